@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.21)
+project(metaballs VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Metaballs drawn, outlined and meshed with Vulkan compute shaders")
+
+option(METABALLS_SHARED "Build shared libraries, not static ones" ON)
+option(METABALLS_FILES "Build the file library" ${PROJECT_IS_TOP_LEVEL})
+option(METABALLS_PROGRAM "Build the program; needs the file library" ${PROJECT_IS_TOP_LEVEL})
+option(METABALLS_VIEWER "Build the program's window; needs GLFW" ON)
+option(METABALLS_TESTS "Build the tests" OFF)
+option(METABALLS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(METABALLS_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+find_package(Vulkan REQUIRED)
+include(cmake/targets.cmake)
+include(cmake/shaders.cmake)
+
+add_subdirectory(src)
+if(METABALLS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+if(METABALLS_SHARED)
+  set(MB_LIBRARY_TYPE SHARED)
+else()
+  set(MB_LIBRARY_TYPE STATIC)
+endif()
+
+# Gives one of our targets the project's language level, warnings and include paths. Nothing here
+# reaches a project that embeds this one.
+function(mb_configure_target target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE
+    ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/include)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow
+      $<$<BOOL:${METABALLS_WERROR}>:-Werror>)
+    target_link_libraries(${target} PRIVATE m)
+  endif()
+  if(METABALLS_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${sanitizers} -fno-omit-frame-pointer)
+    target_link_options(${target} PRIVATE ${sanitizers})
+  endif()
+endfunction()
+
+# Adds every C file of the given folders, relative to the caller's.
+function(mb_add_folders target)
+  foreach(folder ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.c)
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+endfunction()

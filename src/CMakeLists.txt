@@ -1,0 +1,28 @@
+# Each library and the program take their own hidden copy of the error helper.
+add_library(metaballs_error OBJECT core/error.c)
+mb_configure_target(metaballs_error)
+
+# The unit tests link these objects, to reach what the library hides.
+add_library(metaballs_objects OBJECT)
+mb_configure_target(metaballs_objects)
+mb_add_folders(metaballs_objects core geom gpu passes passes/picture passes/rays passes/mesh engine)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.comp)
+mb_embed_shaders(metaballs_objects ${shaders})
+target_include_directories(metaballs_objects PRIVATE ${PROJECT_SOURCE_DIR}/shaders)
+target_compile_definitions(metaballs_objects PRIVATE MB_VERSION="${PROJECT_VERSION}"
+  $<$<BOOL:${METABALLS_SHARED}>:MB_BUILDING_SHARED>)
+target_link_libraries(metaballs_objects PRIVATE Vulkan::Vulkan)
+
+add_library(metaballs ${MB_LIBRARY_TYPE} $<TARGET_OBJECTS:metaballs_objects>)
+add_library(metaballs::metaballs ALIAS metaballs)
+mb_configure_target(metaballs)
+set_target_properties(metaballs PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(metaballs INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(metaballs PRIVATE Vulkan::Vulkan)
+
+if(METABALLS_FILES)
+  add_subdirectory(io)
+endif()
+if(METABALLS_PROGRAM)
+  add_subdirectory(cli)
+endif()

@@ -1,0 +1,26 @@
+/* Small arithmetic that C lacks. */
+#ifndef MB_CORE_NUMBERS_H
+#define MB_CORE_NUMBERS_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MB_PI 3.14159265358979323846
+#define MB_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+#define MB_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MB_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define MB_CLAMP(value, low, high) MB_MIN(MB_MAX(value, low), high)
+
+static inline uint32_t mb_divide_up(uint64_t value, uint64_t divisor) {
+    return (uint32_t)((value + divisor - 1) / divisor);
+}
+
+static inline bool mb_all_finite(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i])) return false;
+    return true;
+}
+
+#endif

@@ -1,0 +1,100 @@
+/* Draws a scene inside a host's own Vulkan frame. The rules on errors, ownership and threads are
+ * those of metaballs.h. */
+#ifndef METABALLS_EMBED_H
+#define METABALLS_EMBED_H
+
+#include <metaballs/metaballs.h>
+#include <vulkan/vulkan.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What the library needs of a host: Vulkan 1.1 on the instance and the device, and a queue that
+ * can compute. It needs no extension and no optional feature. */
+typedef struct mb_host {
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    uint32_t queue_family;
+    /* The queue that the host submits its frames to. Calls that wait for the device submit to it
+     * too, so no other thread may use it during a call other than mb_record. */
+    VkQueue queue;
+} mb_host;
+
+/* Picks the device that mb_context_create would, among those that the library can use and, unless
+ * `surface` is VK_NULL_HANDLE, that can draw to it from the same queue. Fills `host`'s
+ * physical_device and queue_family from its instance; `device` is as in mb_context_desc.
+ * Errors: MB_ERROR_NO_DEVICE, MB_ERROR_UNSUPPORTED. */
+MB_API mb_status mb_host_choose_device(mb_host *host, const char *device, VkSurfaceKHR surface,
+                                       mb_error *error);
+
+/* Makes a context on the host's device, which must outlive it. Errors: MB_ERROR_UNSUPPORTED names
+ * what the device lacks. */
+MB_API mb_status mb_context_import(const mb_host *host, mb_context **context, mb_error *error);
+
+/* One ball in a host's buffer, as std430 lays it out. */
+typedef struct mb_device_ball {
+    float position[3];
+    float radius;
+    float weight;
+    mb_color color; /* packUnorm4x8 of sRGB */
+    float offset;   /* as in mb_ball */
+    float unused;
+} mb_device_ball;
+
+typedef struct mb_ball_buffer {
+    /* Needs VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, and must outlive its use by the scene. */
+    VkBuffer buffer;
+    VkDeviceSize offset; /* a multiple of minTexelBufferOffsetAlignment */
+    uint32_t stride;     /* bytes from one mb_device_ball to the next: a multiple of 16, from 32 */
+    size_t count;
+    /* Where the centres lie and how large the balls are. These tune the sort: a ball outside them
+     * may be drawn more slowly or cut off. */
+    mb_box bounds;
+    float min_radius, max_radius;
+} mb_ball_buffer;
+
+/* Draws the host's balls in place of the scene's own, until mb_scene_set_balls. The scene never
+ * writes to them, so it takes no motion. Balls that are not finite are skipped. Call it again when
+ * the count changes; that waits for the queue only if the buffer differs or the count passes the
+ * scene's capacity. Errors: MB_ERROR_ARGUMENT, MB_ERROR_LIMIT. */
+MB_API mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_error *error);
+
+/* The picture replaces the top left of mip level 0 and layer 0 of these images, by a transfer. They
+ * need VK_IMAGE_USAGE_TRANSFER_DST_BIT and one sample, and must be at least the picture's size. */
+typedef struct mb_target {
+    /* R8G8B8A8 or B8G8R8A8, UNORM or SRGB. Either way it gets sRGB bytes with straight alpha. */
+    VkImage color;
+    VkFormat color_format;
+    /* Optional, in 3D: R32_SFLOAT. It gets the distances that mb_render_values gives. */
+    VkImage depth;
+    /* The layout to leave both in. They may come in any layout: their content is discarded. */
+    VkImageLayout final_layout;
+} mb_target;
+
+/* Reserves the memory and builds the pipelines to record pictures of this kind, up to this size
+ * and the scene's capacity. Call it again after a change of size, capacity, dims, method, style or
+ * field. With nothing new to do it is quick; otherwise it may wait for the queue.
+ * Errors: as mb_render. */
+MB_API mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error);
+
+/* Records one step of `motion`, unless that is NULL, and then the picture, outside a render pass.
+ * It never submits, waits or allocates device memory. Submit each recording once, in the order of
+ * recording, to the context's queue; any number may be in flight.
+ *
+ * Barriers: the commands wait for all earlier work on the queue and see its writes, so the host's
+ * balls and images need no barrier before. Later work waits for them and sees the images, so none
+ * is needed after. A semaphore that guards the images must be waited for at the transfer stage or
+ * earlier. The bound compute pipeline, descriptor set 0 and push constants are overwritten.
+ *
+ * Errors: as mb_scene_step and mb_render; MB_ERROR_UNSUPPORTED for another format; MB_ERROR_LIMIT
+ * if mb_prepare has not reserved enough. After an error nothing has been recorded. */
+MB_API mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_motion *motion,
+                           const mb_picture *picture, const mb_target *target, mb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,330 @@
+/* libmetaballs: draws, outlines and meshes metaballs with Vulkan compute shaders.
+ *
+ * The field is F(p) = sum of weight * f(u) / f(1), where u = distance / radius. A point is inside
+ * where F exceeds the threshold, so a lone ball of weight 1 shows at exactly its radius.
+ *
+ * Errors: a function that can fail returns an mb_status and, unless `error` is NULL, fills it with
+ * one line that names the cause. A failed call leaves its objects usable, except after
+ * MB_ERROR_DEVICE_LOST, when they can only be destroyed. Any call that uses the device can return
+ * MB_ERROR_MEMORY, MB_ERROR_DEVICE_MEMORY, MB_ERROR_DEVICE_LOST or MB_ERROR_VULKAN; a NULL pointer
+ * or a number that is not finite gives MB_ERROR_ARGUMENT. Each function lists its other errors.
+ *
+ * Ownership: the library copies what it is given and keeps no pointer to it. What a function
+ * creates is the caller's to destroy; destroying NULL does nothing.
+ *
+ * Threads: a context and its scenes belong to one thread at a time. Contexts are independent of
+ * each other, and functions that take neither are safe on any thread. The library has no global
+ * state, never prints and never exits. */
+#ifndef METABALLS_METABALLS_H
+#define METABALLS_METABALLS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(MB_BUILDING_SHARED)
+#define MB_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define MB_API __attribute__((visibility("default")))
+#else
+#define MB_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    MB_MAX_BALLS = 1 << 24,
+    MB_MAX_SIDE = 16384, /* pixels */
+    MB_MAX_DIMS = 16,
+    MB_MAX_TABLE = 1024, /* samples of MB_KERNEL_TABLE */
+    MB_MAX_PASSES = 16
+};
+
+/* The library's version, such as "0.1.0". The string is static. */
+MB_API const char *mb_version(void);
+
+/* ---- Errors ---- */
+
+typedef enum mb_status {
+    MB_OK,
+    MB_ERROR_ARGUMENT,
+    MB_ERROR_LIMIT,       /* past a limit of the library or of the device */
+    MB_ERROR_NO_DEVICE,   /* no Vulkan driver, or no device of that name */
+    MB_ERROR_UNSUPPORTED, /* the device or an image format lacks something */
+    MB_ERROR_MEMORY,
+    MB_ERROR_DEVICE_MEMORY,
+    MB_ERROR_DEVICE_LOST,
+    MB_ERROR_VULKAN,
+    MB_ERROR_FILE,     /* a file could not be read or written */
+    MB_ERROR_FORMAT,   /* a file's content is wrong or ambiguous */
+    MB_ERROR_CANCELLED /* a progress callback returned false */
+} mb_status;
+
+typedef struct mb_error {
+    mb_status status;
+    char message[1024];
+} mb_error;
+
+/* ---- Devices ---- */
+
+typedef struct mb_context mb_context;
+
+typedef enum mb_device_type {
+    MB_DEVICE_DISCRETE,
+    MB_DEVICE_INTEGRATED,
+    MB_DEVICE_OTHER,
+    MB_DEVICE_SOFTWARE
+} mb_device_type;
+
+typedef struct mb_device_info {
+    char name[256];
+    mb_device_type type;
+    uint32_t vulkan_major, vulkan_minor;
+    uint64_t memory_bytes;
+} mb_device_info;
+
+typedef struct mb_context_desc {
+    /* An index into mb_list_devices, or part of a name in any letter case. NULL takes a discrete
+     * GPU, else an integrated one, else a software driver. */
+    const char *device;
+} mb_context_desc;
+
+/* Describes up to `capacity` devices, and sets `count` to how many it described.
+ * Errors: MB_ERROR_NO_DEVICE. */
+MB_API mb_status mb_list_devices(mb_device_info *devices, size_t capacity, size_t *count,
+                                 mb_error *error);
+
+/* Opens a device; `desc` may be NULL. Errors: MB_ERROR_NO_DEVICE, MB_ERROR_UNSUPPORTED. */
+MB_API mb_status mb_context_create(const mb_context_desc *desc, mb_context **context,
+                                   mb_error *error);
+
+/* Destroy the context's scenes first. */
+MB_API void mb_context_destroy(mb_context *context);
+
+MB_API mb_device_info mb_context_device(const mb_context *context);
+
+/* The most device memory that the context and its scenes have held at once, in bytes. */
+MB_API uint64_t mb_context_peak_memory(const mb_context *context);
+
+/* ---- Balls and their field ---- */
+
+/* sRGB, with straight alpha. */
+typedef struct mb_color {
+    uint8_t red, green, blue, alpha;
+} mb_color;
+
+typedef struct mb_ball {
+    double position[3]; /* leave z at 0 in 2D */
+    float radius;       /* 0 adds nothing; negative is an error */
+    float weight;       /* normally 1; negative carves */
+    float velocity[3];  /* units a second */
+    mb_color color;     /* alpha 0 selects MB_DEFAULT_COLOR; any other alpha means opaque */
+    float offset;       /* the centre's distance from this space, in a cut of more dimensions */
+} mb_ball;
+
+/* An initialiser for an mb_color. */
+#define MB_DEFAULT_COLOR                                                                           \
+    { 0x2f, 0x9b, 0xf4, 0xff }
+
+/* Below, q = u / reach, and f is 0 from q = 1 on. */
+typedef enum mb_kernel {
+    MB_KERNEL_INVERSE_SQUARE, /* 1 / u^2, with no reach */
+    MB_KERNEL_SEXTIC,         /* (1 - q^2)^3 */
+    MB_KERNEL_QUARTIC,        /* (1 - q^2)^2 */
+    MB_KERNEL_WYVILL,         /* 1 - 22/9 q^2 + 17/9 q^4 - 4/9 q^6 */
+    MB_KERNEL_SPLINE,         /* the cubic spline of SPH */
+    MB_KERNEL_GAUSSIAN,       /* exp(-sharpness u^2) - exp(-sharpness reach^2) */
+    MB_KERNEL_SPRITE,         /* blurred sprites cut at alpha 0.6; the reach is always 1.5 */
+    MB_KERNEL_TABLE,          /* mb_field.table */
+    MB_KERNEL_COUNT
+} mb_kernel;
+
+/* Whose meaning radius, weight and threshold have. Another tool's also fixes the kernel. */
+typedef enum mb_like {
+    MB_LIKE_NONE,
+    MB_LIKE_BLENDER,    /* sum of weight (1 - d^2/r^2)^3 */
+    MB_LIKE_POVRAY,     /* sum of weight (1 - d^2/r^2)^2 */
+    MB_LIKE_SPLASHSURF, /* splines ending at reach * r, each divided by its ball's density */
+    MB_LIKE_COUNT
+} mb_like;
+
+typedef struct mb_field {
+    mb_kernel kernel;
+    mb_like like;
+    double threshold; /* positive */
+    double reach;     /* in radii; above 1 */
+    double sharpness; /* positive */
+    /* f at even steps from u = 0 to the reach: never rising, falling at u = 1, ending in 0. */
+    const float *table;
+    size_t table_count;
+} mb_field;
+
+/* Sextic, threshold 1, reach 2.5, sharpness 1.5. */
+MB_API mb_field mb_field_default(void);
+
+/* The field with that tool's kernel, threshold and reach. */
+MB_API mb_field mb_field_like(mb_like like);
+
+/* Checks a field without a device. Errors: MB_ERROR_ARGUMENT, MB_ERROR_LIMIT. */
+MB_API mb_status mb_field_check(const mb_field *field, mb_error *error);
+
+/* The radius at which this ball shows when it is alone; 0 if it does not, or the field is bad. */
+MB_API double mb_field_visible_radius(const mb_field *field, double radius, double weight);
+
+/* ---- Scenes: balls on the device ---- */
+
+typedef struct mb_scene mb_scene;
+
+typedef struct mb_box {
+    double low[3], high[3];
+} mb_box;
+
+/* Makes a scene of `count` balls, which may be 0, under mb_field_default().
+ * Errors: MB_ERROR_ARGUMENT names the first bad ball; MB_ERROR_LIMIT. */
+MB_API mb_status mb_scene_create(mb_context *context, const mb_ball *balls, size_t count,
+                                 mb_scene **scene, mb_error *error);
+
+/* Command buffers that were recorded from the scene must have finished. */
+MB_API void mb_scene_destroy(mb_scene *scene);
+
+/* Errors: as mb_field_check. */
+MB_API mb_status mb_scene_set_field(mb_scene *scene, const mb_field *field, mb_error *error);
+
+MB_API size_t mb_scene_count(const mb_scene *scene);
+
+/* Makes room for `capacity` balls in all, and keeps those that are there. Growing waits for the
+ * device's queue. Errors: MB_ERROR_LIMIT. */
+MB_API mb_status mb_scene_reserve(mb_scene *scene, size_t capacity, mb_error *error);
+
+/* Replaces every ball, and grows the capacity as needed. Errors: as mb_scene_create. */
+MB_API mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_t count,
+                                    mb_error *error);
+
+/* Changes the balls from index `first` on, and adds those that go past the end. A few hundred
+ * balls a frame travel with the next frame's commands, so the call does not wait.
+ * Errors: MB_ERROR_ARGUMENT if `first` is past the count; MB_ERROR_LIMIT past the capacity. */
+MB_API mb_status mb_scene_write_balls(mb_scene *scene, size_t first, const mb_ball *balls,
+                                      size_t count, mb_error *error);
+
+/* Removes `count` balls from index `first` on. The last balls move into the gap.
+ * Errors: MB_ERROR_ARGUMENT for a range past the count. */
+MB_API mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count,
+                                       mb_error *error);
+
+/* Reads balls back as they now stand, to float precision about the scene's centre.
+ * Errors: MB_ERROR_ARGUMENT for a range past the count. */
+MB_API mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *balls, size_t count,
+                                     mb_error *error);
+
+/* One step adds gravity * seconds to each velocity, then velocity * seconds to each centre. A
+ * centre that crosses a wall is mirrored back, and its speed across the wall is scaled by `bounce`.
+ * An axis whose two bounds are equal holds every centre at that value. */
+typedef struct mb_motion {
+    double seconds;
+    mb_box bounds;
+    double gravity[3];
+    double bounce; /* 0 to 1 */
+} mb_motion;
+
+/* Takes `steps` steps on the device. However they are split among calls, the result is the same.
+ * Errors: MB_ERROR_ARGUMENT for negative seconds, reversed bounds or a bounce outside 0 to 1. */
+MB_API mb_status mb_scene_step(mb_scene *scene, const mb_motion *motion, uint64_t steps,
+                               mb_error *error);
+
+/* A box around all of the shape as it now stands, for a view or a camera. With `dims` 2 it is
+ * around the cut at z = `plane`. Where nothing shows, it is around the balls or the origin. */
+MB_API mb_status mb_scene_extent(mb_scene *scene, int dims, double plane, mb_box *extent,
+                                 mb_error *error);
+
+/* ---- Pictures ---- */
+
+typedef enum mb_style {
+    MB_STYLE_GLOSSY,
+    MB_STYLE_FLAT,
+    MB_STYLE_MASK, /* white on black, or on nothing where the background is transparent */
+    MB_STYLE_OUTLINE,
+    MB_STYLE_GLOW,
+    MB_STYLE_SOFT,  /* opacity 1 - 0.4^F inside */
+    MB_STYLE_FIELD, /* a heat map with the threshold marked */
+    MB_STYLE_COUNT
+} mb_style;
+
+typedef enum mb_method {
+    MB_METHOD_AUTO,  /* the fastest way within the accuracy */
+    MB_METHOD_DIRECT /* every ball at every pixel */
+} mb_method;
+
+/* The rectangle that a 2D picture shows, y up. */
+typedef struct mb_view {
+    double left, bottom, right, top;
+} mb_view;
+
+/* A right-handed pinhole camera. */
+typedef struct mb_camera {
+    double position[3], look_at[3];
+    double up[3]; /* all zero means y up, or -z up when the camera looks along y */
+    double fov;   /* vertical, in degrees */
+} mb_camera;
+
+typedef struct mb_picture {
+    uint32_t width, height;
+    int dims; /* 2 shows `view` on the plane z = `plane`; 3 traces rays from `camera` */
+    mb_view view;
+    double plane;
+    mb_camera camera;
+    mb_style style;
+    mb_method method;
+    mb_color background;
+    bool antialias;
+    bool occlusion;   /* ambient occlusion, in 3D */
+    float line_width; /* of MB_STYLE_OUTLINE, in pixels */
+} mb_picture;
+
+/* A glossy, antialiased 2D picture on a dark background, which shows y from -2 to 2. */
+MB_API mb_picture mb_picture_default(uint32_t width, uint32_t height);
+
+/* Checks a picture without a device. Errors: MB_ERROR_ARGUMENT; MB_ERROR_LIMIT past MB_MAX_SIDE;
+ * MB_ERROR_UNSUPPORTED for a style that has no meaning in 3D. */
+MB_API mb_status mb_picture_check(const mb_picture *picture, mb_error *error);
+
+/* Sets the view, undistorted, or the camera to show all of `extent` with a margin. The camera
+ * keeps its `up` and `fov`, and stands to the front right and a little above. */
+MB_API void mb_picture_frame(mb_picture *picture, const mb_box *extent);
+
+/* Renders width * height pixels, top row first, and waits for them. One device gives the same
+ * bytes every time. Errors: as mb_picture_check. */
+MB_API mb_status mb_render(mb_scene *scene, const mb_picture *picture, mb_color *pixels,
+                           mb_error *error);
+
+/* Renders `row_count` rows from `first_row` on, for a picture too large to hold at once.
+ * Errors: as mb_render; MB_ERROR_ARGUMENT for rows past the height. */
+MB_API mb_status mb_render_rows(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
+                                uint32_t row_count, mb_color *pixels, mb_error *error);
+
+/* As mb_render_rows, but gives a number at each pixel centre: F in 2D, and in 3D the distance from
+ * the camera to the first surface, or infinity. */
+MB_API mb_status mb_render_values(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
+                                  uint32_t row_count, float *values, mb_error *error);
+
+typedef struct mb_timing {
+    double frame_ms;  /* wall time, from recording to the fence */
+    double record_ms; /* the part spent recording */
+    size_t pass_count;
+    struct {
+        const char *name; /* static */
+        double ms;
+    } passes[MB_MAX_PASSES];
+} mb_timing;
+
+/* Takes one step, unless `motion` is NULL, draws the picture on the device and times that. The
+ * first frame also builds pipelines. Errors: as mb_scene_step and mb_render. */
+MB_API mb_status mb_time_frame(mb_scene *scene, const mb_motion *motion, const mb_picture *picture,
+                               mb_timing *timing, mb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

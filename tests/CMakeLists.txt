@@ -1,0 +1,30 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# The double-precision oracle and the helpers that the C tests share.
+add_library(test_support OBJECT)
+mb_configure_target(test_support)
+mb_add_folders(test_support reference support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/shaders)
+target_link_libraries(test_support PUBLIC PkgConfig::CMOCKA Vulkan::Vulkan)
+
+# Each FOLDER/test_NAME.c is a cmocka program and a test called FOLDER_NAME, labelled FOLDER.
+function(mb_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.c)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    string(REPLACE test_ ${folder}_ name ${name})
+    add_executable(${name} ${source})
+    mb_configure_target(${name})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${name} PRIVATE test_support ${ARGN})
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${folder})
+  endforeach()
+endfunction()
+
+mb_add_tests(unit metaballs_objects)
+mb_add_tests(gpu metaballs_objects)
+if(METABALLS_FILES)
+  mb_add_tests(io metaballs_files)
+endif()
