@@ -1,0 +1,175 @@
+/* libmetaballs_files: reads particle, point cloud, molecule and scene files, and writes pictures
+ * and balls. It uses no device and does not need libmetaballs.
+ *
+ * Errors and ownership are as in metaballs.h. Any call that returns a status can return
+ * MB_ERROR_MEMORY, and any that touches a file MB_ERROR_FILE. Each object belongs to one thread at
+ * a time. Nothing here depends on the locale. */
+#ifndef METABALLS_FILES_H
+#define METABALLS_FILES_H
+
+#include <metaballs/metaballs.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    MB_MAX_LINE = 1 << 20, /* bytes in a line of a text file */
+    MB_MAX_COLUMNS = 4096,
+    MB_MAX_NESTING = 8, /* of a scene file's arrays and objects */
+    MB_NUMBER_SIZE = 32 /* holds any formatted number and its NUL */
+};
+
+/* ---- Points ---- */
+
+/* Every array but `positions` is NULL where the file has no such thing. Where only some balls of a
+ * scene file give a value, the others have NAN as radius or weight, and alpha 0 in their colour.
+ * Every other number is finite, and no radius is negative. */
+typedef struct mb_points {
+    size_t count;      /* 0 to MB_MAX_BALLS */
+    int dims;          /* 1 to MB_MAX_DIMS */
+    bool molecule;     /* radii and colours are those of the atoms' elements */
+    double *positions; /* `dims` a point */
+    float *radii;
+    float *weights;
+    float *velocities; /* always 3 a point, along the first three axes */
+    mb_color *colors;
+    double *attribute; /* what mb_reader_desc.attribute names; a vector gives its length */
+} mb_points;
+
+/* Frees the arrays of points that mb_reader_read filled, and zeroes the struct. */
+MB_API void mb_points_free(mb_points *points);
+
+/* About 0.6 of the distance between neighbours, at which they merge. It is 1 where there are no two
+ * distinct points. */
+MB_API mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error);
+
+/* A colour from dark violet at 0 through teal to yellow at 1, evenly rising in perceived lightness.
+ * Values outside are clamped. */
+MB_API mb_color mb_color_map(double fraction);
+
+/* ---- Reading ---- */
+
+typedef struct mb_reader mb_reader;
+
+typedef struct mb_reader_desc {
+    /* The columns of a table: either all of them in order, with "_" for one to skip, as in
+     * "x,y,_,radius", or roles for a header's own names, as in "x=east,y=north,radius=size". */
+    const char *columns;
+    /* A numeric attribute to load, in any letter case: a column, property or array, or "speed". */
+    const char *attribute;
+} mb_reader_desc;
+
+/* An option in the command line's syntax, without its dashes: {"view", "-4,-3,4,3"},
+ * {"size", "800x600"}. A switch has the text "true" or "false". */
+typedef struct mb_option {
+    const char *key;
+    const char *text;
+} mb_option;
+
+/* What a scene file holds besides its version and balls. The reader does not check the keys. */
+typedef struct mb_scene_options {
+    const mb_option *options;
+    size_t count;
+    const float *table; /* for mb_field.table */
+    size_t table_count;
+} mb_scene_options;
+
+/* Opens a file, or standard input for "-", and counts its frames; `desc` may be NULL. Messages name
+ * the file, and the line or offset. Errors: MB_ERROR_FORMAT, MB_ERROR_LIMIT; MB_ERROR_ARGUMENT for
+ * `columns` that make no sense for any file. */
+MB_API mb_status mb_reader_open(const char *path, const mb_reader_desc *desc, mb_reader **reader,
+                                mb_error *error);
+
+MB_API void mb_reader_close(mb_reader *reader);
+
+/* At least 1. */
+MB_API size_t mb_reader_frame_count(const mb_reader *reader);
+
+/* NULL for a particle file, which a bare JSON array is too. It lasts as long as the reader. */
+MB_API const mb_scene_options *mb_reader_scene_options(const mb_reader *reader);
+
+/* Reads any frame, any number of times, from standard input too. It overwrites `points` without
+ * freeing them, and zeroes them on failure.
+ * Errors: MB_ERROR_FORMAT, MB_ERROR_LIMIT; MB_ERROR_ARGUMENT for a frame past the count. */
+MB_API mb_status mb_reader_read(mb_reader *reader, size_t frame, mb_points *points,
+                                mb_error *error);
+
+/* As strcmp, but runs of digits compare as numbers: "f_9" comes before "f_10". */
+MB_API int mb_compare_natural(const char *a, const char *b);
+
+/* ---- Numbers as text ---- */
+
+/* Write the fewest digits that read back as the same finite value, and return their length. */
+MB_API size_t mb_format_double(char text[MB_NUMBER_SIZE], double value);
+MB_API size_t mb_format_float(char text[MB_NUMBER_SIZE], float value);
+
+/* Whether all `length` bytes are one decimal number, "nan" or "inf". */
+MB_API bool mb_parse_double(const char *text, size_t length, double *value);
+
+/* Whether all `length` bytes are "#rrggbb". */
+MB_API bool mb_parse_color(const char *text, size_t length, mb_color *color);
+
+/* ---- Output files ---- */
+
+/* A file that appears whole or not at all: the bytes go to a temporary file beside it, which takes
+ * its place on commit. A link is followed, and an older file's permissions are kept. Standard
+ * output ("-"), a device or a pipe is written directly. */
+typedef struct mb_output mb_output;
+
+/* Fails at once if the folder is missing or the file cannot be written. */
+MB_API mb_status mb_output_create(const char *path, mb_output **output, mb_error *error);
+
+/* The temporary file, or NULL where there is none. Another program may write it in our stead, and a
+ * signal handler may unlink it. It never starts with "-", and does not keep the extension. */
+MB_API const char *mb_output_temporary_path(const mb_output *output);
+
+/* Buffered writes. After a failure they do nothing, and mb_output_check and commit report it. */
+MB_API void mb_output_write(mb_output *output, const void *bytes, size_t size);
+MB_API void mb_output_text(mb_output *output, const char *text);
+MB_API void mb_output_double(mb_output *output, double value);
+MB_API void mb_output_float(mb_output *output, float value);
+MB_API void mb_output_integer(mb_output *output, uint64_t value);
+
+/* Whether every write so far went well, for stopping long work early. */
+MB_API mb_status mb_output_check(const mb_output *output, mb_error *error);
+
+/* Puts the file in place. It destroys the output, whether it succeeds or not. */
+MB_API mb_status mb_output_commit(mb_output *output, mb_error *error);
+
+/* Destroys the output and its temporary file, and leaves an older file as it was. */
+MB_API void mb_output_discard(mb_output *output);
+
+/* ---- Writers. None commits its output. ---- */
+
+typedef struct mb_png mb_png;
+
+/* Starts an 8-bit sRGB picture with straight alpha. Errors: MB_ERROR_ARGUMENT for a side of 0;
+ * MB_ERROR_LIMIT past MB_MAX_SIDE. */
+MB_API mb_status mb_png_create(mb_output *output, uint32_t width, uint32_t height, mb_png **png,
+                               mb_error *error);
+
+/* Adds rows, top first. The last row ends the file. Errors: MB_ERROR_ARGUMENT past the height. */
+MB_API mb_status mb_png_write_rows(mb_png *png, const mb_color *pixels, uint32_t row_count,
+                                   mb_error *error);
+
+MB_API void mb_png_destroy(mb_png *png);
+
+/* Starts a float32 array of height x width. Follow it with mb_output_write of the floats, in this
+ * machine's byte order, top row first. */
+MB_API void mb_write_npy_header(mb_output *output, uint32_t width, uint32_t height);
+
+/* A header, then a row a point. Missing weights are 1, velocities 0 and colours MB_DEFAULT_COLOR.
+ * Errors: MB_ERROR_ARGUMENT unless every point has a radius. */
+MB_API mb_status mb_write_csv(mb_output *output, const mb_points *points, mb_error *error);
+
+/* A version 1 scene file; `options` may be NULL. Errors: MB_ERROR_ARGUMENT for text that is not
+ * UTF-8. */
+MB_API mb_status mb_write_scene(mb_output *output, const mb_points *points,
+                                const mb_scene_options *options, mb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
