@@ -1,0 +1,76 @@
+/* The settings and their inputs, resolved into what the library draws. Every command and the viewer
+ * start here:
+ *
+ *     document_open(settings, &document, error);   no device is needed yet
+ *     document_attach(document, context, error);   the scene and the default view
+ *     document_seek(document, frame, error);
+ *     mb_render(document->scene, &document->picture, pixels, error);
+ *
+ * To open another file, or to generate another count, change a copy of the command line's settings
+ * and open a new document. */
+#ifndef APP_DOCUMENT_H
+#define APP_DOCUMENT_H
+
+#include "app/cut.h"
+
+typedef struct document {
+    settings settings; /* with the scene file's options */
+    bool generated;
+    bool scene_file;
+    size_t frame_count; /* above 1 in an animation, whose frames are read and not moved */
+    cut cut;
+
+    /* The viewer may change these three as it likes; document_save stores them as they stand. */
+    mb_field field;
+    mb_motion motion;
+    mb_picture picture; /* its default view or camera is set by document_attach */
+
+    /* The input frame that was loaded last, before any motion, in all its dimensions and with every
+     * attribute filled in; and the same as `points.count` balls. */
+    mb_points points;
+    mb_ball *balls;
+    bool moves; /* whether `motion` changes anything */
+
+    mb_scene *scene; /* from document_attach on */
+    mb_box extent;   /* what the default view shows: all of the shape, in any frame */
+    uint64_t frame;  /* the one that document_seek reached */
+
+    struct source *source;
+} document;
+
+/* Reads or generates the balls, checks the settings against them, and loads input frame 0. */
+mb_status document_open(const settings *settings, document **opened, mb_error *error);
+
+/* Destroys the scene too, so close the document before the context. NULL does nothing. */
+void document_close(document *document);
+
+/* Makes `scene`, at frame 0 and with `field`, and frames the picture where no option has. */
+mb_status document_attach(document *document, mb_context *context, mb_error *error);
+
+/* Brings the scene to any frame: by steps, by the closed paths of --loop, or by reading it. It also
+ * turns the camera of --turntable. Going back, or to the frame that it is at, starts again from the
+ * input, and so undoes whatever the caller did to the scene. Without a scene, only frames that
+ * need no steps can be reached, in `points` and `balls`. */
+mb_status document_seek(document *document, uint64_t frame, mb_error *error);
+
+/* Whether frames come from steps of `motion`, which a viewer takes itself, or from document_seek.
+ */
+bool document_takes_steps(const document *document);
+
+/* Moves the cut along an axis that it hides. The balls stay where they have moved to. */
+mb_status document_move_cut(document *document, int axis, double through, mb_error *error);
+
+/* Further balls in the manner of a generated scene, at `position`: the one that follows the cursor
+ * (--cursor-radius), and the `serial`th one spawned (--spawn-size, --spawn-speed). To carve, negate
+ * the weight. */
+mb_ball document_cursor_ball(const document *document, const double position[3]);
+mb_ball document_spawned_ball(const document *document, const double position[3], uint64_t serial);
+
+/* Brings `points` and `balls` up to date with the scene, added balls included. */
+mb_status document_read_back(document *document, mb_error *error);
+
+/* Writes `points` as a scene file that gives the same picture and motion. After steps or changes,
+ * call document_read_back first. */
+mb_status document_save(const document *document, mb_output *output, mb_error *error);
+
+#endif

@@ -1,0 +1,151 @@
+/* What the user asked for: the command line, over the scene file, over the defaults. */
+#ifndef APP_SETTINGS_H
+#define APP_SETTINGS_H
+
+#include <metaballs/files.h>
+
+typedef enum command {
+    COMMAND_VIEW,
+    COMMAND_RENDER,
+    COMMAND_MESH,
+    COMMAND_SAMPLE,
+    COMMAND_DUMP,
+    COMMAND_BENCH,
+    COMMAND_DEVICES,
+    COMMAND_COUNT
+} command;
+
+/* The rows of the table in options.c, in the order of --help. */
+typedef enum option_id {
+    OPTION_OUTPUT,
+    OPTION_AT,
+    OPTION_DEVICE,
+    OPTION_QUIET,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_RANDOM,
+    OPTION_SEED,
+    OPTION_DIMS,
+    OPTION_PALETTE,
+    OPTION_RADIUS,
+    OPTION_COLOR,
+    OPTION_COLOR_BY,
+    OPTION_COLOR_RANGE,
+    OPTION_COLUMNS,
+    OPTION_KERNEL,
+    OPTION_REACH,
+    OPTION_SHARPNESS,
+    OPTION_THRESHOLD,
+    OPTION_LIKE,
+    OPTION_METHOD,
+    OPTION_SIZE,
+    OPTION_STYLE,
+    OPTION_BACKGROUND,
+    OPTION_LINE_WIDTH,
+    OPTION_NO_ANTIALIAS,
+    OPTION_NO_OCCLUSION,
+    OPTION_VIEW,
+    OPTION_CAMERA,
+    OPTION_LOOK_AT,
+    OPTION_UP,
+    OPTION_FOV,
+    OPTION_SLICE,
+    OPTION_THROUGH,
+    OPTION_FRAMES,
+    OPTION_START,
+    OPTION_FPS,
+    OPTION_BOUNDS,
+    OPTION_GRAVITY,
+    OPTION_BOUNCE,
+    OPTION_LOOP,
+    OPTION_TURNTABLE,
+    OPTION_PERIOD,
+    OPTION_CELL,
+    OPTION_CROP,
+    OPTION_MIN_VOLUME,
+    OPTION_CURSOR_RADIUS,
+    OPTION_SPAWN_SIZE,
+    OPTION_SPAWN_SPEED,
+    OPTION_COUNT
+} option_id;
+
+typedef enum origin { FROM_DEFAULT, FROM_SCENE, FROM_COMMAND_LINE } origin;
+
+typedef struct number_list {
+    size_t count;
+    double values[2 * MB_MAX_DIMS];
+} number_list;
+
+enum { SETTING_TEXT_SIZE = 1024 };
+
+/* A plain value that may be copied. Only `inputs`, `output` and `at` point elsewhere. A member
+ * without a default is zero or empty until its option is given. */
+typedef struct settings {
+    command command;
+    const char *const *inputs; /* in natural order */
+    size_t input_count;
+    origin origins[OPTION_COUNT];
+
+    const char *output, *at;
+    char device[SETTING_TEXT_SIZE];
+    bool quiet, help, version;
+
+    uint64_t random, seed, dims;
+    int palette;
+    double radius;
+    mb_color color;
+    char color_by[SETTING_TEXT_SIZE], columns[SETTING_TEXT_SIZE];
+    number_list color_range;
+
+    int kernel, like, method; /* mb_kernel, mb_like, mb_method */
+    double reach, sharpness, threshold;
+    float table[MB_MAX_TABLE];
+    size_t table_count;
+
+    uint32_t size[2];
+    int style; /* mb_style */
+    mb_color background;
+    double line_width;
+    bool no_antialias, no_occlusion;
+    number_list view, camera, look_at, up;
+    double fov;
+    number_list slice; /* axes, counted from 0 */
+    number_list through;
+
+    uint64_t frames, start, period;
+    double fps, bounce;
+    number_list bounds, gravity;
+    bool loop, turntable;
+
+    double cell, min_volume;
+    number_list crop; /* six numbers: the low corner, then the high one */
+
+    double cursor_radius, spawn_speed;
+    number_list spawn_size;
+} settings;
+
+static inline bool given(const settings *settings, option_id option) {
+    return settings->origins[option] != FROM_DEFAULT;
+}
+
+/* Reads the command line. It reorders `argv`, which must outlive the settings.
+ * Throughout the program, MB_ERROR_ARGUMENT means wrong usage and gives exit status 2. */
+mb_status settings_parse(int argc, char **argv, settings *settings, mb_error *error);
+
+/* Takes from a scene file, the first input, every option that the command line left open. */
+mb_status settings_add_scene(settings *settings, const mb_scene_options *scene, mb_error *error);
+
+/* Makes a usage error that `option` caused into an error of the scene file, if it stands there.
+ * Returns the error's status. */
+mb_status settings_blame(const settings *settings, option_id option, mb_error *error);
+
+/* The name of one value of --kernel, --style, --palette, --like or --method. */
+const char *option_choice_name(option_id option, int value);
+
+/* One line on stderr that is no error, unless --quiet is given. */
+#ifdef __GNUC__
+__attribute__((format(printf, 2, 3)))
+#endif
+void note(const settings *settings, const char *format, ...);
+
+#endif
