@@ -1,0 +1,15 @@
+find_package(PNG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
+
+add_library(metaballs_files ${MB_LIBRARY_TYPE} $<TARGET_OBJECTS:metaballs_error>)
+add_library(metaballs::files ALIAS metaballs_files)
+mb_configure_target(metaballs_files)
+mb_add_folders(metaballs_files . read)
+set_target_properties(metaballs_files PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME files)
+target_compile_definitions(metaballs_files PRIVATE
+  $<$<BOOL:${METABALLS_SHARED}>:MB_BUILDING_SHARED>)
+target_include_directories(metaballs_files INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>)
+target_link_libraries(metaballs_files PRIVATE PNG::PNG PkgConfig::JANSSON)

@@ -1,0 +1,180 @@
+/* Points as CSV or as a scene file, in forms that read back the same. */
+#include "core/error.h"
+#include "core/numbers.h"
+#include "io/points.h"
+#include "io/text.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+static bool has(const float *values, size_t i) {
+    return values && !isnan(values[i]);
+}
+
+static bool has_color(const mb_points *points, size_t i) {
+    return points->colors && points->colors[i].alpha;
+}
+
+static void write_position(mb_output *output, const mb_points *points, size_t i, mb_text between) {
+    const size_t dims = (size_t)points->dims;
+    for (size_t axis = 0; axis < dims; axis++) {
+        if (axis) mb_output_write(output, between.start, between.length);
+        mb_output_double(output, points->positions[i * dims + axis]);
+    }
+}
+
+static void write_velocity(mb_output *output, const mb_points *points, size_t i, mb_text between) {
+    for (int axis = 0; axis < MB_MIN(points->dims, 3); axis++) {
+        if (axis) mb_output_write(output, between.start, between.length);
+        mb_output_float(output, points->velocities ? points->velocities[i * 3 + (size_t)axis] : 0);
+    }
+}
+
+/* ---- CSV ---- */
+
+static void write_csv_header(mb_output *output, int dims) {
+    if (dims == 2 || dims == 3) {
+        mb_output_text(output, dims == 2 ? "x,y," : "x,y,z,");
+    } else {
+        for (int axis = 1; axis <= dims; axis++) {
+            mb_output_text(output, "x");
+            mb_output_integer(output, (uint64_t)axis);
+            mb_output_text(output, ",");
+        }
+    }
+    mb_output_text(output, "radius,weight,");
+    mb_output_write(output, "vx,vy,vz,", 3 * (size_t)MB_MIN(dims, 3));
+    mb_output_text(output, "red,green,blue\n");
+}
+
+static void write_csv_row(mb_output *output, const mb_points *points, size_t i) {
+    const mb_text comma = {",", 1};
+    write_position(output, points, i, comma);
+    mb_output_write(output, ",", 1);
+    mb_output_float(output, points->radii[i]);
+    mb_output_write(output, ",", 1);
+    mb_output_float(output, has(points->weights, i) ? points->weights[i] : 1);
+    mb_output_write(output, ",", 1);
+    write_velocity(output, points, i, comma);
+    const mb_color color = has_color(points, i) ? points->colors[i] : (mb_color)MB_DEFAULT_COLOR;
+    const uint8_t channels[] = {color.red, color.green, color.blue};
+    for (size_t channel = 0; channel < MB_LENGTH(channels); channel++) {
+        mb_output_write(output, ",", 1);
+        mb_output_integer(output, channels[channel]);
+    }
+    mb_output_write(output, "\n", 1);
+}
+
+mb_status mb_write_csv(mb_output *output, const mb_points *points, mb_error *error) {
+    MB_REQUIRE(error, output);
+    MB_TRY(mb_points_check(points, error));
+    for (size_t i = 0; i < points->count; i++)
+        if (!has(points->radii, i))
+            return MB_FAIL(error, MB_ERROR_ARGUMENT, "point %zu has no radius", i);
+    write_csv_header(output, points->dims);
+    for (size_t i = 0; i < points->count && mb_output_check(output, NULL) == MB_OK; i++)
+        write_csv_row(output, points, i);
+    return mb_output_check(output, error);
+}
+
+/* ---- Scene files ---- */
+
+static int on_json(const char *bytes, size_t size, void *output) {
+    mb_output_write(output, bytes, size);
+    return 0;
+}
+
+static mb_status write_string(mb_output *output, const char *text, mb_error *error) {
+    json_t *string = json_string_nocheck(text);
+    if (!string) return MB_FAIL_MEMORY(error);
+    const int failed = json_dump_callback(string, on_json, output, JSON_ENCODE_ANY);
+    json_decref(string);
+    if (failed) return MB_FAIL(error, MB_ERROR_ARGUMENT, "'%s' is not UTF-8", text);
+    return MB_OK;
+}
+
+/* Other spellings, such as ".5" or "+1", stay strings, which read back as they were. */
+static bool is_json_number(mb_text text) {
+    json_t *value = json_loadb(text.start, text.length, JSON_DECODE_ANY, NULL);
+    const bool number = json_is_number(value);
+    json_decref(value);
+    return number;
+}
+
+static mb_status write_option(mb_output *output, mb_option option, mb_error *error) {
+    MB_TRY(write_string(output, option.key, error));
+    mb_output_text(output, ": ");
+    const mb_text text = mb_text_of(option.text);
+    if (is_json_number(text) || !strcmp(option.text, "true") || !strcmp(option.text, "false")) {
+        mb_output_text(output, option.text);
+        return MB_OK;
+    }
+    const char separator = strcmp(option.key, "size") == 0 ? 'x' : ',';
+    bool numbers = text.length && text.start[text.length - 1] != separator;
+    for (mb_text rest = text; numbers && rest.length;)
+        numbers = is_json_number(mb_next_item(&rest, separator));
+    if (!numbers) return write_string(output, option.text, error);
+    mb_output_text(output, "[");
+    for (mb_text rest = text; rest.length;) {
+        const mb_text item = mb_next_item(&rest, separator);
+        mb_output_write(output, item.start, item.length);
+        mb_output_text(output, rest.length ? ", " : "]");
+    }
+    return MB_OK;
+}
+
+static mb_status write_options(mb_output *output, const mb_scene_options *scene, mb_error *error) {
+    for (size_t i = 0; i < scene->count; i++) {
+        MB_TRY(write_option(output, scene->options[i], error));
+        mb_output_text(output, ",\n  ");
+    }
+    for (size_t i = 0; i < scene->table_count; i++) {
+        mb_output_text(output, i ? ", " : "\"table\": [");
+        mb_output_float(output, scene->table[i]);
+    }
+    if (scene->table_count) mb_output_text(output, "],\n  ");
+    return MB_OK;
+}
+
+static void write_ball(mb_output *output, const mb_points *points, size_t i) {
+    const mb_text comma = {", ", 2};
+    mb_output_text(output, "{\"position\": [");
+    write_position(output, points, i, comma);
+    mb_output_text(output, "]");
+    if (has(points->radii, i)) {
+        mb_output_text(output, ", \"radius\": ");
+        mb_output_float(output, points->radii[i]);
+    }
+    if (has(points->weights, i)) {
+        mb_output_text(output, ", \"weight\": ");
+        mb_output_float(output, points->weights[i]);
+    }
+    if (has_color(points, i)) {
+        const mb_color color = points->colors[i];
+        char text[32];
+        (void)snprintf(text, sizeof text, ", \"color\": \"#%02x%02x%02x\"", color.red, color.green,
+                       color.blue);
+        mb_output_text(output, text);
+    }
+    if (points->velocities) {
+        mb_output_text(output, ", \"velocity\": [");
+        write_velocity(output, points, i, comma);
+        mb_output_text(output, "]");
+    }
+    mb_output_text(output, "}");
+}
+
+mb_status mb_write_scene(mb_output *output, const mb_points *points,
+                         const mb_scene_options *options, mb_error *error) {
+    MB_REQUIRE(error, output);
+    MB_TRY(mb_points_check(points, error));
+    mb_output_text(output, "{\n  \"version\": 1,\n  ");
+    if (options) MB_TRY(write_options(output, options, error));
+    mb_output_text(output, "\"balls\": [");
+    for (size_t i = 0; i < points->count && mb_output_check(output, NULL) == MB_OK; i++) {
+        mb_output_text(output, i ? ",\n    " : "\n    ");
+        write_ball(output, points, i);
+    }
+    mb_output_text(output, "\n  ]\n}\n");
+    return mb_output_check(output, error);
+}

@@ -1,0 +1,131 @@
+/* The default radius, from the median distance to the nearest distinct point. That holds for
+ * lattices, sheets, lines and clumps alike, where a count over a volume does not.
+ *
+ * A few probes stand for all the points. The probes form a small k-d tree, and every point passes
+ * through it once, so each probe finds its exact neighbour without an index of the points. */
+#include "core/error.h"
+#include "core/numbers.h"
+#include "io/points.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum { MAX_PROBES = 255 };
+
+/* Distances are squared. The probe in the middle of a range is the root of that range's tree. */
+typedef struct probe {
+    const double *position;
+    double same;    /* any nearer point is this one again, give or take rounding */
+    double nearest; /* so far */
+    double reach;   /* the largest `nearest` in the tree */
+    double key;     /* for sorting */
+    size_t axis;    /* that splits the tree */
+} probe;
+
+static int by_key(const void *a, const void *b) {
+    const double left = ((const probe *)a)->key;
+    const double right = ((const probe *)b)->key;
+    return (left > right) - (left < right);
+}
+
+static double distance_squared(const double *a, const double *b, size_t dims) {
+    double sum = 0;
+    for (size_t axis = 0; axis < dims; axis++) sum += (a[axis] - b[axis]) * (a[axis] - b[axis]);
+    return sum;
+}
+
+/* One point from each equal stretch, at an uneven place so as not to follow a lattice's rows. */
+static size_t choose_probes(const mb_points *points, probe *probes) {
+    static const double origin[MB_MAX_DIMS];
+    const size_t dims = (size_t)points->dims;
+    const size_t stretches = MB_MIN(points->count, MAX_PROBES);
+    size_t count = 0;
+    for (size_t i = 0; i < stretches; i++) {
+        const size_t first = i * points->count / stretches;
+        const size_t length = (i + 1) * points->count / stretches - first;
+        const double *position = points->positions + (first + i * i * 7919 % length) * dims;
+        const double same = distance_squared(position, origin, dims) * 1e-26;
+        size_t other = 0;
+        while (other < count && distance_squared(position, probes[other].position, dims) > same)
+            other++;
+        if (other == count) probes[count++] = (probe){position, same, INFINITY, INFINITY, 0, 0};
+    }
+    return count;
+}
+
+static size_t widest_axis(const probe *probes, size_t count, size_t dims) {
+    size_t widest = 0;
+    double most = 0;
+    for (size_t axis = 0; axis < dims; axis++) {
+        double low = INFINITY, high = -INFINITY;
+        for (size_t i = 0; i < count; i++) {
+            low = fmin(low, probes[i].position[axis]);
+            high = fmax(high, probes[i].position[axis]);
+        }
+        if (high - low > most) {
+            most = high - low;
+            widest = axis;
+        }
+    }
+    return widest;
+}
+
+static void build_tree(probe *probes, size_t count, size_t dims) {
+    if (count < 2) return;
+    const size_t axis = widest_axis(probes, count, dims);
+    for (size_t i = 0; i < count; i++) probes[i].key = probes[i].position[axis];
+    qsort(probes, count, sizeof *probes, by_key);
+    probes[count / 2].axis = axis;
+    build_tree(probes, count / 2, dims);
+    build_tree(probes + count / 2 + 1, (count - 1) / 2, dims);
+}
+
+static double reach_of(const probe *probes, size_t count) {
+    return count ? probes[count / 2].reach : 0;
+}
+
+/* Returns whether any probe of the tree found the point nearer than its neighbour so far. */
+static bool offer(probe *probes, size_t count, const double *point, size_t dims) {
+    probe *root = probes + count / 2;
+    probe *sides[2] = {probes, root + 1};
+    const size_t counts[2] = {count / 2, (count - 1) / 2};
+    const double across = point[root->axis] - root->position[root->axis];
+    const bool own = across > 0;
+    bool nearer = counts[own] && offer(sides[own], counts[own], point, dims);
+    if (across * across < root->reach) {
+        const double distance = distance_squared(point, root->position, dims);
+        if (distance < root->nearest && distance > root->same) {
+            root->nearest = distance;
+            nearer = true;
+        }
+        if (across * across < reach_of(sides[!own], counts[!own]))
+            nearer |= offer(sides[!own], counts[!own], point, dims);
+    }
+    if (nearer)
+        root->reach =
+            fmax(root->nearest, fmax(reach_of(sides[0], counts[0]), reach_of(sides[1], counts[1])));
+    return nearer;
+}
+
+mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error) {
+    MB_REQUIRE(error, points);
+    MB_REQUIRE(error, radius);
+    *radius = 1;
+    if (points->count < 2) return MB_OK;
+    MB_TRY(mb_points_check(points, error));
+    const size_t dims = (size_t)points->dims;
+    probe probes[MAX_PROBES];
+    const size_t count = choose_probes(points, probes);
+    build_tree(probes, count, dims);
+    /* Coarse passes first, so that points in sorted order meet a tree that already prunes well. */
+    static const size_t strides[] = {1021, 31, 1};
+    for (size_t pass = 0; pass < MB_LENGTH(strides); pass++)
+        for (size_t i = 0; i < points->count; i += strides[pass])
+            offer(probes, count, points->positions + i * dims, dims);
+
+    for (size_t i = 0; i < count; i++) probes[i].key = probes[i].nearest;
+    qsort(probes, count, sizeof *probes, by_key);
+    const double spacing = sqrt(probes[count / 2].nearest);
+    if (isfinite(spacing)) *radius = MB_CLAMP(0.6 * spacing, FLT_MIN, FLT_MAX);
+    return MB_OK;
+}

@@ -1,0 +1,73 @@
+/* Pieces of ASCII text. <ctype.h> would follow the locale. */
+#ifndef MB_IO_TEXT_H
+#define MB_IO_TEXT_H
+
+#include <metaballs/files.h>
+#include <string.h>
+
+/* Not ended by a NUL, and may hold any byte. */
+typedef struct mb_text {
+    const char *start;
+    size_t length;
+} mb_text;
+
+/* The arguments of a "%.*s" that quotes a user's text, cut short if it is long. */
+#define MB_QUOTED(text) (int)((text).length < 60 ? (text).length : 60), (text).start
+
+static inline bool mb_is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+static inline char mb_lower(char letter) {
+    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+}
+
+static inline bool mb_is_letter(char letter) {
+    return mb_lower(letter) >= 'a' && mb_lower(letter) <= 'z';
+}
+
+static inline bool mb_is_space(char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+}
+
+static inline mb_text mb_text_of(const char *string) {
+    return (mb_text){string, strlen(string)};
+}
+
+/* What is there of `length` bytes from `first` on. */
+static inline mb_text mb_text_part(mb_text text, size_t first, size_t length) {
+    if (first > text.length) first = text.length;
+    if (length > text.length - first) length = text.length - first;
+    return (mb_text){text.start + first, length};
+}
+
+static inline mb_text mb_text_from(mb_text text, size_t first) {
+    return mb_text_part(text, first, SIZE_MAX);
+}
+
+static inline mb_text mb_trim(mb_text text) {
+    while (text.length && mb_is_space(text.start[0])) text = mb_text_from(text, 1);
+    while (text.length && mb_is_space(text.start[text.length - 1])) text.length--;
+    return text;
+}
+
+/* These comparisons ignore letter case. */
+bool mb_starts_with(mb_text text, const char *prefix);
+bool mb_text_is(mb_text text, const char *word);
+
+/* Whether `text` is among `words`, which spaces separate. */
+bool mb_text_in(mb_text text, const char *words);
+
+/* Takes the next run of bytes other than white space from `rest`; it is empty if there is none. */
+mb_text mb_next_word(mb_text *rest);
+
+/* Takes what comes before the next `separator` from `rest`, and drops the separator. */
+mb_text mb_next_item(mb_text *rest, char separator);
+
+/* Whether the text is all digits. A count past UINT64_MAX becomes that. */
+bool mb_parse_count(mb_text text, uint64_t *count);
+
+/* As mb_parse_double, but the decimal mark may be a comma. `mark` is set to it, or to NULL. */
+bool mb_parse_decimal(mb_text text, double *value, const char **mark);
+
+#endif
