@@ -1,0 +1,39 @@
+/* The field's value at any points, in up to MB_MAX_DIMS dimensions. The rules on errors, ownership
+ * and threads are those of metaballs.h. */
+#ifndef METABALLS_SAMPLE_H
+#define METABALLS_SAMPLE_H
+
+#include <metaballs/metaballs.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct mb_sample_desc {
+    mb_field field;
+    int dims; /* 1 to MB_MAX_DIMS */
+
+    size_t ball_count;
+    const double *centres; /* `dims` a ball */
+    const float *radii;
+    const float *weights; /* NULL gives each ball the weight 1 */
+
+    size_t point_count;
+    const double *points; /* `dims` a point */
+
+    /* Optional. It is told the share of the work that is done, and returns false to cancel. */
+    bool (*progress)(void *user, double fraction);
+    void *user;
+} mb_sample_desc;
+
+/* Sets `values[i]` to F at point i, and waits for them. Either count may be 0, and its arrays may
+ * then be NULL. Errors: as mb_field_check; MB_ERROR_ARGUMENT names the first bad ball or point;
+ * MB_ERROR_LIMIT past MB_MAX_BALLS or MB_MAX_DIMS; MB_ERROR_CANCELLED. */
+MB_API mb_status mb_sample(mb_context *context, const mb_sample_desc *desc, float *values,
+                           mb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
