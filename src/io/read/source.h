@@ -1,0 +1,69 @@
+/* The bytes of an input file, through a sliding buffer. A pipe cannot be read twice, so all of it
+ * is kept. Text taken from a source lasts until the next call on it. */
+#ifndef MB_IO_READ_SOURCE_H
+#define MB_IO_READ_SOURCE_H
+
+#include "core/error.h"
+#include "io/text.h"
+
+#include <stdio.h>
+
+#define MB_NOWHERE UINT64_MAX
+
+typedef struct mb_source {
+    const char *name;
+    mb_error *error; /* of the public call under way */
+    uint64_t mark;   /* the offset that messages point to, or MB_NOWHERE */
+    bool binary;     /* messages give the offset, not its line */
+    char newline;    /* '\r' in files from old Mac programs */
+    FILE *file;
+    uint64_t size; /* MB_UNKNOWN_SIZE for a pipe */
+    uint64_t base; /* the offset of buffer[0] */
+    char *buffer;
+    size_t capacity, next, end;
+    bool ended;
+} mb_source;
+
+/* Needs `name` and `error` to be set, and the rest zero. Skips a byte-order mark. */
+mb_status mb_source_open(mb_source *source, const char *path);
+void mb_source_close(mb_source *source);
+
+static inline uint64_t mb_source_offset(const mb_source *source) {
+    return source->base + source->next;
+}
+
+/* Passes over bytes that mb_source_peek showed. */
+static inline void mb_source_take(mb_source *source, size_t length) {
+    source->next += length;
+}
+
+/* Shows at least `wanted` bytes, or all that are left. */
+mb_status mb_source_peek(mb_source *source, size_t wanted, mb_text *bytes);
+
+/* The offset must be within the file, and in a pipe among the bytes seen. */
+mb_status mb_source_seek(mb_source *source, uint64_t offset);
+
+/* Fails unless `count` items of `size` bytes are left; `what` names them. */
+mb_status mb_source_expect(mb_source *source, uint64_t count, uint64_t size, const char *what);
+
+/* As mb_source_expect, and passes over them. */
+mb_status mb_source_skip(mb_source *source, uint64_t count, uint64_t size, const char *what);
+
+/* These mark what they take. At the end of the file its `start` is NULL. */
+mb_status mb_source_line(mb_source *source, mb_text *line);
+mb_status mb_source_filled_line(mb_source *source, mb_text *line); /* skips blank lines; trims */
+mb_status mb_source_word(mb_source *source, mb_text *word);
+
+/* Fails because the line at the mark is longer than MB_MAX_LINE. */
+mb_status mb_source_refuse_line(mb_source *source);
+
+#ifdef __GNUC__
+__attribute__((format(printf, 3, 4)))
+#endif
+void mb_source_describe(mb_source *source, mb_status status, const char *format, ...);
+
+/* As MB_FAIL, with the file's name and the mark's place in front. Seek before reading on. */
+#define MB_FAIL_AT(source, status, ...) (mb_source_describe(source, status, __VA_ARGS__), (status))
+#define MB_BAD_FILE(source, ...) MB_FAIL_AT(source, MB_ERROR_FORMAT, __VA_ARGS__)
+
+#endif

@@ -1,0 +1,120 @@
+/* The rows of a text table. */
+#include "io/read/table.h"
+
+#include <stdlib.h>
+
+/* Whether the mark could also separate thousands, as in 1,234 but not in 0,234 or 1,23. */
+static bool is_doubtful(mb_text text, const char *mark) {
+    const char *first = text.start + !mb_is_digit(text.start[0]);
+    return text.start + text.length - mark == 4 && mb_is_digit(mark[2]) && mb_is_digit(mark[1]) &&
+           mark > first && mark - first <= 3 && *first != '0';
+}
+
+static inline void note_mark(mb_table *table, mb_text text, const char *mark) {
+    mb_mark_use *use = *mark == ',' ? &table->comma : &table->point;
+    if (use->certain) return;
+    use->certain = !is_doubtful(text, mark);
+    if (use->doubt == MB_NOWHERE) use->doubt = table->reader->source.mark;
+}
+
+/* Semicolons go with decimal commas, and anything else with points, unless the numbers differ. */
+static mb_status check_marks(mb_table *table) {
+    const mb_mark_use comma = table->comma;
+    const mb_mark_use point = table->point;
+    if (comma.doubt == MB_NOWHERE) return MB_OK;
+    const bool comma_is_decimal = comma.certain || (table->separator == ';' && !point.certain);
+    if (comma_is_decimal && (point.certain || point.doubt == MB_NOWHERE)) return MB_OK;
+    table->reader->source.mark = comma_is_decimal ? point.doubt : comma.doubt;
+    return MB_BAD_FILE(&table->reader->source,
+                       "a number of the form 1%c234 is ambiguous here; save the file with decimal "
+                       "points and no thousands separators",
+                       comma_is_decimal ? '.' : ',');
+}
+
+static mb_status store_row(mb_table *table) {
+    mb_reader *reader = table->reader;
+    const size_t index = reader->points.count;
+    MB_TRY(mb_collect_append(reader));
+    for (size_t i = 0; i < reader->columns.count; i++) {
+        const mb_column *column = &reader->columns.items[i];
+        if (!mb_column_is_used(column)) continue;
+        const mb_text text = table->fields.items[i];
+        double value;
+        const char *mark;
+        if (column->role != MB_ROLE_COLOR && mb_parse_decimal(text, &value, &mark)) {
+            if (mark) note_mark(table, text, mark);
+            MB_TRY(mb_collect(reader, column, index, &value, 1, 0));
+        } else {
+            MB_TRY(mb_collect_text(reader, column, index, text));
+        }
+    }
+    return MB_OK;
+}
+
+static bool fits(const mb_fields *fields, size_t width) {
+    return fields->count >= width && fields->filled <= width;
+}
+
+static void split_row(mb_table *table, mb_text text) {
+    mb_fields *fields = &table->fields;
+    const mb_columns *columns = &table->reader->columns;
+    const char newline = table->reader->source.newline;
+    mb_split_fields(fields, text, table->separator, newline, NULL);
+    const bool plain = !fields->filled || (fits(fields, columns->count) && !fields->lone_quote);
+    if (plain || table->separator == ' ') return;
+    mb_split_fields(fields, text, table->separator, newline, columns);
+    if (!fits(fields, columns->count))
+        mb_split_fields(fields, text, table->separator, newline, NULL);
+}
+
+static mb_status read_row(mb_table *table, mb_text text) {
+    mb_source *source = &table->reader->source;
+    const mb_fields *fields = &table->fields;
+    const size_t width = table->reader->columns.count;
+    if (mb_is_remark(text)) return mb_source_line(source, &text);
+    source->mark = mb_source_offset(source);
+    split_row(table, mb_text_part(text, 0, MB_MAX_LINE + 2));
+    if (fields->length > MB_MAX_LINE + 1) return mb_source_refuse_line(source);
+    mb_source_take(source, fields->length);
+    if (!fields->filled) return MB_OK;
+    if (fits(fields, width)) return store_row(table);
+    mb_color color;
+    if (text.start[0] == '#' && !mb_parse_color(text.start, fields->items[0].length, &color))
+        return MB_OK;
+    return MB_BAD_FILE(source, "the row has %zu value%s, but there are %zu columns", fields->filled,
+                       fields->filled == 1 ? "" : "s", width);
+}
+
+static mb_status read_rows(mb_table *table) {
+    mb_reader *reader = table->reader;
+    MB_TRY(mb_table_read_head(table));
+    MB_TRY(mb_collect_begin(reader, 0));
+    for (;;) {
+        mb_text text;
+        MB_TRY(mb_source_peek(&reader->source, MB_MAX_LINE + 2, &text));
+        if (!text.length) return check_marks(table);
+        MB_TRY(read_row(table, text));
+    }
+}
+
+static mb_status read_as(mb_reader *reader, bool cloud) {
+    mb_table *table = malloc(sizeof *table);
+    if (!table) return MB_FAIL_MEMORY(reader->source.error);
+    table->reader = reader;
+    table->cloud = cloud;
+    table->comma = table->point = (mb_mark_use){false, MB_NOWHERE};
+    const mb_status status = read_rows(table);
+    free(table);
+    return status;
+}
+
+static mb_status read_table(mb_reader *reader) {
+    return read_as(reader, false);
+}
+
+static mb_status read_cloud(mb_reader *reader) {
+    return read_as(reader, true);
+}
+
+const mb_format mb_format_table = {.read = read_table};
+const mb_format mb_format_cloud = {.read = read_cloud};
