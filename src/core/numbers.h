@@ -17,6 +17,9 @@ static inline uint32_t mb_divide_up(uint64_t value, uint64_t divisor) {
     return (uint32_t)((value + divisor - 1) / divisor);
 }
 
+/* The largest length, speed or weight. Its square still fits a float with room to spare. */
+#define MB_MAX_NUMBER 1e15
+
 static inline bool mb_all_finite(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!isfinite(values[i])) return false;

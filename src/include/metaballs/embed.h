@@ -48,17 +48,17 @@ typedef struct mb_ball_buffer {
     VkBuffer buffer;
     VkDeviceSize offset; /* a multiple of minTexelBufferOffsetAlignment */
     uint32_t stride;     /* bytes from one mb_device_ball to the next: a multiple of 16, from 32 */
-    size_t count;
+    size_t count, capacity; /* balls to draw, and balls that the buffer has room for */
     /* Where the centres lie and how large the balls are. These tune the sort: a ball outside them
-     * may be drawn more slowly or cut off. */
+     * may be drawn more slowly or cut off. With equal bounds on z, 2D pictures ignore `offset`. */
     mb_box bounds;
     float min_radius, max_radius;
 } mb_ball_buffer;
 
 /* Draws the host's balls in place of the scene's own, until mb_scene_set_balls. The scene never
  * writes to them, so it takes no motion. Balls that are not finite are skipped. Call it again when
- * the count changes; that waits for the queue only if the buffer differs or the count passes the
- * scene's capacity. Errors: MB_ERROR_ARGUMENT, MB_ERROR_LIMIT. */
+ * the count changes; that waits for the queue only if the buffer differs or its capacity passes
+ * the scene's. Errors: MB_ERROR_ARGUMENT, MB_ERROR_LIMIT. */
 MB_API mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_error *error);
 
 /* The picture replaces the top left of mip level 0 and layer 0 of these images, by a transfer. They

@@ -1,0 +1,57 @@
+// The scene's balls and field: constant 0 and bindings 0 to 3, as MB_BALL_BINDINGS lists them.
+#include "kernel.h"
+
+layout(constant_id = 0) const int KERNEL = KERNEL_SEXTIC;
+
+layout(binding = 0) uniform textureBuffer ball_shapes;
+layout(binding = 1) uniform utextureBuffer ball_looks;
+layout(binding = 2) uniform SceneBlock { SceneInfo scene_block; };
+layout(binding = 3) uniform textureBuffer kernel_table;
+
+SceneInfo scene;
+Kernel kernel;
+
+// Call first in main.
+void load_scene() {
+    scene = scene_block;
+    kernel = Kernel(KERNEL, scene.steepness, scene.tail, scene.table_steps);
+}
+
+vec2 table_entry(Kernel unused, float step) {
+    return texelFetch(kernel_table, int(step)).xy;
+}
+
+// A ball adds amplitude * kernel_value((distance^2 + offset^2) / support^2) to F.
+struct Shape {
+    vec3 centre;
+    float support; // 0 for a ball that adds nothing or is not finite
+};
+
+struct Look {
+    float amplitude; // 0 for a ball that is not finite
+    uint colour;     // packed sRGB
+    float offset;
+};
+
+// By the bits, since a compiler may assume that no float is infinite or NaN.
+bool is_finite(uvec4 bits) {
+    return all(notEqual(bits & 0x7f800000u, uvec4(0x7f800000u)));
+}
+
+// An index past the count reads the last ball, so that idle lanes stay in range.
+int ball_texel(int index) {
+    return max(min(index, scene.count - 1), 0) * scene.stride;
+}
+
+Shape load_shape(int index) {
+    vec4 shape = texelFetch(ball_shapes, ball_texel(index));
+    bool adds = is_finite(floatBitsToUint(shape)) && shape.w > 0.0;
+    return Shape(adds ? shape.xyz : vec3(0), adds ? shape.w * scene.support_scale : 0.0);
+}
+
+Look load_look(int index) {
+    uvec4 look = texelFetch(ball_looks, ball_texel(index) + scene.look_offset);
+    bool adds = is_finite(look.xzxz);
+    return Look(adds ? uintBitsToFloat(look.x) * scene.amplitude_scale : 0.0, look.y,
+                adds ? uintBitsToFloat(look.z) : 0.0);
+}

@@ -1,0 +1,24 @@
+// What every compute shader starts with.
+//
+// Mesa 22's software driver shapes the style of these shaders. It runs both sides of every branch,
+// and a top-tested loop once more than its count, hence do-while loops and specialization
+// constants. It reads uniforms slowly inside control flow, hence copies at the top of main. And it
+// ends an invocation's loops after 65,535 iterations in all, hence a bound on every loop.
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_samplerless_texture_functions : require
+
+#include "layout.h"
+
+#ifdef GROUP_SIZE_CONSTANT
+layout(local_size_x_id = GROUP_SIZE_CONSTANT) in;
+#else
+layout(local_size_x = GROUP_SIZE) in;
+#endif
+
+int group_index() {
+    return int(gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x);
+}
+
+int invocation_index() {
+    return group_index() * int(gl_WorkGroupSize.x) + int(gl_LocalInvocationID.x);
+}

@@ -1,0 +1,134 @@
+/* Every kernel's formula, for the shaders and the host.
+ *
+ * A kernel is a function of q2, the squared distance in units of the ball's support. It never
+ * rises, and is 0 from q2 = 1 on. Inverse-square has no end, and its support is the radius. */
+#ifndef MB_SHADERS_KERNEL_H
+#define MB_SHADERS_KERNEL_H
+
+#include "shared.h"
+
+/* As mb_kernel. */
+#define KERNEL_INVERSE_SQUARE 0
+#define KERNEL_SEXTIC 1
+#define KERNEL_QUARTIC 2
+#define KERNEL_WYVILL 3
+#define KERNEL_SPLINE 4
+#define KERNEL_GAUSSIAN 5
+#define KERNEL_SPRITE 6
+#define KERNEL_TABLE 7
+
+SHARED_STRUCT(Kernel) {
+    int kind;
+    real steepness;   /* gaussian: sharpness * reach^2 */
+    real tail;        /* gaussian: exp(-steepness) */
+    real table_steps; /* one fewer than the table's samples */
+#ifndef VULKAN
+    const vec2 *table;
+#endif
+};
+
+/* A sample of the table, and the rise from it to the next. */
+#ifdef VULKAN
+vec2 table_entry(Kernel kernel, real step);
+#else
+SHARED_FUNCTION vec2 table_entry(Kernel kernel, real step) {
+    return kernel.table[(int)step];
+}
+#endif
+
+/* The sprite's falloff is the 8th power of a polynomial in t = 1 - q2, fitted to within 0.04%.
+ * From this t on the sprite is opaque, and the falloff level. */
+#define SPRITE_PLATEAU 0.82920
+#define SPRITE_0 0.35511189
+#define SPRITE_1 0.92987587
+#define SPRITE_2 0.71032512
+#define SPRITE_3 0.4872739
+#define SPRITE_4 (-3.8788424)
+#define SPRITE_5 4.2583666
+#define SPRITE_6 (-1.3990013)
+
+SHARED_FUNCTION real sprite_root(real t) {
+    return SPRITE_0 +
+           t * (SPRITE_1 +
+                t * (SPRITE_2 + t * (SPRITE_3 + t * (SPRITE_4 + t * (SPRITE_5 + t * SPRITE_6)))));
+}
+
+SHARED_FUNCTION real squared(real x) {
+    return x * x;
+}
+
+SHARED_FUNCTION real cubed(real x) {
+    return x * x * x;
+}
+
+/* On a grid, q2 is a column's share plus a row's. The work that depends on one share alone is done
+ * once for the column or row, by these two, and kernel_joined finishes each point. */
+SHARED_FUNCTION real kernel_column(Kernel kernel, real share) {
+    return kernel.kind == KERNEL_GAUSSIAN ? exp(-kernel.steepness * share) : share;
+}
+
+SHARED_FUNCTION real kernel_row(Kernel kernel, real share) {
+    if (kernel.kind == KERNEL_INVERSE_SQUARE || kernel.kind == KERNEL_GAUSSIAN ||
+        kernel.kind == KERNEL_SPLINE || kernel.kind == KERNEL_TABLE)
+        return kernel_column(kernel, share);
+    return 1.0 - share;
+}
+
+SHARED_FUNCTION real kernel_joined(Kernel kernel, real column, real row) {
+    if (kernel.kind == KERNEL_INVERSE_SQUARE) return 1.0 / (column + row);
+    if (kernel.kind == KERNEL_GAUSSIAN) return fmax(column * row - kernel.tail, 0.0);
+    if (kernel.kind == KERNEL_SPLINE) {
+        const real rest = fmax(1.0 - sqrt(column + row), 0.0);
+        return 2.0 * cubed(rest) - 8.0 * cubed(fmax(rest - 0.5, 0.0));
+    }
+    if (kernel.kind == KERNEL_TABLE) {
+        const real place = sqrt(fmin(column + row, 1.0)) * kernel.table_steps;
+        const vec2 entry = table_entry(kernel, floor(place));
+        return entry.x + entry.y * (place - floor(place));
+    }
+    const real t = fmax(row - column, 0.0);
+    if (kernel.kind == KERNEL_SEXTIC) return cubed(t);
+    if (kernel.kind == KERNEL_QUARTIC) return squared(t);
+    if (kernel.kind == KERNEL_WYVILL) return squared(t) * (5.0 / 9.0 + 4.0 / 9.0 * t);
+    return t > 0.0 ? squared(squared(squared(sprite_root(fmin(t, SPRITE_PLATEAU))))) : 0.0;
+}
+
+SHARED_FUNCTION real kernel_value(Kernel kernel, real q2) {
+    return kernel_joined(kernel, kernel_column(kernel, q2), kernel_row(kernel, 0.0));
+}
+
+/* The q2 at which the kernel falls to `level`, or 0 if it starts below. Each halving gives a bit
+ * of q. */
+SHARED_FUNCTION real kernel_inverse(Kernel kernel, real level, int halvings) {
+    if (kernel.kind == KERNEL_INVERSE_SQUARE) return 1.0 / level;
+    real q = 0.0;
+    real stride = 0.5;
+    for (int i = 0; i < halvings; i++) {
+        q += kernel_value(kernel, squared(q + stride)) > level ? stride : 0.0;
+        stride *= 0.5;
+    }
+    return q > 0.0 ? squared(q + stride) : 0.0;
+}
+
+/* The derivative by q2. A term's gradient is 2 * amplitude * slope * (p - centre) / support^2. */
+SHARED_FUNCTION real kernel_slope(Kernel kernel, real q2) {
+    if (kernel.kind == KERNEL_INVERSE_SQUARE) return -1.0 / squared(q2);
+    if (q2 >= 1.0) return 0.0;
+    const real t = 1.0 - q2;
+    const real q = sqrt(fmax(q2, 1e-12));
+    if (kernel.kind == KERNEL_SEXTIC) return -3.0 * squared(t);
+    if (kernel.kind == KERNEL_QUARTIC) return -2.0 * t;
+    if (kernel.kind == KERNEL_WYVILL) return -t * (10.0 / 9.0 + 4.0 / 3.0 * t);
+    if (kernel.kind == KERNEL_SPLINE) return q < 0.5 ? 9.0 * q - 6.0 : -3.0 * squared(1.0 - q) / q;
+    if (kernel.kind == KERNEL_GAUSSIAN) return -kernel.steepness * exp(-kernel.steepness * q2);
+    if (kernel.kind == KERNEL_TABLE)
+        return table_entry(kernel, floor(q * kernel.table_steps)).y * kernel.table_steps * 0.5 / q;
+    const real root = sprite_root(t);
+    const real rise =
+        SPRITE_1 + t * (2.0 * SPRITE_2 +
+                        t * (3.0 * SPRITE_3 +
+                             t * (4.0 * SPRITE_4 + t * (5.0 * SPRITE_5 + t * 6.0 * SPRITE_6))));
+    return t < SPRITE_PLATEAU ? -8.0 * root * squared(cubed(root)) * rise : 0.0;
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* What the host and the shaders of the common passes share. */
+#ifndef MB_SHADERS_LAYOUT_H
+#define MB_SHADERS_LAYOUT_H
+
+#include "shared.h"
+
+#define GROUP_SIZE 64
+
+SHARED_STRUCT(SceneInfo) {
+    int count;
+    int stride;      /* texels from one ball to the next */
+    int look_offset; /* texels from a ball's shape to its look */
+    float threshold;
+    float support_scale;   /* support over radius */
+    float amplitude_scale; /* amplitude over weight */
+    float steepness, tail, table_steps;
+};
+SHARED_SIZE(SceneInfo, 36)
+
+SHARED_STRUCT(MovePush) {
+    vec4 low, high; /* the walls */
+    vec4 kick;      /* gravity * seconds */
+    float seconds, bounce;
+    int steps, count;
+};
+SHARED_SIZE(MovePush, 64)
+
+SHARED_STRUCT(ScanPush) {
+    int texels; /* of four values */
+    int span;   /* texels an invocation */
+    /* Texel t is stored at (t mod 2^row_bits) * columns + t / 2^row_bits. */
+    int row_bits, columns;
+    int partials, totals; /* where this level's sums start in the scratch buffer */
+    int first;            /* the texel at which the values start */
+};
+SHARED_SIZE(ScanPush, 28)
+
+SHARED_STRUCT(SortPush) {
+    int count, runs, run_length;
+    int shift, digit_mask;
+    int digit_stride, quad_stride; /* between the counters of digits, and of each four runs */
+};
+SHARED_SIZE(SortPush, 28)
+
+SHARED_STRUCT(StartsPush) {
+    int count, key_count;
+};
+SHARED_SIZE(StartsPush, 8)
+
+#endif

@@ -1,0 +1,28 @@
+/* A field's options as the numbers that the formulas take. */
+#ifndef MB_CORE_FALLOFF_H
+#define MB_CORE_FALLOFF_H
+
+#include "kernel.h"
+
+#include <metaballs/metaballs.h>
+
+/* A ball's term is weight * amplitude_scale * kernel_value(distance^2 / support^2), where the
+ * support is radius * support_scale. */
+typedef struct mb_falloff {
+    mb_kernel kernel;
+    mb_like like;
+    double threshold, support_scale, amplitude_scale;
+    double steepness;
+    uint32_t table_count;
+    vec2 table[MB_MAX_TABLE];
+} mb_falloff;
+
+/* Leaves `falloff` as it was on failure. Errors: as mb_field_check. */
+mb_status mb_falloff_set(mb_falloff *falloff, const mb_field *field, mb_error *error);
+
+Kernel mb_falloff_kernel(const mb_falloff *falloff);
+
+/* The radius at which a lone ball of radius 1 shows. */
+double mb_falloff_visible_radius(const mb_falloff *falloff, double weight);
+
+#endif

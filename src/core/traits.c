@@ -1,0 +1,78 @@
+#include "core/traits.h"
+
+#include "core/numbers.h"
+
+#include <float.h>
+#include <string.h>
+
+void mb_traits_clear(mb_traits *traits) {
+    *traits = (mb_traits){.centres = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}},
+                          .min_radius = FLT_MAX,
+                          .min_weight = FLT_MAX,
+                          .max_weight = -FLT_MAX,
+                          .min_positive_weight = FLT_MAX,
+                          .first_color = MB_DEFAULT_COLOR};
+    for (int value = 0; value < 256; value++) {
+        const float c = (float)value / 255;
+        traits->linear[value] = c < 0.04045F ? c / 12.92F : powf((c + 0.055F) / 1.055F, 2.4F);
+    }
+}
+
+static uint32_t octave_of(float radius) {
+    uint32_t bits = 0;
+    memcpy(&bits, &radius, sizeof bits);
+    return bits >> 23 & 0xff;
+}
+
+static void add_color(mb_traits *traits, mb_color color) {
+    if (traits->positive_count++ == 0) traits->first_color = color;
+    traits->has_many_colors |= color.red != traits->first_color.red ||
+                               color.green != traits->first_color.green ||
+                               color.blue != traits->first_color.blue;
+    traits->color_sum[0] += traits->linear[color.red];
+    traits->color_sum[1] += traits->linear[color.green];
+    traits->color_sum[2] += traits->linear[color.blue];
+}
+
+void mb_traits_add(mb_traits *traits, const mb_device_ball *ball) {
+    for (int axis = 0; axis < 3; axis++) {
+        traits->centres.low[axis] = MB_MIN(traits->centres.low[axis], ball->position[axis]);
+        traits->centres.high[axis] = MB_MAX(traits->centres.high[axis], ball->position[axis]);
+    }
+    const float radius = ball->radius;
+    if (radius <= 0) return;
+    traits->min_radius = MB_MIN(traits->min_radius, radius);
+    traits->max_radius = MB_MAX(traits->max_radius, radius);
+    traits->min_weight = MB_MIN(traits->min_weight, ball->weight);
+    traits->max_weight = MB_MAX(traits->max_weight, ball->weight);
+    traits->max_offset = MB_MAX(traits->max_offset, fabsf(ball->offset));
+    const uint32_t octave = octave_of(radius);
+    traits->octaves[octave].count += traits->octaves[octave].count < MB_MAX_BALLS;
+    traits->octaves[octave].max_radius = MB_MAX(traits->octaves[octave].max_radius, radius);
+    if (ball->weight <= 0 || traits->positive_count == UINT32_MAX) return;
+    traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
+    traits->radius_sum[0] += radius;
+    traits->radius_sum[1] += (double)radius * radius;
+    add_color(traits, ball->color);
+}
+
+void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
+    mb_traits_clear(traits);
+    const uint32_t first = octave_of(balls->min_radius);
+    const uint32_t last = octave_of(balls->max_radius);
+    for (uint32_t octave = first; octave <= last; octave++) {
+        const mb_device_ball ball = {.radius = ldexpf(balls->max_radius, (int)octave - (int)last),
+                                     .weight = 1,
+                                     .color = MB_DEFAULT_COLOR};
+        mb_traits_add(traits, &ball);
+        traits->octaves[octave].count = mb_divide_up(balls->count, last - first + 1);
+    }
+    traits->centres = balls->bounds;
+    traits->min_radius = balls->min_radius;
+    traits->min_weight = -1;
+    traits->has_many_colors = true;
+}
+
+double mb_traits_typical_radius(const mb_traits *traits) {
+    return traits->positive_count ? traits->radius_sum[1] / traits->radius_sum[0] : 1;
+}

@@ -1,0 +1,104 @@
+/* Finds a box around the shape. On each side it is the last plane at which F could reach the
+ * threshold if every ball stood straight behind one point of the plane. */
+#include "core/numbers.h"
+#include "engine/scene.h"
+
+#include <stdlib.h>
+
+enum { HALVINGS = 12 };
+
+typedef struct source {
+    float centre[3];
+    float inverse_support2, amplitude;
+    float lift; /* the share of q2 that comes from lying off the picture's space */
+} source;
+
+/* The positive balls that reach the picture's space. Returns how many. */
+static size_t find_sources(const mb_balls *scene, const mb_ball *balls, int dims, double plane,
+                           source *sources) {
+    const mb_falloff *falloff = &scene->falloff;
+    size_t found = 0;
+    for (const mb_ball *ball = balls; ball < balls + scene->count; ball++) {
+        if (ball->radius <= 0 || ball->weight <= 0) continue;
+        const double inverse = 1 / squared(ball->radius * falloff->support_scale);
+        const double off_plane = dims == 2 ? ball->position[2] - plane : 0;
+        source made = {.inverse_support2 = (float)inverse,
+                       .amplitude = (float)(ball->weight * falloff->amplitude_scale),
+                       .lift = (float)((squared(ball->offset) + squared(off_plane)) * inverse)};
+        for (int axis = 0; axis < 3; axis++)
+            made.centre[axis] = (float)(ball->position[axis] - scene->origin[axis]);
+        if (made.lift < 1 || falloff->kernel == MB_KERNEL_INVERSE_SQUARE) sources[found++] = made;
+    }
+    return found;
+}
+
+static bool may_reach(const mb_falloff *falloff, const source *sources, size_t count, int axis,
+                      double side, double wall) {
+    const Kernel kernel = mb_falloff_kernel(falloff);
+    double sum = 0;
+    for (size_t i = 0; i < count && sum <= falloff->threshold; i++) {
+        const double gap = MB_MAX(wall - side * sources[i].centre[axis], 0.0);
+        const double q2 = squared(gap) * sources[i].inverse_support2 + sources[i].lift;
+        if (q2 < 1 || falloff->kernel == MB_KERNEL_INVERSE_SQUARE)
+            sum += sources[i].amplitude * kernel_value(kernel, q2);
+    }
+    return sum > falloff->threshold;
+}
+
+/* How far the shape may go along the axis, times `side`. Never short of the centres. */
+static double find_wall(const mb_falloff *falloff, const source *sources, size_t count, int axis,
+                        double side) {
+    double inside = -INFINITY;
+    double largest2 = 0;
+    double mass = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double support2 = 1 / (double)sources[i].inverse_support2;
+        inside = MB_MAX(inside, side * sources[i].centre[axis]);
+        largest2 = MB_MAX(largest2, support2);
+        mass += sources[i].amplitude * support2;
+    }
+    const bool endless = falloff->kernel == MB_KERNEL_INVERSE_SQUARE;
+    double outside = inside + sqrt(endless ? mass / falloff->threshold : largest2);
+    for (int halving = 0; halving < HALVINGS; halving++) {
+        const double middle = (inside + outside) / 2;
+        *(may_reach(falloff, sources, count, axis, side, middle) ? &inside : &outside) = middle;
+    }
+    return outside;
+}
+
+static void enclose(const mb_balls *scene, const source *sources, size_t count, mb_box *extent) {
+    const mb_traits *traits = &scene->traits;
+    const double margin = traits->max_radius > 0 ? traits->max_radius : 1;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = (scene->count ? traits->centres.low[axis] : 0) - margin;
+        double high = (scene->count ? traits->centres.high[axis] : 0) + margin;
+        if (count) {
+            low = -find_wall(&scene->falloff, sources, count, axis, -1);
+            high = find_wall(&scene->falloff, sources, count, axis, 1);
+        }
+        extent->low[axis] = scene->origin[axis] + low;
+        extent->high[axis] = scene->origin[axis] + high;
+    }
+}
+
+mb_status mb_scene_extent(mb_scene *scene, int dims, double plane, mb_box *extent,
+                          mb_error *error) {
+    MB_REQUIRE(error, scene);
+    MB_REQUIRE(error, extent);
+    if ((dims != 2 && dims != 3) || !isfinite(plane))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "an extent needs 2 or 3 dims and a finite plane");
+    const size_t count = scene->balls.count;
+    mb_ball *balls = malloc((count + 1) * sizeof *balls);
+    source *sources = malloc((count + 1) * sizeof *sources);
+    mb_status status = MB_ERROR_MEMORY;
+    if (balls && sources)
+        status = mb_scene_read_balls(scene, 0, balls, count, error);
+    else
+        (void)MB_FAIL_MEMORY(error);
+    if (status == MB_OK)
+        enclose(&scene->balls, sources, find_sources(&scene->balls, balls, dims, plane, sources),
+                extent);
+    free(balls);
+    free(sources);
+    return status;
+}

@@ -1,0 +1,65 @@
+/* Describing pictures: defaults, checks and framing. */
+#include "core/error.h"
+#include "core/numbers.h"
+
+static const double frame_margin = 1.06;
+
+mb_picture mb_picture_default(uint32_t width, uint32_t height) {
+    const double half_width = height ? 2.0 * width / height : 2;
+    return (mb_picture){.width = width,
+                        .height = height,
+                        .dims = 2,
+                        .view = {-half_width, -2, half_width, 2},
+                        .camera = {.position = {0, 0, 6}, .fov = 40},
+                        .background = {0x0e, 0x10, 0x1a, 0xff},
+                        .antialias = true,
+                        .occlusion = true,
+                        .line_width = 2};
+}
+
+static mb_status check_view(const mb_picture *picture, mb_error *error) {
+    const mb_view *view = &picture->view;
+    const double numbers[] = {view->left, view->bottom, view->right, view->top, picture->plane};
+    for (size_t i = 0; i < MB_LENGTH(numbers); i++)
+        if (!(fabs(numbers[i]) <= 1e3 * MB_MAX_NUMBER))
+            return MB_FAIL(error, MB_ERROR_ARGUMENT, "the view is not finite, or too large");
+    if (!(view->right > view->left && view->top > view->bottom))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "the view must run from its lower left corner to its upper right");
+    if (view->right - view->left < 1e-20 || view->top - view->bottom < 1e-20)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the view must be at least 1e-20 wide and high");
+    return MB_OK;
+}
+
+mb_status mb_picture_check(const mb_picture *picture, mb_error *error) {
+    MB_REQUIRE(error, picture);
+    if (!picture->width || !picture->height)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "a picture needs at least one pixel a side");
+    if (picture->width > MB_MAX_SIDE || picture->height > MB_MAX_SIDE)
+        return MB_FAIL(error, MB_ERROR_LIMIT, "%ux%u is past the limit of %d pixels a side",
+                       picture->width, picture->height, MB_MAX_SIDE);
+    if ((unsigned)picture->style >= MB_STYLE_COUNT || (unsigned)picture->method > MB_METHOD_DIRECT)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the picture names no known style or method");
+    if (picture->style == MB_STYLE_OUTLINE &&
+        !(picture->line_width > 0 && isfinite(picture->line_width)))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the line width must be positive");
+    if (picture->dims == 2) return check_view(picture, error);
+    return MB_FAIL(error, MB_ERROR_ARGUMENT, "a picture has 2 or 3 dimensions, not %d",
+                   picture->dims);
+}
+
+static void frame_view(mb_picture *picture, const mb_box *extent) {
+    const double pixel =
+        frame_margin * fmax((extent->high[0] - extent->low[0]) / MB_MAX(picture->width, 1),
+                            (extent->high[1] - extent->low[1]) / MB_MAX(picture->height, 1));
+    const double x = (extent->low[0] + extent->high[0]) / 2;
+    const double y = (extent->low[1] + extent->high[1]) / 2;
+    const double half = pixel > 0 ? pixel / 2 : 0.5;
+    picture->view = (mb_view){x - half * picture->width, y - half * picture->height,
+                              x + half * picture->width, y + half * picture->height};
+}
+
+void mb_picture_frame(mb_picture *picture, const mb_box *extent) {
+    if (!picture || !extent) return;
+    frame_view(picture, extent);
+}

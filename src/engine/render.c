@@ -1,0 +1,153 @@
+/* Frames: drawn and read back, timed, or recorded for a host. */
+#include "core/numbers.h"
+#include "engine/scene.h"
+
+#include <string.h>
+
+/* Larger pictures are read back in bands, which bounds the device memory. */
+enum { BAND_PIXELS = 1 << 22 };
+
+typedef struct frame {
+    mb_scene *scene;
+    mb_canvas canvas;
+    const mb_target *target; /* gets a copy, if set */
+    bool reads_back;         /* into the staging buffer */
+} frame;
+
+static uint32_t whole_tiles(uint32_t pixels) {
+    return mb_divide_up(pixels, MB_CANVAS_TILE) * MB_CANVAS_TILE;
+}
+
+static frame whole_frame(mb_scene *scene, const mb_picture *picture) {
+    return (frame){.scene = scene,
+                   .canvas = {.picture = picture,
+                              .row_count = picture->height,
+                              .pitch = whole_tiles(picture->width),
+                              .pixels = &scene->pixels}};
+}
+
+static VkDeviceSize canvas_bytes(const mb_canvas *canvas) {
+    return (VkDeviceSize)canvas->pitch * whole_tiles(canvas->row_count) * 4;
+}
+
+static void record_frame(mb_batch *batch, const void *job) {
+    const frame *drawn = job;
+    mb_scene *scene = drawn->scene;
+    const mb_canvas *canvas = &drawn->canvas;
+    if (canvas->pixels) mb_batch_reserve(batch, &scene->pixels, canvas_bytes(canvas));
+    if (canvas->values) mb_batch_reserve(batch, &scene->values, canvas_bytes(canvas));
+
+    mb_picture_pass_record(batch, &scene->picture_pass, &scene->sort, &scene->balls, canvas);
+
+    if (drawn->reads_back)
+        mb_batch_copy(batch, canvas->pixels ? canvas->pixels : canvas->values, &scene->staging,
+                      (VkBufferCopy){.size = canvas_bytes(canvas)});
+    const mb_target *target = drawn->target;
+    if (!target) return;
+    const VkExtent2D size = {canvas->picture->width, canvas->picture->height};
+    mb_batch_copy_to_image(batch, canvas->pixels, canvas->pitch, target->color, size,
+                           target->final_layout);
+    mb_batch_copy_to_image(batch, canvas->values, canvas->pitch, target->depth, size,
+                           target->final_layout);
+}
+
+static mb_work work_of(const frame *drawn, const mb_motion *motion) {
+    return (mb_work){drawn->scene, motion, 1, record_frame, drawn};
+}
+
+static mb_status read_rows(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
+                           uint32_t row_count, bool values, void *rows, mb_error *error) {
+    MB_REQUIRE(error, scene);
+    MB_TRY(mb_picture_check(picture, error));
+    if (first_row > picture->height || row_count > picture->height - first_row)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "%u rows from row %u are past the height of %u",
+                       row_count, first_row, picture->height);
+    frame band = whole_frame(scene, picture);
+    mb_canvas *canvas = &band.canvas;
+    band.reads_back = true;
+    canvas->pixels = values ? NULL : &scene->pixels;
+    canvas->values = values ? &scene->values : NULL;
+    const uint32_t band_rows = whole_tiles(BAND_PIXELS / canvas->pitch);
+    const size_t row_bytes = (size_t)picture->width * 4;
+    for (uint32_t done = 0; done < row_count; done += band_rows) {
+        canvas->first_row = first_row + done;
+        canvas->row_count = MB_MIN(band_rows, row_count - done);
+        MB_TRY(mb_buffer_reserve(scene->gpu, &scene->staging, canvas_bytes(canvas), MB_MEMORY_HOST,
+                                 error));
+        const mb_work work = work_of(&band, NULL);
+        MB_TRY(mb_work_run(&work, NULL, error));
+        for (size_t row = 0; row < canvas->row_count; row++)
+            memcpy((char *)rows + (done + row) * row_bytes,
+                   (const char *)scene->staging.mapped + row * canvas->pitch * 4, row_bytes);
+    }
+    return MB_OK;
+}
+
+mb_status mb_render(mb_scene *scene, const mb_picture *picture, mb_color *pixels, mb_error *error) {
+    MB_REQUIRE(error, picture);
+    return mb_render_rows(scene, picture, 0, picture->height, pixels, error);
+}
+
+mb_status mb_render_rows(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
+                         uint32_t row_count, mb_color *pixels, mb_error *error) {
+    MB_REQUIRE(error, pixels);
+    return read_rows(scene, picture, first_row, row_count, false, pixels, error);
+}
+
+mb_status mb_render_values(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
+                           uint32_t row_count, float *values, mb_error *error) {
+    MB_REQUIRE(error, values);
+    return read_rows(scene, picture, first_row, row_count, true, values, error);
+}
+
+mb_status mb_time_frame(mb_scene *scene, const mb_motion *motion, const mb_picture *picture,
+                        mb_timing *timing, mb_error *error) {
+    MB_REQUIRE(error, scene);
+    MB_REQUIRE(error, timing);
+    MB_TRY(mb_picture_check(picture, error));
+    const frame drawn = whole_frame(scene, picture);
+    const mb_work work = work_of(&drawn, motion);
+    return mb_work_run(&work, timing, error);
+}
+
+mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error) {
+    MB_REQUIRE(error, scene);
+    MB_TRY(mb_picture_check(picture, error));
+    frame drawn = whole_frame(scene, picture);
+    const mb_motion still = {0};
+    const mb_work work = work_of(&drawn, scene->host_buffer.handle ? NULL : &still);
+    MB_TRY(mb_work_prepare(&work, error));
+    if (picture->dims == 2) return MB_OK;
+    drawn.canvas.values = &scene->values;
+    return mb_work_prepare(&work, error);
+}
+
+static mb_status check_target(const mb_target *target, const mb_picture *picture,
+                              bool *swap_red_blue, mb_error *error) {
+    MB_REQUIRE(error, target);
+    MB_REQUIRE(error, target->color);
+    const VkFormat format = target->color_format;
+    *swap_red_blue = format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_B8G8R8A8_SRGB;
+    if (!*swap_red_blue && format != VK_FORMAT_R8G8B8A8_UNORM && format != VK_FORMAT_R8G8B8A8_SRGB)
+        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
+                       "image format %d is not R8G8B8A8 or B8G8R8A8, UNORM or SRGB", format);
+    if (target->depth && picture->dims == 2)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "a 2D picture has no depth");
+    if (target->final_layout == VK_IMAGE_LAYOUT_UNDEFINED ||
+        target->final_layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the target needs a final layout");
+    return MB_OK;
+}
+
+mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_motion *motion,
+                    const mb_picture *picture, const mb_target *target, mb_error *error) {
+    MB_REQUIRE(error, scene);
+    MB_REQUIRE(error, commands);
+    MB_TRY(mb_picture_check(picture, error));
+    frame drawn = whole_frame(scene, picture);
+    MB_TRY(check_target(target, picture, &drawn.canvas.swap_red_blue, error));
+    drawn.target = target;
+    drawn.canvas.values = target->depth ? &scene->values : NULL;
+    const mb_work work = work_of(&drawn, motion);
+    return mb_work_record(&work, commands, error);
+}

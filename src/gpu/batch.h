@@ -1,0 +1,74 @@
+/* Records commands, each behind a barrier, so that every one sees what came before.
+ *
+ * Work is described by a recorder, which runs twice. The rehearsal has no command buffer: it grows
+ * scratch buffers and builds pipelines and descriptor sets. The second run then cannot fail. So a
+ * recorder changes nothing on the host, and asks for the same things both times.
+ *
+ * The first error sticks in the batch, and later calls do nothing. */
+#ifndef MB_GPU_BATCH_H
+#define MB_GPU_BATCH_H
+
+#include "gpu/pipeline.h"
+
+typedef struct mb_batch {
+    mb_gpu *gpu;
+    VkCommandBuffer commands; /* none in the rehearsal */
+    bool may_allocate, timed;
+    mb_status status;
+    mb_error *error;
+    uint32_t mark_count;
+    const char *marks[MB_MAX_MARKS];
+} mb_batch;
+
+typedef void mb_recorder(mb_batch *batch, const void *job);
+
+typedef struct mb_dispatch {
+    mb_shader shader;
+    uint32_t constants[MB_MAX_CONSTANTS]; /* by constant_id */
+    mb_binding bindings[MB_MAX_BINDINGS]; /* by binding number */
+    const void *push;
+    uint32_t push_size;
+    /* Any number: it is folded into two axes and rounded up, so shaders take their index from
+     * dispatch.glsl and check it. */
+    uint32_t groups;
+    const mb_buffer *indirect; /* if set, holds the three group counts instead */
+    VkDeviceSize indirect_offset;
+} mb_dispatch;
+
+/* For an mb_dispatch's initialiser. */
+#define MB_PUSH(value) .push = &(value), .push_size = sizeof(value)
+
+/* Device memory, as mb_buffer_reserve gives. For a host's recording to fit, sizes must follow from
+ * the scene's capacity and the picture's size, not from the count or the view. */
+void mb_batch_reserve(mb_batch *batch, mb_buffer *buffer, VkDeviceSize size);
+
+void mb_batch_dispatch(mb_batch *batch, const mb_dispatch *dispatch);
+
+/* Offsets and sizes are multiples of 4. */
+void mb_batch_fill(mb_batch *batch, const mb_buffer *buffer, VkDeviceSize offset, VkDeviceSize size,
+                   uint32_t value);
+void mb_batch_copy(mb_batch *batch, const mb_buffer *from, const mb_buffer *to, VkBufferCopy range);
+
+/* Carries at most 64 KiB in the commands themselves, which is safe with frames in flight. */
+void mb_batch_update(mb_batch *batch, const mb_buffer *buffer, VkDeviceSize offset,
+                     const void *data, size_t size);
+
+/* Replaces a colour image's top left with texels whose rows lie `row_texels` apart. */
+void mb_batch_copy_to_image(mb_batch *batch, const mb_buffer *from, uint32_t row_texels,
+                            VkImage image, VkExtent2D size, VkImageLayout final_layout);
+
+/* Names the commands since the last mark, for mb_timing. Marks of one name add up. */
+void mb_batch_mark(mb_batch *batch, const char *name);
+
+/* Rehearses alone. */
+mb_status mb_gpu_prepare(mb_gpu *gpu, mb_recorder *recorder, const void *job, mb_error *error);
+
+/* Records into a host's command buffer, within the memory that mb_gpu_prepare reserved. */
+mb_status mb_gpu_record(mb_gpu *gpu, VkCommandBuffer commands, mb_recorder *recorder,
+                        const void *job, mb_error *error);
+
+/* Records, submits and waits; host buffers can then be read. `timing` may be NULL. */
+mb_status mb_gpu_run(mb_gpu *gpu, mb_recorder *recorder, const void *job, mb_timing *timing,
+                     mb_error *error);
+
+#endif

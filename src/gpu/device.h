@@ -1,0 +1,42 @@
+/* A Vulkan device, our own or a host's, with what work on it needs. */
+#ifndef MB_GPU_DEVICE_H
+#define MB_GPU_DEVICE_H
+
+#include "core/error.h"
+
+#include <metaballs/embed.h>
+
+enum { MB_MAX_MARKS = 64 }; /* timestamps a submission */
+
+typedef struct mb_gpu {
+    mb_host host;
+    bool owns_device;
+    mb_device_info info;
+    VkPhysicalDeviceLimits limits;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDeviceSize max_allocation;
+    /* A processor runs few invocations at once and pays for each, so passes give them more work. */
+    bool is_processor;
+    uint32_t timestamp_bits;
+
+    VkCommandPool command_pool;
+    VkCommandBuffer commands;
+    VkFence fence;
+    VkQueryPool timestamps;
+    struct mb_pipeline *pipelines;
+    struct mb_binding_set *binding_sets;
+    uint64_t memory_held, memory_peak;
+} mb_gpu;
+
+/* `gpu` starts zeroed. After a failure it still needs mb_gpu_close. */
+mb_status mb_gpu_open(mb_gpu *gpu, const char *device, mb_error *error);
+mb_status mb_gpu_import(mb_gpu *gpu, const mb_host *host, mb_error *error);
+void mb_gpu_close(mb_gpu *gpu);
+
+/* Fills in the device and the queue of a host whose physical device has been chosen. */
+mb_status mb_host_create_device(mb_host *host, mb_error *error);
+
+/* Turns the result of a Vulkan call into a status. `action` completes "cannot ...". */
+mb_status mb_vulkan_status(VkResult result, const char *action, mb_error *error);
+
+#endif

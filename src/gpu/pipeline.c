@@ -1,0 +1,93 @@
+#include "gpu/pipeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static VkResult create_layouts(VkDevice device, const mb_binding *bindings, mb_pipeline *pipeline) {
+    VkDescriptorSetLayoutBinding slots[MB_MAX_BINDINGS];
+    uint32_t count = 0;
+    for (; count < MB_MAX_BINDINGS && bindings[count].buffer; count++)
+        slots[count] = (VkDescriptorSetLayoutBinding){
+            .binding = count,
+            .descriptorType = mb_descriptor_type(bindings[count].access),
+            .descriptorCount = 1,
+            .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
+    const VkDescriptorSetLayoutCreateInfo set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = count,
+        .pBindings = slots};
+    const VkResult result = vkCreateDescriptorSetLayout(device, &set, NULL, &pipeline->set_layout);
+    if (result) return result;
+    const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, MB_MAX_PUSH_BYTES};
+    const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                             .setLayoutCount = 1,
+                                             .pSetLayouts = &pipeline->set_layout,
+                                             .pushConstantRangeCount = 1,
+                                             .pPushConstantRanges = &push};
+    return vkCreatePipelineLayout(device, &info, NULL, &pipeline->layout);
+}
+
+static VkResult compile(VkDevice device, mb_shader shader, mb_pipeline *pipeline) {
+    const VkShaderModuleCreateInfo source = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                             .codeSize = shader.size,
+                                             .pCode = shader.code};
+    VkShaderModule module = VK_NULL_HANDLE;
+    VkResult result = vkCreateShaderModule(device, &source, NULL, &module);
+    if (result) return result;
+    VkSpecializationMapEntry entries[MB_MAX_CONSTANTS];
+    for (uint32_t id = 0; id < MB_MAX_CONSTANTS; id++)
+        entries[id] = (VkSpecializationMapEntry){id, id * 4, 4};
+    const VkSpecializationInfo constants = {MB_MAX_CONSTANTS, entries, sizeof pipeline->constants,
+                                            pipeline->constants};
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = module,
+                  .pName = "main",
+                  .pSpecializationInfo = &constants},
+        .layout = pipeline->layout};
+    result = vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle);
+    vkDestroyShaderModule(device, module, NULL);
+    return result;
+}
+
+static void destroy(VkDevice device, mb_pipeline *pipeline) {
+    vkDestroyPipeline(device, pipeline->handle, NULL);
+    vkDestroyPipelineLayout(device, pipeline->layout, NULL);
+    vkDestroyDescriptorSetLayout(device, pipeline->set_layout, NULL);
+    free(pipeline);
+}
+
+mb_status mb_pipeline_get(mb_gpu *gpu, mb_shader shader, const uint32_t *constants,
+                          const mb_binding *bindings, const mb_pipeline **pipeline,
+                          mb_error *error) {
+    for (const mb_pipeline *known = gpu->pipelines; known; known = known->next) {
+        if (known->code == shader.code &&
+            memcmp(known->constants, constants, sizeof known->constants) == 0) {
+            *pipeline = known;
+            return MB_OK;
+        }
+    }
+    mb_pipeline *built = calloc(1, sizeof *built);
+    if (!built) return MB_FAIL_MEMORY(error);
+    built->code = shader.code;
+    memcpy(built->constants, constants, sizeof built->constants);
+    VkResult result = create_layouts(gpu->host.device, bindings, built);
+    if (!result) result = compile(gpu->host.device, shader, built);
+    if (result) {
+        destroy(gpu->host.device, built);
+        return mb_vulkan_status(result, "build a pipeline", error);
+    }
+    built->next = gpu->pipelines;
+    *pipeline = gpu->pipelines = built;
+    return MB_OK;
+}
+
+void mb_pipelines_destroy(mb_gpu *gpu) {
+    while (gpu->pipelines) {
+        mb_pipeline *first = gpu->pipelines;
+        gpu->pipelines = first->next;
+        destroy(gpu->host.device, first);
+    }
+}

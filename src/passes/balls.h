@@ -1,0 +1,28 @@
+/* A scene's balls and field as the passes see them; shaders/balls.glsl is the other side. */
+#ifndef MB_PASSES_BALLS_H
+#define MB_PASSES_BALLS_H
+
+#include "core/falloff.h"
+#include "core/traits.h"
+#include "gpu/batch.h"
+
+typedef struct mb_balls {
+    uint32_t count, capacity;
+    double origin[3]; /* the device holds positions relative to this */
+    mb_traits traits;
+    mb_falloff falloff;
+    /* A texel of each for a ball: x, y, z, radius; weight, colour, offset, the weight as given; and
+     * the velocity, which a host's buffer lacks. */
+    mb_binding shapes, looks, velocities;
+    mb_buffer info, table;
+} mb_balls;
+
+/* The first four bindings of a shader that includes balls.glsl. Its constant 0 is the kernel. */
+#define MB_BALL_BINDINGS(balls)                                                                    \
+    (balls)->shapes, (balls)->looks, mb_uniform(&(balls)->info), mb_reads(&(balls)->table, MB_VEC2)
+
+/* Takes `steps` steps of a motion that has been checked. */
+void mb_move_record(mb_batch *batch, const mb_balls *balls, const mb_motion *motion,
+                    uint32_t steps);
+
+#endif

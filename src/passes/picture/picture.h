@@ -1,0 +1,17 @@
+/* The 2D picture: files the balls in cells, sums the field at each pixel, and shades it. */
+#ifndef MB_PASSES_PICTURE_PICTURE_H
+#define MB_PASSES_PICTURE_PICTURE_H
+
+#include "passes/balls.h"
+#include "passes/canvas.h"
+#include "passes/sort.h"
+
+typedef struct mb_picture_pass {
+    mb_buffer field;
+} mb_picture_pass;
+
+void mb_picture_pass_record(mb_batch *batch, mb_picture_pass *pass, mb_sort *sort,
+                            const mb_balls *balls, const mb_canvas *canvas);
+void mb_picture_pass_release(mb_gpu *gpu, mb_picture_pass *pass);
+
+#endif
