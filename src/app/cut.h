@@ -10,7 +10,7 @@ typedef struct data_range {
     double low[MB_MAX_DIMS], high[MB_MAX_DIMS];
 } data_range;
 
-typedef struct cut {
+typedef struct app_cut {
     data_range range;
     int shown; /* 2 or 3 */
     /* The data's axis for each of x, y and z. The first `shown` are pictured. In a 2D cut the third
@@ -19,22 +19,25 @@ typedef struct cut {
     int axes[3];
     double through[MB_MAX_DIMS]; /* by the data's axis; unused for those that are shown */
     int flat_axis; /* the one of three along which a particle file is constant, or -1 */
-} cut;
+} app_cut;
+
+/* Whether an option asks for a 3D picture by placing or moving the camera. */
+bool wants_camera(const app_settings *settings);
 
 /* Follows --slice, --through and --dims, or else the data's shape. */
-mb_status cut_choose(const settings *settings, const data_range *range, bool particles, cut *cut,
-                     mb_error *error);
+mb_status cut_choose(const app_settings *settings, const data_range *range, bool particles,
+                     app_cut *cut, mb_error *error);
 
 /* Whether the data has this axis and the cut does not show it. */
-bool cut_hides(const cut *cut, int axis);
+bool cut_hides(const app_cut *cut, int axis);
 
 /* "x", "y" or "z" in up to three dimensions, else "x1" to "x16". */
-const char *cut_axis_name(const cut *cut, int axis);
+const char *cut_axis_name(const app_cut *cut, int axis);
 
 /* Point `index`, which has every attribute, in the library's space. */
-mb_ball cut_ball(const cut *cut, const mb_points *points, size_t index);
+mb_ball cut_ball(const app_cut *cut, const mb_points *points, size_t index);
 
 /* The reverse. The point keeps its place along the axes that the ball does not have. */
-void cut_store_ball(const cut *cut, const mb_ball *ball, mb_points *points, size_t index);
+void cut_store_ball(const app_cut *cut, const mb_ball *ball, mb_points *points, size_t index);
 
 #endif

@@ -12,13 +12,14 @@
 #define APP_DOCUMENT_H
 
 #include "app/cut.h"
+#include "app/generate.h"
 
-typedef struct document {
-    settings settings; /* with the scene file's options */
+typedef struct app_document {
+    app_settings settings; /* with the scene file's options */
     bool generated;
     bool scene_file;
     size_t frame_count; /* above 1 in an animation, whose frames are read and not moved */
-    cut cut;
+    app_cut cut;
 
     /* The viewer may change these three as it likes; document_save stores them as they stand. */
     mb_field field;
@@ -35,42 +36,58 @@ typedef struct document {
     mb_box extent;   /* what the default view shows: all of the shape, in any frame */
     uint64_t frame;  /* the one that document_seek reached */
 
-    struct source *source;
-} document;
+    struct app_source *source;
+    ball_scale scale;
+    mb_camera first_camera; /* of --turntable, at frame 0 */
+} app_document;
 
 /* Reads or generates the balls, checks the settings against them, and loads input frame 0. */
-mb_status document_open(const settings *settings, document **opened, mb_error *error);
+mb_status document_open(const app_settings *settings, app_document **opened, mb_error *error);
+
+/* Notes on stderr what was assumed: a default radius, a flat picture, no balls. Call it when usage
+ * has been checked, so that an error stands alone. */
+void document_report(const app_document *document);
+
+/* A usage error unless these frames exist. Only an animation has a last one. */
+mb_status document_check_frames(const app_document *document, uint64_t first, uint64_t count,
+                                mb_error *error);
 
 /* Destroys the scene too, so close the document before the context. NULL does nothing. */
-void document_close(document *document);
+void document_close(app_document *document);
 
 /* Makes `scene`, at frame 0 and with `field`, and frames the picture where no option has. */
-mb_status document_attach(document *document, mb_context *context, mb_error *error);
+mb_status document_attach(app_document *document, mb_context *context, mb_error *error);
 
 /* Brings the scene to any frame: by steps, by the closed paths of --loop, or by reading it. It also
- * turns the camera of --turntable. Going back, or to the frame that it is at, starts again from the
- * input, and so undoes whatever the caller did to the scene. Without a scene, only frames that
- * need no steps can be reached, in `points` and `balls`. */
-mb_status document_seek(document *document, uint64_t frame, mb_error *error);
+ * turns the camera of --turntable. Without a scene, only frames that need no steps can be reached,
+ * in `points` and `balls`. */
+mb_status document_seek(app_document *document, uint64_t frame, mb_error *error);
+
+/* Goes back to frame 0 as it was read, whatever the caller has done to the scene's balls. */
+mb_status document_restart(app_document *document, mb_error *error);
 
 /* Whether frames come from steps of `motion`, which a viewer takes itself, or from document_seek.
  */
-bool document_takes_steps(const document *document);
+bool document_takes_steps(const app_document *document);
+
+/* The frames in one --loop or one turn of --turntable; by default also the length of a video. */
+uint64_t document_period(const app_document *document);
 
 /* Moves the cut along an axis that it hides. The balls stay where they have moved to. */
-mb_status document_move_cut(document *document, int axis, double through, mb_error *error);
+mb_status document_move_cut(app_document *document, int axis, double through, mb_error *error);
 
 /* Further balls in the manner of a generated scene, at `position`: the one that follows the cursor
  * (--cursor-radius), and the `serial`th one spawned (--spawn-size, --spawn-speed). To carve, negate
  * the weight. */
-mb_ball document_cursor_ball(const document *document, const double position[3]);
-mb_ball document_spawned_ball(const document *document, const double position[3], uint64_t serial);
+mb_ball document_cursor_ball(const app_document *document, const double position[3]);
+mb_ball document_spawned_ball(const app_document *document, const double position[3],
+                              uint64_t serial);
 
 /* Brings `points` and `balls` up to date with the scene, added balls included. */
-mb_status document_read_back(document *document, mb_error *error);
+mb_status document_read_back(app_document *document, mb_error *error);
 
 /* Writes `points` as a scene file that gives the same picture and motion. After steps or changes,
  * call document_read_back first. */
-mb_status document_save(const document *document, mb_output *output, mb_error *error);
+mb_status document_save(const app_document *document, mb_output *output, mb_error *error);
 
 #endif

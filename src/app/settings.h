@@ -4,7 +4,7 @@
 
 #include <metaballs/files.h>
 
-typedef enum command {
+typedef enum app_command {
     COMMAND_VIEW,
     COMMAND_RENDER,
     COMMAND_MESH,
@@ -13,7 +13,7 @@ typedef enum command {
     COMMAND_BENCH,
     COMMAND_DEVICES,
     COMMAND_COUNT
-} command;
+} app_command;
 
 /* The rows of the table in options.c, in the order of --help. */
 typedef enum option_id {
@@ -80,8 +80,8 @@ enum { SETTING_TEXT_SIZE = 1024 };
 
 /* A plain value that may be copied. Only `inputs`, `output` and `at` point elsewhere. A member
  * without a default is zero or empty until its option is given. */
-typedef struct settings {
-    command command;
+typedef struct app_settings {
+    app_command command;
     const char *const *inputs; /* in natural order */
     size_t input_count;
     origin origins[OPTION_COUNT];
@@ -122,22 +122,23 @@ typedef struct settings {
 
     double cursor_radius, spawn_speed;
     number_list spawn_size;
-} settings;
+} app_settings;
 
-static inline bool given(const settings *settings, option_id option) {
+static inline bool given(const app_settings *settings, option_id option) {
     return settings->origins[option] != FROM_DEFAULT;
 }
 
 /* Reads the command line. It reorders `argv`, which must outlive the settings.
  * Throughout the program, MB_ERROR_ARGUMENT means wrong usage and gives exit status 2. */
-mb_status settings_parse(int argc, char **argv, settings *settings, mb_error *error);
+mb_status settings_parse(int argc, char **argv, app_settings *settings, mb_error *error);
 
 /* Takes from a scene file, the first input, every option that the command line left open. */
-mb_status settings_add_scene(settings *settings, const mb_scene_options *scene, mb_error *error);
+mb_status settings_add_scene(app_settings *settings, const mb_scene_options *scene,
+                             mb_error *error);
 
 /* Makes a usage error that `option` caused into an error of the scene file, if it stands there.
  * Returns the error's status. */
-mb_status settings_blame(const settings *settings, option_id option, mb_error *error);
+mb_status settings_blame(const app_settings *settings, option_id option, mb_error *error);
 
 /* The name of one value of --kernel, --style, --palette, --like or --method. */
 const char *option_choice_name(option_id option, int value);
@@ -146,6 +147,6 @@ const char *option_choice_name(option_id option, int value);
 #ifdef __GNUC__
 __attribute__((format(printf, 2, 3)))
 #endif
-void note(const settings *settings, const char *format, ...);
+void note(const app_settings *settings, const char *format, ...);
 
 #endif

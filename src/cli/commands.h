@@ -4,12 +4,12 @@
 
 #include "app/document.h"
 
-mb_status command_view(const settings *settings, mb_error *error); /* in src/viewer */
-mb_status command_render(const settings *settings, mb_error *error);
-mb_status command_mesh(const settings *settings, mb_error *error);
-mb_status command_sample(const settings *settings, mb_error *error);
-mb_status command_dump(const settings *settings, mb_error *error);
-mb_status command_bench(const settings *settings, mb_error *error);
-mb_status command_devices(const settings *settings, mb_error *error);
+mb_status command_view(const app_settings *settings, mb_error *error); /* in src/viewer */
+mb_status command_render(const app_settings *settings, mb_error *error);
+mb_status command_mesh(const app_settings *settings, mb_error *error);
+mb_status command_sample(const app_settings *settings, mb_error *error);
+mb_status command_dump(const app_settings *settings, mb_error *error);
+mb_status command_bench(const app_settings *settings, mb_error *error);
+mb_status command_devices(const app_settings *settings, mb_error *error);
 
 #endif

@@ -1,0 +1,157 @@
+#include "app/options.h"
+
+#include "app/palette.h"
+
+static const char *const kernels[MB_KERNEL_COUNT + 1] = {
+    "inverse-square", "sextic", "quartic", "wyvill", "spline", "gaussian", "sprite", "table"};
+static const char *const likes[MB_LIKE_COUNT + 1] = {"", "blender", "povray", "splashsurf"};
+static const char *const methods[] = {"auto", "direct", NULL};
+static const char *const styles[MB_STYLE_COUNT + 1] = {"glossy", "flat", "mask", "outline",
+                                                       "glow",   "soft", "field"};
+
+const command_row command_table[COMMAND_COUNT] = {
+    [COMMAND_VIEW] = {"view", "[INPUT...]", "open a window; the default command"},
+    [COMMAND_RENDER] = {"render", "[INPUT...] -o FILE", "write .png .svg .npy .mp4 .webm or .gif"},
+    [COMMAND_MESH] = {"mesh", "[INPUT...] -o FILE", "write .ply .obj .stl or .glb"},
+    [COMMAND_SAMPLE] = {"sample", "[INPUT] --at POINTS", "print F at each point, one a line"},
+    [COMMAND_DUMP] = {"dump", "[INPUT] [-o FILE]", "print the balls; write .csv or .json"},
+    [COMMAND_BENCH] = {"bench", "[INPUT]", "time frames and print one JSON object"},
+    [COMMAND_DEVICES] = {"devices", "", "list the Vulkan devices"},
+};
+
+#define ROW(name_, argument_, kind_, member, ...)                                                  \
+    { name_, argument_, VALUE_##kind_, offsetof(app_settings, member), .help = __VA_ARGS__ }
+
+/* Lengths become floats on the device, and are squared there. */
+#define HUGE_LENGTH 1e18
+#define LAST_FRAME 1e8
+
+/* clang-format off */
+const option_row option_table[OPTION_COUNT] = {
+    [OPTION_OUTPUT] = ROW("output", "FILE", PATH, output,
+        "The file to write; its extension picks the format. A name with %d or %04d gets one file "
+        "a frame.", .letter = 'o', .command_line_only = true, .section = "General"),
+    [OPTION_AT] = ROW("at", "POINTS", PATH, at,
+        "The file of points for sample.", .command_line_only = true),
+    [OPTION_DEVICE] = ROW("device", "N|NAME", TEXT, device,
+        "A number from the devices command, or part of a name. Default: a discrete GPU, else an "
+        "integrated one, else a software driver."),
+    [OPTION_QUIET] = ROW("quiet", NULL, SWITCH, quiet,
+        "Print no notes and no progress, only errors.", .letter = 'q', .command_line_only = true),
+    [OPTION_HELP] = ROW("help", NULL, SWITCH, help,
+        "Show the commands, options and examples.", .letter = 'h', .command_line_only = true),
+    [OPTION_VERSION] = ROW("version", NULL, SWITCH, version,
+        "Show the version.", .command_line_only = true),
+
+    [OPTION_RANDOM] = ROW("random", "N", INTEGER, random,
+        "Generate N moving, coloured balls. Beyond 10,000 they form swarms.",
+        .initial = "36", .high = MB_MAX_BALLS, .section = "Balls"),
+    [OPTION_SEED] = ROW("seed", "S", INTEGER, seed,
+        "Picks one of the generated scenes.", .initial = "1", .high = (double)UINT64_MAX),
+    [OPTION_DIMS] = ROW("dims", "2|3", INTEGER, dims,
+        "Generate a 2D or a 3D scene; or picture a file in 2D or 3D.", .low = 2, .high = 3),
+    [OPTION_PALETTE] = ROW("palette", "NAME", CHOICE, palette,
+        "The colours of generated balls:", .choices = palette_names, .initial = "sunset"),
+    [OPTION_RADIUS] = ROW("radius", "R", NUMBER, radius,
+        "Every ball's radius. Default: the file's, else about 0.6 of the spacing.",
+        .high = HUGE_LENGTH),
+    [OPTION_COLOR] = ROW("color", "#RRGGBB", COLOR, color, "Every ball's colour."),
+    [OPTION_COLOR_BY] = ROW("color-by", "NAME", TEXT, color_by,
+        "Colour the balls by a numeric attribute of the file, or by speed."),
+    [OPTION_COLOR_RANGE] = ROW("color-range", "LO,HI", BOX, color_range,
+        "The values at the two ends of the colour map. Default: the range over all frames.",
+        .low = 2, .high = 2),
+    [OPTION_COLUMNS] = ROW("columns", "NAMES", TEXT, columns,
+        "A table's columns in order, as in x,y,_,radius; or roles for its own names, as in "
+        "x=east,y=north.", .command_line_only = true),
+
+    [OPTION_KERNEL] = ROW("kernel", "NAME", CHOICE, kernel,
+        "The falloff. Generated 2D scenes default to inverse-square, molecules to gaussian and "
+        "all else to sextic. One of", .choices = kernels, .section = "Field"),
+    [OPTION_REACH] = ROW("reach", "RADII", BETWEEN, reach,
+        "Where a ball's field ends; above 1. Default: 2.5.", .low = 1, .high = HUGE_LENGTH),
+    [OPTION_SHARPNESS] = ROW("sharpness", "A", BETWEEN, sharpness,
+        "How steeply the gaussian kernel falls. Default: 1.5.", .high = HUGE_LENGTH),
+    [OPTION_THRESHOLD] = ROW("threshold", "T", BETWEEN, threshold,
+        "A point is inside where the field exceeds this. Default: 1.", .high = HUGE_LENGTH),
+    [OPTION_LIKE] = ROW("like", "TOOL", CHOICE, like,
+        "Radius, weight and threshold mean what they mean in", .choices = likes),
+    [OPTION_METHOD] = ROW("method", "NAME", CHOICE, method,
+        "The fastest way within the accuracy, or every ball at every pixel:",
+        .choices = methods, .initial = "auto"),
+
+    [OPTION_SIZE] = ROW("size", "WxH", SIZE, size,
+        "Pixels, up to 16384 a side.", .initial = "1280x720", .section = "Picture"),
+    [OPTION_STYLE] = ROW("style", "NAME", CHOICE, style,
+        "The look:", .choices = styles, .initial = "glossy"),
+    [OPTION_BACKGROUND] = ROW("background", "COLOUR", BACKGROUND, background,
+        "#rrggbb or transparent."),
+    [OPTION_LINE_WIDTH] = ROW("line-width", "PIXELS", BETWEEN, line_width,
+        "The width of the outline style's line.", .high = MB_MAX_SIDE),
+    [OPTION_NO_ANTIALIAS] = ROW("no-antialias", NULL, SWITCH, no_antialias,
+        "Decide each pixel at its centre."),
+    [OPTION_NO_OCCLUSION] = ROW("no-occlusion", NULL, SWITCH, no_occlusion,
+        "In 3D, leave out ambient occlusion. The key light still casts shadows."),
+
+    [OPTION_VIEW] = ROW("view", "X0,Y0,X1,Y1", BOX, view,
+        "The 2D window, y up. Default: all of the shape, undistorted.",
+        .low = 4, .high = 4, .section = "View"),
+    [OPTION_CAMERA] = ROW("camera", "X,Y,Z", LIST, camera,
+        "Where the 3D camera stands. Default: to the front right and a little above.",
+        .low = 3, .high = 3),
+    [OPTION_LOOK_AT] = ROW("look-at", "X,Y,Z", LIST, look_at,
+        "What it looks at. Default: the middle of the shape.", .low = 3, .high = 3),
+    [OPTION_UP] = ROW("up", "X,Y,Z", LIST, up,
+        "Its upward direction. Default: y.", .low = 3, .high = 3),
+    [OPTION_FOV] = ROW("fov", "DEGREES", BETWEEN, fov,
+        "Its vertical angle.", .initial = "40", .high = 180),
+    [OPTION_SLICE] = ROW("slice", "A,B[,C]", AXES, slice,
+        "Show these axes (x, y, z, or numbers from 1) and cut the others."),
+    [OPTION_THROUGH] = ROW("through", "V,...", LIST, through,
+        "Where to cut the other axes, in their order. Default: the middle of the data.",
+        .low = 1, .high = MB_MAX_DIMS),
+
+    [OPTION_FRAMES] = ROW("frames", "N", INTEGER, frames,
+        "How many frames to write or time. Default for a video or a numbered name: all of an "
+        "animation, or else five seconds.", .low = 1, .high = LAST_FRAME, .section = "Motion"),
+    [OPTION_START] = ROW("start", "K", INTEGER, start,
+        "The first frame; frame 0 is the input as read.", .initial = "0", .high = LAST_FRAME),
+    [OPTION_FPS] = ROW("fps", "F", NUMBER, fps,
+        "Frames a second. A frame is one step of motion.",
+        .initial = "60", .low = 1e-6, .high = 1e6),
+    [OPTION_BOUNDS] = ROW("bounds", "LO...,HI...", CORNERS, bounds,
+        "The walls. Default: the generated scene's box, or a box around the file's balls.",
+        .low = 2, .high = 2 * MB_MAX_DIMS),
+    [OPTION_GRAVITY] = ROW("gravity", "X,Y[,Z]", LIST, gravity,
+        "Acceleration, in units a second squared.", .low = 2, .high = 3),
+    [OPTION_BOUNCE] = ROW("bounce", "E", NUMBER, bounce,
+        "The share of its speed that a ball keeps at a wall.", .initial = "1", .high = 1),
+    [OPTION_LOOP] = ROW("loop", NULL, SWITCH, loop,
+        "Move generated balls on closed paths, so that the last frame leads into the first."),
+    [OPTION_TURNTABLE] = ROW("turntable", NULL, SWITCH, turntable,
+        "Circle the camera once around the up axis."),
+    [OPTION_PERIOD] = ROW("period", "N", INTEGER, period,
+        "The frames in one loop or turn, for rendering it in parts. Default: all of an "
+        "animation, else --frames, else five seconds.", .low = 1, .high = LAST_FRAME),
+
+    [OPTION_CELL] = ROW("cell", "SIZE", BETWEEN, cell,
+        "The grid step. Default: from the radii.", .high = HUGE_LENGTH, .section = "Mesh"),
+    [OPTION_CROP] = ROW("crop", "LO...,HI...", BOX, crop,
+        "Cut the mesh to this box, and close it with flat caps.", .low = 6, .high = 6),
+    [OPTION_MIN_VOLUME] = ROW("min-volume", "V", NUMBER, min_volume,
+        "Drop droplets smaller than this.", .high = 1e300),
+
+    [OPTION_CURSOR_RADIUS] = ROW("cursor-radius", "R", NUMBER, cursor_radius,
+        "The radius of the ball that follows the cursor.", .high = HUGE_LENGTH,
+        .section = "Viewer"),
+    [OPTION_SPAWN_SIZE] = ROW("spawn-size", "LO,HI", CORNERS, spawn_size,
+        "The radii of spawned balls, as shares of the cursor ball's. Default: the scene's sizes.",
+        .low = 2, .high = 2),
+    [OPTION_SPAWN_SPEED] = ROW("spawn-speed", "V", NUMBER, spawn_speed,
+        "Their top speed along each axis, in units a second.", .high = HUGE_LENGTH),
+};
+/* clang-format on */
+
+const char *option_choice_name(option_id option, int value) {
+    return option_table[option].choices[value];
+}

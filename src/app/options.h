@@ -1,0 +1,65 @@
+/* The one table of options. It gives parsing, scene-file keys, --help and the manual page. */
+#ifndef APP_OPTIONS_H
+#define APP_OPTIONS_H
+
+#include "app/settings.h"
+
+/* Each kind's comment names the type of its member of `settings`. */
+typedef enum value_kind {
+    VALUE_SWITCH,     /* bool */
+    VALUE_PATH,       /* const char * */
+    VALUE_TEXT,       /* char[SETTING_TEXT_SIZE] */
+    VALUE_INTEGER,    /* uint64_t, from `low` to `high` */
+    VALUE_NUMBER,     /* double, from `low` to `high` */
+    VALUE_BETWEEN,    /* double, strictly between `low` and `high` */
+    VALUE_LIST,       /* number_list, of `low` to `high` numbers */
+    VALUE_CORNERS,    /* the same: a low corner, then one that is nowhere below it */
+    VALUE_BOX,        /* the same, and the second corner is everywhere above the first */
+    VALUE_AXES,       /* number_list */
+    VALUE_CHOICE,     /* int */
+    VALUE_COLOR,      /* mb_color */
+    VALUE_BACKGROUND, /* mb_color */
+    VALUE_SIZE        /* uint32_t[2] */
+} value_kind;
+
+typedef struct option_row {
+    const char *name;
+    const char *argument; /* as --help shows it; NULL for a switch */
+    value_kind kind;
+    size_t offset; /* in `settings` */
+    const char *help;
+    const char *initial;        /* the default, where it is one fixed value */
+    const char *const *choices; /* ends in NULL; an empty name cannot be chosen */
+    double low, high;
+    const char *section; /* the heading that starts with this row */
+    char letter;         /* of the short form */
+    bool command_line_only;
+} option_row;
+
+typedef struct command_row {
+    const char *name, *arguments, *help;
+} command_row;
+
+extern const option_row option_table[OPTION_COUNT];
+extern const command_row command_table[COMMAND_COUNT];
+
+enum { OPTION_TEXT_SIZE = 2 * MB_MAX_DIMS * MB_NUMBER_SIZE };
+
+/* Checks `text` and stores its value. The error starts with the option's name, without dashes. */
+mb_status option_parse(option_id option, const char *text, app_settings *settings, mb_error *error);
+
+/* The text that option_parse reads back as the same value. */
+void option_format(option_id option, const app_settings *settings, char text[OPTION_TEXT_SIZE]);
+
+/* Appends to the string in `text`, as far as there is room. */
+#ifdef __GNUC__
+__attribute__((format(printf, 3, 4)))
+#endif
+void append_text(char *text, size_t size, const char *format, ...);
+
+/* "a, b or c". */
+void join_names(const char *const *names, size_t count, char *text, size_t size);
+
+void option_list_choices(option_id option, char *text, size_t size);
+
+#endif

@@ -1,0 +1,163 @@
+#include "app/resolve.h"
+
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <string.h>
+
+mb_field choose_field(const app_settings *settings, bool generated_2d, bool molecule) {
+    mb_field field = mb_field_default();
+    if (given(settings, OPTION_LIKE))
+        field = mb_field_like((mb_like)settings->like);
+    else if (given(settings, OPTION_KERNEL))
+        field.kernel = (mb_kernel)settings->kernel;
+    else if (settings->table_count > 0)
+        field.kernel = MB_KERNEL_TABLE;
+    else if (generated_2d)
+        field.kernel = MB_KERNEL_INVERSE_SQUARE;
+    else if (molecule)
+        field.kernel = MB_KERNEL_GAUSSIAN;
+    if (given(settings, OPTION_THRESHOLD)) field.threshold = settings->threshold;
+    if (given(settings, OPTION_REACH)) field.reach = settings->reach;
+    if (given(settings, OPTION_SHARPNESS)) field.sharpness = settings->sharpness;
+    field.table = settings->table_count > 0 ? settings->table : NULL;
+    field.table_count = settings->table_count;
+    return field;
+}
+
+double radius_per_shown_radius(const app_settings *settings) {
+    if (settings->like == MB_LIKE_SPLASHSURF) return 0.5 / 0.6; /* particles that just touch */
+    return settings->like == MB_LIKE_NONE ? 1 : 1.8;
+}
+
+mb_status resolve_field(app_document *document, mb_error *error) {
+    const app_settings *settings = &document->settings;
+    const mb_points *points = &document->points;
+    document->field =
+        choose_field(settings, document->generated && points->dims == 2, points->molecule);
+    const bool tabled = document->field.kernel == MB_KERNEL_TABLE;
+    if (tabled && settings->table_count == 0) {
+        mb_describe(error, MB_ERROR_ARGUMENT,
+                    "the table kernel needs a scene file with a \"table\"");
+        return settings_blame(settings, OPTION_KERNEL, error);
+    }
+    mb_error cause;
+    if (mb_field_check(&document->field, &cause) == MB_OK) return MB_OK;
+    if (tabled)
+        return MB_FAIL(error, MB_ERROR_FORMAT, "%s: %s", settings->inputs[0], cause.message);
+    *error = cause;
+    return settings_blame(
+        settings, given(settings, OPTION_SHARPNESS) ? OPTION_SHARPNESS : OPTION_REACH, error);
+}
+
+/* Flat data stays flat, unless the user gives it room. */
+static int held_axis(const app_document *document) {
+    const app_settings *settings = &document->settings;
+    return settings->dims == 3 || settings->bounds.count == 6 ? -1 : document->cut.flat_axis;
+}
+
+/* The place of a data axis in a list of `count` values, or -1. Two values for flat data stand for
+ * the axes of its plane. */
+static int place_in_list(const app_document *document, int axis, size_t count) {
+    const int held = count == 2 ? held_axis(document) : -1;
+    if (axis == held || axis >= document->cut.range.dims) return -1;
+    const int place = held >= 0 && axis > held ? axis - 1 : axis;
+    return place < (int)count ? place : -1;
+}
+
+static mb_box box_around_balls(const app_document *document) {
+    const app_cut *cut = &document->cut;
+    mb_box box = {0};
+    for (int i = 0; i < 3; i++) {
+        const int axis = cut->axes[i];
+        if (axis >= cut->range.dims) continue;
+        box.low[i] = cut->range.low[axis];
+        box.high[i] = axis == held_axis(document) ? box.low[i] : cut->range.high[axis];
+        for (size_t k = 0; k < document->points.count && axis != held_axis(document); k++) {
+            const mb_ball *ball = &document->balls[k];
+            box.low[i] = MB_MIN(box.low[i], ball->position[i] - ball->radius);
+            box.high[i] = MB_MAX(box.high[i], ball->position[i] + ball->radius);
+        }
+    }
+    return box;
+}
+
+static mb_box default_bounds(const app_document *document) {
+    if (!document->generated) return box_around_balls(document);
+    const mb_box whole = generated_box(&document->settings);
+    mb_box box;
+    for (int i = 0; i < 3; i++) {
+        box.low[i] = whole.low[document->cut.axes[i]];
+        box.high[i] = whole.high[document->cut.axes[i]];
+    }
+    return box;
+}
+
+static mb_status check_bounds(const app_document *document, mb_error *error) {
+    const app_settings *settings = &document->settings;
+    const int dims = document->cut.range.dims, axes = (int)settings->bounds.count / 2;
+    if (axes == 0 || axes == dims || (axes == 3 && dims > 3) ||
+        (axes == 2 && held_axis(document) >= 0))
+        return MB_OK;
+    mb_describe(error, MB_ERROR_ARGUMENT,
+                "--bounds needs %d numbers for balls in %d dimensions, not %d", 2 * dims, dims,
+                2 * axes);
+    return settings_blame(settings, OPTION_BOUNDS, error);
+}
+
+bool document_travels(const app_document *document) {
+    const mb_motion *motion = &document->motion;
+    if (document->frame_count > 1) return false;
+    for (int i = 0; i < 3; i++) {
+        if (motion->bounds.low[i] == motion->bounds.high[i]) continue;
+        if (motion->gravity[i] != 0) return true;
+        for (size_t k = 0; k < document->points.count; k++)
+            if (document->balls[k].velocity[i] != 0) return true;
+    }
+    return false;
+}
+
+mb_status resolve_motion(app_document *document, mb_error *error) {
+    const app_settings *settings = &document->settings;
+    MB_TRY(check_bounds(document, error));
+    if (settings->loop && !document->generated) {
+        mb_describe(error, MB_ERROR_ARGUMENT, "--loop needs a generated scene, not a file's balls");
+        return settings_blame(settings, OPTION_LOOP, error);
+    }
+    mb_motion *motion = &document->motion;
+    *motion = (mb_motion){.seconds = 1 / settings->fps,
+                          .bounds = default_bounds(document),
+                          .bounce = settings->bounce};
+    const size_t corner = settings->bounds.count / 2;
+    for (int i = 0; i < 3; i++) {
+        const int wall = place_in_list(document, document->cut.axes[i], corner);
+        const int pull = place_in_list(document, document->cut.axes[i], settings->gravity.count);
+        if (pull >= 0) motion->gravity[i] = settings->gravity.values[pull];
+        if (wall < 0) continue;
+        motion->bounds.low[i] = settings->bounds.values[wall];
+        motion->bounds.high[i] = settings->bounds.values[corner + (size_t)wall];
+    }
+    document->moves = document->frame_count == 1 &&
+                      (document->generated || corner > 0 || document_travels(document));
+    return MB_OK;
+}
+
+mb_status resolve_picture(app_document *document, mb_error *error) {
+    const app_settings *settings = &document->settings;
+    const app_cut *cut = &document->cut;
+    mb_picture *picture = &document->picture;
+    *picture = mb_picture_default(settings->size[0], settings->size[1]);
+    picture->dims = cut->shown;
+    picture->plane = cut->shown == 2 ? cut->through[cut->axes[2]] : 0;
+    picture->style = (mb_style)settings->style;
+    picture->method = (mb_method)settings->method;
+    picture->antialias = !settings->no_antialias;
+    picture->occlusion = !settings->no_occlusion;
+    if (given(settings, OPTION_BACKGROUND)) picture->background = settings->background;
+    if (given(settings, OPTION_LINE_WIDTH)) picture->line_width = (float)settings->line_width;
+    memcpy(picture->camera.up, settings->up.values, sizeof picture->camera.up);
+    picture->camera.fov = settings->fov;
+    if (!settings->turntable || cut->shown == 3) return MB_OK;
+    mb_describe(error, MB_ERROR_ARGUMENT, "--turntable needs a 3D picture");
+    return settings_blame(settings, OPTION_TURNTABLE, error);
+}

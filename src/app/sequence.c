@@ -1,0 +1,65 @@
+#include "app/sequence.h"
+
+#include "app/progress.h"
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static mb_status open_file(app_sequence *sequence, size_t index, mb_error *error) {
+    if (sequence->reader && sequence->current == index) return MB_OK;
+    mb_reader_close(sequence->reader);
+    sequence->reader = NULL;
+    sequence->current = index;
+    return mb_reader_open(sequence->paths[index], &sequence->desc, &sequence->reader, error);
+}
+
+static mb_status count_file(app_settings *settings, app_sequence *sequence, size_t index,
+                            mb_error *error) {
+    if (sequence->path_count > 1 && strcmp(sequence->paths[index], "-") == 0)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "standard input cannot be one of several inputs");
+    MB_TRY(open_file(sequence, index, error));
+    sequence->frame_count += mb_reader_frame_count(sequence->reader);
+    sequence->ends[index] = sequence->frame_count;
+    const mb_scene_options *options = mb_reader_scene_options(sequence->reader);
+    if (index > 0 || !options) return MB_OK;
+    sequence->scene_file = true;
+    return settings_add_scene(settings, options, error);
+}
+
+mb_status sequence_open(app_settings *settings, app_sequence *sequence, mb_error *error) {
+    *sequence = (app_sequence){
+        .paths = settings->inputs,
+        .path_count = settings->input_count,
+        .desc = {.columns = given(settings, OPTION_COLUMNS) ? settings->columns : NULL,
+                 .attribute = given(settings, OPTION_COLOR_BY) ? settings->color_by : NULL},
+        .ends = calloc(settings->input_count, sizeof(size_t))};
+    if (!sequence->ends) return MB_FAIL_MEMORY(error);
+    app_progress progress = progress_begin(settings, "counting frames");
+    mb_status status = MB_OK;
+    for (size_t i = 0; i < sequence->path_count && status == MB_OK; i++) {
+        progress_show(&progress, (double)i / (double)sequence->path_count);
+        status = count_file(settings, sequence, i, error);
+    }
+    progress_end(&progress);
+    return status;
+}
+
+void sequence_close(app_sequence *sequence) {
+    mb_reader_close(sequence->reader);
+    free(sequence->ends);
+}
+
+mb_status sequence_read(app_sequence *sequence, size_t frame, mb_points *points, mb_error *error) {
+    size_t file = sequence->current;
+    while (file > 0 && frame < sequence->ends[file - 1]) file--;
+    while (file + 1 < sequence->path_count && frame >= sequence->ends[file]) file++;
+    MB_TRY(open_file(sequence, file, error));
+    return mb_reader_read(sequence->reader, frame - (file ? sequence->ends[file - 1] : 0), points,
+                          error);
+}
+
+const char *sequence_name(const app_sequence *sequence) {
+    const char *path = sequence->paths[sequence->current];
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}

@@ -1,0 +1,194 @@
+#include "app/source.h"
+
+#include "app/generate.h"
+#include "app/points.h"
+#include "app/progress.h"
+#include "app/resolve.h"
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static mb_status find_default_radius(app_source *source, const mb_points *points, mb_error *error) {
+    double radius = 0;
+    MB_TRY(mb_points_default_radius(points, &radius, error));
+    /* Rounded as it is reported, so that --radius with that number gives the same picture. */
+    const double step = pow(10, floor(log10(radius)) - 2);
+    source->default_radius =
+        step * round(radius * radius_per_shown_radius(source->settings) / step);
+    return MB_OK;
+}
+
+static mb_status fill_attributes(app_source *source, mb_points *points, mb_error *error) {
+    const app_settings *settings = source->settings;
+    MB_TRY(points_resize(points, points->count, error));
+    for (size_t i = 0; i < points->count; i++) {
+        if (given(settings, OPTION_RADIUS)) points->radii[i] = (float)settings->radius;
+        if (isnan(points->radii[i])) {
+            if (source->default_radius == 0) MB_TRY(find_default_radius(source, points, error));
+            points->radii[i] = (float)source->default_radius;
+        }
+        if (isnan(points->weights[i]))
+            points->weights[i] = settings->like == MB_LIKE_BLENDER ? 2 : 1;
+        if (given(settings, OPTION_COLOR)) points->colors[i] = settings->color;
+        if (points->colors[i].alpha == 0) points->colors[i] = (mb_color)MB_DEFAULT_COLOR;
+    }
+    return MB_OK;
+}
+
+/* --color-by for balls that no reader was asked about: generated ones, or a scene file's own. */
+static mb_status derive_attribute(const app_settings *settings, mb_points *points,
+                                  mb_error *error) {
+    static const char *const names[] = {"speed", "radius", "weight", "x", "y", "z"};
+    const size_t known = 3 + (size_t)MB_MIN(points->dims, 3);
+    size_t which = 0;
+    while (which < known && strcmp(settings->color_by, names[which]) != 0) which++;
+    if (which == known) {
+        mb_describe(
+            error, MB_ERROR_ARGUMENT,
+            "--color-by takes speed, radius, weight or an axis for these balls, not '%.200s'",
+            settings->color_by);
+        return settings_blame(settings, OPTION_COLOR_BY, error);
+    }
+    points->attribute = malloc(points->count * sizeof(double));
+    if (!points->attribute) return MB_FAIL_MEMORY(error);
+    for (size_t i = 0; i < points->count; i++) {
+        const float *velocity = &points->velocities[3 * i];
+        const float own[] = {hypotf(hypotf(velocity[0], velocity[1]), velocity[2]),
+                             points->radii[i], points->weights[i]};
+        points->attribute[i] =
+            which < 3 ? own[which] : points->positions[i * (size_t)points->dims + which - 3];
+    }
+    return MB_OK;
+}
+
+static mb_status complete(app_source *source, mb_points *points, mb_error *error) {
+    const int dims = source->range.dims;
+    if (points->count == 0 && dims > 0) points->dims = dims;
+    if (dims > 0 && points->dims != dims)
+        return MB_FAIL(error, MB_ERROR_FORMAT, "%s: has %d dimensions, but earlier frames have %d",
+                       sequence_name(&source->files), points->dims, dims);
+    MB_TRY(fill_attributes(source, points, error));
+    if (given(source->settings, OPTION_COLOR_BY) && !points->attribute && points->count > 0)
+        return derive_attribute(source->settings, points, error);
+    return MB_OK;
+}
+
+/* The caller frees the points, even after a failure. */
+static mb_status read_unpainted(app_source *source, size_t frame, mb_points *points,
+                                mb_error *error) {
+    MB_TRY(source->generated ? generate(source->settings, points, error)
+                             : sequence_read(&source->files, frame, points, error));
+    return complete(source, points, error);
+}
+
+static void paint(const app_source *source, mb_points *points) {
+    if (!points->attribute) return;
+    const number_list *chosen = &source->settings->color_range;
+    const double low = chosen->count ? chosen->values[0] : source->color_low;
+    const double high = chosen->count ? chosen->values[1] : source->color_high;
+    for (size_t i = 0; i < points->count; i++)
+        points->colors[i] =
+            mb_color_map(high > low ? (points->attribute[i] - low) / (high - low) : 0.5);
+    free(points->attribute);
+    points->attribute = NULL;
+}
+
+mb_status source_read(app_source *source, size_t frame, mb_points *points, mb_error *error) {
+    mb_points read = {0};
+    const mb_status status = read_unpainted(source, frame, &read, error);
+    mb_points_free(status == MB_OK ? points : &read);
+    if (status != MB_OK) return status;
+    paint(source, &read);
+    *points = read;
+    return MB_OK;
+}
+
+static void survey_frame(app_source *source, size_t frame, const mb_points *points) {
+    data_range *range = &source->range;
+    const double *position = points->positions;
+    for (size_t i = 0; i < points->count; i++, position += points->dims) {
+        const bool first = i == 0 && source->most_points == 0;
+        range->dims = points->dims;
+        for (int axis = 0; axis < points->dims; axis++) {
+            if (first || position[axis] < range->low[axis]) range->low[axis] = position[axis];
+            if (first || position[axis] > range->high[axis]) range->high[axis] = position[axis];
+        }
+        source->largest_radius = MB_MAX(source->largest_radius, points->radii[i]);
+        if (!points->attribute) continue;
+        if (first || points->attribute[i] < source->color_low)
+            source->color_low = points->attribute[i];
+        if (first || points->attribute[i] > source->color_high)
+            source->color_high = points->attribute[i];
+    }
+    if (points->count <= source->most_points) return;
+    source->most_points = points->count;
+    source->fullest_frame = frame;
+}
+
+/* Whether the options leave nothing for the later frames to decide. Then a part of a long animation
+ * need not read all of it. */
+static bool first_frame_settles_all(const app_source *source) {
+    const app_settings *settings = source->settings;
+    const int dims = source->range.dims;
+    if (dims == 0 || (given(settings, OPTION_COLOR_BY) && !given(settings, OPTION_COLOR_RANGE)))
+        return false;
+    if (settings->command == COMMAND_SAMPLE) return true;
+    if (settings->command == COMMAND_DUMP) return !settings->output;
+    if (settings->command != COMMAND_RENDER) return false;
+    const bool placed = given(settings, OPTION_CAMERA) && given(settings, OPTION_LOOK_AT);
+    if (given(settings, OPTION_SLICE))
+        return given(settings, OPTION_THROUGH) &&
+               (settings->slice.count == 2 ? given(settings, OPTION_VIEW) : placed);
+    if (given(settings, OPTION_DIMS)) return false;
+    return wants_camera(settings) ? placed && dims <= 3 : given(settings, OPTION_VIEW) && dims <= 2;
+}
+
+static mb_status survey_later_frames(app_source *source, mb_error *error) {
+    app_progress progress = progress_begin(source->settings, "reading frames");
+    mb_status status = MB_OK;
+    for (size_t frame = 1; frame < source->frame_count && status == MB_OK; frame++) {
+        progress_show(&progress, (double)frame / (double)source->frame_count);
+        mb_points points = {0};
+        status = read_unpainted(source, frame, &points, error);
+        if (status == MB_OK) survey_frame(source, frame, &points);
+        mb_points_free(&points);
+    }
+    progress_end(&progress);
+    return status;
+}
+
+/* A scene file without balls may ask for generated ones. */
+static mb_status check_generator_input(app_source *source, mb_error *error) {
+    mb_points points = {0};
+    MB_TRY(sequence_read(&source->files, 0, &points, error));
+    const bool allowed = source->files.scene_file && source->frame_count == 1 && points.count == 0;
+    mb_points_free(&points);
+    if (allowed) return MB_OK;
+    mb_describe(error, MB_ERROR_ARGUMENT,
+                "--random generates the balls, so the input can have none");
+    return settings_blame(source->settings, OPTION_RANDOM, error);
+}
+
+mb_status source_open(app_settings *settings, app_source *source, mb_points *first,
+                      mb_error *error) {
+    *source = (app_source){.settings = settings, .frame_count = 1, .generated = true};
+    if (settings->input_count > 0) {
+        MB_TRY(sequence_open(settings, &source->files, error));
+        source->frame_count = source->files.frame_count;
+        source->generated = given(settings, OPTION_RANDOM);
+        if (source->generated) MB_TRY(check_generator_input(source, error));
+    }
+    MB_TRY(read_unpainted(source, 0, first, error));
+    survey_frame(source, 0, first);
+    if (!first_frame_settles_all(source)) MB_TRY(survey_later_frames(source, error));
+    if (source->range.dims == 0) source->range.dims = first->dims;
+    first->dims = source->range.dims;
+    paint(source, first);
+    return MB_OK;
+}
+
+void source_close(app_source *source) {
+    sequence_close(&source->files);
+}

@@ -1,0 +1,33 @@
+/* Where a document's points come from: files or the generator. It fills in what the input leaves
+ * out, in the same way for every frame. */
+#ifndef APP_SOURCE_H
+#define APP_SOURCE_H
+
+#include "app/cut.h"
+#include "app/sequence.h"
+
+typedef struct app_source {
+    const app_settings *settings;
+    app_sequence files;
+    bool generated;
+    size_t frame_count;
+    double default_radius; /* 0 where no ball needs it */
+
+    /* Over all frames. */
+    data_range range;
+    double color_low, color_high;
+    double largest_radius;
+    size_t fullest_frame, most_points;
+} app_source;
+
+/* Adds a scene file's options to the settings, which must outlive the source, and gives frame 0.
+ * Close the source and free the points whether or not this succeeds. */
+mb_status source_open(app_settings *settings, app_source *source, mb_points *first,
+                      mb_error *error);
+
+void source_close(app_source *source);
+
+/* Replaces `points` by a frame with every attribute. A failure leaves them as they were. */
+mb_status source_read(app_source *source, size_t frame, mb_points *points, mb_error *error);
+
+#endif

@@ -1,0 +1,90 @@
+#include "cli/bands.h"
+
+#include "app/progress.h"
+#include "app/system.h"
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <stdlib.h>
+
+/* 2560x1440 still fits in one band. */
+enum { BAND_PIXELS = 1 << 22 };
+
+typedef struct band_lane {
+    const band_writer *writer;
+    row_band band;
+    void *buffer;
+    app_task *task;
+    mb_status status;
+    mb_error error;
+} band_lane;
+
+typedef struct band_pipeline {
+    app_document *document;
+    const band_writer *writer;
+    uint32_t band_rows;
+    void *spare; /* the buffer that is rendered into; it is then swapped with a lane's */
+    band_lane lanes[MOST_LANES];
+} band_pipeline;
+
+static void write_band(void *argument) {
+    band_lane *lane = argument;
+    lane->status = lane->writer->write(lane->writer->user, &lane->band, &lane->error);
+}
+
+/* Reports the lane's failure, unless there is an earlier one. */
+static mb_status drain(band_lane *lane, mb_status earlier, mb_error *error) {
+    task_wait(lane->task);
+    lane->task = NULL;
+    if (earlier != MB_OK) return earlier;
+    if (lane->status != MB_OK) *error = lane->error;
+    return lane->status;
+}
+
+static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *error) {
+    const mb_picture *picture = &pipeline->document->picture;
+    mb_scene *scene = pipeline->document->scene;
+    const size_t row_size = (size_t)picture->width * BYTES_PER_PIXEL;
+    if (!pipeline->spare) pipeline->spare = malloc(row_size * pipeline->band_rows);
+    void *buffer = pipeline->spare;
+    if (!buffer) return MB_FAIL_MEMORY(error);
+    band.pixels = buffer;
+    band.row_count = MB_MIN(pipeline->band_rows, picture->height - band.first_row);
+    band.size = row_size * band.row_count;
+    MB_TRY(pipeline->writer->values
+               ? mb_render_values(scene, picture, band.first_row, band.row_count, buffer, error)
+               : mb_render_rows(scene, picture, band.first_row, band.row_count, buffer, error));
+    band_lane *lane = &pipeline->lanes[band.lane];
+    MB_TRY(drain(lane, MB_OK, error));
+    pipeline->spare = lane->buffer;
+    lane->buffer = buffer;
+    lane->band = band;
+    lane->writer = pipeline->writer;
+    lane->task = task_start(write_band, lane);
+    return MB_OK;
+}
+
+mb_status render_bands(app_document *document, uint64_t first, uint64_t count, uint64_t stride,
+                       const band_writer *writer, const char *label, mb_error *error) {
+    const uint32_t height = document->picture.height;
+    band_pipeline pipeline = {document, writer,
+                              .band_rows = MB_MIN(height, BAND_PIXELS / document->picture.width)};
+    const uint64_t bands = mb_divide_up(height, pipeline.band_rows);
+    mb_status status = document_seek(document, first, error);
+    app_progress progress = progress_begin(&document->settings, label);
+    for (uint64_t i = 0; i < count * bands && status == MB_OK; i++) {
+        progress_show(&progress, (double)i / (double)(count * bands));
+        const row_band band = {.frame = first + i / bands * stride,
+                               .first_row = (uint32_t)(i % bands) * pipeline.band_rows,
+                               .lane = i / bands % writer->lanes};
+        status = document_seek(document, band.frame, error);
+        if (status == MB_OK) status = render_band(&pipeline, band, error);
+    }
+    for (size_t i = 0; i < writer->lanes; i++) {
+        status = drain(&pipeline.lanes[i], status, error);
+        free(pipeline.lanes[i].buffer);
+    }
+    free(pipeline.spare);
+    progress_end(&progress);
+    return status;
+}

@@ -1,0 +1,85 @@
+#include "cli/job.h"
+
+#include "app/system.h"
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A device that opens while the input is read. */
+typedef struct device_request {
+    char name[SETTING_TEXT_SIZE];
+    app_task *task;
+    mb_context *context;
+    mb_status status;
+    mb_error error;
+} device_request;
+
+static mb_status open_device(const char *name, mb_context **context, mb_error *error) {
+    return mb_context_create(&(mb_context_desc){.device = *name ? name : NULL}, context, error);
+}
+
+static void serve_request(void *argument) {
+    device_request *request = argument;
+    request->status = open_device(request->name, &request->context, &request->error);
+}
+
+static void drop_request(app_job *job) {
+    if (!job->request) return;
+    task_wait(job->request->task);
+    mb_context_destroy(job->request->context);
+    free(job->request);
+    job->request = NULL;
+}
+
+mb_status job_open(const app_settings *settings, bool wants_device, app_job *job, mb_error *error) {
+    *job = (app_job){0};
+    if (wants_device) {
+        job->request = calloc(1, sizeof *job->request);
+        if (!job->request) return MB_FAIL_MEMORY(error);
+        memcpy(job->request->name, settings->device, sizeof settings->device);
+        job->request->task = task_start(serve_request, job->request);
+    }
+    return document_open(settings, &job->document, error);
+}
+
+mb_status job_open_device(app_job *job, mb_error *error) {
+    if (job->context) return MB_OK;
+    const char *name = job->document->settings.device;
+    /* A scene file may have named another device. */
+    if (job->request && strcmp(job->request->name, name) != 0) drop_request(job);
+    device_request *request = job->request;
+    if (!request) return open_device(name, &job->context, error);
+    task_wait(request->task);
+    const mb_status status = request->status;
+    if (status != MB_OK) *error = request->error;
+    job->context = request->context;
+    free(request);
+    job->request = NULL;
+    return status;
+}
+
+mb_status job_attach(app_job *job, mb_error *error) {
+    MB_TRY(job_open_device(job, error));
+    MB_TRY(document_attach(job->document, job->context, error));
+    document_report(job->document);
+    return MB_OK;
+}
+
+mb_status job_load_start(app_job *job, bool wants_scene, mb_error *error) {
+    app_document *document = job->document;
+    const uint64_t start = document->settings.start;
+    const bool steps = start > 0 && document->moves && document_takes_steps(document);
+    if (steps || wants_scene)
+        MB_TRY(job_attach(job, error));
+    else
+        document_report(document);
+    MB_TRY(document_seek(document, start, error));
+    return steps ? document_read_back(document, error) : MB_OK;
+}
+
+void job_close(app_job *job) {
+    document_close(job->document);
+    drop_request(job);
+    mb_context_destroy(job->context);
+}

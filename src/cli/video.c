@@ -1,0 +1,141 @@
+/* render to .mp4, .webm and .gif, by piping raw frames to ffmpeg. */
+#include "app/options.h"
+#include "app/system.h"
+#include "cli/bands.h"
+#include "cli/render.h"
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A GIF counts hundredths of a second, and players slow a delay of one down to ten. */
+enum { GIF_MOST_FPS = 50, GIF_SAMPLES = 12, MOST_ARGUMENTS = 64 };
+
+typedef struct command_line {
+    const char *words[MOST_ARGUMENTS];
+    size_t count;
+    char size[OPTION_TEXT_SIZE], rate[MB_NUMBER_SIZE], filter[512];
+} command_line;
+
+typedef struct video_run {
+    render_format format;
+    frame_range range;
+    uint64_t samples; /* frames that are sent ahead, for a GIF's palette */
+    app_child *ffmpeg;
+    bool refused;
+} video_run;
+
+static void add_words(command_line *line, const char *const *words) {
+    while (*words) line->words[line->count++] = *words++;
+}
+
+#define ADD(line, ...) add_words(line, (const char *const[]){__VA_ARGS__, NULL})
+
+/* Without these tags a player guesses the matrix from the size, and colours shift. */
+static void add_yuv(command_line *line, const char *pixel_format) {
+    append_text(line->filter, sizeof line->filter, "scale=out_color_matrix=bt709");
+    ADD(line, "-pix_fmt", pixel_format, "-colorspace", "bt709", "-color_primaries", "bt709",
+        "-color_trc", "iec61966-2-1", "-color_range", "tv");
+}
+
+static void add_mp4(command_line *line, const mb_picture *picture) {
+    /* Players need 4:2:0, and H.264 then needs even sides: repeat the last column or row. */
+    const uint32_t right = picture->width % 2, bottom = picture->height % 2;
+    if (right || bottom)
+        append_text(line->filter, sizeof line->filter,
+                    "pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,", right, bottom,
+                    right, bottom);
+    add_yuv(line, "yuv420p");
+    ADD(line, "-c:v", "libx264", "-preset", "veryfast", "-crf", "17", "-movflags", "+faststart",
+        "-f", "mp4");
+}
+
+static void add_webm(command_line *line, const mb_picture *picture) {
+    add_yuv(line, picture->background.alpha == 0 ? "yuva420p" : "yuv420p");
+    ADD(line, "-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-deadline", "realtime", "-cpu-used",
+        "6", "-row-mt", "1", "-f", "webm");
+}
+
+/* One palette from a few frames that come first. Made from all frames, it would keep them all in
+ * memory. Ordered dither stays still from frame to frame. */
+static void add_gif(command_line *line, uint64_t samples) {
+    append_text(line->filter, sizeof line->filter,
+                "split[early][late];[early]trim=end_frame=%" PRIu64 ",palettegen[palette];"
+                "[late]trim=start_frame=%" PRIu64 ",setpts=PTS-STARTPTS[frames];"
+                "[frames][palette]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle",
+                samples, samples);
+    ADD(line, "-loop", "0", "-f", "gif");
+}
+
+static mb_status start_ffmpeg(const app_document *document, const char *path, video_run *video,
+                              mb_error *error) {
+    const app_settings *settings = &document->settings;
+    /* The prefix keeps a name from being read as an option or a protocol. */
+    const size_t size = strlen(path) + sizeof "file:";
+    char *target = calloc(size, 1);
+    if (!target) return MB_FAIL_MEMORY(error);
+    append_text(target, size, "file:%s", path);
+
+    command_line line = {0};
+    option_format(OPTION_SIZE, settings, line.size);
+    mb_format_double(line.rate, video->format == FORMAT_GIF ? fmin(settings->fps, GIF_MOST_FPS)
+                                                            : settings->fps);
+    ADD(&line, "ffmpeg", "-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format",
+        "rgba", "-video_size", line.size, "-framerate", line.rate, "-i", "pipe:0");
+    if (video->format == FORMAT_MP4) add_mp4(&line, &document->picture);
+    if (video->format == FORMAT_WEBM) add_webm(&line, &document->picture);
+    if (video->format == FORMAT_GIF) add_gif(&line, video->samples);
+    ADD(&line, "-vf", line.filter, "-fflags", "+bitexact", target);
+    const mb_status status = child_start(line.words, &video->ffmpeg, error);
+    free(target);
+    return status;
+}
+
+static mb_status send_band(void *user, const row_band *band, mb_error *error) {
+    video_run *video = user;
+    video->refused = !child_write(video->ffmpeg, band->pixels, band->size);
+    return video->refused ? MB_FAIL(error, MB_ERROR_FILE, "ffmpeg stopped reading") : MB_OK;
+}
+
+static mb_status send_frames(app_job *job, video_run *video, mb_error *error) {
+    app_document *document = job->document;
+    const app_settings *settings = &document->settings;
+    const frame_range range = video->range;
+    const band_writer writer = {.lanes = 1, .write = send_band, .user = video};
+    MB_TRY(job_attach(job, error));
+    if (video->format == FORMAT_MP4 && document->picture.background.alpha == 0) {
+        note(settings, ".mp4 has no transparency, so the background is black; .webm keeps it");
+        document->picture.background = (mb_color){.alpha = 0xff};
+    }
+    if (video->samples > 0) {
+        const uint64_t stride = (range.count - 1) / MB_MAX(video->samples - 1, 1);
+        MB_TRY(render_bands(document, range.first, video->samples, stride, &writer,
+                            "choosing colours", error));
+    }
+    return render_bands(document, range.first, range.count, 1, &writer, "rendering", error);
+}
+
+static mb_status encode(app_job *job, const char *path, video_run *video, mb_error *error) {
+    MB_TRY(start_ffmpeg(job->document, path, video, error));
+    const mb_status status = send_frames(job, video, error);
+    if (status == MB_OK || video->refused) return child_finish(video->ffmpeg, error);
+    child_abandon(video->ffmpeg);
+    return status;
+}
+
+mb_status render_video(app_job *job, frame_range range, render_format format, mb_error *error) {
+    const app_settings *settings = &job->document->settings;
+    video_run video = {format, range,
+                       .samples = format == FORMAT_GIF ? MB_MIN(range.count, GIF_SAMPLES) : 0};
+    mb_output *output = NULL;
+    MB_TRY(guarded_output_create(settings->output, &output, error));
+    const char *temporary = mb_output_temporary_path(output);
+    const mb_status status = encode(job, temporary ? temporary : settings->output, &video, error);
+    MB_TRY(output_finish(output, status, error));
+    if (format == FORMAT_GIF && settings->fps > GIF_MOST_FPS)
+        note(settings, "a GIF plays at most %d frames a second; --fps %d keeps the true speed",
+             GIF_MOST_FPS, GIF_MOST_FPS);
+    return MB_OK;
+}
