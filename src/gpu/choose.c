@@ -10,36 +10,6 @@
 
 enum { MAX_DEVICES = 64 };
 
-static mb_status fail_no_driver(mb_error *error) {
-    return MB_FAIL(error, MB_ERROR_NO_DEVICE,
-                   "no Vulkan driver found: install your GPU's, or Mesa's software driver "
-                   "(mesa-vulkan-drivers)");
-}
-
-mb_status mb_create_instance(VkInstance *instance, mb_error *error) {
-    const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                           .pEngineName = "metaballs",
-                                           .apiVersion = VK_API_VERSION_1_1};
-    /* Loaders hide drivers such as MoltenVK without this extension; older loaders lack it. */
-    const char *portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
-    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                 .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR,
-                                 .pApplicationInfo = &application,
-                                 .enabledExtensionCount = 1,
-                                 .ppEnabledExtensionNames = &portability};
-    VkInstance created = VK_NULL_HANDLE;
-    VkResult result = vkCreateInstance(&info, NULL, &created);
-    if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
-        info.flags = 0;
-        info.enabledExtensionCount = 0;
-        result = vkCreateInstance(&info, NULL, &created);
-    }
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER) return fail_no_driver(error);
-    MB_TRY(mb_vulkan_status(result, "start Vulkan", error));
-    *instance = created;
-    return MB_OK;
-}
-
 static mb_device_type device_type(VkPhysicalDeviceType type) {
     switch (type) {
     case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
@@ -73,7 +43,7 @@ static mb_status find_devices(VkInstance instance, VkPhysicalDevice *devices, ui
     *count = MAX_DEVICES;
     const VkResult result = vkEnumeratePhysicalDevices(instance, count, devices);
     if (result == VK_ERROR_INITIALIZATION_FAILED || (result == VK_SUCCESS && *count == 0))
-        return fail_no_driver(error);
+        return mb_fail_no_driver(error);
     return mb_vulkan_status(result, "list the devices", error);
 }
 
@@ -82,7 +52,7 @@ mb_status mb_list_devices(mb_device_info *devices, size_t capacity, size_t *coun
     MB_REQUIRE(error, devices);
     MB_REQUIRE(error, count);
     VkInstance instance = VK_NULL_HANDLE;
-    MB_TRY(mb_create_instance(&instance, error));
+    MB_TRY(mb_create_instance(NULL, 0, &instance, error));
     VkPhysicalDevice found[MAX_DEVICES];
     uint32_t found_count = 0;
     const mb_status status = find_devices(instance, found, &found_count, error);

@@ -6,7 +6,6 @@
 
 enum { MB_MAX_QUEUE_FAMILIES = 32 };
 
-mb_status mb_create_instance(VkInstance *instance, mb_error *error);
 mb_device_info mb_describe_device(VkPhysicalDevice device);
 
 #endif

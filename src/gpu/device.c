@@ -6,57 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-mb_status mb_vulkan_status(VkResult result, const char *action, mb_error *error) {
-    if (result >= VK_SUCCESS) return MB_OK;
-    switch (result) {
-    case VK_ERROR_OUT_OF_HOST_MEMORY:
-        return MB_FAIL(error, MB_ERROR_MEMORY, "cannot %s: out of memory", action);
-    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
-        return MB_FAIL(error, MB_ERROR_DEVICE_MEMORY, "cannot %s: out of device memory", action);
-    case VK_ERROR_DEVICE_LOST:
-        return MB_FAIL(error, MB_ERROR_DEVICE_LOST, "cannot %s: the device was lost", action);
-    default:
-        return MB_FAIL(error, MB_ERROR_VULKAN, "cannot %s: Vulkan error %d", action, result);
-    }
-}
-
-static mb_status has_extension(VkPhysicalDevice device, const char *name, bool *found,
-                               mb_error *error) {
-    uint32_t count = 0;
-    MB_TRY(mb_vulkan_status(vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL),
-                            "list the device's extensions", error));
-    VkExtensionProperties *extensions = calloc(count + 1, sizeof *extensions);
-    if (!extensions) return MB_FAIL_MEMORY(error);
-    const VkResult result = vkEnumerateDeviceExtensionProperties(device, NULL, &count, extensions);
-    *found = false;
-    for (uint32_t i = 0; i < count; i++) *found |= strcmp(extensions[i].extensionName, name) == 0;
-    free(extensions);
-    return mb_vulkan_status(result, "list the device's extensions", error);
-}
-
-mb_status mb_host_create_device(mb_host *host, mb_error *error) {
-    /* A device that has this extension may not be opened without it. */
-    const char *subset = "VK_KHR_portability_subset";
-    bool is_subset = false;
-    MB_TRY(has_extension(host->physical_device, subset, &is_subset, error));
-    const float priority = 1;
-    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                           .queueFamilyIndex = host->queue_family,
-                                           .queueCount = 1,
-                                           .pQueuePriorities = &priority};
-    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                     .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue,
-                                     .enabledExtensionCount = is_subset,
-                                     .ppEnabledExtensionNames = &subset};
-    VkDevice device = VK_NULL_HANDLE;
-    MB_TRY(mb_vulkan_status(vkCreateDevice(host->physical_device, &info, NULL, &device),
-                            "open the device", error));
-    host->device = device;
-    vkGetDeviceQueue(device, host->queue_family, 0, &host->queue);
-    return MB_OK;
-}
-
 static mb_status read_properties(mb_gpu *gpu, mb_error *error) {
     VkPhysicalDevice device = gpu->host.physical_device;
     gpu->info = mb_describe_device(device);
@@ -112,9 +61,9 @@ mb_status mb_gpu_import(mb_gpu *gpu, const mb_host *host, mb_error *error) {
 
 mb_status mb_gpu_open(mb_gpu *gpu, const char *device, mb_error *error) {
     gpu->owns_device = true;
-    MB_TRY(mb_create_instance(&gpu->host.instance, error));
+    MB_TRY(mb_create_instance(NULL, 0, &gpu->host.instance, error));
     MB_TRY(mb_host_choose_device(&gpu->host, device, VK_NULL_HANDLE, error));
-    MB_TRY(mb_host_create_device(&gpu->host, error));
+    MB_TRY(mb_create_device(&gpu->host, NULL, error));
     const mb_host host = gpu->host;
     return mb_gpu_import(gpu, &host, error);
 }

@@ -3,6 +3,7 @@
 #define MB_GPU_DEVICE_H
 
 #include "core/error.h"
+#include "gpu/open.h"
 
 #include <metaballs/embed.h>
 
@@ -32,11 +33,5 @@ typedef struct mb_gpu {
 mb_status mb_gpu_open(mb_gpu *gpu, const char *device, mb_error *error);
 mb_status mb_gpu_import(mb_gpu *gpu, const mb_host *host, mb_error *error);
 void mb_gpu_close(mb_gpu *gpu);
-
-/* Fills in the device and the queue of a host whose physical device has been chosen. */
-mb_status mb_host_create_device(mb_host *host, mb_error *error);
-
-/* Turns the result of a Vulkan call into a status. `action` completes "cannot ...". */
-mb_status mb_vulkan_status(VkResult result, const char *action, mb_error *error);
 
 #endif

@@ -62,7 +62,7 @@ int open_test_device(void **state) {
     create_instance(&device);
     assert_ok(mb_host_choose_device(&device.host, getenv("METABALLS_TEST_DEVICE"), VK_NULL_HANDLE,
                                     &error));
-    assert_ok(mb_host_create_device(&device.host, &error));
+    assert_ok(mb_create_device(&device.host, NULL, &error));
     assert_ok(mb_context_import(&device.host, &device.context, &error));
     if (is_set_to("METABALLS_TEST_TUNING", "gpu")) device.context->gpu.is_processor = false;
     return 0;
