@@ -1,0 +1,50 @@
+"""Videos, read back by ffprobe and ffmpeg."""
+
+import json
+import subprocess
+
+import numpy as np
+import pytest
+from results import picture
+
+SCENE = ["--random", 6, "--size", "65x37", "--style", "flat", "--fps", 10]
+
+
+def probe(path):
+    command = ["ffprobe", "-v", "error", "-count_frames", "-show_streams", "-of", "json", path]
+    return json.loads(subprocess.check_output(command))["streams"][0]
+
+
+def last_frame(path, stream):
+    # Only libvpx decodes VP9's alpha.
+    decoder = ["-c:v", "libvpx-vp9"] if path.suffix == ".webm" else []
+    command = ["ffmpeg", "-v", "error", *decoder, "-i", path, "-f", "rawvideo", "-pix_fmt", "rgba"]
+    pixels = np.frombuffer(subprocess.check_output([*command, "-"]), np.uint8)
+    return pixels.reshape(-1, stream["height"], stream["width"], 4)[-1].astype(int)
+
+
+@pytest.mark.parametrize(
+    ("extension", "background", "size"),
+    [("mp4", "#203040", (66, 38)), ("webm", "transparent", (65, 37)), ("gif", "#203040", (65, 37))],
+)
+def test_an_odd_sized_video_shows_the_frames(metaballs, tmp_path, extension, background, size):
+    name = f"-a b;c:%d.{extension}"
+    scene = [*SCENE, "--background", background]
+    metaballs("render", *scene, "--frames", 15, "-o", name)
+    assert list(metaballs.files()) == [name]
+    stream = probe(tmp_path / name)
+    assert (stream["width"], stream["height"]) == size
+    assert (stream["nb_read_frames"], stream["r_frame_rate"]) == ("15", "10/1")
+    metaballs("render", *scene, "--start", 14, "-o", "last.png")
+    wanted = picture(tmp_path / "last.png")
+    difference = np.abs(last_frame(tmp_path / name, stream)[:37, :65] - wanted)
+    assert difference[..., 3].mean() < 2 and difference[wanted[..., 3] == 255].mean() < 8
+
+
+@pytest.mark.parametrize("reads", ["", "cat >/dev/null"])
+def test_a_failing_ffmpeg_is_quoted_and_the_older_file_stays(metaballs, tmp_path, reads):
+    metaballs.write("ffmpeg", f"#!/bin/sh\n{reads}\necho no encoder >&2\necho more >&2\nexit 3\n")
+    (tmp_path / "ffmpeg").chmod(0o755)
+    metaballs.write("a.mp4", "older")
+    path = {"PATH": f"{tmp_path}:/usr/bin:/bin"}
+    assert "no encoder" in metaballs.fails(1, "render", *SCENE, "-o", "a.mp4", env=path)
