@@ -87,9 +87,9 @@ static mb_status march_bands(const job *j, uint32_t density, mb_squares *squares
         if (row % band_rows == 0) {
             b.first_row = row;
             b.rows = MB_MIN(band_rows, rows - row);
-            status = j->desc.progress && !j->desc.progress(j->desc.user, (double)row / rows)
-                         ? MB_FAIL(error, MB_ERROR_CANCELLED, "cancelled")
-                         : sample_band(j, &b, error);
+            status = sample_band(j, &b, error);
+            if (j->desc.progress && !j->desc.progress(j->desc.user, (double)row / rows))
+                status = MB_FAIL(error, MB_ERROR_CANCELLED, "cancelled");
         }
         if (status == MB_OK)
             status = mb_squares_add_row(squares, gather_row(&b, row - b.first_row), error);
