@@ -8,14 +8,14 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-/* A generated 2D scene fills the picture, at one unit a pixel. */
-static bool fills_picture(const app_document *document) {
+bool framing_fills_picture(const app_document *document) {
     return document->generated && document->cut.range.dims == 2 && document->cut.axes[0] == 0;
 }
 
 bool framing_is_fixed(const app_document *document) {
     const app_settings *settings = &document->settings;
-    if (document->cut.shown == 2) return given(settings, OPTION_VIEW) || fills_picture(document);
+    if (document->cut.shown == 2)
+        return given(settings, OPTION_VIEW) || framing_fills_picture(document);
     return given(settings, OPTION_CAMERA) && given(settings, OPTION_LOOK_AT);
 }
 
@@ -44,7 +44,7 @@ mb_status framing_measure(app_document *document, mb_error *error) {
     const app_cut *cut = &document->cut;
     const mb_box *walls = &document->motion.bounds;
     mb_box *extent = &document->extent;
-    if (fills_picture(document)) {
+    if (framing_fills_picture(document)) {
         *extent = generated_box(&document->settings);
         return MB_OK;
     }
@@ -108,7 +108,7 @@ mb_status framing_apply(app_document *document, mb_error *error) {
         frame_camera(document);
     else if (given(settings, OPTION_VIEW))
         picture->view = (mb_view){view[0], view[1], view[2], view[3]};
-    else if (fills_picture(document))
+    else if (framing_fills_picture(document))
         picture->view = (mb_view){0, 0, picture->width, picture->height};
     else
         mb_picture_frame(picture, &document->extent);

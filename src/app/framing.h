@@ -4,6 +4,9 @@
 
 #include "app/document.h"
 
+/* A generated 2D scene fills the picture, at one unit a pixel. */
+bool framing_fills_picture(const app_document *document);
+
 /* Whether the view or the camera is known without the shape. */
 bool framing_is_fixed(const app_document *document);
 

@@ -34,6 +34,11 @@ size_t processor_count(void) {
     return count > 0 ? (size_t)count : 1;
 }
 
+bool file_exists(const char *path) {
+    struct stat file;
+    return lstat(path, &file) == 0;
+}
+
 bool is_named_pipe(const char *path) {
     struct stat file;
     return stat(path, &file) == 0 && S_ISFIFO(file.st_mode);

@@ -11,6 +11,9 @@ bool stderr_is_terminal(void);
 
 size_t processor_count(void);
 
+/* Whether anything has this name, even a broken link. */
+bool file_exists(const char *path);
+
 /* Whether the path is a named pipe, whose reader would notice if it were opened twice. */
 bool is_named_pipe(const char *path);
 
