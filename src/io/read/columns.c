@@ -215,7 +215,7 @@ static bool is_usable(const family *found, mb_role role, mb_text pattern) {
     case MB_ROLE_VELOCITY:
         return members[0] || (found->size && mb_text_is(pattern, "v*"));
     case MB_ROLE_CHANNEL:
-        return members[0] && members[1] && members[2];
+        return members[0] && members[1] && (members[2] || mb_starts_with(pattern, "red"));
     case MB_ROLE_COLOR: /* a number called "color" is SPH's colour function */
         return members[0] && !members[0]->type.kind;
     default:
@@ -263,6 +263,8 @@ static mb_status assign_role(mb_columns *columns, mb_source *source, mb_role rol
                            "--columns",
                            found.members[found.twin_component]->name, found.twin->name,
                            found.twin->key);
+    if (role == MB_ROLE_CHANNEL && found.size && !found.members[2])
+        return MB_BAD_FILE(source, "there are columns red and green, but no blue");
     const int most = role == MB_ROLE_CHANNEL    ? 3
                      : role == MB_ROLE_VELOCITY ? MB_MIN(columns->dims, 3)
                                                 : MB_MAX_DIMS;

@@ -67,6 +67,29 @@ static void split_row(mb_table *table, mb_text text) {
         mb_split_fields(fields, text, table->separator, newline, NULL);
 }
 
+static bool is_unit(mb_text text) {
+    if (mb_starts_with(text, "[") || mb_starts_with(text, "("))
+        text = mb_text_part(text, 1, text.length - 2);
+    return !text.length || mb_text_in(text, "- m km cm mm um µm μm nm A Å ft in px");
+}
+
+/* A spreadsheet may have a row of units below its header, and a row of totals. */
+static bool is_annotation(const mb_table *table) {
+    const mb_text *cells = table->fields.items;
+    if (cells[0].length && mb_is_letter(cells[0].start[0]) &&
+        mb_text_in(cells[0], "total totals sum"))
+        return true;
+    if (table->reader->points.count) return false;
+    const mb_columns *columns = &table->reader->columns;
+    for (size_t i = 0; i < columns->count; i++) {
+        double value;
+        if (mb_parse_double(cells[i].start, cells[i].length, &value) ||
+            (columns->items[i].role == MB_ROLE_POSITION && !is_unit(cells[i])))
+            return false;
+    }
+    return true;
+}
+
 static mb_status read_row(mb_table *table, mb_text text) {
     mb_source *source = &table->reader->source;
     const mb_fields *fields = &table->fields;
@@ -77,7 +100,7 @@ static mb_status read_row(mb_table *table, mb_text text) {
     if (fields->length > MB_MAX_LINE + 1) return mb_source_refuse_line(source);
     mb_source_take(source, fields->length);
     if (!fields->filled) return MB_OK;
-    if (fits(fields, width)) return store_row(table);
+    if (fits(fields, width)) return is_annotation(table) ? MB_OK : store_row(table);
     mb_color color;
     if (text.start[0] == '#' && !mb_parse_color(text.start, fields->items[0].length, &color))
         return MB_OK;
