@@ -2,6 +2,7 @@
  * take most of the time of loading and saving, so they are left the rare very large, small or long
  * numbers, in forms that have no decimal mark. */
 #include "core/numbers.h"
+#include "io/byte_order.h"
 #include "io/text.h"
 
 #include <float.h>
@@ -63,23 +64,33 @@ static inline double to_double(decimal number) {
 
 /* ---- Reading ---- */
 
+/* Takes eight digits at once where it can: pairs, then fours, then all. */
 static inline const char *read_digits(const char *next, const char *end, uint64_t *digits) {
+    const uint64_t ones = UINT64_MAX / 255;
     uint64_t sum = *digits;
+    for (uint64_t word; end - next >= 8 && !mb_host_is_big_endian(); next += 8) {
+        memcpy(&word, next, 8);
+        word ^= ones * '0';
+        if ((word | (word + ones * 6)) & ones * 0xf0) break;
+        word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+        word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+        sum = sum * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+    }
     for (; next < end && mb_is_digit(*next); next++) sum = sum * 10 + (uint64_t)(*next - '0');
     *digits = sum;
     return next;
 }
 
 /* Fortran writes D for E. */
-static bool read_exponent(mb_text text, int *exponent) {
-    if (text.length < 2 || (mb_lower(text.start[0]) != 'e' && mb_lower(text.start[0]) != 'd'))
-        return false;
-    const bool negative = text.start[1] == '-';
-    uint64_t size;
-    if (!mb_parse_count(mb_text_from(text, negative || text.start[1] == '+' ? 2 : 1), &size))
-        return false;
-    *exponent = (int)MB_MIN(size, 100000) * (negative ? -1 : 1);
-    return true;
+static inline const char *read_exponent(const char *start, const char *end, int *exponent) {
+    if (end - start < 2 || (mb_lower(*start) != 'e' && mb_lower(*start) != 'd')) return start;
+    const bool negative = start[1] == '-';
+    const char *first = start + 1 + (negative | (start[1] == '+'));
+    const char *next = first;
+    int size = 0;
+    for (; next < end && mb_is_digit(*next); next++) size = MB_MIN(size * 10 + *next - '0', 99999);
+    *exponent += size * (1 - 2 * negative);
+    return next > first ? next : start;
 }
 
 /* For a mantissa so long that `number.digits` is right only if it starts with zeros. */
@@ -94,35 +105,36 @@ static double long_to_double(mb_text mantissa, decimal number) {
     return strtod(text, NULL);
 }
 
-bool mb_parse_decimal(mb_text text, double *value, const char **mark) {
+size_t mb_scan_decimal(mb_text text, char other_mark, double *value, const char **mark) {
     *mark = NULL;
-    if (text.length == 0 || text.length > LONGEST_TEXT) return false;
-    const char *end = text.start + text.length;
+    if (!text.length) return 0;
+    const char *end = text.start + MB_MIN(text.length, LONGEST_TEXT);
     const bool negative = text.start[0] == '-';
     const char *first = text.start + (negative | (text.start[0] == '+'));
     decimal number = {0, 0};
     const char *next = read_digits(first, end, &number.digits);
-    if (next < end && (*next == '.' || *next == ',')) {
+    if (next < end && (*next == '.' || *next == other_mark)) {
         *mark = next;
         next = read_digits(next + 1, end, &number.digits);
         number.exponent = (int)(*mark + 1 - next);
-        if (**mark == ',' && number.exponent == 0) return false;
     }
     const mb_text mantissa = {first, (size_t)(next - first)};
     const size_t digit_count = mantissa.length - (*mark != NULL);
-    if (digit_count == 0) {
-        const mb_text word = {first, (size_t)(end - first)};
-        *value = mb_text_is(word, "nan") ? NAN : negative ? -INFINITY : INFINITY;
-        return mb_text_in(word, "nan inf infinity");
-    }
-    int exponent = 0;
-    if (next < end && !read_exponent((mb_text){next, (size_t)(end - next)}, &exponent))
-        return false;
-    number.exponent += exponent;
+    if (digit_count == 0) return 0;
+    next = read_exponent(next, end, &number.exponent);
     const double size =
         digit_count <= MAX_DIGITS ? to_double(number) : long_to_double(mantissa, number);
     *value = size * (1 - 2 * negative); /* a branch on the sign would often be mispredicted */
-    return true;
+    return (size_t)(next - text.start);
+}
+
+bool mb_parse_decimal(mb_text text, double *value, const char **mark) {
+    const size_t length = mb_scan_decimal(text, ',', value, mark);
+    if (length) return length == text.length && text.start[length - 1] != ',';
+    const bool negative = mb_starts_with(text, "-");
+    const mb_text word = mb_text_from(text, negative || mb_starts_with(text, "+"));
+    *value = mb_text_is(word, "nan") ? NAN : negative ? -INFINITY : INFINITY;
+    return mb_text_in(word, "nan inf infinity");
 }
 
 bool mb_parse_double(const char *text, size_t length, double *value) {
@@ -168,40 +180,66 @@ static decimal shorten(double value, bool single) {
     return full;
 }
 
-static char *append(char *next, const char *text, int length) {
-    memcpy(next, text, (size_t)length);
-    return next + length;
+static inline decimal strip_zeros(decimal number, uint64_t unit, int zeros) {
+    const bool divides = number.digits % unit == 0;
+    return (decimal){divides ? number.digits / unit : number.digits,
+                     number.exponent + divides * zeros};
 }
 
-static char *append_decimal(char *next, decimal number) {
-    static const char zeros[] = "0000000000000000";
-    for (; number.digits % 10 == 0; number.digits /= 10) number.exponent++;
-    char buffer[MAX_DIGITS + 1];
-    char *digits = buffer + sizeof buffer;
-    int count = 0;
-    for (; number.digits; number.digits /= 10, count++)
-        *--digits = (char)('0' + number.digits % 10);
+/* Writes eight digits, halving the groups side by side in one word. */
+static inline void write_eight(char *text, uint64_t digits) {
+    uint64_t word = digits / 10000 | digits % 10000 << 32;
+    uint64_t high = (word * 10486 >> 20) & 0x0000007f0000007f; /* each / 100 */
+    word = high | (word - 100 * high) << 16;
+    high = (word * 103 >> 10) & 0x000f000f000f000f; /* each / 10 */
+    word = (high | (word - 10 * high) << 8) + UINT64_MAX / 255 * '0';
+    for (int i = 0; i < 8; i++) text[i] = (char)(word >> 8 * i);
+}
 
+static int count_digits(uint64_t digits) {
+    int count = 1;
+    for (int power = 1; power < 18; power++) count += digits >= powers_of_five[power] << power;
+    return count;
+}
+
+/* Copies of a fixed size are the fast ones, so this writes past the number, up to 41 bytes. */
+static char *write_decimal(char *next, decimal number) {
+    enum { COPY = 24 };
+    number = strip_zeros(strip_zeros(number, 100000000, 8), 10000, 4);
+    number = strip_zeros(strip_zeros(number, 100, 2), 10, 1);
+    char padded[2 * COPY + 16];
+    memset(padded, '0', sizeof padded);
+    write_eight(padded + 16, number.digits % 100000000);
+    if (number.digits >= 100000000) {
+        write_eight(padded + 8, number.digits / 100000000 % 100000000);
+        write_eight(padded, number.digits / 10000000000000000);
+    }
+    const int count = count_digits(number.digits);
     const int whole = count + number.exponent; /* digits before the point */
     const bool scientific = whole < -4 || whole > 16;
-    const int before = scientific ? 1 : MB_CLAMP(whole, 0, count);
-    next = before ? append(next, digits, before) : append(next, zeros, 1);
-    if (!scientific && whole > count) return append(next, zeros, whole - count);
-    if (before < count) *next++ = '.';
-    if (!before) next = append(next, zeros, -whole);
-    next = append(next, digits + before, count - before);
+    const int before = scientific ? 1 : MB_MAX(whole, 1);
+    const int after = scientific ? count - 1 : -number.exponent;
+    const char *point = padded + COPY - after;
+    memcpy(next, point - before, 16);
+    next += before;
+    *next = '.';
+    memcpy(next + 1, point, COPY);
+    next += after > 0 ? after + 1 : 0;
     return scientific ? next + snprintf(next, 6, "e%d", (whole - 1) % 1000) : next;
 }
 
 static size_t format(char text[MB_NUMBER_SIZE], double value, bool single) {
-    char *next = text;
-    if (value < 0) *next++ = '-';
-    if (value == 0)
-        *next++ = '0';
-    else if (!isfinite(value))
-        next = append(next, isnan(value) ? "nan" : "inf", 3);
-    else
-        next = append_decimal(next, shorten(fabs(value), single));
+    text[0] = '-';
+ char *next = text + (value < 0);
+    const double size = fabs(value);
+    if (size < 10 && size == (int)size) {
+        *next++ = (char)('0' + (int)size);
+    } else if (isfinite(size)) {
+        next = write_decimal(next, shorten(size, single));
+    } else {
+        memcpy(next, isnan(size) ? "nan" : "inf", 4);
+        next += 3;
+    }
     *next = 0;
     return (size_t)(next - text);
 }

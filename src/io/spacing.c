@@ -10,7 +10,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-enum { MAX_PROBES = 255 };
+enum { MAX_PROBES = 255, FEW_PROBES = 15 };
 
 /* Distances are squared. The probe in the middle of a range is the root of that range's tree. */
 typedef struct probe {
@@ -38,7 +38,10 @@ static double distance_squared(const double *a, const double *b, size_t dims) {
 static size_t choose_probes(const mb_points *points, probe *probes) {
     static const double origin[MB_MAX_DIMS];
     const size_t dims = (size_t)points->dims;
-    const size_t stretches = MB_MIN(points->count, MAX_PROBES);
+    /* In many dimensions the tree prunes little, but distances vary little too. */
+    const size_t stretches = MB_MIN(points->count, dims > 8   ? FEW_PROBES
+                                                   : dims > 4 ? MAX_PROBES / 4
+                                                              : MAX_PROBES);
     size_t count = 0;
     for (size_t i = 0; i < stretches; i++) {
         const size_t first = i * points->count / stretches;

@@ -17,7 +17,7 @@ enum {
     MB_MAX_LINE = 1 << 20, /* bytes in a line of a text file */
     MB_MAX_COLUMNS = 4096,
     MB_MAX_NESTING = 8, /* of a scene file's arrays and objects */
-    MB_NUMBER_SIZE = 32 /* holds any formatted number and its NUL */
+    MB_NUMBER_SIZE = 48 /* the room needed to format a number */
 };
 
 /* ---- Points ---- */
@@ -100,7 +100,7 @@ MB_API int mb_compare_natural(const char *a, const char *b);
 
 /* ---- Numbers as text ---- */
 
-/* Write the fewest digits that read back as the same finite value, and return their length. */
+/* Write just enough digits to read back as the same value, and return their length. */
 MB_API size_t mb_format_double(char text[MB_NUMBER_SIZE], double value);
 MB_API size_t mb_format_float(char text[MB_NUMBER_SIZE], float value);
 

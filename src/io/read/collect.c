@@ -124,8 +124,8 @@ static size_t store_channel(mb_reader *reader, const mb_column *column, size_t f
     return i;
 }
 
-static size_t store_role(mb_reader *reader, const mb_column *column, size_t first,
-                         const double *values, size_t count) {
+static inline size_t store_role(mb_reader *reader, const mb_column *column, size_t first,
+                                const double *values, size_t count) {
     mb_points *points = &reader->points;
     const size_t dims = (size_t)points->dims;
     const size_t axis = (size_t)column->component;
@@ -165,13 +165,25 @@ static mb_status refuse_value(mb_reader *reader, const mb_column *column, double
     return MB_BAD_FILE(&reader->source, "%s: %s %s", column->name, text, fault);
 }
 
-mb_status mb_collect(mb_reader *reader, const mb_column *column, size_t first, const double *values,
-                     size_t count, size_t step) {
+static inline mb_status collect(mb_reader *reader, const mb_column *column, size_t first,
+                                const double *values, size_t count, size_t step) {
     size_t good = store_role(reader, column, first, values, count);
     if (column->attribute) good = store_attribute(reader, first, values, good);
     if (good == count) return MB_OK;
     reader->source.mark += good * step;
     return refuse_value(reader, column, values[good]);
+}
+
+mb_status mb_collect(mb_reader *reader, const mb_column *column, size_t first, const double *values,
+                     size_t count, size_t step) {
+    return collect(reader, column, first, values, count, step);
+}
+
+mb_status mb_collect_row(mb_reader *reader, const double *values) {
+    for (size_t i = 0; i < reader->columns.count; i++)
+        MB_TRY(
+            collect(reader, &reader->columns.items[i], reader->points.count - 1, &values[i], 1, 0));
+    return MB_OK;
 }
 
 mb_status mb_collect_text(mb_reader *reader, const mb_column *column, size_t index, mb_text text) {
@@ -186,7 +198,7 @@ mb_status mb_collect_text(mb_reader *reader, const mb_column *column, size_t ind
     double value;
     if (!mb_parse_double(text.start, text.length, &value))
         return MB_BAD_FILE(source, "%s: '%.*s' is not a number", column->name, MB_QUOTED(text));
-    return mb_collect(reader, column, index, &value, 1, 0);
+    return collect(reader, column, index, &value, 1, 0);
 }
 
 static void finish_attribute(mb_points *points, const mb_columns *columns) {

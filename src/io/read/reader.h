@@ -62,6 +62,9 @@ mb_status mb_collect_append(mb_reader *reader);
 mb_status mb_collect(mb_reader *reader, const mb_column *column, size_t first, const double *values,
                      size_t count, size_t step);
 
+/* Stores the last point from a number for each column. */
+mb_status mb_collect_row(mb_reader *reader, const double *values);
+
 /* Stores one value from its text, if the column is used. */
 mb_status mb_collect_text(mb_reader *reader, const mb_column *column, size_t index, mb_text text);
 

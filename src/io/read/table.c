@@ -1,6 +1,8 @@
 /* The rows of a text table. */
 #include "io/read/table.h"
 
+#include "core/numbers.h"
+
 #include <stdlib.h>
 
 /* Whether the mark could also separate thousands, as in 1,234 but not in 0,234 or 1,23. */
@@ -95,7 +97,6 @@ static mb_status read_row(mb_table *table, mb_text text) {
     const mb_fields *fields = &table->fields;
     const size_t width = table->reader->columns.count;
     if (mb_is_remark(text)) return mb_source_line(source, &text);
-    source->mark = mb_source_offset(source);
     split_row(table, mb_text_part(text, 0, MB_MAX_LINE + 2));
     if (fields->length > MB_MAX_LINE + 1) return mb_source_refuse_line(source);
     mb_source_take(source, fields->length);
@@ -108,6 +109,48 @@ static mb_status read_row(mb_table *table, mb_text text) {
                        fields->filled == 1 ? "" : "s", width);
 }
 
+/* The length of a cell that needs none of the splitter's care, or 0. */
+static inline size_t scan_plain_cell(mb_table *table, size_t index, mb_text text) {
+    const mb_column *column = &table->reader->columns.items[index];
+    size_t length = 0;
+    if (index && !mb_column_is_used(column)) {
+        while (length < text.length && text.start[length] > '"' &&
+               text.start[length] != table->separator)
+            length++;
+        return length;
+    }
+    const char *mark;
+    length = mb_scan_decimal(text, '.', &table->values[index], &mark);
+    return column->role == MB_ROLE_COLOR || (mark && !table->point.certain) ? 0 : length;
+}
+
+/* Most rows of a large file are bare numbers between single separators, and scanning those in one
+ * pass is much faster than splitting them first. Returns the row's length, or 0 for any other. */
+static size_t scan_plain_row(mb_table *table, mb_text text) {
+    const size_t width = table->reader->columns.count;
+    const char *next = text.start;
+    const char *end = next + MB_MIN(text.length, MB_MAX_LINE);
+    for (size_t i = 0; i < width; i++) {
+        const size_t length = scan_plain_cell(table, i, (mb_text){next, (size_t)(end - next)});
+        next += length;
+        if (!length || next == end) return 0;
+        if (*next == table->separator)
+            next++;
+        else if (i + 1 < width)
+            return 0;
+    }
+    if (end - next > 1 && *next == '\r' && table->reader->source.newline == '\n') next++;
+    const bool ended = next < end && *next == table->reader->source.newline;
+    return ended ? (size_t)(next + 1 - text.start) : 0;
+}
+
+static mb_status store_plain_row(mb_table *table, size_t length) {
+    mb_reader *reader = table->reader;
+    mb_source_take(&reader->source, length);
+    MB_TRY(mb_collect_append(reader));
+    return mb_collect_row(reader, table->values);
+}
+
 static mb_status read_rows(mb_table *table) {
     mb_reader *reader = table->reader;
     MB_TRY(mb_table_read_head(table));
@@ -116,7 +159,9 @@ static mb_status read_rows(mb_table *table) {
         mb_text text;
         MB_TRY(mb_source_peek(&reader->source, MB_MAX_LINE + 2, &text));
         if (!text.length) return check_marks(table);
-        MB_TRY(read_row(table, text));
+        reader->source.mark = mb_source_offset(&reader->source);
+        const size_t length = scan_plain_row(table, text);
+        MB_TRY(length ? store_plain_row(table, length) : read_row(table, text));
     }
 }
 

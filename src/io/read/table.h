@@ -17,6 +17,7 @@ typedef struct mb_table {
     char separator;
     mb_mark_use comma, point;
     mb_fields fields;
+    double values[MB_MAX_COLUMNS]; /* of a plain row */
 } mb_table;
 
 /* Passes the title and the header, adds the columns and sets the separator. */
