@@ -230,7 +230,7 @@ static char *write_decimal(char *next, decimal number) {
 
 static size_t format(char text[MB_NUMBER_SIZE], double value, bool single) {
     text[0] = '-';
- char *next = text + (value < 0);
+    char *next = text + (value < 0);
     const double size = fabs(value);
     if (size < 10 && size == (int)size) {
         *next++ = (char)('0' + (int)size);

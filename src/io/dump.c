@@ -4,6 +4,7 @@
 #include "io/points.h"
 #include "io/text.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
 
@@ -87,18 +88,23 @@ static int on_json(const char *bytes, size_t size, void *output) {
 static mb_status write_string(mb_output *output, const char *text, mb_error *error) {
     json_t *string = json_string_nocheck(text);
     if (!string) return MB_FAIL_MEMORY(error);
+    errno = 0;
     const int failed = json_dump_callback(string, on_json, output, JSON_ENCODE_ANY);
     json_decref(string);
+    if (failed && errno == ENOMEM) return MB_FAIL_MEMORY(error);
     if (failed) return MB_FAIL(error, MB_ERROR_ARGUMENT, "'%s' is not UTF-8", text);
     return MB_OK;
 }
 
-/* Other spellings, such as ".5" or "+1", stay strings, which read back as they were. */
+/* Only our own spelling is sure to be JSON and to read back as it was. ".5" stays a string. */
 static bool is_json_number(mb_text text) {
-    json_t *value = json_loadb(text.start, text.length, JSON_DECODE_ANY, NULL);
-    const bool number = json_is_number(value);
-    json_decref(value);
-    return number;
+    double value;
+    char spelling[MB_NUMBER_SIZE];
+    uint64_t count;
+    if (mb_parse_count(text, &count)) return text.start[0] != '0' || text.length == 1;
+    return mb_parse_double(text.start, text.length, &value) && isfinite(value) &&
+           mb_format_double(spelling, value) == text.length &&
+           !memcmp(spelling, text.start, text.length);
 }
 
 static mb_status write_option(mb_output *output, mb_option option, mb_error *error) {

@@ -75,7 +75,10 @@ mb_status mb_json_value(mb_source *source, int depth, json_t **value, mb_text *t
                             JSON_REJECT_DUPLICATES,
                         &fault);
     /* Jansson reports a failed allocation as bad syntax, or not at all. */
-    if (!*value && (errno == ENOMEM || !fault.text[0])) return MB_FAIL_MEMORY(source->error);
+    if (errno == ENOMEM) {
+        json_decref(*value);
+        return MB_FAIL_MEMORY(source->error);
+    }
     if (!*value) return refuse_value(source, &fault);
     if (is_deeper(*value, MB_MAX_NESTING - depth)) {
         json_decref(*value);

@@ -1,0 +1,89 @@
+/* The default radius and the colour map. */
+#include "io/scratch.h"
+
+enum { MOST = 20000 };
+static double positions[MOST * MB_MAX_DIMS];
+
+static double radius_of(size_t count, int dims) {
+    const mb_points points = {.count = count, .dims = dims, .positions = positions};
+    double radius = 0;
+    assert_ok(mb_points_default_radius(&points, &radius, &error));
+    return radius;
+}
+
+/* Writes a 3D lattice from point `first` on, and returns the next free index. */
+static size_t lattice(size_t first, size_t nx, size_t ny, size_t nz, double step, double origin) {
+    for (size_t i = 0; i < nx * ny * nz; i++) {
+        const size_t cell[3] = {i % nx, i / nx % ny, i / nx / ny};
+        for (size_t axis = 0; axis < 3; axis++)
+            positions[(first + i) * 3 + axis] = origin + step * (double)cell[axis];
+    }
+    return first + nx * ny * nz;
+}
+
+static void lattices_give_their_spacing(void **state) {
+    (void)state;
+    assert_near(radius_of(lattice(0, 25, 25, 25, 0.02, 0), 3), 0.012, 1e-9);
+    assert_near(radius_of(lattice(0, 100, 1, 100, 5, -9), 3), 3, 1e-9);
+    assert_near(radius_of(lattice(0, 1, 1, 9000, 1e-9, 0), 3), 6e-10, 1e-15);
+    assert_near(radius_of(lattice(0, 20, 20, 20, 0.01, 5400000), 3), 0.006, 1e-8);
+    assert_near(radius_of(lattice(0, 2, 1, 1, 10, 0), 3), 6, 1e-9);
+}
+
+static void duplicates_clumps_and_strays_do_not_count(void **state) {
+    (void)state;
+    size_t count = lattice(0, 15, 15, 15, 1, 0);
+    count = lattice(count, 15, 15, 15, 1, 0);
+    count = lattice(count, 15, 15, 15, 1, 1e6);
+    count = lattice(count, 4, 4, 4, 1e8, 1e9);
+    count = lattice(count, 9000, 1, 1, 0, -500);
+    assert_near(radius_of(count, 3), 0.6, 1e-9);
+}
+
+static void one_place_gives_one(void **state) {
+    (void)state;
+    assert_near(radius_of(0, 3), 1, 0);
+    assert_near(radius_of(lattice(0, 1, 1, 1, 0, 7), 3), 1, 0);
+    assert_near(radius_of(lattice(0, MOST, 1, 1, 0, 7), 3), 1, 0);
+}
+
+/* Among n uniform points in a unit square, the median neighbour is sqrt(ln 2 / (pi n)) away. */
+static void a_random_sheet_follows_the_closed_form(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (size_t dims = 2; dims <= MB_MAX_DIMS; dims += 7) {
+        for (size_t i = 0; i < MOST * dims; i++)
+            positions[i] = i % dims >= dims - 2 ? random_between(&seed, 0, 1) : 3;
+        const double expected = 0.6 * sqrt(log(2) / (MB_PI * MOST));
+        assert_near(radius_of(MOST, (int)dims) / expected, 1, dims == 2 ? 0.1 : 0.35);
+    }
+}
+
+/* CIE L*, which the map was not built from. */
+static double lightness(mb_color color) {
+    const double luminance = 0.2126 * pow(color.red / 255.0, 2.2) +
+                             0.7152 * pow(color.green / 255.0, 2.2) +
+                             0.0722 * pow(color.blue / 255.0, 2.2);
+    return 116 * cbrt(luminance) - 16;
+}
+
+static void the_color_map_lightens_evenly(void **state) {
+    (void)state;
+    const double step = (lightness(mb_color_map(1)) - lightness(mb_color_map(0))) / 10;
+    assert_true(step > 6);
+    for (int i = 0; i < 10; i++)
+        assert_near(lightness(mb_color_map((i + 1) / 10.0)) - lightness(mb_color_map(i / 10.0)),
+                    step, 0.3 * step);
+    const mb_color ends[] = {mb_color_map(0), mb_color_map(0), mb_color_map(1)};
+    const mb_color beyond[] = {mb_color_map(-3), mb_color_map(NAN), mb_color_map(INFINITY)};
+    assert_memory_equal(ends, beyond, sizeof ends);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(lattices_give_their_spacing),
+                                       cmocka_unit_test(duplicates_clumps_and_strays_do_not_count),
+                                       cmocka_unit_test(one_place_gives_one),
+                                       cmocka_unit_test(a_random_sheet_follows_the_closed_form),
+                                       cmocka_unit_test(the_color_map_lightens_evenly)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
