@@ -5,7 +5,6 @@
 #include "core/error.h"
 #include "core/numbers.h"
 
-#include <cglm/cglm.h>
 #include <string.h>
 
 bool framing_fills_picture(const app_document *document) {
@@ -118,17 +117,4 @@ mb_status framing_apply(app_document *document, mb_error *error) {
     if (status == MB_ERROR_UNSUPPORTED) return settings_blame(settings, OPTION_STYLE, error);
     if (picture->dims == 2) return settings_blame(settings, OPTION_VIEW, error);
     return settings_blame(settings, given(settings, OPTION_UP) ? OPTION_UP : OPTION_CAMERA, error);
-}
-
-mb_camera framing_turn(mb_camera camera, double turns) {
-    if (turns == 0) return camera;
-    vec3 axis, arm;
-    for (int i = 0; i < 3; i++) {
-        axis[i] = (float)camera.up[i];
-        arm[i] = (float)(camera.position[i] - camera.look_at[i]);
-    }
-    if (glm_vec3_norm2(axis) == 0) axis[1] = 1;
-    glm_vec3_rotate(arm, (float)(2 * MB_PI * turns), axis);
-    for (int i = 0; i < 3; i++) camera.position[i] = camera.look_at[i] + arm[i];
-    return camera;
 }

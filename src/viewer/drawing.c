@@ -1,0 +1,134 @@
+/* What each frame draws. A 2D picture is always whole. A 3D picture that the device cannot keep up
+ * with is a smaller preview while it changes, and is then refined a band of rows at a time, so that
+ * input never waits for a whole picture. */
+#include "viewer/viewer.h"
+
+#include "app/system.h"
+#include "core/error.h"
+#include "core/numbers.h"
+
+/* Seconds: what a frame may take while the user steers, while the scene only plays, and for a
+ * band; and how long the picture must have rested. */
+static const double steering_budget = 0.05, playing_budget = 0.1, band_budget = 0.12;
+static const double rest_seconds = 0.15;
+
+static const double smallest_scale = 0.125, first_scale = 0.25;
+
+enum { FEWEST_BAND_ROWS = 16 };
+
+static bool changes_by_itself(const viewer_state *viewer) {
+    return play_runs(&viewer->stage) || viewer->pointer.drag == DRAG_SPAWN;
+}
+
+bool drawing_is_preview(const viewer_state *viewer) {
+    return viewer->pace.is_preview && viewer->presenter.row_count < viewer->presenter.row_capacity;
+}
+
+double drawing_due(const viewer_state *viewer) {
+    if (viewer->picture_stale || viewer->window_stale || changes_by_itself(viewer) ||
+        viewer->presenter.made_for.width == 0)
+        return 0;
+    return fmin(overlay_due(&viewer->overlay),
+                drawing_is_preview(viewer) ? viewer->changed_at + rest_seconds : INFINITY);
+}
+
+static mb_picture preview_of(const mb_picture *whole, double scale) {
+    mb_picture picture = *whole;
+    picture.width = (uint32_t)ceil(scale * whole->width);
+    picture.height = (uint32_t)ceil(scale * whole->height);
+    picture.line_width = fmaxf((float)scale * whole->line_width, 1);
+    picture.antialias = false;
+    return picture;
+}
+
+/* Time goes roughly with the pixels. Small misses are left alone, or the picture would shimmer. */
+static void adapt_scale(viewer_state *viewer, double now, double seconds) {
+    const bool steered = now < viewer->changed_at + rest_seconds + seconds;
+    const double factor = sqrt((steered ? steering_budget : playing_budget) / seconds);
+    viewer_pace *pace = &viewer->pace;
+    if (factor < 0.85 || factor > 1.25)
+        pace->scale = MB_CLAMP(pace->scale * MB_CLAMP(factor, 0.5, 2), smallest_scale, 1);
+}
+
+static mb_status record_picture(viewer_state *viewer, const mb_picture *picture,
+                                const mb_motion *step, mb_error *error) {
+    viewer_presenter *presenter = &viewer->presenter;
+    const mb_target target = {.color = presenter->canvas.image,
+                              .color_format = CANVAS_FORMAT,
+                              .final_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    MB_TRY(mb_record(viewer->stage.document->scene, presenter->frame->commands,
+                     step->seconds > 0 ? step : NULL, picture, &target, error));
+    presenter->picture = (VkExtent2D){picture->width, picture->height};
+    presenter->row_count = 0;
+    return MB_OK;
+}
+
+static mb_status finish(viewer_state *viewer, mb_error *error) {
+    overlay_draw(viewer, seconds_now());
+    viewer->window_stale = false;
+    return presenter_end(&viewer->presenter, error);
+}
+
+/* `began` is before the wait for a free frame, which is where a busy device holds us up. */
+static mb_status draw_picture(viewer_state *viewer, double began, mb_error *error) {
+    const app_document *document = viewer->stage.document;
+    viewer_pace *pace = &viewer->pace;
+    const double now = seconds_now();
+    mb_motion step;
+    stage_fit(viewer);
+    MB_TRY(play_advance(viewer, now, &step, error));
+
+    const bool solid = document->picture.dims == 3;
+    if (pace->scale == 0) *pace = (viewer_pace){.scale = first_scale};
+    pace->is_preview = solid && pace->scale < 1;
+    const mb_picture picture =
+        pace->is_preview ? preview_of(&document->picture, pace->scale) : document->picture;
+    const double preparing = seconds_now();
+    MB_TRY(mb_prepare(document->scene, &picture, error));
+    began += seconds_now() - preparing; /* building pipelines is no part of a frame's time */
+    MB_TRY(record_picture(viewer, &picture, &step, error));
+    viewer->picture_stale = false;
+    MB_TRY(finish(viewer, error));
+
+    /* Frames in flight keep a fast device busy. Here they would only delay the next input, and hide
+     * this frame's time. */
+    const bool alone = solid || !changes_by_itself(viewer);
+    if (alone) MB_TRY(presenter_wait(&viewer->presenter, error));
+    const double seconds = seconds_now() - began;
+    const double weight = alone || viewer->frame_seconds == 0 ? 1 : fmin(0.1 + 4 * seconds, 1);
+    viewer->frame_seconds += weight * (seconds - viewer->frame_seconds);
+    if (solid) adapt_scale(viewer, now, seconds);
+    pace->band_rows = picture.height * pace->scale;
+    return MB_OK;
+}
+
+static mb_status refine(viewer_state *viewer, mb_error *error) {
+    const app_document *document = viewer->stage.document;
+    viewer_presenter *presenter = &viewer->presenter;
+    viewer_pace *pace = &viewer->pace;
+    const uint32_t first = presenter->row_count;
+    const uint32_t rows =
+        (uint32_t)fmin(fmax(pace->band_rows, FEWEST_BAND_ROWS), presenter->row_capacity - first);
+    mb_color *pixels = (mb_color *)presenter->rows.bytes + (size_t)first * document->picture.width;
+    MB_TRY(presenter_wait(presenter, error));
+    const double began = seconds_now();
+    MB_TRY(mb_render_rows(document->scene, &document->picture, first, rows, pixels, error));
+    /* Each band sorts the balls anew, so it is no use making one quicker than a preview. Bands grow
+     * slowly, since the empty sky says little about the shape below it. */
+    const double budget = fmax(band_budget, 2 * viewer->frame_seconds);
+    pace->band_rows = rows * fmin(budget / (seconds_now() - began), 1.5);
+    presenter->row_count += rows;
+    return MB_OK;
+}
+
+mb_status drawing_frame(viewer_state *viewer, mb_error *error) {
+    const double began = seconds_now();
+    bool ready = false;
+    MB_TRY(presenter_begin(&viewer->presenter, &ready, error));
+    if (!ready) return MB_OK;
+    if (viewer->picture_stale || viewer->presenter.picture.width == 0 || changes_by_itself(viewer))
+        return draw_picture(viewer, began, error);
+    if (drawing_is_preview(viewer) && began >= viewer->changed_at + rest_seconds)
+        MB_TRY(refine(viewer, error));
+    return finish(viewer, error);
+}

@@ -1,0 +1,296 @@
+/* One table gives the keys' actions and the help. */
+#include "viewer/viewer.h"
+
+#include "core/error.h"
+#include "core/numbers.h"
+
+/* `way` is 1 or -1: which of a pair of keys it was, or whether Shift was held. */
+typedef mb_status viewer_action(viewer_state *viewer, int way, mb_error *error);
+
+static mb_status set_field(viewer_state *viewer, mb_field field, mb_error *error) {
+    app_document *document = viewer->stage.document;
+    MB_TRY(mb_scene_set_field(document->scene, &field, error));
+    document->field = field;
+    viewer_changed(viewer);
+    return MB_OK;
+}
+
+static int cycle(int value, int way, int count) {
+    return (value + way + count) % count;
+}
+
+static mb_status change_style(viewer_state *viewer, int way, mb_error *error) {
+    mb_picture *picture = &viewer->stage.document->picture;
+    do picture->style = (mb_style)cycle((int)picture->style, way, MB_STYLE_COUNT);
+    while (mb_picture_check(picture, error) == MB_ERROR_UNSUPPORTED);
+    overlay_say(viewer, "style %s", option_choice_name(OPTION_STYLE, (int)picture->style));
+    viewer_changed(viewer);
+    return MB_OK;
+}
+
+static mb_status change_kernel(viewer_state *viewer, int way, mb_error *error) {
+    mb_field field = viewer->stage.document->field;
+    do field.kernel = (mb_kernel)cycle((int)field.kernel, way, MB_KERNEL_COUNT);
+    while (mb_field_check(&field, NULL) != MB_OK);
+    overlay_say(viewer, "kernel %s", option_choice_name(OPTION_KERNEL, (int)field.kernel));
+    return set_field(viewer, field, error);
+}
+
+static mb_status change_threshold(viewer_state *viewer, int way, mb_error *error) {
+    mb_field field = viewer->stage.document->field;
+    const double first = viewer->stage.first_field.threshold;
+    const double fifths = round(5 * log2(field.threshold / first)) + way;
+    field.threshold = first * exp2(MB_CLAMP(fifths, -40, 40) / 5);
+    overlay_say(viewer, "threshold %.3g", field.threshold);
+    return set_field(viewer, field, error);
+}
+
+static bool has_gravity(const mb_motion *motion) {
+    return motion->gravity[0] != 0 || motion->gravity[1] != 0 || motion->gravity[2] != 0;
+}
+
+static mb_status toggle_gravity(viewer_state *viewer, int way, mb_error *error) {
+    (void)way, (void)error;
+    const viewer_stage *stage = &viewer->stage;
+    app_document *document = stage->document;
+    mb_motion *motion = &document->motion;
+    const bool on = !has_gravity(motion);
+    for (int i = 0; i < 3; i++) motion->gravity[i] = on ? stage->first_motion.gravity[i] : 0;
+    if (on && !has_gravity(motion)) {
+        /* From the ceiling, a ball falls for about a second and a half. */
+        const int up = steer_up_axis(&document->picture);
+        const double height =
+            fmax(motion->bounds.high[up] - motion->bounds.low[up], document->scale.radius);
+        motion->gravity[up] = document->picture.camera.up[up] < 0 ? height : -height;
+    }
+    document->moves = true;
+    overlay_say(viewer, "gravity %s%s", on ? "on" : "off", stage->paused ? "; Space plays" : "");
+    return MB_OK;
+}
+
+static mb_status change_count(viewer_state *viewer, int way, mb_error *error) {
+    const size_t count = stage_ball_count(&viewer->stage);
+    const size_t wanted = way > 0 ? MB_CLAMP(2 * count, 1, MB_MAX_BALLS) : count / 2;
+    return wanted == count ? MB_OK : stage_regenerate(viewer, wanted, error);
+}
+
+static mb_status toggle_pause(viewer_state *viewer, int way, mb_error *error) {
+    (void)way, (void)error;
+    viewer->stage.paused = !viewer->stage.paused;
+    viewer->played_at = 0;
+    return MB_OK;
+}
+
+static mb_status step_frame(viewer_state *viewer, int way, mb_error *error) {
+    viewer->stage.paused = true;
+    viewer_changed(viewer);
+    return play_seek(&viewer->stage, floor(viewer->stage.frame) + way, error);
+}
+
+static mb_status move_cut(viewer_state *viewer, int way, mb_error *error) {
+    viewer_stage *stage = &viewer->stage;
+    const app_cut *cut = &stage->document->cut;
+    const int axis = stage->cut_axis;
+    const double margin = 3 * stage->document->scale.radius;
+    const double low = cut->range.low[axis] - margin, high = cut->range.high[axis] + margin;
+    const double wanted = cut->through[axis] + way * (high - low) / 50;
+    const double through = way > 0 ? fmin(wanted, high) : fmax(wanted, low);
+    overlay_say(viewer, "cut at %s = %.4g", cut_axis_name(cut, axis), through);
+    viewer_changed(viewer);
+    MB_TRY(tool_lift(stage, error));
+    return document_move_cut(stage->document, axis, through, error);
+}
+
+static mb_status change_cut_axis(viewer_state *viewer, int way, mb_error *error) {
+    (void)error;
+    const app_cut *cut = &viewer->stage.document->cut;
+    int *axis = &viewer->stage.cut_axis;
+    do *axis = cycle(*axis, way, cut->range.dims);
+    while (!cut_hides(cut, *axis));
+    overlay_say(viewer, "the cut moves along %s", cut_axis_name(cut, *axis));
+    return MB_OK;
+}
+
+static mb_status change_up_axis(viewer_state *viewer, int way, mb_error *error) {
+    (void)error;
+    app_document *document = viewer->stage.document;
+    const int up = cycle(steer_up_axis(&document->picture), way, 3);
+    for (int i = 0; i < 3; i++) document->picture.camera.up[i] = i == up;
+    mb_picture_frame(&document->picture, &document->extent);
+    overlay_say(viewer, "%s is up", cut_axis_name(&document->cut, document->cut.axes[up]));
+    viewer_changed(viewer);
+    return MB_OK;
+}
+
+/* The view or the camera moves to the right and up. */
+static mb_status nudge(viewer_state *viewer, int right, int up) {
+    mb_picture *picture = &viewer->stage.document->picture;
+    if (picture->dims == 2)
+        steer_pan(picture, (spot){0.05 * right, 0}, (spot){0, 0.05 * up});
+    else
+        steer_orbit(&picture->camera, -right / 48.0, up / 48.0);
+    viewer_changed(viewer);
+    return MB_OK;
+}
+
+static mb_status nudge_sideways(viewer_state *viewer, int way, mb_error *error) {
+    (void)error;
+    return nudge(viewer, way, 0);
+}
+
+static mb_status nudge_upward(viewer_state *viewer, int way, mb_error *error) {
+    (void)error;
+    return nudge(viewer, 0, way);
+}
+
+static mb_status reset_view(viewer_state *viewer, int way, mb_error *error) {
+    (void)way, (void)error;
+    stage_reset_view(viewer);
+    return MB_OK;
+}
+
+static mb_status reset(viewer_state *viewer, int way, mb_error *error) {
+    (void)way;
+    viewer_stage *stage = &viewer->stage;
+    stage->document->picture.style = stage->first_picture.style;
+    stage->document->motion = stage->first_motion;
+    stage->frame = 0;
+    stage->spawned = 0;
+    viewer->played_at = 0;
+    stage_reset_view(viewer);
+    MB_TRY(tool_lift(stage, error));
+    MB_TRY(document_restart(stage->document, error));
+    return set_field(viewer, stage->first_field, error);
+}
+
+static mb_status toggle_full_screen(viewer_state *viewer, int way, mb_error *error) {
+    (void)way, (void)error;
+    window_toggle_full_screen(&viewer->window);
+    return MB_OK;
+}
+
+static mb_status screenshot(viewer_state *viewer, int way, mb_error *error) {
+    (void)way;
+    return save_screenshot(viewer, error);
+}
+
+static mb_status write_scene(viewer_state *viewer, int way, mb_error *error) {
+    (void)way;
+    return save_scene(viewer, error);
+}
+
+static mb_status toggle_help(viewer_state *viewer, int way, mb_error *error) {
+    (void)way, (void)error;
+    viewer->overlay.help = !viewer->overlay.help;
+    viewer->window_stale = true;
+    return MB_OK;
+}
+
+static mb_status quit(viewer_state *viewer, int way, mb_error *error) {
+    (void)way, (void)error;
+    glfwSetWindowShouldClose(viewer->window.handle, GLFW_TRUE);
+    return MB_OK;
+}
+
+/* What a stage may be. A binding applies where the stage is all that it needs. */
+enum {
+    FLAT = 1 << 0,
+    SOLID = 1 << 1,
+    GENERATED = 1 << 2,
+    TOOL = 1 << 3,
+    NO_TOOL = 1 << 4,
+    STEPS = 1 << 5,
+    FRAMES = 1 << 6,
+    CUT = 1 << 7,
+    SEVERAL_CUTS = 1 << 8,
+    OWN_KERNEL = 1 << 9,
+};
+
+static int traits_of(const viewer_stage *stage) {
+    const app_document *document = stage->document;
+    const int hidden = document->cut.range.dims - document->cut.shown;
+    return (document->picture.dims == 2 ? FLAT : SOLID) | (document->generated ? GENERATED : 0) |
+           (tool_is_offered(stage) ? TOOL : NO_TOOL) |
+           (document_takes_steps(document) ? STEPS : FRAMES) | (stage->cut_axis >= 0 ? CUT : 0) |
+           (hidden > 1 ? SEVERAL_CUTS : 0) |
+           (document->field.like == MB_LIKE_NONE ? OWN_KERNEL : 0);
+}
+
+typedef struct binding {
+    help_line help; /* may be empty */
+    int needs;
+    viewer_action *action;      /* NULL for what the pointer does */
+    unsigned forth[3], back[3]; /* key codes; with none for back, Shift turns the others around */
+    bool repeats;
+} binding;
+
+#define KEY(name) KEY_CODE(GLFW_KEY_##name)
+
+static const binding bindings[] = {
+    {.help = {"Left button", "spawn balls"}, FLAT | TOOL},
+    {.help = {"Right button", "carve"}, FLAT},
+    {.help = {"Drag", "pan"}, FLAT | NO_TOOL},
+    {.help = {"Middle or Shift drag", "pan"}, FLAT | TOOL},
+    {.help = {"Drag", "orbit"}, SOLID},
+    {.help = {"Right or Shift drag", "pan"}, SOLID},
+    {.help = {"Ctrl left button", "spawn balls"}, SOLID | TOOL},
+    {.help = {"Ctrl right button", "carve"}, SOLID},
+    {.help = {"Wheel", "zoom"}},
+    {.help = {"Arrows", "pan"}, FLAT},
+    {.help = {"Arrows", "orbit"}, SOLID},
+    {.action = nudge_sideways, {KEY(RIGHT)}, {KEY(LEFT)}, true},
+    {.action = nudge_upward, {KEY(UP)}, {KEY(DOWN)}, true},
+    {{"V", "reset the view"}, 0, reset_view, .forth = {'v', KEY(HOME)}},
+    {{"U", "up axis"}, SOLID, change_up_axis, .forth = {'u'}},
+    {{", and .", "move the cut"},
+     CUT,
+     move_cut,
+     {'.', '>', KEY(PAGE_UP)},
+     {',', '<', KEY(PAGE_DOWN)},
+     true},
+    {{"X", "axis of the cut"}, CUT | SEVERAL_CUTS, change_cut_axis, .forth = {'x'}},
+    {{"Space", "pause or play"}, 0, toggle_pause, .forth = {' '}},
+    {{"B and N", "previous, next frame"}, FRAMES, step_frame, {'n'}, {'b'}, true},
+    {{"S", "style"}, 0, change_style, .forth = {'s'}},
+    {{"K", "kernel"}, OWN_KERNEL, change_kernel, .forth = {'k'}},
+    {{"[ and ]", "threshold"}, 0, change_threshold, {']'}, {'['}, true},
+    {.action = change_threshold, {'t'}, .repeats = true},
+    {{"G", "gravity"}, STEPS, toggle_gravity, .forth = {'g'}},
+    {{"+ and -", "more, fewer balls"}, GENERATED, change_count, {'+', '='}, .back = {'-', '_'}},
+    {{"R", "reset"}, 0, reset, .forth = {'r'}},
+    {{"F", "full screen"}, 0, toggle_full_screen, .forth = {'f', KEY(F11)}},
+    {{"P", "screenshot"}, 0, screenshot, .forth = {'p', KEY(F12)}},
+    {{"W", "write a scene file"}, 0, write_scene, .forth = {'w'}},
+    {.help = {"Drop a file", "open it"}},
+    {{"H", "this help"}, 0, toggle_help, .forth = {'h', '?', KEY(F1)}},
+    {{"Esc", "quit"}, 0, quit, .forth = {KEY(ESCAPE)}},
+};
+
+_Static_assert(MB_LENGTH(bindings) <= MOST_HELP_LINES, "the help must hold every binding");
+
+static bool is_among(unsigned code, const unsigned codes[3]) {
+    return code == codes[0] || code == codes[1] || code == codes[2];
+}
+
+void keys_press(viewer_state *viewer, unsigned code, bool shifted) {
+    for (const binding *b = bindings; b < bindings + MB_LENGTH(bindings); b++) {
+        const bool back = is_among(code, b->back);
+        if (!b->action || !(back || is_among(code, b->forth))) continue;
+        if (viewer->key_repeats && !b->repeats) return;
+        mb_error error;
+        if (b->needs & ~traits_of(&viewer->stage))
+            overlay_say(viewer, "%s: not in this scene", b->help.meaning);
+        else
+            overlay_report(viewer,
+                           b->action(viewer, back || (shifted && !b->back[0]) ? -1 : 1, &error),
+                           &error);
+        return;
+    }
+}
+
+size_t keys_help(const viewer_stage *stage, help_line lines[MOST_HELP_LINES]) {
+    size_t count = 0;
+    for (const binding *b = bindings; b < bindings + MB_LENGTH(bindings); b++)
+        if (b->help.keys && !(b->needs & ~traits_of(stage))) lines[count++] = b->help;
+    return count;
+}

@@ -1,0 +1,130 @@
+/* The text over the picture: the help, the hint at it, and notices. */
+#include "viewer/viewer.h"
+
+#include "app/system.h"
+#include "core/numbers.h"
+
+#include <stb_easy_font.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const double notice_seconds = 1.5, error_seconds = 8, fade_seconds = 0.4;
+
+/* In the font's own pixels. */
+enum { LINE_HEIGHT = 12, PADDING = 4, MARGIN = 5, COLUMN_GAP = 10 };
+
+static const mb_color panel_color = {10, 12, 20, 205};
+static const mb_color text_color = {225, 230, 240, 255};
+static const mb_color key_color = {255, 205, 115, 255};
+
+typedef struct viewer_pen {
+    viewer_frame *frame;
+    int scale; /* the window's pixels in one of the font's; whole, so that strokes stay sharp */
+    double opacity;
+} viewer_pen;
+
+void overlay_say(viewer_state *viewer, const char *format, ...) {
+    viewer_overlay *overlay = &viewer->overlay;
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(overlay->notice, sizeof overlay->notice, format, values);
+    va_end(values);
+    for (char *c = overlay->notice; *c; c++)
+        if (*c < ' ' || *c > '~') *c = '?'; /* the font has no other characters */
+    overlay->notice_end = seconds_now() + notice_seconds;
+    overlay->hint_left = 0;
+    viewer->window_stale = true;
+}
+
+void overlay_report(viewer_state *viewer, mb_status status, const mb_error *error) {
+    if (status == MB_OK) return;
+    (void)fprintf(stderr, "metaballs: %s\n", error->message);
+    overlay_say(viewer, "%s", error->message);
+    viewer->overlay.notice_end = seconds_now() + error_seconds;
+}
+
+double overlay_due(const viewer_overlay *overlay) {
+    return overlay->shows_notice ? overlay->notice_end - fade_seconds : INFINITY;
+}
+
+static void fill(const viewer_pen *pen, int left, int top, int width, int height, mb_color color) {
+    if (pen->frame->overlay_count == MOST_OVERLAY_RECTANGLES) return;
+    color.alpha = (uint8_t)(color.alpha * pen->opacity);
+    const float scale = (float)pen->scale;
+    pen->frame->overlay[pen->frame->overlay_count++] =
+        (rectangle){scale * (float)left, scale * (float)top, scale * (float)(left + width),
+                    scale * (float)(top + height), color};
+}
+
+/* stb_easy_font takes text that is not const, and never changes it. */
+static int width_of(const char *text) {
+    return stb_easy_font_width((char *)text);
+}
+
+static void print(const viewer_pen *pen, int left, int top, const char *text, mb_color color) {
+    for (; *text; text++) {
+        char letter[] = {*text, '\0'};
+        struct {
+            float x, y, z;
+            mb_color unused;
+        } strokes[32][4];
+        const int count = stb_easy_font_print(0, 0, letter, NULL, strokes, sizeof strokes);
+        for (int i = 0; i < count; i++) {
+            const int x = (int)strokes[i][0].x, y = (int)strokes[i][0].y;
+            fill(pen, left + x, top + y + 2, (int)strokes[i][2].x - x, (int)strokes[i][2].y - y,
+                 color);
+        }
+        left += width_of(letter);
+    }
+}
+
+/* As large as `scale`, or as what fits. */
+static viewer_pen pen_for(const viewer_state *viewer, double scale, int width, int height,
+                          double opacity) {
+    const VkExtent2D window = viewer->presenter.swapchain.extent;
+    float density = 1;
+    glfwGetWindowContentScale(viewer->window.handle, &density, NULL);
+    const int fitting = MB_MIN((int)window.width / (width + 2 * (MARGIN + PADDING)),
+                               (int)window.height / (height + 2 * (MARGIN + PADDING)));
+    return (viewer_pen){viewer->presenter.frame,
+                        MB_MAX(MB_MIN((int)lround(scale * density), fitting), 1), fmin(opacity, 1)};
+}
+
+static void draw_help(const viewer_state *viewer) {
+    help_line lines[MOST_HELP_LINES];
+    const int count = (int)keys_help(&viewer->stage, lines);
+    int keys_width = 0, meaning_width = 0;
+    for (int i = 0; i < count; i++) {
+        keys_width = MB_MAX(keys_width, width_of(lines[i].keys));
+        meaning_width = MB_MAX(meaning_width, width_of(lines[i].meaning));
+    }
+    const int width = keys_width + COLUMN_GAP + meaning_width, height = count * LINE_HEIGHT;
+    const viewer_pen pen = pen_for(viewer, 2, width, height, 1);
+    fill(&pen, MARGIN, MARGIN, width + 2 * PADDING, height + 2 * PADDING, panel_color);
+    for (int i = 0; i < count; i++) {
+        const int left = MARGIN + PADDING, top = MARGIN + PADDING + i * LINE_HEIGHT;
+        print(&pen, left, top, lines[i].keys, key_color);
+        print(&pen, left + keys_width + COLUMN_GAP, top, lines[i].meaning, text_color);
+    }
+}
+
+static void draw_corner(const viewer_state *viewer, const char *text, double seconds_left) {
+    const int window_height = (int)viewer->presenter.swapchain.extent.height;
+    const int width = width_of(text);
+    const viewer_pen pen = pen_for(viewer, window_height < 700 ? 1 : 2, width, LINE_HEIGHT,
+                                   seconds_left / fade_seconds);
+    const int top = window_height / pen.scale - MARGIN - LINE_HEIGHT;
+    fill(&pen, MARGIN, top, width + 2 * PADDING, LINE_HEIGHT, panel_color);
+    print(&pen, MARGIN + PADDING, top, text, text_color);
+}
+
+void overlay_draw(viewer_state *viewer, double now) {
+    viewer_overlay *overlay = &viewer->overlay;
+    if (overlay->help) draw_help(viewer);
+    overlay->shows_notice = now < overlay->notice_end;
+    if (overlay->shows_notice)
+        draw_corner(viewer, overlay->notice, overlay->notice_end - now);
+    else if (overlay->hint_left > 0)
+        draw_corner(viewer, "H for help", overlay->hint_left);
+}

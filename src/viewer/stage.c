@@ -1,0 +1,181 @@
+/* Opening documents, and fitting them to the window. */
+#include "viewer/viewer.h"
+
+#include "app/framing.h"
+#include "app/system.h"
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void viewer_changed(viewer_state *viewer) {
+    viewer->picture_stale = true;
+    viewer->changed_at = seconds_now();
+}
+
+size_t stage_ball_count(const viewer_stage *stage) {
+    return mb_scene_count(stage->document->scene) - stage->has_cursor_ball;
+}
+
+double stage_size(const viewer_stage *stage) {
+    const mb_box *box = &stage->document->extent;
+    double size = stage->document->scale.radius;
+    for (int i = 0; i < stage->document->cut.shown; i++)
+        size = fmax(size, box->high[i] - box->low[i]);
+    return size;
+}
+
+void stage_free(viewer_stage *stage) {
+    document_close(stage->document);
+    free(stage->arguments);
+}
+
+void stage_fit(viewer_state *viewer) {
+    viewer_stage *stage = &viewer->stage;
+    app_document *document = stage->document;
+    mb_picture *picture = &document->picture;
+    const VkExtent2D pixels = viewer->presenter.swapchain.extent;
+    int size[2];
+    glfwGetWindowSize(viewer->window.handle, &size[0], &size[1]);
+    if (size[0] <= 0 || size[1] <= 0 || pixels.width == 0) return;
+
+    if (!framing_fills_picture(document) || given(&document->settings, OPTION_VIEW))
+        picture->view = steer_refit(picture->view, stage->first_size, stage->size, size);
+    else
+        picture->view = steer_extend(picture->view, stage->size, size);
+    if (framing_fills_picture(document) && !given(&document->settings, OPTION_BOUNDS))
+        document->motion.bounds = (mb_box){.high = {size[0], size[1]}};
+    memcpy(stage->size, size, sizeof size);
+    viewer->pointer.at = steer_spot(viewer->pointer.cursor, size);
+    picture->width = MB_MIN(pixels.width, MB_MAX_SIDE);
+    picture->height = MB_MIN(pixels.height, MB_MAX_SIDE);
+}
+
+void stage_reset_view(viewer_state *viewer) {
+    viewer_stage *stage = &viewer->stage;
+    stage->document->picture.view = stage->first_picture.view;
+    stage->document->picture.camera = stage->first_picture.camera;
+    memcpy(stage->size, stage->first_size, sizeof stage->size);
+    stage_fit(viewer);
+    viewer_changed(viewer);
+}
+
+static int first_hidden_axis(const app_cut *cut) {
+    for (int axis = 0; axis < cut->range.dims; axis++)
+        if (cut_hides(cut, axis)) return axis;
+    return -1;
+}
+
+/* Does all that may fail, so that a document too large for the device leaves the old one open. */
+static mb_status make_ready(viewer_state *viewer, app_document *document, mb_error *error) {
+    MB_TRY(document_attach(document, viewer->window.context, error));
+    MB_TRY(document_seek(document, document->settings.start, error));
+    MB_TRY(mb_prepare(document->scene, &document->picture, error));
+    return presenter_wait(&viewer->presenter, error);
+}
+
+mb_status stage_enter(viewer_state *viewer, app_document *document, const app_settings *request,
+                      char **arguments, mb_error *error) {
+    const mb_status status = make_ready(viewer, document, error);
+    const int width = (int)document->picture.width, height = (int)document->picture.height;
+    const bool particles = !document->generated && !document->scene_file;
+    viewer_stage entered = {.document = document,
+                            .request = *request,
+                            .arguments = arguments,
+                            .first_size = {width, height},
+                            .size = {width, height},
+                            .first_field = document->field,
+                            .first_picture = document->picture,
+                            .first_motion = document->motion,
+                            .paused = particles && document->frame_count == 1 &&
+                                      !document->settings.turntable,
+                            .frame = (double)document->frame,
+                            .cut_axis = first_hidden_axis(&document->cut)};
+    stage_free(status == MB_OK ? &viewer->stage : &entered);
+    MB_TRY(status);
+    viewer->stage = entered;
+    viewer->played_at = 0;
+    viewer->pace.scale = 0;
+    viewer->pointer.drag = DRAG_NONE;
+    stage_fit(viewer);
+    viewer_changed(viewer);
+    return MB_OK;
+}
+
+/* The command line that would open these files: the pointers, then the text, in one allocation. */
+static char **arguments_for(const char **paths, size_t count, int *argument_count) {
+    static const char *const opening[] = {"metaballs", "view", "--"};
+    const size_t skipped = MB_LENGTH(opening), total = skipped + count;
+    size_t bytes = (total + 1) * sizeof(char *);
+    for (size_t i = 0; i < total; i++)
+        bytes += strlen(i < skipped ? opening[i] : paths[i - skipped]) + 1;
+    char **arguments = calloc(1, bytes);
+    if (!arguments) return NULL;
+    char *text = (char *)(arguments + total + 1);
+    for (size_t i = 0; i < total; i++) {
+        const char *word = i < skipped ? opening[i] : paths[i - skipped];
+        const size_t size = strlen(word) + 1;
+        arguments[i] = memcpy(text, word, size);
+        text += size;
+    }
+    *argument_count = (int)total;
+    return arguments;
+}
+
+static void size_to_window(const viewer_stage *stage, app_settings *request) {
+    for (int i = 0; i < 2; i++) request->size[i] = (uint32_t)MB_MIN(stage->size[i], MB_MAX_SIDE);
+}
+
+/* The options of the command line were meant for its own input, so none carries over. */
+mb_status stage_open_files(viewer_state *viewer, const char **paths, size_t count,
+                           mb_error *error) {
+    int argument_count = 0;
+    char **arguments = arguments_for(paths, count, &argument_count);
+    if (!arguments) return MB_FAIL_MEMORY(error);
+    app_settings request;
+    app_document *opened = NULL;
+    mb_status status = settings_parse(argument_count, arguments, &request, error);
+    request.quiet = viewer->stage.request.quiet;
+    size_to_window(&viewer->stage, &request);
+    if (status == MB_OK) status = document_open(&request, &opened, error);
+    if (status != MB_OK) {
+        free(arguments);
+        return status;
+    }
+    document_report(opened);
+    return stage_enter(viewer, opened, &request, arguments, error);
+}
+
+mb_status stage_regenerate(viewer_state *viewer, uint64_t count, mb_error *error) {
+    viewer_stage *stage = &viewer->stage;
+    const app_document *old = stage->document;
+    const mb_picture picture = old->picture;
+    const mb_motion motion = old->motion;
+    const mb_field field = old->field, first_field = stage->first_field;
+    const bool paused = stage->paused;
+
+    /* The balls' sizes suit the kernel, so they are made for the one that is in use. */
+    app_settings request = stage->request;
+    request.random = count;
+    request.start = 0;
+    request.kernel = (int)field.kernel;
+    request.origins[OPTION_RANDOM] = request.origins[OPTION_START] = FROM_COMMAND_LINE;
+    if (field.like == MB_LIKE_NONE) request.origins[OPTION_KERNEL] = FROM_COMMAND_LINE;
+    size_to_window(stage, &request);
+    request.origins[OPTION_SIZE] = FROM_COMMAND_LINE;
+
+    app_document *opened = NULL;
+    MB_TRY(document_open(&request, &opened, error));
+    char **arguments = stage->arguments;
+    stage->arguments = NULL;
+    const mb_status status = stage_enter(viewer, opened, &request, NULL, error);
+    stage->arguments = arguments;
+    MB_TRY(status);
+    stage->paused = paused;
+    stage->first_field.kernel = first_field.kernel;
+    opened->picture = picture;
+    opened->motion = motion;
+    opened->field.threshold = field.threshold;
+    return mb_scene_set_field(opened->scene, &opened->field, error);
+}

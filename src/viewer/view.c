@@ -1,0 +1,100 @@
+/* The view command: the loop of events and frames, and the title. */
+#include "cli/commands.h"
+
+#include "app/system.h"
+#include "core/error.h"
+#include "viewer/viewer.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double hint_seconds = 4;
+static const double title_seconds = 0.1;
+
+static const char *input_name(const app_settings *settings) {
+    if (settings->input_count == 0) return "";
+    const char *slash = strrchr(settings->inputs[0], '/');
+    return slash ? slash + 1 : settings->inputs[0];
+}
+
+static void update_title(viewer_state *viewer) {
+    const viewer_stage *stage = &viewer->stage;
+    const app_document *document = stage->document;
+    const size_t count = stage_ball_count(stage);
+    const char *name = input_name(&stage->request);
+    char frame[64] = "", title[sizeof viewer->title];
+    if (document->frame_count > 1)
+        (void)snprintf(frame, sizeof frame, " | frame %" PRIu64 " of %zu", document->frame,
+                       document->frame_count);
+    (void)snprintf(title, sizeof title, "metaballs | %zu ball%s | %.1f ms%s%s%s%s%s", count,
+                   count == 1 ? "" : "s", 1000 * viewer->frame_seconds, frame,
+                   stage->paused ? " | paused" : "", drawing_is_preview(viewer) ? " | preview" : "",
+                   *name ? " | " : "", name);
+    viewer->titled_at = seconds_now();
+    if (strcmp(title, viewer->title) == 0) return;
+    memcpy(viewer->title, title, sizeof title);
+    glfwSetWindowTitle(viewer->window.handle, title);
+}
+
+/* Handles events, and sleeps until there is something to draw, but at least until `earliest`. */
+static void await_frame(viewer_state *viewer, double earliest) {
+    glfwPollEvents();
+    while (!glfwWindowShouldClose(viewer->window.handle)) {
+        const bool minimised = window_pixels(&viewer->window).width == 0;
+        const double due = minimised ? INFINITY : fmax(drawing_due(viewer), earliest);
+        const double now = seconds_now();
+        if (due > now + title_seconds || now > viewer->titled_at + title_seconds)
+            update_title(viewer);
+        if (minimised) viewer->played_at = 0;
+        if (due <= now) return;
+        if (isinf(due))
+            glfwWaitEvents();
+        else
+            glfwWaitEventsTimeout(due - now);
+    }
+}
+
+static mb_status run(viewer_state *viewer, mb_error *error) {
+    /* Presenting paces the frames where it waits for the monitor. Elsewhere this does. */
+    const double shortest_frame = 0.9 / window_refresh_rate();
+    viewer->overlay.hint_left = hint_seconds;
+    input_listen(viewer);
+    glfwShowWindow(viewer->window.handle);
+    glfwGetCursorPos(viewer->window.handle, &viewer->pointer.cursor[0], &viewer->pointer.cursor[1]);
+    for (double began = 0;;) {
+        await_frame(viewer, began + shortest_frame);
+        if (glfwWindowShouldClose(viewer->window.handle)) return MB_OK;
+        began = seconds_now();
+        MB_TRY(drawing_frame(viewer, error));
+    }
+}
+
+mb_status command_view(const app_settings *settings, mb_error *error) {
+    app_document *document = NULL;
+    MB_TRY(document_open(settings, &document, error));
+    viewer_state *viewer = calloc(1, sizeof *viewer);
+    if (!viewer) {
+        document_close(document);
+        return MB_FAIL_MEMORY(error);
+    }
+    const char *device = document->settings.device;
+    mb_status status =
+        window_open(&viewer->window, document->settings.size, *device ? device : NULL, error);
+    if (status == MB_OK) status = presenter_create(&viewer->presenter, &viewer->window, error);
+    if (status == MB_OK)
+        status = stage_enter(viewer, document, settings, NULL, error);
+    else
+        document_close(document);
+    if (status == MB_OK) {
+        document_report(document);
+        status = run(viewer, error);
+    }
+    presenter_destroy(&viewer->presenter);
+    stage_free(&viewer->stage);
+    window_close(&viewer->window);
+    free(viewer);
+    return status;
+}
