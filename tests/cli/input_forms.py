@@ -55,6 +55,7 @@ def tables() -> Iterator[Form]:
         "padded.csv": plain.replace(",", " , "),
         "quoted.csv": "".join('"' + row.replace(",", '","') + '"\n' for row in plain.split()),
         "titled.csv": "Places x y z of run 5\ndt,0.1\n\n" + plain.replace("\n", "\n\n# a, b\n"),
+        "remark.csv": plain.replace("\n", "\n# x and y are in metres\n", 1),
         "trailing.csv": plain.replace("\n", ",\n"),
         "savetxt.txt": "# " + header + "\n" + rows(ALL),
         "notes.csv": f"note,{header}\n" + "".join(f'"a, ""b""\nc",{row}\n' for row in lines),
@@ -63,10 +64,13 @@ def tables() -> Iterator[Form]:
     yield from (Form(name, text.encode()) for name, text in texts.items())
 
     hexes = ["#{:02x}{:02X}{:02x}".format(*color) for color in COLORS]
-    body = "".join(f"{c},{row}\n" for c, row in zip(hexes, rows(ALL[:, :4], ",").split()))
+    body = "".join(
+        f"{c},{row}\n" for c, row in zip(hexes, rows(ALL[:, :4], ",").split(), strict=True)
+    )
     yield Form("hex.csv", ("color,x,y,z,r\n" + body).encode(), "rc")
     yield Form("bare.csv", rows(POSITIONS, ",").encode(), "")
     yield Form("bare_titled.txt", ("Run 5 of the tank\n" + rows(POSITIONS)).encode(), "")
+    yield Form("bare_prose.csv", ("A plot of x and y\n" + rows(POSITIONS, ",")).encode(), "")
     unit_colors = rows(beside(POSITIONS, COLORS / 255), ",")
     yield Form("unit_colors.csv", ("x,y,z,r,g,b\n" + unit_colors).encode(), "c")
 
@@ -79,7 +83,7 @@ def simulator_tables() -> Iterator[Form]:
     for name, cells in {"controls": b"\x03\x00\xff\r", "syntax": b'"",\n'}.items():
         body = b"".join(
             b"7,%c,%s\r\n" % (cell, row.encode())
-            for cell, row in zip(cells, rows(POSITIONS, ",").split())
+            for cell, row in zip(cells, rows(POSITIONS, ",").split(), strict=True)
         )
         yield Form(f"raw_{name}.csv", b"Idp,Mk,Points:0,Points:1,Points:2\r\n" + body, "")
     text = (
@@ -134,12 +138,14 @@ def ply(mode: str, faces_first: bool, with_list: bool) -> bytes:
     def record(codes: str, values: Sequence[float]) -> bytes:
         if mode == "ascii":
             return rows([values]).encode()
-        typed = [value if code in "fd" else int(value) for code, value in zip(codes, values)]
+        typed = [
+            value if code in "fd" else int(value) for code, value in zip(codes, values, strict=True)
+        ]
         return struct.pack((">" if "big" in mode else "<") + codes, *typed)
 
     types = ["double"] * 3 + ["float"] * 4 + ["uchar"] * 3
     header = "element vertex 4\nproperty short id\n" + "property list uchar int near\n" * with_list
-    header += "".join(f"property {kind} {name}\n" for kind, name in zip(types, NAMES))
+    header += "".join(f"property {kind} {name}\n" for kind, name in zip(types, NAMES, strict=True))
     codes = "h" + "Bi" * with_list + "dddffffBBB"
     parts = [
         (header, b"".join(record(codes, [-1, *[1, 9] * with_list, *row]) for row in ALL)),
@@ -194,7 +200,8 @@ def pdb_atom(
     record: str = "ATOM",
 ) -> str:
     place = "".join(f"{value:8.3f}" for value in position)
-    return f"{record:6}    1 {name:4}{location}{residue:>3} A   1    {place}  1.00 20.00{element:>12}\n"
+    label = f"{record:6}    1 {name:4}{location}{residue:>3} A   1    "
+    return f"{label}{place}  1.00 20.00{element:>12}\n"
 
 
 def pdbs() -> Iterator[Form]:
@@ -210,13 +217,15 @@ def pdbs() -> Iterator[Form]:
 def jsons() -> Iterator[Form]:
     balls = [
         {"position": p, "radius": r, "velocity": v, "color": "#{:02x}{:02x}{:02x}".format(*c)}
-        for p, r, v, c in zip(POSITIONS.tolist(), RADII, VELOCITIES.tolist(), COLORS)
+        for p, r, v, c in zip(POSITIONS.tolist(), RADII, VELOCITIES.tolist(), COLORS, strict=True)
     ]
     options = {"kernel": "table", "table": [3, 1, 0], "size": [80, 60], "no-antialias": True}
     yield Form("scene.json", json.dumps({"balls": balls, "version": 1, **options}).encode())
     yield Form("balls.json", json.dumps(balls, indent=1).encode())
     yield Form("rows.json", json.dumps(POSITIONS.tolist()).encode(), "")
-    yield Form("records.json", json.dumps([dict(zip(NAMES, row)) for row in ALL]).encode())
+    yield Form(
+        "records.json", json.dumps([dict(zip(NAMES, row, strict=True)) for row in ALL]).encode()
+    )
 
 
 FORMS = [

@@ -15,10 +15,13 @@ static void *resized(void *array, bool wanted, size_t size, bool *failed) {
     return moved ? moved : array;
 }
 
+mb_status mb_check_count(mb_source *source, uint64_t count) {
+    if (count <= MB_MAX_BALLS) return MB_OK;
+    return MB_FAIL_AT(source, MB_ERROR_LIMIT, "more than the limit of %d balls", MB_MAX_BALLS);
+}
+
 static mb_status reserve(mb_reader *reader, uint64_t count) {
-    if (count > MB_MAX_BALLS)
-        return MB_FAIL_AT(&reader->source, MB_ERROR_LIMIT, "more than the limit of %d balls",
-                          MB_MAX_BALLS);
+    MB_TRY(mb_check_count(&reader->source, count));
     const size_t room = MB_MAX((size_t)count, 1);
     const bool *has = reader->columns.has;
     mb_points *points = &reader->points;

@@ -38,6 +38,29 @@ mb_status mb_json_next(mb_source *source, char closer, size_t index, bool *more)
     return MB_OK;
 }
 
+mb_status mb_json_count_commas(mb_source *source, uint64_t *count) {
+    const uint64_t start = mb_source_offset(source);
+    uint64_t commas = 0;
+    int64_t depth = 0;
+    bool quoted = false, escaped = false;
+    mb_text bytes;
+    do {
+        MB_TRY(mb_source_peek(source, 1, &bytes));
+        for (size_t i = 0; i < bytes.length; i++) {
+            const char byte = bytes.start[i];
+            quoted ^= byte == '"' && !escaped;
+            escaped = byte == '\\' && !escaped;
+            if (quoted) continue;
+            depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
+            commas += byte == ',' && depth == 1;
+            if (depth == 0) break;
+        }
+        mb_source_take(source, bytes.length);
+    } while (bytes.length && depth && commas <= MB_MAX_BALLS);
+    *count = commas;
+    return mb_source_seek(source, start);
+}
+
 static bool is_deeper(json_t *value, int levels) {
     if (!json_is_array(value) && !json_is_object(value)) return false;
     bool deeper = levels <= 0;

@@ -16,6 +16,10 @@ mb_status mb_json_expect(mb_source *source, char byte);
  * counts the members so far. */
 mb_status mb_json_next(mb_source *source, char closer, size_t index, bool *more);
 
+/* Counts the commas between the members of the array that comes next, and stays where it is. This
+ * checks no syntax, is many times faster than decoding, and may stop once past MB_MAX_BALLS. */
+mb_status mb_json_count_commas(mb_source *source, uint64_t *count);
+
 /* Decodes and marks the next value, which lies within `depth` arrays or objects. Every number is a
  * real. `text` is the value as it is written. */
 mb_status mb_json_value(mb_source *source, int depth, json_t **value, mb_text *text);

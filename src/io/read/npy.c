@@ -76,7 +76,7 @@ static mb_status read_header(mb_source *source, array *found) {
 static mb_status read_npy(mb_reader *reader) {
     mb_source *source = &reader->source;
     source->binary = true;
-    array found;
+    array found = {0};
     MB_TRY(read_header(source, &found));
     if (found.width > (reader->columns.wanted.columns ? MB_MAX_COLUMNS : MB_MAX_DIMS))
         return MB_FAIL_AT(source, MB_ERROR_LIMIT,

@@ -33,7 +33,9 @@ static mb_status next_atom(mb_source *source, bool begun, mb_text *line) {
 
 static mb_status skip_model(mb_source *source, bool *found) {
     mb_text line;
-    for (*found = false;; *found = true) {
+    for (uint64_t count = 0;; count++) {
+        *found = count > 0;
+        MB_TRY(mb_check_count(source, count));
         MB_TRY(next_atom(source, *found, &line));
         if (!line.start) return MB_OK;
     }

@@ -50,6 +50,9 @@ struct mb_reader {
 
 /* ---- collect.c ---- */
 
+/* Fails past MB_MAX_BALLS. Collecting does too; slow formats ask sooner. */
+mb_status mb_check_count(mb_source *source, uint64_t count);
+
 /* Gives the columns their roles, and allocates `count` points. For a molecule, set that flag of
  * `points` first. */
 mb_status mb_collect_begin(mb_reader *reader, uint64_t count);

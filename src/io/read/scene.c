@@ -66,6 +66,7 @@ static mb_status store_ball(balls *all, json_t *ball) {
     const size_t dims = (size_t)points->dims;
     points->radii[points->count - 1] = points->weights[points->count - 1] = NAN;
     if (points->colors) points->colors[points->count - 1] = (mb_color){0};
+    if (reader->columns.items[dims + WEIGHT].attribute) points->attribute[points->count - 1] = 1;
     const char *key;
     json_t *value;
     json_object_foreach(ball, key, value) {
@@ -146,6 +147,9 @@ static mb_status end_points(balls *all) {
 
 static mb_status read_points(balls *all) {
     mb_source *source = &all->reader->source;
+    uint64_t commas;
+    MB_TRY(mb_json_count_commas(source, &commas));
+    MB_TRY(mb_check_count(source, commas + 1));
     MB_TRY(mb_json_expect(source, '['));
     for (size_t index = 0;; index++) {
         bool more;

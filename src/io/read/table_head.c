@@ -4,6 +4,7 @@
 
 enum {
     MAX_TITLE_LINES = 1000,
+    MAX_HEADERS = 4,
     MAX_NUMBER_ROWS = 2 /* in a title: DualSPHysics puts a row of totals above the header */
 };
 
@@ -11,14 +12,15 @@ enum {
 static const char separators[] = {'\t', ';', ',', '|', ' '};
 
 typedef struct row {
-    uint64_t start; /* MB_NOWHERE until one is found */
+    uint64_t start; /* MB_NOWHERE until it is found */
     char separator;
 } row;
 
 typedef struct head {
-    row header; /* the last line that names the coordinates */
-    row first;  /* the first line that looks like data */
-    row above;  /* the line before that */
+    row headers[MAX_HEADERS]; /* the last lines that name the coordinates, latest first */
+    size_t header_count;
+    row first; /* the first line that looks like data */
+    row above; /* the line before that */
 } head;
 
 static const mb_fields *split(mb_table *table, mb_text line, char separator) {
@@ -122,43 +124,59 @@ static mb_status add_listed(mb_reader *reader) {
     return MB_OK;
 }
 
-/* Reads on until a row fits the columns known so far, or it is plain that there is no header. */
-static mb_status survey(mb_table *table, head *found) {
+/* Sets the table's separator if the line at `start` is a row under the user's list of columns, or
+ * under one of the headers, which then becomes the latest. */
+static mb_status try_row(mb_table *table, head *found, uint64_t start) {
     mb_reader *reader = table->reader;
     const bool listed = mb_columns_are_listed(&reader->columns);
-    if (listed) MB_TRY(add_listed(reader));
-    bool known = listed && try_columns(reader);
+    for (size_t i = 0; i < (listed ? 1 : found->header_count) && !table->separator; i++) {
+        MB_TRY(listed ? add_listed(reader) : use_header(table, found->headers[i]));
+        mb_text line;
+        MB_TRY(line_at(&reader->source, start, &line));
+        if (try_columns(reader)) table->separator = fitting_separator(table, line);
+        if (table->separator) found->headers[0] = found->headers[i];
+    }
+    return MB_OK;
+}
+
+static mb_status note_header(mb_table *table, head *found, mb_text line, uint64_t start) {
+    char separator;
+    MB_TRY(try_header(table, line, &separator));
+    if (!separator) return MB_OK;
+    memmove(found->headers + 1, found->headers, sizeof found->headers - sizeof(row));
+    found->headers[0] = (row){start, separator};
+    found->header_count = MB_MIN(found->header_count + 1, MAX_HEADERS);
+    return MB_OK;
+}
+
+/* Reads on until a row fits the columns known so far, or it is plain that there is no header. */
+static mb_status survey(mb_table *table, head *found) {
+    mb_source *source = &table->reader->source;
+    const bool listed = mb_columns_are_listed(&table->reader->columns);
     for (int lines = 0, number_rows = 0; lines < MAX_TITLE_LINES; lines++) {
         mb_text line;
-        MB_TRY(mb_source_line(&reader->source, &line));
-        if (!line.start) break;
-        if (!mb_trim(line).length) continue;
-        const uint64_t start = reader->source.mark;
+        MB_TRY(mb_source_filled_line(source, &line));
+        if (!line.start) return MB_OK;
+        const uint64_t start = source->mark;
         const bool remark = mb_is_remark(line);
-        if (known && !remark) table->separator = fitting_separator(table, line);
+        if (!remark) MB_TRY(try_row(table, found, start));
+        MB_TRY(line_at(source, start, &line));
         bool pure = false;
         char separator = table->separator;
         if (!separator && !remark) separator = data_separator(table, line, &pure);
         if (found->first.start == MB_NOWHERE) {
             if (separator) found->first = (row){start, separator};
-            if (!separator && line.start[0] != '#') found->above.start = start;
+            if (!separator && !mb_starts_with(line, "#")) found->above.start = start;
         }
         number_rows = pure ? number_rows + 1 : 0;
-        if (table->separator || number_rows > MAX_NUMBER_ROWS) break;
-        if (pure || listed) continue;
-
-        MB_TRY(try_header(table, line, &separator));
-        if (separator) {
-            found->header = (row){start, separator};
-            known = true;
-        } else if (known) {
-            const uint64_t next = mb_source_offset(&reader->source);
-            MB_TRY(use_header(table, found->header));
-            (void)try_columns(reader);
-            MB_TRY(mb_source_seek(&reader->source, next));
-        }
+        if (table->separator || number_rows > MAX_NUMBER_ROWS) return MB_OK;
+        if (!pure && !listed) MB_TRY(note_header(table, found, line, start));
     }
-    return MB_OK;
+    if (found->header_count || found->first.start != MB_NOWHERE) return MB_OK;
+    return MB_FAIL_AT(
+        source, MB_ERROR_LIMIT,
+        "no header with x and y, and no row of numbers, within the limit of %d lines of title",
+        MAX_TITLE_LINES);
 }
 
 static char commonest_separator(mb_table *table, mb_text line) {
@@ -167,7 +185,7 @@ static char commonest_separator(mb_table *table, mb_text line) {
     return ',';
 }
 
-/* Whether every field of the line above the data has text, as in a header. */
+/* Whether the line above the data has a field for each column, as a header would. */
 static mb_status is_header(mb_table *table, row above, size_t width, bool *header) {
     *header = false;
     if (above.start == MB_NOWHERE) return MB_OK;
@@ -202,11 +220,10 @@ static mb_status use_data(mb_table *table, head *found) {
     const size_t width = split(table, line, table->separator)->filled;
     bool header = false;
     if (mb_columns_are_listed(&table->reader->columns)) {
+        MB_TRY(add_listed(table->reader));
         const size_t listed = table->reader->columns.count;
         if (listed < width || listed > table->fields.count)
             MB_TRY(add_unnamed(table, width)); /* for the message that the counts differ */
-        else
-            MB_TRY(add_listed(table->reader));
     } else {
         MB_TRY(is_header(table, found->above, width, &header));
         if (!header) source->mark = found->first.start;
@@ -226,15 +243,20 @@ static mb_status use_first_line(mb_table *table, uint64_t start) {
     return add_names(table, line, table->separator);
 }
 
+/* A sentence may mention x and y. Where no row fits it, the data's own separator gives it away. */
+static bool is_prose(const head *found) {
+    return found->headers[0].separator == ' ' && found->first.start != MB_NOWHERE &&
+           found->first.separator != ' ';
+}
+
 mb_status mb_table_read_head(mb_table *table) {
     const uint64_t start = mb_source_offset(&table->reader->source);
-    const row none = {MB_NOWHERE, 0};
-    head found = {none, none, none};
+    head found = {.first.start = MB_NOWHERE, .above.start = MB_NOWHERE};
     table->separator = 0;
     MB_TRY(survey(table, &found));
-    if (found.header.start != MB_NOWHERE) {
-        if (!table->separator) table->separator = found.header.separator;
-        return use_header(table, found.header);
+    if (found.header_count && (table->separator || !is_prose(&found))) {
+        if (!table->separator) table->separator = found.headers[0].separator;
+        return use_header(table, found.headers[0]);
     }
     return found.first.start != MB_NOWHERE ? use_data(table, &found) : use_first_line(table, start);
 }

@@ -139,6 +139,7 @@ static mb_status pass_points(vtk *file, mb_text line) {
     file->has_points = true;
     mb_type type;
     MB_TRY(take_count(file, &line, &file->points));
+    MB_TRY(mb_check_count(file->source, file->points));
     MB_TRY(parse_type(file, mb_next_word(&line), &type));
     if (!type.size) return MB_BAD_FILE(file->source, "the points are not numbers");
     /* In ASCII the numbers may start on the same line. */
