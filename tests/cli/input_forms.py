@@ -52,6 +52,7 @@ def tables() -> Iterator[Form]:
         "german.tsv": german.replace(";", "\t"),
         "tabs.tsv": plain.replace(",", "\t"),
         "aligned.txt": "  " + plain.replace(",", " \t ").replace("\n", " \n  "),
+        "tab_runs.txt": header.replace(",", "\t") + "\n" + rows(ALL, "\t\t"),
         "padded.csv": plain.replace(",", " , "),
         "quoted.csv": "".join('"' + row.replace(",", '","') + '"\n' for row in plain.split()),
         "titled.csv": "Places x y z of run 5\ndt,0.1\n\n" + plain.replace("\n", "\n\n# a, b\n"),

@@ -1,6 +1,9 @@
 """Files of every format give the right balls."""
 
+import csv
+import io
 import json
+import random
 from pathlib import Path
 
 import numpy as np
@@ -170,3 +173,26 @@ def test_a_version_1_scene_opens(metaballs, tmp_path):
     assert pixels.shape == (48, 64, 4)
     assert abs(inside.sum() - np.pi * 8**2) < 10
     assert np.abs(pixels[24, 16] - [0xFF, 0x40, 0x20, 255]).max() <= 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_dialects(metaballs, seed):
+    """Python's own CSV writer, with shuffled columns and notes full of syntax."""
+    rng = random.Random(seed)
+    separator = ",;\t"[seed % 3]
+    names = rng.sample(["x", "y", "z", "note", "id"], 5)
+    positions = [
+        {axis: rng.gauss(0, 10 ** rng.randint(-3, 6)) for axis in "xyz"} for _ in range(99)
+    ]
+    text = io.StringIO()
+    writer = csv.DictWriter(
+        text, names, delimiter=separator, lineterminator=rng.choice(["\n", "\r\n"])
+    )
+    writer.writeheader()
+    for index, position in enumerate(positions):
+        mark = "," if separator == ";" else "."
+        cells = {axis: repr(value).replace(".", mark) for axis, value in position.items()}
+        note = "".join(rng.choices('a1 ,;\t"\né', k=rng.randint(0, 6)))
+        writer.writerow({**cells, "note": note, "id": index})
+    balls = dumped(metaballs, metaballs.write("dialect.csv", text.getvalue()))
+    assert columns(balls, *"xyz").tolist() == [list(position.values()) for position in positions]

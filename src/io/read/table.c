@@ -57,13 +57,20 @@ static bool fits(const mb_fields *fields, size_t width) {
     return fields->count >= width && fields->filled <= width;
 }
 
+static bool is_from_paraview(const mb_columns *columns) {
+    for (size_t i = 0; i < columns->count; i++)
+        if (!strcmp(columns->items[i].key, "points0")) return true;
+    return false;
+}
+
+/* Only in ParaView's files may a quote or a newline be a cell of its own. */
 static void split_row(mb_table *table, mb_text text) {
     mb_fields *fields = &table->fields;
     const mb_columns *columns = &table->reader->columns;
     const char newline = table->reader->source.newline;
     mb_split_fields(fields, text, table->separator, newline, NULL);
     const bool plain = !fields->filled || (fits(fields, columns->count) && !fields->lone_quote);
-    if (plain || table->separator == ' ') return;
+    if (plain || table->separator == ' ' || !is_from_paraview(columns)) return;
     mb_split_fields(fields, text, table->separator, newline, columns);
     if (!fits(fields, columns->count))
         mb_split_fields(fields, text, table->separator, newline, NULL);

@@ -89,11 +89,16 @@ static mb_status try_header(mb_table *table, mb_text line, char *separator) {
     return MB_OK;
 }
 
-/* The separator under which the line is a row of the columns; 0 if there is none. It need not be
- * the header's: numpy.savetxt leaves the header to its user. */
-static char fitting_separator(mb_table *table, mb_text line) {
+/* The separator under which the line is a row of the columns; 0 if there is none. A line that lacks
+ * the header's may have another: numpy.savetxt leaves the header to its user. */
+static char fitting_separator(mb_table *table, mb_text line, char usual) {
+    const bool aligned =
+        usual == '\t' && !memchr(line.start, ' ', line.length) &&
+        split(table, line, usual)->filled > table->reader->columns.count; /* by runs of tabs */
+    const bool fixed = usual && usual != ' ' && !aligned && memchr(line.start, usual, line.length);
     const mb_columns *columns = &table->reader->columns;
     for (size_t i = 0; i < sizeof separators; i++) {
+        if (fixed && separators[i] != usual) continue;
         const mb_fields *fields = split(table, line, separators[i]);
         bool fits = fields->count >= columns->count && fields->filled <= columns->count;
         for (size_t k = 0; fits && k < columns->count; k++)
@@ -133,7 +138,8 @@ static mb_status try_row(mb_table *table, head *found, uint64_t start) {
         MB_TRY(listed ? add_listed(reader) : use_header(table, found->headers[i]));
         mb_text line;
         MB_TRY(line_at(&reader->source, start, &line));
-        if (try_columns(reader)) table->separator = fitting_separator(table, line);
+        if (try_columns(reader))
+            table->separator = fitting_separator(table, line, found->headers[i].separator);
         if (table->separator) found->headers[0] = found->headers[i];
     }
     return MB_OK;
