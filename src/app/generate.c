@@ -218,7 +218,7 @@ mb_status generate(const app_settings *settings, mb_points *points, mb_error *er
  * ball's speeds alone, so a swarm stays together. */
 void generate_loop(const app_settings *settings, uint64_t frame, uint64_t period,
                    mb_points *points) {
-    const size_t dims = (size_t)points->dims;
+    const size_t dims = points->dims == 3 ? 3 : 2;
     mb_box box = generated_box(settings);
     for (size_t axis = 0; axis < dims && settings->bounds.count == 2 * dims; axis++) {
         box.low[axis] = settings->bounds.values[axis];

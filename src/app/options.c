@@ -20,7 +20,7 @@ const command_row command_table[COMMAND_COUNT] = {
 };
 
 #define ROW(name_, argument_, kind_, member, ...)                                                  \
-    { name_, argument_, VALUE_##kind_, offsetof(app_settings, member), .help = __VA_ARGS__ }
+    { name_, argument_, offsetof(app_settings, member), .kind = VALUE_##kind_, .help = __VA_ARGS__ }
 
 /* Lengths become floats on the device, and are squared there. */
 #define HUGE_LENGTH 1e18

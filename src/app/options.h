@@ -25,14 +25,14 @@ typedef enum value_kind {
 typedef struct option_row {
     const char *name;
     const char *argument; /* as --help shows it; NULL for a switch */
-    value_kind kind;
-    size_t offset; /* in `settings` */
+    size_t offset;        /* in `settings` */
     const char *help;
     const char *initial;        /* the default, where it is one fixed value */
     const char *const *choices; /* ends in NULL; an empty name cannot be chosen */
     double low, high;
     const char *section; /* the heading that starts with this row */
-    char letter;         /* of the short form */
+    value_kind kind;
+    char letter; /* of the short form */
     bool command_line_only;
 } option_row;
 

@@ -80,7 +80,7 @@ enum { SETTING_TEXT_SIZE = 1024 };
 
 /* A plain value that may be copied. Only `inputs`, `output` and `at` point elsewhere. A member
  * without a default is zero or empty until its option is given. */
-typedef struct app_settings {
+typedef struct app_settings { /* NOLINT(*.Padding): the members are in the table's order */
     app_command command;
     const char *const *inputs; /* in natural order */
     size_t input_count;
