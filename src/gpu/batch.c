@@ -50,6 +50,8 @@ void mb_batch_dispatch(mb_batch *batch, const mb_dispatch *dispatch) {
                            dispatch->push_size, dispatch->push);
     if (dispatch->indirect) {
         vkCmdDispatchIndirect(commands, dispatch->indirect->handle, dispatch->indirect_offset);
+    } else if (dispatch->group_rows) {
+        vkCmdDispatch(commands, dispatch->groups, dispatch->group_rows, 1);
     } else {
         const uint32_t rows =
             mb_divide_up(dispatch->groups, batch->gpu->limits.maxComputeWorkGroupCount[0]);

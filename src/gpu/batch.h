@@ -31,6 +31,7 @@ typedef struct mb_dispatch {
     /* Any number: it is folded into two axes and rounded up, so shaders take their index from
      * dispatch.glsl and check it. */
     uint32_t groups;
+    uint32_t group_rows;       /* if set, the dispatch is exactly `groups` by this */
     const mb_buffer *indirect; /* if set, holds the three group counts instead */
     VkDeviceSize indirect_offset;
 } mb_dispatch;

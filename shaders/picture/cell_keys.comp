@@ -1,0 +1,48 @@
+// Pairs each ball with the cell that it is filed in. One that cannot show gets the cell count.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "picture/plan.glsl"
+#include "picture/tree.glsl"
+
+layout(binding = 6, rg32ui) uniform writeonly uimageBuffer pairs;
+
+int tree_key(vec2 position) {
+    vec2 place = in_leaves(position);
+    int level = 0, first_cell = 0, key;
+    bool is_covered;
+    do {
+        ivec2 size = level_size(level);
+        vec2 cell = floor(place) + vec2(2 * plan.near);
+        is_covered = all(greaterThanEqual(cell, vec2(0))) && all(lessThan(cell, vec2(size)));
+        key = is_covered ? first_cell + int(cell.y) * size.x + int(cell.x) : plan.cell_count;
+        first_cell += area(size);
+        place *= 0.5;
+    } while (!is_covered && ++level < plan.tree_height);
+    return key;
+}
+
+int grid_key(Shape shape, vec2 position, int index) {
+    float large_enough = 0.0;
+    [[unroll]] for (int four = 0; four < MAX_LEVELS / 4; four++)
+        large_enough += dot(step(shape.support, plan.level_supports[four]), vec4(1));
+    Level level = load_level(max(int(large_enough) - 1, 0));
+
+    vec2 pixel = position + plan.anchor;
+    vec2 outside = max(max(-pixel, pixel - vec2(plan.size)), 0.0) * vec2(1, plan.aspect);
+    vec2 lift = LIFTED ? vec2(shape.centre.z - plan.plane, load_look(index).offset) * plan.scale.x
+                       : vec2(0);
+    bool reaches = dot(outside, outside) + dot(lift, lift) <= squared(spread_support(shape.support));
+    ivec2 cell = ivec2(clamp(pixel * level.inverse_cell, vec2(0), vec2(level.size - 1)));
+    return reaches ? level.first_cell + cell.y * level.size.x + cell.x : plan.cell_count;
+}
+
+void main() {
+    load_plan();
+    int index = invocation_index();
+    Shape shape = load_shape(index);
+    vec2 position = to_pixels(shape.centre.xy);
+    int key = TREE ? tree_key(position) : grid_key(shape, position, index);
+    key = shape.support > 0.0 ? key : plan.cell_count;
+    if (index < scene.count) imageStore(pairs, index, uvec4(key, index, 0, 0));
+}

@@ -1,0 +1,63 @@
+// At every level at once: the field, at a cell's nodes, of the cells that are near its parent but
+// not near itself.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "picture/plan.glsl"
+#include "picture/tree.glsl"
+
+layout(constant_id = 7) const int BLOCKS = CELL_BLOCKS; // that an invocation takes: all, or 1
+
+layout(binding = 6) uniform textureBuffer proxies;
+layout(binding = 7, rgba32f) uniform writeonly imageBuffer far_values;
+layout(push_constant) uniform Push { TreePush push_block; };
+
+// a.x / (dx2.x + dy2) + a.y / (dx2.y + dy2), with one division.
+vec4 two_terms(vec2 a, vec4 first_dx2, vec4 second_dx2, vec4 dy2) {
+    vec4 first = first_dx2 + dy2, second = second_dx2 + dy2;
+    return (a.x * second + a.y * first) / (first * second);
+}
+
+void main() {
+    load_plan();
+    int count = push_block.count;
+    int index = min(invocation_index(), count - 1);
+    int first_block = BLOCKS == 1 ? index % CELL_BLOCKS : 0;
+    Cell cell = find_cell(0, 0, BLOCKS == 1 ? index / CELL_BLOCKS : index, true);
+    int own = cell_index(cell), columns = level_size(cell.level).x;
+    vec2 inverse_leaf = plan.levels[0].inverse_cell;
+    float height = plan.aspect * inverse_leaf.x / inverse_leaf.y;
+
+    vec4 sums[BLOCKS];
+    [[unroll]] for (int i = 0; i < BLOCKS; i++) sums[i] = vec4(0);
+    // A second child's offsets mirror a first child's, so all invocations loop alike.
+    ivec2 mirror = 1 - 2 * (cell.place & 1);
+    ivec2 offset = -2 * plan.near;
+    do {
+        ivec2 apart = offset * mirror;
+        int texel = (own + apart.y * columns + apart.x) * CELL_BLOCKS;
+        ivec2 pair = ivec2(0);
+        do {
+            vec4 strengths = texelFetch(proxies, texel++);
+            vec2 x = node_pair(pair.x) + 2.0 * apart.x, y = node_pair(pair.y) + 2.0 * apart.y;
+            [[unroll]] for (int i = 0; i < BLOCKS; i++) {
+                int block = first_block + i;
+                vec4 dx = node_pair(block % 3).xyxy - x.xxyy;
+                vec4 dy = (node_pair(block / 3).xyxy - y.xxyy) * height;
+                dx *= dx;
+                dy *= dy;
+                sums[i] += two_terms(strengths.xy, dx.xyxy, dx.zwzw, dy.xxyy) +
+                           two_terms(strengths.zw, dx.xyxy, dx.zwzw, dy.zzww);
+            }
+            pair = pair.x == 2 ? ivec2(0, pair.y + 1) : ivec2(pair.x + 1, pair.y);
+        } while (pair.y < 3);
+        offset.x++;
+        if (offset.x == -plan.near.x && abs(offset.y) <= plan.near.y) offset.x = plan.near.x + 1;
+        if (offset.x > 2 * plan.near.x + 1) offset = ivec2(-2 * plan.near.x, offset.y + 1);
+    } while (offset.y <= 2 * plan.near.y + 1);
+
+    float scale = squared(ldexp(2.0 * inverse_leaf.x, -cell.level));
+    [[unroll]] for (int i = 0; i < BLOCKS; i++)
+        if (invocation_index() < count)
+            imageStore(far_values, own * CELL_BLOCKS + first_block + i, sums[i] * scale);
+}

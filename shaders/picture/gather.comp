@@ -1,0 +1,204 @@
+// Sums the field, the colours and the specks' area at each pixel. An invocation takes a tile, so
+// that each source it reads serves many pixels, and walks the rows of cells around it.
+//
+// The walk goes in pieces of a bounded length. A tile with more pieces than one round allows saves
+// its place and asks for another round.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "picture/plan.glsl"
+#include "picture/tints.glsl"
+#include "picture/tree.glsl"
+
+layout(constant_id = 7) const bool CROWDED = false; // there may be more rounds, and long sums
+layout(constant_id = 8) const int TILE_QUADS = 2;   // of four pixels, across
+layout(constant_id = 9) const int TILE_ROWS = 4;
+const int QUADS = TILE_QUADS * TILE_ROWS;
+
+layout(binding = 6) uniform utextureBuffer starts;
+layout(binding = 7) uniform textureBuffer sources;
+layout(binding = 8) uniform utextureBuffer extras;
+layout(binding = 9) uniform textureBuffer far_values;
+layout(binding = 10, rgba32f) uniform imageBuffer field; // F, then the specks' area
+layout(binding = 11, rgba32ui) uniform uimageBuffer tint_texels;
+layout(binding = 12, rgba32ui) uniform uimageBuffer places;
+layout(binding = 13, rgba32ui) uniform writeonly uimageBuffer next_round;
+layout(push_constant) uniform Push { GatherPush push_block; };
+
+GatherPush push;
+ivec2 corner; // the tile's first pixel
+vec4 values[QUADS], piece_values[QUADS], specks[QUADS];
+Tints tints[QUADS]; // as weighted sums
+
+#define EACH_QUAD [[unroll]] for (int quad = 0; quad < QUADS; quad++)
+
+vec4 quad_columns(int quad) {
+    return vec4(0.5, 1.5, 2.5, 3.5) + 4 * (quad % TILE_QUADS);
+}
+
+float quad_row(int quad) {
+    return 0.5 + quad / TILE_QUADS;
+}
+
+int quad_texel(int quad) {
+    return (corner.y + quad / TILE_QUADS) * (plan.size.x >> 2) + (corner.x >> 2) + quad % TILE_QUADS;
+}
+
+// Neighbouring invocations take a compact patch, so that their lists are alike. Rows of groups are
+// shuffled, so that a clump is shared among a processor's threads.
+ivec2 find_tile() {
+    int lane = int(gl_LocalInvocationID.x);
+    ivec2 place = ivec2(gl_WorkGroupID.x, int(gl_WorkGroupID.y) * push.shuffle % push.groups.y);
+    return place * GROUP_TILES + ivec2(lane & 1 | lane >> 2 & 6, lane >> 1 & 3 | lane >> 3 & 4);
+}
+
+// The share of each pixel that a square speck covers along one axis.
+vec4 overlap(vec4 distance, float half_side) {
+    return clamp(half_side + 0.5 - abs(distance), 0.0, min(2.0 * half_side, 1.0));
+}
+
+vec4 terms_at(vec4 dx2, float dy2, vec4 source, float lift) {
+    if (TINT) {
+        vec4 q2 = dx2 * source.z + (dy2 * source.z + lift);
+        vec4 window = max(1.0 - q2, 0.0);
+        return source.w * window * window / (TINT_REACH * TINT_REACH * q2 + 1e-3);
+    }
+    vec4 shares = ENDLESS ? dx2 : dx2 * source.z;
+    float row = kernel_row(kernel, ENDLESS ? dy2 + source.z : dy2 * source.z + lift);
+    vec4 terms;
+    [[unroll]] for (int i = 0; i < 4; i++)
+        terms[i] = source.w * kernel_joined(kernel, kernel_column(kernel, shares[i]), row);
+    return terms;
+}
+
+void add_source(int slot, vec2 origin) {
+    vec4 source = texelFetch(sources, slot);
+    uvec2 extra = COLOURS || SPECKS || LIFTED ? texelFetch(extras, slot).xy : uvec2(0);
+    float lift = LIFTED ? max(uintBitsToFloat(extra.y), 0.0) : 0.0;
+    float half_side = max(-uintBitsToFloat(extra.y), 0.0);
+    vec3 colour = vec3(ivec3(extra.xxx >> uvec3(0, 11, 22) & 2047u)) / vec3(2047, 2047, 1023);
+    vec4 tint = vec4(colour * colour, 1) * float(source.w > 0.0);
+    EACH_QUAD {
+        precise vec4 dx = (origin.x + quad_columns(quad)) - source.x;
+        precise float dy = (origin.y + quad_row(quad)) - source.y;
+        vec4 terms = terms_at(dx * dx, squared(dy * plan.aspect), source, lift);
+        if (CROWDED) piece_values[quad] += terms;
+        else values[quad] += terms;
+        if (SPECKS)
+            specks[quad] += overlap(dx, half_side) * overlap(vec4(dy), half_side / plan.aspect).x;
+        if (COLOURS) {
+            tints[quad].red += terms * tint.r;
+            tints[quad].green += terms * tint.g;
+            tints[quad].blue += terms * tint.b;
+            tints[quad].weight += terms * tint.a;
+        }
+    }
+}
+
+// The cells around the tile: the first column and row, then the last.
+ivec4 window_in(Level level) {
+    vec4 edges = vec4(corner, corner + ivec2(4 * TILE_QUADS, TILE_ROWS)) +
+                 vec4(0.5 - level.reach, level.reach - 0.5);
+    vec4 cells = floor(edges * level.inverse_cell.xyxy) + vec4(2 * plan.near.xyxy);
+    return ivec4(clamp(cells, vec4(0), vec4(level.size.xyxy - 1)));
+}
+
+// A place is a level, a row of its window, and how many of that row's sources are done.
+ivec3 walk(ivec3 place) {
+    vec2 origin = vec2(corner) - plan.anchor;
+    int pieces = push.pieces;
+    if (place.x < plan.level_count) do {
+        Level level = load_level(place.x);
+        ivec4 window = window_in(level);
+        int row = level.first_cell + (window.y + place.y) * level.size.x;
+        int slot = int(texelFetch(starts, row + window.x).x) + place.z;
+        int end = int(texelFetch(starts, row + window.z + 1).x);
+        int stop = min(end, slot + PIECE_BALLS);
+        EACH_QUAD piece_values[quad] = vec4(0);
+        if (slot < stop) do add_source(slot, origin);
+            while (++slot < stop);
+        // Summing each piece apart keeps many small terms from being rounded away.
+        if (CROWDED) EACH_QUAD values[quad] += piece_values[quad];
+        place = stop < end ? place + ivec3(0, 0, PIECE_BALLS) : ivec3(place.x, place.y + 1, 0);
+        if (window.y + place.y > window.w) place = ivec3(place.x + 1, 0, 0);
+    } while (place.x < plan.level_count && --pieces > 0);
+    return place;
+}
+
+void add_far_field() {
+    vec2 inverse_leaf = plan.levels[0].inverse_cell;
+    ivec2 leaf = min(ivec2((vec2(corner) + 0.5) * inverse_leaf), plan.leaves - 1);
+    vec4 blocks[CELL_BLOCKS];
+    [[unroll]] for (int block = 0; block < CELL_BLOCKS; block++)
+        blocks[block] = texelFetch(far_values, cell_index(Cell(0, 0, leaf)) * CELL_BLOCKS + block);
+    vec2 first = 2.0 * (vec2(corner) * inverse_leaf - vec2(leaf)) - 1.0;
+    EACH_QUAD {
+        vec4 x = first.x + 2.0 * inverse_leaf.x * quad_columns(quad);
+        float y = first.y + 2.0 * inverse_leaf.y * quad_row(quad);
+        mat3x2 row = interpolate_row(blocks, node_weights(y));
+        [[unroll]] for (int i = 0; i < 4; i++)
+            values[quad][i] += push.round == 0 ? interpolate(row, node_weights(x[i])) : 0.0;
+    }
+}
+
+void add_earlier_rounds(int plane) {
+    EACH_QUAD {
+        int texel = quad_texel(quad);
+        if (!TINT) values[quad] += imageLoad(field, texel);
+        if (SPECKS) specks[quad] += imageLoad(field, plane + texel);
+        if (COLOURS) {
+            Tints before = unpack_tints(imageLoad(tint_texels, texel), imageLoad(tint_texels, plane + texel));
+            tints[quad].red += before.red * before.weight;
+            tints[quad].green += before.green * before.weight;
+            tints[quad].blue += before.blue * before.weight;
+            tints[quad].weight += before.weight;
+        }
+    }
+}
+
+void store_tints(int plane) {
+    // Smoothing can colour a pixel that no ball reaches. It takes a trace of the tile's colour.
+    vec4 trace = vec4(0);
+    EACH_QUAD trace += vec4(1e-6) * mat4(tints[quad].red, tints[quad].green, tints[quad].blue, tints[quad].weight);
+    trace = TINT ? vec4(0) : trace;
+    EACH_QUAD {
+        Tints sums = tints[quad];
+        vec4 unreached = vec4(lessThanEqual(sums.weight, vec4(0)));
+        vec4 weight = sums.weight + unreached * trace.a;
+        vec4 inverse = 1.0 / max(weight, 1e-30);
+        Tints means = Tints(clamp((sums.red + unreached * trace.r) * inverse, 0.0, 1.0),
+                            clamp((sums.green + unreached * trace.g) * inverse, 0.0, 1.0),
+                            clamp((sums.blue + unreached * trace.b) * inverse, 0.0, 1.0), weight);
+        imageStore(tint_texels, quad_texel(quad), pack_red_green(means));
+        imageStore(tint_texels, plane + quad_texel(quad), pack_blue_weight(means));
+    }
+}
+
+void main() {
+    load_plan();
+    push = push_block;
+    corner = find_tile() * ivec2(4 * TILE_QUADS, TILE_ROWS);
+    int plane = (plan.size.x >> 2) * plan.size.y;
+    int tile = corner.y / TILE_ROWS * (plan.size.x / (4 * TILE_QUADS)) + corner.x / (4 * TILE_QUADS);
+    EACH_QUAD {
+        values[quad] = specks[quad] = vec4(0);
+        tints[quad] = Tints(vec4(0), vec4(0), vec4(0), vec4(0));
+    }
+
+    ivec3 place = ivec3(all(lessThan(corner, plan.size)) ? 0 : plan.level_count, 0, 0);
+    bool resumes = CROWDED && push.round > 0;
+    if (resumes && place.x == 0) place = ivec3(imageLoad(places, tile).xyz);
+    if (place.x >= plan.level_count) return;
+    place = walk(place);
+    if (TREE) add_far_field();
+    if (resumes) add_earlier_rounds(plane);
+
+    EACH_QUAD {
+        if (!TINT) imageStore(field, quad_texel(quad), clamp(values[quad], -1e30, 1e30));
+        if (SPECKS) imageStore(field, plane + quad_texel(quad), specks[quad]);
+    }
+    if (COLOURS) store_tints(plane);
+    if (CROWDED) imageStore(places, tile, uvec4(place.xyzz));
+    if (CROWDED && place.x < plan.level_count)
+        imageStore(next_round, push.round + 1, uvec4(push.groups, 1, 0));
+}

@@ -1,0 +1,40 @@
+// The plan of a 2D picture, at bindings 4 and 5, after the balls'.
+#include "picture/plan.h"
+
+layout(constant_id = 1) const bool TINT = false; // inverse-square's colours, not its field
+layout(constant_id = 2) const bool SPECKS = false;
+layout(constant_id = 3) const bool LIFTED = false; // some balls lie off the plane
+layout(constant_id = 4) const bool COLOURS = false;
+layout(constant_id = 5) const bool MANY_LEVELS = false;
+layout(constant_id = 6) const bool TREE = false;
+const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE && !TINT;
+
+layout(binding = 4) uniform PlanBlock { Plan plan_block; };
+layout(binding = 5) uniform utextureBuffer plan_texels;
+
+Plan plan;
+
+// Call first in main.
+void load_plan() {
+    load_scene();
+    plan = plan_block;
+}
+
+Level load_level(int index) {
+    if (!MANY_LEVELS) return plan.levels[0];
+    vec4 lengths = uintBitsToFloat(texelFetch(plan_texels, 2 * index));
+    ivec4 cells = ivec4(texelFetch(plan_texels, 2 * index + 1));
+    return Level(lengths.xy, lengths.zw, cells.xy, cells.z, 0);
+}
+
+vec2 to_pixels(vec2 position) {
+    precise vec2 relative = position - plan.origin.xy - plan.origin.zw;
+    return relative * plan.scale;
+}
+
+// The most pixels that a ball of this support may reach, once specks are spread.
+float spread_support(float support) {
+    float pixels = support * plan.scale.x * (TINT ? TINT_REACH : 1.0);
+    if (TINT) return max(pixels, MIN_SUPPORT);
+    return SPECKS ? max(pixels, clamp(2.0 * pixels, MIN_SUPPORT, SPECK_SUPPORT)) : pixels;
+}

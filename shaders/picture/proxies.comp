@@ -1,0 +1,92 @@
+// The tree's upward pass: gives each cell's proxies the strength of its balls.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "picture/plan.glsl"
+#include "picture/tree.glsl"
+
+// A crowded cell's balls are first summed in chunks, in parallel. Then each cell sums its own balls
+// and chunks, and last, a level at a time, its children.
+#define CHUNKS 0
+#define CELLS 1
+#define CHILDREN 2
+layout(constant_id = 7) const int PHASE = CELLS;
+
+layout(binding = 6) uniform utextureBuffer pairs;
+layout(binding = 7) uniform utextureBuffer starts;
+layout(binding = 8) uniform textureBuffer sources;
+layout(binding = 9, rgba32f) uniform imageBuffer proxies; // the cells', then the chunks'
+layout(push_constant) uniform Push { TreePush push_block; };
+
+vec4 sums[CELL_BLOCKS];
+
+// Adds a block of 2 x 2 sources, at these places in the cell.
+void add_sources(vec2 x, vec2 y, vec4 strengths, bool only_first) {
+    mat3x2 left = node_weights(x.x), right = node_weights(x.y);
+    mat3x2 upper = left * strengths.x, lower = left * strengths.z + right * strengths.w;
+    if (!only_first) upper += right * strengths.y;
+    mat3x2 top = node_weights(y.x), bottom = node_weights(y.y);
+    [[unroll]] for (int block = 0; block < CELL_BLOCKS; block++) {
+        sums[block] += upper[block % 3].xyxy * top[block / 3].xxyy;
+        if (!only_first) sums[block] += lower[block % 3].xyxy * bottom[block / 3].xxyy;
+    }
+}
+
+// Adds the balls from `slot` to `end`, except those in `skipped`.
+void add_balls(Cell cell, int slot, int end, ivec2 skipped) {
+    float scale = ldexp(1.0, -cell.level);
+    slot = slot == skipped.x ? skipped.y : slot;
+    if (slot < end) do {
+        vec4 source = texelFetch(sources, slot);
+        vec2 place = 2.0 * (in_leaves(source.xy) * scale - vec2(cell.place)) - 1.0;
+        add_sources(place.xx, place.yy, source.wwww, true);
+        slot = slot + 1 == skipped.x ? skipped.y : slot + 1;
+    } while (slot < end);
+}
+
+void add_children(Cell cell) {
+    int first_child = cell.first_cell - area(level_size(cell.level - 1));
+    int step = 0;
+    do {
+        ivec2 corner = ivec2(step & 1, step >> 1 & 1);
+        int block = step >> 2, pair_y = block * 11 >> 5; // block / 3
+        int child = cell_index(Cell(cell.level - 1, first_child, 2 * cell.place + corner));
+        add_sources(0.5 * node_pair(block - 3 * pair_y) + corner.x - 0.5,
+                    0.5 * node_pair(pair_y) + corner.y - 0.5,
+                    imageLoad(proxies, child * CELL_BLOCKS + block), false);
+    } while (++step < 4 * CELL_BLOCKS);
+}
+
+void main() {
+    load_plan();
+    TreePush push = push_block;
+    int index = min(invocation_index(), push.count - 1);
+    bool stores = invocation_index() < push.count;
+    [[unroll]] for (int block = 0; block < CELL_BLOCKS; block++) sums[block] = vec4(0);
+
+    int target = push.first_cell + index;
+    if (PHASE == CHUNKS) {
+        int first = index * push.chunk_balls, end = first + push.chunk_balls;
+        int key = int(texelFetch(pairs, first).x);
+        stores = stores && key == texelFetch(pairs, end - 1).x && key < plan.cell_count;
+        add_balls(find_cell(0, 0, key, false), first, stores ? end : first, ivec2(-1));
+    } else if (PHASE == CELLS) {
+        int first = int(texelFetch(starts, index).x), end = int(texelFetch(starts, index + 1).x);
+        int chunk = (first + push.chunk_balls - 1) / push.chunk_balls;
+        int end_chunk = end / push.chunk_balls;
+        ivec2 skipped = chunk < end_chunk ? ivec2(chunk, end_chunk) * push.chunk_balls : ivec2(-1);
+        add_balls(find_cell(0, 0, index, false), first, end, skipped);
+        if (chunk < end_chunk) do {
+            [[unroll]] for (int block = 0; block < CELL_BLOCKS; block++)
+                sums[block] += imageLoad(proxies, (plan.cell_count + chunk) * CELL_BLOCKS + block);
+        } while (++chunk < end_chunk);
+    } else {
+        Cell cell = find_cell(push.level, push.first_cell, index, false);
+        // The other cells lie past the level below, and hold their balls themselves.
+        stores = stores && all(greaterThanEqual(cell.place, -plan.near)) &&
+                 all(lessThan(cell.place, level_targets(cell.level) + plan.near));
+        if (stores) add_children(cell);
+    }
+    [[unroll]] for (int block = 0; block < CELL_BLOCKS; block++)
+        if (stores) imageStore(proxies, target * CELL_BLOCKS + block, sums[block]);
+}

@@ -1,0 +1,158 @@
+/* Plans and records the far field of inverse-square; shaders/picture/tree.glsl has the method. */
+#include "core/numbers.h"
+#include "passes/picture/sum.h"
+
+static const uint32_t proxies_code[] =
+#include "proxies.comp.inc"
+    ;
+static const uint32_t across_code[] =
+#include "far_across.comp.inc"
+    ;
+static const uint32_t down_code[] =
+#include "far_down.comp.inc"
+    ;
+
+/* Leaves are whole tiles. A cell that is not square needs more neighbours along its short side. */
+enum { LEAF_STEP = 8, MAX_NEAR = 2, MIN_CHUNK = 128, MAX_CHUNKS = 32768 };
+enum { CHUNKS, CELLS, CHILDREN };
+
+static int cells_at(const Plan *plan, int level) {
+    return tree_span(plan->leaves.x, plan->near.x, level) *
+           tree_span(plan->leaves.y, plan->near.y, level);
+}
+
+static int targets_at(const Plan *plan, int level) {
+    return tree_targets(plan->leaves.x, level) * tree_targets(plan->leaves.y, level);
+}
+
+static int cells_below(const Plan *plan, int level) {
+    int cells = 0;
+    while (level > 0) cells += cells_at(plan, --level);
+    return cells;
+}
+
+static ivec2 leaves_over(ivec2 size, ivec2 leaf) {
+    return (ivec2){(size.x + leaf.x - 1) / leaf.x, (size.y + leaf.y - 1) / leaf.y};
+}
+
+uint32_t mb_most_tree_cells(ivec2 size) {
+    const Plan finest = {.leaves = leaves_over(size, (ivec2){LEAF_STEP, LEAF_STEP}),
+                         .near = {MAX_NEAR, MAX_NEAR}};
+    return (uint32_t)cells_below(&finest, MB_MAX_TREE_HEIGHT);
+}
+
+/* The top level must lie under one parent, and its margin must hold every ball. */
+static int height_for(const mb_sum *sum, const Plan *plan, ivec2 leaf) {
+    const mb_box *centres = &sum->balls->traits.centres;
+    const double origin[] = {plan->origin.x, plan->origin.y};
+    const double scale[] = {plan->scale.x, plan->scale.y};
+    double leaves_away = fmax(plan->leaves.x, plan->leaves.y);
+    for (int axis = 0; axis < 2; axis++) {
+        const double units =
+            fmax(fabs(centres->low[axis] - origin[axis]), fabs(centres->high[axis] - origin[axis]));
+        const double pixels =
+            units * fabs(scale[axis]) + fabs((double)(axis ? plan->anchor.y : plan->anchor.x));
+        leaves_away = fmax(leaves_away, 1.01 * pixels / (axis ? leaf.y : leaf.x));
+    }
+    return (int)fmin(fmax(ceil(log2(leaves_away)), 1), MB_MAX_TREE_HEIGHT + 1);
+}
+
+/* Returns the cost, in pairs of a ball and a pixel. */
+static double plan_with_leaf(const mb_sum *sum, ivec2 leaf, Plan *plan, double *near_pairs) {
+    const double tallness = leaf.y * (double)plan->aspect / leaf.x;
+    plan->near = (ivec2){tallness > 1.02 ? 2 : 1, tallness < 0.98 ? 2 : 1};
+    plan->leaves = leaves_over(plan->size, leaf);
+    plan->tree_height = height_for(sum, plan, leaf);
+    if (tallness > MAX_NEAR || tallness < 1.0 / MAX_NEAR || plan->tree_height > MB_MAX_TREE_HEIGHT)
+        return INFINITY;
+    plan->cell_count = cells_below(plan, plan->tree_height);
+    plan->is_sorted = true;
+    plan->levels[0] =
+        (Level){.inverse_cell = {1.0F / (float)leaf.x, 1.0F / (float)leaf.y},
+                .reach = {(float)(plan->near.x * leaf.x), (float)(plan->near.y * leaf.y)},
+                .size = {tree_span(plan->leaves.x, plan->near.x, 0),
+                         tree_span(plan->leaves.y, plan->near.y, 0)}};
+    const double neighbours = (2 * plan->near.x + 1) * (2 * plan->near.y + 1);
+    *near_pairs = sum->balls->count * neighbours * leaf.x * leaf.y;
+    const double node_pairs = targets_at(plan, 0) * 4.0 * neighbours * 36 * 36;
+    const double fixed = sum->gpu->is_processor ? 4e7 : 6e8;
+    return *near_pairs + (sum->has_specks ? 0.4 : 0.6) * node_pairs + fixed;
+}
+
+void mb_plan_tree(mb_sum *sum) {
+    /* Off the plane, a ball is no longer a point of the same 2D kernel. */
+    if (sum->is_lifted) return;
+    const Plan direct = sum->plan;
+    double least = sum->pairs;
+    for (int width = LEAF_STEP; width <= 256; width += LEAF_STEP) {
+        const int steps = (int)fmin(width / (double)direct.aspect / LEAF_STEP, 1024);
+        for (int height = MB_MAX(steps, 1); height <= steps + 1; height++) {
+            Plan plan = direct;
+            double near_pairs = 0;
+            const double cost =
+                plan_with_leaf(sum, (ivec2){width, height * LEAF_STEP}, &plan, &near_pairs);
+            if (cost >= least) continue;
+            least = cost;
+            sum->plan = plan;
+            sum->pairs = near_pairs;
+        }
+    }
+}
+
+void mb_far_field_reserve(mb_batch *batch, const mb_sum *sum) {
+    const bool may_need = sum->balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE &&
+                          sum->canvas->picture->method == MB_METHOD_AUTO;
+    const VkDeviceSize cells = may_need ? mb_most_tree_cells(sum->plan.size) : 0;
+    const VkDeviceSize chunks = may_need ? MB_MIN(sum->balls->capacity / MIN_CHUNK, MAX_CHUNKS) : 0;
+    mb_batch_reserve(batch, &sum->pass->proxies, (cells + chunks) * CELL_BLOCKS * sizeof(vec4));
+    mb_batch_reserve(batch, &sum->pass->far_values, cells * CELL_BLOCKS * sizeof(vec4));
+}
+
+static void run(mb_batch *batch, mb_dispatch *dispatch, TreePush push) {
+    dispatch->push = &push;
+    dispatch->push_size = sizeof push;
+    dispatch->groups = mb_divide_up((uint32_t)push.count, GROUP_SIZE);
+    mb_batch_dispatch(batch, dispatch);
+    dispatch->push = NULL;
+}
+
+static void record_upward(mb_batch *batch, const mb_sum *sum, const mb_buffer *sorted) {
+    const Plan *plan = &sum->plan;
+    const mb_picture_pass *pass = sum->pass;
+    const int chunk = MB_MAX(MIN_CHUNK, (int)mb_divide_up(sum->balls->count, MAX_CHUNKS));
+    mb_dispatch dispatch = {.shader = MB_SHADER(proxies_code),
+                            .bindings = {MB_SUM_BINDINGS(sum), mb_reads(sorted, MB_UVEC2),
+                                         mb_reads(&pass->starts, MB_UINT),
+                                         mb_reads(&pass->sources, MB_VEC4),
+                                         mb_writes(&pass->proxies, MB_VEC4)}};
+    dispatch.constants[MB_SUM_CONSTANT_COUNT] = CHUNKS;
+    run(batch, &dispatch, (TreePush){0, plan->cell_count, (int)sum->balls->count / chunk, chunk});
+    dispatch.constants[MB_SUM_CONSTANT_COUNT] = CELLS;
+    run(batch, &dispatch, (TreePush){0, 0, plan->cell_count, chunk});
+    dispatch.constants[MB_SUM_CONSTANT_COUNT] = CHILDREN;
+    for (int level = 1; level < plan->tree_height; level++)
+        run(batch, &dispatch,
+            (TreePush){level, cells_below(plan, level), cells_at(plan, level), 0});
+}
+
+void mb_far_field_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *sorted) {
+    const Plan *plan = &sum->plan;
+    const mb_picture_pass *pass = sum->pass;
+    record_upward(batch, sum, sorted);
+    mb_batch_mark(batch, "proxies");
+
+    const int blocks = batch->gpu->is_processor ? CELL_BLOCKS : 1;
+    int targets = 0;
+    for (int level = 0; level < plan->tree_height; level++) targets += targets_at(plan, level);
+    mb_dispatch across = {.shader = MB_SHADER(across_code),
+                          .constants = {[MB_SUM_CONSTANT_COUNT] = (uint32_t)blocks},
+                          .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->proxies, MB_VEC4),
+                                       mb_writes(&pass->far_values, MB_VEC4)}};
+    run(batch, &across, (TreePush){.count = targets * CELL_BLOCKS / blocks});
+
+    mb_dispatch down = {.shader = MB_SHADER(down_code),
+                        .bindings = {MB_SUM_BINDINGS(sum), mb_writes(&pass->far_values, MB_VEC4)}};
+    for (int level = plan->tree_height - 2; level >= 0; level--)
+        run(batch, &down, (TreePush){level, cells_below(plan, level), targets_at(plan, level), 0});
+    mb_batch_mark(batch, "far field");
+}

@@ -1,0 +1,86 @@
+/* Records the sum at each pixel, in as many rounds as the most crowded tile could need. */
+#include "core/numbers.h"
+#include "passes/picture/sum.h"
+
+static const uint32_t gather_code[] =
+#include "gather.comp.inc"
+    ;
+
+enum {
+    /* A plain float sum of this many terms is still within half the accuracy. */
+    PLAIN_SUM = 16000,
+    /* Pieces a round. A processor's stay under the software driver's loop cap. */
+    PROCESSOR_PIECES = 990,
+    GPU_PIECES = 1 << 15,
+    FEWEST_PIECES = 32,
+    /* A level's window has at most this many rows, and each may end in a short piece. */
+    WINDOW_ROWS = 6
+};
+
+/* A round of this many pairs takes a slow GPU well under its watchdog's time. */
+static const double round_pairs = 2e10;
+
+static uint32_t rounds_for(uint32_t balls, uint32_t pieces) {
+    return mb_divide_up(balls / PIECE_BALLS + MAX_LEVELS * WINDOW_ROWS, pieces);
+}
+
+static uint32_t pieces_a_round(const mb_sum *sum) {
+    if (sum->gpu->is_processor) return PROCESSOR_PIECES;
+    if (sum->pairs < round_pairs) return GPU_PIECES;
+    return (uint32_t)MB_CLAMP(round_pairs / mb_sum_pixels(sum) / PIECE_BALLS, FEWEST_PIECES,
+                              GPU_PIECES);
+}
+
+static int coprime_stride(int count) {
+    for (int stride = count * 5 / 8 + 1;; stride++) {
+        int a = count;
+        for (int b = stride; b > 0;) {
+            const int rest = a % b;
+            a = b;
+            b = rest;
+        }
+        if (a == 1) return stride;
+    }
+}
+
+void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
+    mb_picture_pass *pass = sum->pass;
+    const Plan *plan = &sum->plan;
+    const ivec2 tile = batch->gpu->is_processor ? (ivec2){8, 4} : (ivec2){4, 2};
+    const VkDeviceSize round_bytes = 16;
+    mb_batch_reserve(batch, &pass->places,
+                     (VkDeviceSize)mb_sum_pixels(sum) / (VkDeviceSize)(tile.x * tile.y) * 16);
+    for (int i = 0; i < 2; i++)
+        mb_batch_reserve(batch, &pass->rounds[i],
+                         (rounds_for(sum->balls->capacity, FEWEST_PIECES) + 1) * round_bytes);
+
+    GatherPush push = {.groups = {(plan->size.x - 1) / (tile.x * GROUP_TILES) + 1,
+                                  (plan->size.y - 1) / (tile.y * GROUP_TILES) + 1},
+                       .pieces = (int)pieces_a_round(sum)};
+    push.shuffle = batch->gpu->is_processor ? coprime_stride(push.groups.y) : 1;
+    const uint32_t rounds = rounds_for(sum->balls->count, (uint32_t)push.pieces);
+    const bool is_crowded = rounds > 1 || sum->balls->count > PLAIN_SUM;
+    for (int i = 0; i < 2 && rounds > 1; i++)
+        mb_batch_fill(batch, &pass->rounds[i], 0, (rounds + 1) * round_bytes, 0);
+
+    for (uint32_t round = 0; round < rounds; round++) {
+        push.round = (int)round;
+        mb_batch_dispatch(
+            batch,
+            &(mb_dispatch){
+                .shader = MB_SHADER(gather_code),
+                .constants = {MB_SUM_CONSTANTS(sum), is_crowded, (uint32_t)tile.x / 4,
+                              (uint32_t)tile.y},
+                .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
+                             mb_reads(&pass->sources, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
+                             mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),
+                             mb_writes(&pass->tints, MB_UVEC4), mb_writes(&pass->places, MB_UVEC4),
+                             mb_writes(&pass->rounds[1 - round % 2], MB_UVEC4)},
+                MB_PUSH(push),
+                .groups = (uint32_t)push.groups.x,
+                .group_rows = (uint32_t)push.groups.y,
+                .indirect = round ? &pass->rounds[round % 2] : NULL,
+                .indirect_offset = round * round_bytes});
+    }
+    mb_batch_mark(batch, sum->is_tint ? "colours" : "evaluate");
+}

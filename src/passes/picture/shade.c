@@ -1,0 +1,71 @@
+/* Records the threshold and the style. */
+#include "core/numbers.h"
+#include "passes/picture/sum.h"
+
+static const uint32_t shade_code[] =
+#include "shade.comp.inc"
+    ;
+
+_Static_assert(STYLE_GLOSSY == MB_STYLE_GLOSSY && STYLE_FIELD == MB_STYLE_FIELD &&
+                   STYLE_VALUES == MB_STYLE_COUNT,
+               "the shaders number the styles as the header does");
+
+static vec4 as_floats(mb_color color) {
+    return (vec4){(float)color.red / 255, (float)color.green / 255, (float)color.blue / 255,
+                  (float)color.alpha / 255};
+}
+
+static vec4 mean_color(const mb_balls *balls) {
+    const mb_traits *traits = &balls->traits;
+    const double count = MB_MAX(traits->positive_count, 1);
+    /* Only inverse-square shows where no ball gives colour. */
+    const double weight = balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE ? 1e-3 : 1e-20;
+    return (vec4){(float)(traits->color_sum[0] / count), (float)(traits->color_sum[1] / count),
+                  (float)(traits->color_sum[2] / count),
+                  (float)(weight * balls->falloff.threshold)};
+}
+
+/* Chosen so that a typical ball on its own looks about like a hemisphere. */
+static double relief_of(const mb_balls *balls) {
+    const mb_falloff *falloff = &balls->falloff;
+    const double radius = mb_traits_typical_radius(&balls->traits);
+    if (falloff->kernel == MB_KERNEL_INVERSE_SQUARE) return radius / sqrt(falloff->threshold);
+    return radius * falloff->support_scale * 0.5;
+}
+
+void mb_shade_record(mb_batch *batch, const mb_sum *sum) {
+    const mb_canvas *canvas = sum->canvas;
+    const mb_picture *picture = canvas->picture;
+    const mb_balls *balls = sum->balls;
+    const uint32_t style = canvas->pixels ? (uint32_t)picture->style : STYLE_VALUES;
+    const uint32_t rows = batch->gpu->is_processor ? MB_CANVAS_TILE : 2;
+    const bool is_opaque = picture->background.alpha == 255;
+    const bool is_black = style == STYLE_MASK && is_opaque;
+    const ShadePush push = {
+        .background = as_floats(is_black ? (mb_color){0, 0, 0, 255} : picture->background),
+        .colour = as_floats(balls->traits.first_color),
+        .mean_colour = mean_color(balls),
+        .quads = {(int)canvas->pitch / 4, (int)(mb_divide_up(canvas->row_count, rows) * rows)},
+        .field_quads = sum->plan.size.x / 4,
+        .plane = sum->plan.size.x / 4 * sum->plan.size.y,
+        .threshold = (float)balls->falloff.threshold,
+        .line_width = picture->line_width,
+        .relief = (float)fmin(relief_of(balls) * sum->plan.scale.x, 1e12),
+        .aspect = sum->plan.aspect,
+        .antialias = picture->antialias,
+        .swap_red_blue = canvas->swap_red_blue};
+    mb_batch_dispatch(
+        batch,
+        &(mb_dispatch){
+            .shader = MB_SHADER(shade_code),
+            .constants = {style, balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE, sum->has_specks,
+                          sum->has_colors, is_opaque, rows},
+            .bindings = {mb_reads(&sum->pass->field, MB_VEC4),
+                         mb_reads(&sum->pass->field, MB_FLOAT),
+                         mb_reads(&sum->pass->tints, MB_UVEC4),
+                         mb_writes(canvas->pixels ? canvas->pixels : canvas->values, MB_UVEC4)},
+            MB_PUSH(push),
+            .groups = mb_divide_up((uint64_t)push.quads.x * (uint64_t)push.quads.y,
+                                   (uint64_t)rows * GROUP_SIZE)});
+    mb_batch_mark(batch, "shade");
+}
