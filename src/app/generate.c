@@ -79,7 +79,7 @@ static size_t count_bodies(uint64_t balls, int dims) {
  * grows with the log of the count in 2D and with its cube root in 3D, and must not flood the box.
  */
 static double coverage(const scene_plan *plan, double bodies) {
-    if (plan->dims == 2) return plan->far_field ? 0.68 / (1.6 + log(bodies)) : 0.17;
+    if (plan->dims == 2) return plan->far_field ? 1.27 / (5.4 + log(bodies)) : 0.17;
     return plan->far_field ? 0.115 / cbrt(bodies) : 0.115 / pow(bodies, 0.12);
 }
 
