@@ -1,0 +1,134 @@
+// Finds the balls that matter to a bundle of rays, over one stretch of their way.
+
+layout(constant_id = 1) const bool DIRECT = false;
+
+layout(binding = 4) uniform utextureBuffer node_bounds;
+layout(binding = 5) uniform utextureBuffer node_looks;
+
+// At `along` from `start` on, every ray is within width + widening * (along - start) of the axis.
+struct Beam {
+    vec3 origin, direction;
+    float start, width, widening;
+};
+
+// The part of the beam that the list holds good for. Nothing adds to the field before `first`, and
+// the smallest balls begin at `fine`.
+struct Stretch {
+    float first, fine, end;
+    bool has_specks; // balls that could fall between the rays of two pixels
+};
+
+// Each entry is a run of nodes that are balls or empty: the first, and the base-2 log of how many.
+const int LIST_CAPACITY = 96;
+int list[LIST_CAPACITY];
+int list_size; // one past the capacity if they did not fit
+
+// Loop turns so far. Rays that need many carry on in a later dispatch, for a GPU's watchdog.
+int work;
+
+void list_node(bool is_one, int node, int level, int place) {
+    list[min(list_size, LIST_CAPACITY - 1)] = is_one ? node << 5 : (place << level) << 5 | level;
+    list_size++;
+}
+
+// A place in a walk over the tree. A bit of `waiting` is set for each level on the way down whose
+// other child has yet to be visited.
+struct Walk {
+    int level, place, waiting;
+};
+
+Walk start_walk() {
+    return Walk(frame.top_level, 0, 0);
+}
+
+int node_at(Walk walk) {
+    return level_start(frame.count, walk.level) + walk.place;
+}
+
+// Enters a child, or goes on to the next node that waits. Returns false if there is none.
+bool advance(inout Walk walk, bool enters, bool second_first) {
+    int lowest = walk.waiting & -walk.waiting;
+    int next_level = max((floatBitsToInt(float(lowest)) >> 23) - 127, walk.level);
+    walk.place = enters ? 2 * walk.place + int(second_first) : walk.place >> next_level - walk.level ^ 1;
+    walk.level = enters ? walk.level - 1 : next_level;
+    walk.waiting ^= enters ? 1 << max(walk.level, 0) : lowest;
+    work++;
+    return enters || lowest != 0;
+}
+
+// Lists the nearest balls ahead, front to back. Each ends the stretch `span` of its supports after
+// the beam has met it. Nodes of `list_level` are listed whole.
+Stretch gather_supports(Beam beam, float span, float least_length, int list_level) {
+    Stretch stretch = Stretch(NO_SURFACE, NO_SURFACE, NO_SURFACE, false);
+    vec3 steepness = max(abs(beam.direction), 1e-9);
+    vec3 slowness = mix(1.0 / steepness, -1.0 / steepness, lessThan(beam.direction, vec3(0)));
+    int negative_axes = int(slowness.x < 0.0) | int(slowness.y < 0.0) << 1 | int(slowness.z < 0.0) << 2;
+    float eye_distance = distance(beam.origin, frame.eye.xyz);
+    Walk walk = start_walk();
+    bool goes_on;
+    do {
+        int node = node_at(walk);
+        uvec4 bounds = texelFetch(node_bounds, node);
+        vec3 to_centre = uintBitsToFloat(bounds.xyz) - beam.origin;
+        vec3 half_size = half_size_of(bounds);
+        float along = dot(to_centre, beam.direction);
+        float farthest = min(1.1 * (along + dot(half_size, steepness) + beam.width - beam.start),
+                             stretch.end - beam.start);
+        float width = beam.width + beam.widening * max(farthest, 0.0);
+
+        vec3 middles = to_centre * slowness, halves = (half_size + width) * abs(slowness);
+        vec3 entries = middles - halves, exits = middles + halves;
+        vec3 aside = to_centre - along * beam.direction;
+        float chord2 = squared(half_size.x + width) - dot(aside, aside);
+        float chord = sqrt(max(chord2, 0.0));
+        bool ball = is_ball(bounds);
+        float entry = max(ball ? along - chord : max(max(entries.x, entries.y), entries.z), beam.start);
+        float exit = ball ? along + chord : min(min(exits.x, exits.y), exits.z);
+        bool met = entry < min(exit, stretch.end) && !is_empty(bounds);
+
+        bool listed = met && (ball || walk.level <= list_level);
+        if (listed) {
+            list_node(ball, node, walk.level, walk.place);
+            float end = entry + max(span * half_size.x + 2.0 * width, least_length);
+            stretch.first = min(stretch.first, entry);
+            stretch.fine = end < stretch.end ? entry : stretch.fine;
+            stretch.end = min(stretch.end, end);
+            stretch.has_specks =
+                stretch.has_specks || half_size.x < 3.0 * frame.pixel_angle * (eye_distance + along);
+        }
+        goes_on = advance(walk, met && !listed, meets_second_first(bounds, negative_axes));
+    } while (goes_on && list_size <= LIST_CAPACITY);
+    return stretch;
+}
+
+// A place in the list's runs.
+struct Cursor {
+    int entry, node, end;
+};
+
+struct Ball {
+    vec3 centre;
+    float inverse_support, amplitude, offset;
+    uint colour;
+};
+
+bool has_more(Cursor cursor) {
+    return cursor.entry < list_size || cursor.node < cursor.end;
+}
+
+// Past the end it gives balls that add nothing.
+Ball next_ball(inout Cursor cursor) {
+    bool adds = has_more(cursor);
+    int entry = list[min(cursor.entry, LIST_CAPACITY - 1)];
+    if (cursor.node >= cursor.end) {
+        int first = adds ? entry >> 5 : 0;
+        int run = min(1 << (entry & 31), max(frame.count - first, 1));
+        cursor = Cursor(cursor.entry + 1, first, adds ? first + run : 0);
+    }
+    vec4 bounds = uintBitsToFloat(texelFetch(node_bounds, cursor.node));
+    uvec4 look = texelFetch(node_looks, cursor.node);
+    cursor.node++;
+    work++;
+    return Ball(bounds.xyz, bounds.w > 0.0 ? 1.0 / bounds.w : 1.0,
+                adds ? uintBitsToFloat(look.x) : 0.0, uintBitsToFloat(look.z), look.y);
+}

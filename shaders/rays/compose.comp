@@ -1,0 +1,66 @@
+// Colours each pixel by the ray through its centre, and marks those that need more rays.
+#version 450
+#include "rays/pixel_pass.glsl"
+#include "rays/light.glsl"
+
+layout(constant_id = 0) const int STYLE = STYLE_GLOSSY;
+layout(constant_id = 1) const bool ANTIALIAS = true;
+
+layout(binding = 2) uniform utextureBuffer samples;
+layout(binding = 3, r32ui) uniform writeonly uimageBuffer pixels;
+layout(binding = 4, r32ui) uniform writeonly uimageBuffer lights;
+layout(binding = 5, r32ui) uniform writeonly uimageBuffer edges;
+layout(binding = 6, rgba32ui) uniform writeonly uimageBuffer edge_states;
+
+// The mean over 4 x 4 pixels, of those that show the same piece of surface.
+vec2 light_reaching(Seen seen) {
+    // On the tangent plane, distance changes by this share from one pixel to the next.
+    float facing = max(-dot(seen.normal, seen.direction), 0.1);
+    vec2 tilt = vec2(dot(seen.normal, frame.right.xyz), dot(seen.normal, frame.down.xyz)) / facing;
+    float tolerance = frame.pixel_angle * (2.0 + 2.0 / facing);
+    float inverse_distance = 1.0 / max(seen.distance, 1e-20);
+    vec3 sum = vec3(0);
+    int tap = 0;
+    do {
+        ivec2 shift = ivec2(tap & 3, tap >> 2) - 1;
+        uvec2 other = texelFetch(samples, pixel_index(seen.pixel + shift)).xy;
+        float off_plane = min(uintBitsToFloat(other.x) * inverse_distance, 1e3) - 1.0 - dot(tilt, vec2(shift));
+        float weight = clamp(2.0 - abs(off_plane) / tolerance, 1e-6, 1.0);
+        sum += weight * vec3(unpackUnorm2x16(other.y), 1);
+    } while (++tap < 16 && seen.hits);
+    return sum.xy / sum.z;
+}
+
+// A bit for each of the pixel's 16 points that should get a ray: all where the background shows,
+// four where one surface hides another or bends sharply, and otherwise none.
+uint edge_rays(Seen seen) {
+    bool silhouette = (seen.flags & RAY_PASSED_SPECKS) != 0 && !seen.hits, crease = false;
+    int tap = 0;
+    do {
+        ivec2 pixel = clamp(seen.pixel + column_and_row(tap, 3) - 1, ivec2(0), frame.size - 1);
+        uvec4 other = texelFetch(camera_rays, pixel_index(pixel));
+        float distance = uintBitsToFloat(other.x);
+        silhouette = silhouette || distance < NO_SURFACE != seen.hits;
+        bool beside = (tap & 1) != 0;
+        crease = crease || beside && (abs(dot(apart(seen, pixel, distance), seen.normal)) > 1.0 ||
+                                      dot(unpack_normal(other.y), seen.normal) < 0.8);
+    } while (++tap < 9);
+    return silhouette ? 0xffff : crease && seen.hits && STYLE != STYLE_MASK ? 0x8442 : 0;
+}
+
+void main() {
+    Seen seen = load_seen();
+    vec2 reaches = STYLE == STYLE_GLOSSY ? light_reaching(seen) : vec2(1);
+    vec3 colour = styled(STYLE, unpack_linear(seen.colour), seen.normal, seen.direction, reaches);
+    int canvas_row = seen.pixel.y - frame.canvas_first_row;
+    bool shows = canvas_row >= 0 && canvas_row < frame.canvas_rows && seen.pixel.x < frame.size.x;
+    if (shows)
+        imageStore(pixels, canvas_index(seen.pixel), uvec4(finished_pixel(seen.hits ? colour : vec3(0), float(seen.hits))));
+    if (!ANTIALIAS) return;
+
+    uint rays = shows ? edge_rays(seen) : 0;
+    if (!seen.exists) return;
+    imageStore(lights, invocation_index(), uvec4(packUnorm2x16(reaches)));
+    imageStore(edges, invocation_index(), uvec4(rays != 0));
+    imageStore(edge_states, invocation_index(), uvec4(0, 0, 0, rays << 16 | rays));
+}

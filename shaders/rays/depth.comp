@@ -1,0 +1,16 @@
+// Writes the distances, in the scene's units.
+#version 450
+#include "rays/pixel_pass.glsl"
+#include "rays/light.glsl"
+
+layout(binding = 2, r32ui) uniform writeonly uimageBuffer values;
+
+const uint INFINITY_BITS = 0x7f800000;
+
+void main() {
+    Seen seen = load_seen();
+    int canvas_row = seen.pixel.y - frame.canvas_first_row;
+    if (canvas_row >= 0 && canvas_row < frame.canvas_rows)
+        imageStore(values, canvas_index(seen.pixel),
+                   uvec4(seen.hits ? floatBitsToUint(seen.distance / frame.scale) : INFINITY_BITS));
+}

@@ -1,0 +1,127 @@
+// Inverse-square has no reach, so every ball matters to every stretch. The distant ones are taken in
+// groups (Barnes and Hut, 1986), with their second moments, and summed once for all of a beam's
+// rays into a polynomial: cubic along the beam and quadratic across it.
+
+layout(binding = 6) uniform utextureBuffer node_spreads;
+
+// Balls give colour up to this many radii away.
+const float COLOUR_REACH = 4.0;
+
+// The cubic is known at Chebyshev's four points. The matrix turns its values there into coefficients.
+const vec4 STATIONS = vec4(-0.9238795, -0.3826834, 0.3826834, 0.9238795);
+const mat4 CUBIC_FROM_STATIONS = mat4(-0.1035534, 0.1120854, 0.7071068, -0.7653669,
+                                      0.6035534, -1.5771610, -0.7071068, 1.8477591,
+                                      0.6035534, 1.5771610, -0.7071068, -1.8477591,
+                                      -0.1035534, -0.1120854, 0.7071068, 0.7653669);
+
+struct FarField {
+    vec3 middle;
+    mat3 axes; // two across the beam, and one along it
+    float half_length;
+    vec4 value, by_x, by_y, by_xx, by_xy, by_yy; // derivatives at the stations
+} far;
+
+void add_to_far_field(vec3 from_group, Group group, mat3 spread) {
+    vec3 local = from_group * far.axes;
+    vec4 ahead = STATIONS * far.half_length;
+    vec4 along = local.z + ahead;
+    vec4 inverse = 1.0 / (along * along + (dot(local.xy, local.xy) + squared(group.offset)));
+    vec3 pulled = spread * far.axes[2];
+    vec4 moment = dot(from_group, spread * from_group) +
+                  ahead * (2.0 * dot(from_group, pulled) + ahead * dot(far.axes[2], pulled));
+    vec4 term = group.mass * inverse;
+    vec4 first = -2.0 * term * inverse, second = -4.0 * first * inverse;
+    far.value += term * (1.0 + inverse * (4.0 * moment * inverse - (spread[0][0] + spread[1][1] + spread[2][2])));
+    far.by_x += first * local.x;
+    far.by_y += first * local.y;
+    far.by_xx += first + second * (local.x * local.x);
+    far.by_xy += second * (local.x * local.y);
+    far.by_yy += first + second * (local.y * local.y);
+}
+
+// Whether the errors of grouping and of the polynomial are small: beside the group's own term, or
+// beside the threshold.
+bool is_far(float distance2, float radius, float variance, Group group, float width) {
+    float gap = sqrt(distance2) - 0.5 * (radius + far.half_length);
+    float error = (variance * radius + 4.0 * cubed(width) + squared(squared(far.half_length)) / gap) / cubed(gap);
+    float clearance = radius + far.half_length + width;
+    return group.mass != 0.0 && distance2 > squared(clearance + max(clearance, COLOUR_REACH * group.support)) &&
+           error < max(3e-4, 4e-5 * distance2 / abs(group.mass));
+}
+
+// The part of the beam that lies in a sphere outside of which the sum cannot reach the threshold,
+// and that sphere's diameter.
+vec3 within_reach(Beam beam) {
+    int root = node_at(start_walk());
+    vec4 bounds = uintBitsToFloat(texelFetch(node_bounds, root));
+    float radius = max(-bounds.w, 0.0) + 1.01 * sqrt(group_of(bounds, texelFetch(node_looks, root)).positive_mass);
+    vec3 to_centre = bounds.xyz - beam.origin;
+    float along = dot(to_centre, beam.direction);
+    vec3 aside = to_centre - along * beam.direction;
+    radius += beam.width + 1.1 * beam.widening * max(along + radius + beam.width - beam.start, 0.0);
+    float chord = sqrt(max(squared(radius) - dot(aside, aside), 0.0));
+    return vec3(max(along - chord, beam.start), along + chord, 2.0 * radius);
+}
+
+// Lists the near balls and sums the rest, over a stretch that is `stride` of that diameter.
+Stretch gather_endless(Beam beam, float stride, float least_length, int list_level) {
+    vec3 reach = within_reach(beam);
+    float length = max(stride * reach.z, least_length);
+    Stretch stretch = Stretch(reach.x, reach.x, reach.x + length, false);
+    vec3 across = normalize(cross(beam.direction, abs(beam.direction.x) < 0.6 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
+    far = FarField(beam.origin + (reach.x + 0.5 * length) * beam.direction,
+                   mat3(across, cross(beam.direction, across), beam.direction), 0.5 * length,
+                   vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0));
+    float width = beam.width + beam.widening * (stretch.end - beam.start);
+    float pixel = frame.pixel_angle * distance(far.middle, frame.eye.xyz);
+    Walk walk = start_walk();
+    bool goes_on = reach.x < reach.y;
+    if (!goes_on) stretch.first = NO_SURFACE;
+    while (goes_on) {
+        int node = node_at(walk);
+        uvec4 bits = texelFetch(node_bounds, node);
+        vec4 bounds = uintBitsToFloat(bits);
+        Group group = group_of(bounds, texelFetch(node_looks, node));
+        mat3 spread = spread_of(bounds, texelFetch(node_spreads, spread_index(frame.count, node)));
+        vec3 from_group = far.middle - bounds.xyz;
+        float radius = max(-bounds.w, 0.0);
+        float variance = group.offset == 0.0 ? spread[0][0] + spread[1][1] + spread[2][2] : squared(radius);
+        bool summed = !DIRECT && is_far(dot(from_group, from_group) + squared(group.offset), radius,
+                                        variance, group, width);
+        bool near = !summed && !is_empty(bits);
+        bool listed = near && (is_ball(bits) || walk.level <= list_level);
+        if (summed) add_to_far_field(from_group, group, spread);
+        if (listed) {
+            list_node(is_ball(bits), node, walk.level, walk.place);
+            stretch.has_specks = stretch.has_specks ||
+                                 group.support < pixel && distance(from_group * far.axes * vec3(1, 1, 0), vec3(0)) < width + 2.0 * pixel;
+        }
+        goes_on = advance(walk, near && !listed, false) && list_size <= LIST_CAPACITY;
+    }
+    return stretch;
+}
+
+vec4 far_stations(vec4 x, vec4 y) {
+    return far.value + x * (far.by_x + 0.5 * x * far.by_xx + y * far.by_xy) + y * (far.by_y + 0.5 * y * far.by_yy);
+}
+
+// The far field on a ray, as a cubic in the distance from `origin`.
+vec4 far_cubic(vec3 origin, vec3 direction) {
+    vec3 start = (origin - far.middle) * far.axes, heading = direction * far.axes;
+    vec4 distances = (STATIONS * far.half_length - start.z) / heading.z;
+    vec4 c = CUBIC_FROM_STATIONS * far_stations(start.x + distances * heading.x, start.y + distances * heading.y);
+    float z = start.z / far.half_length, rate = heading.z / far.half_length;
+    return vec4(c.x + z * (c.y + z * (c.z + z * c.w)), (c.y + z * (2.0 * c.z + 3.0 * z * c.w)) * rate,
+                (c.z + 3.0 * z * c.w) * squared(rate), c.w * cubed(rate));
+}
+
+// Its gradient and its value at a point.
+vec4 far_at(vec3 point) {
+    vec3 local = (point - far.middle) * far.axes;
+    float z = local.z / far.half_length;
+    vec4 weights = vec4(1, z, z * z, cubed(z)) * CUBIC_FROM_STATIONS;
+    vec4 cubic = far_cubic(point, far.axes[2]);
+    vec3 gradient = vec3(dot(weights, far.by_x + local.x * far.by_xx + local.y * far.by_xy),
+                         dot(weights, far.by_y + local.x * far.by_xy + local.y * far.by_yy), cubic.y);
+    return vec4(far.axes * gradient, cubic.x);
+}

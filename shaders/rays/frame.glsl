@@ -1,0 +1,59 @@
+// The camera, and what is known of each pixel's ray. The includer names FRAME_BINDING.
+#include "rays/rays.h"
+
+layout(binding = FRAME_BINDING) uniform FrameBlock { RayFrame frame_block; };
+
+// Copy frame_block here first in main.
+RayFrame frame;
+
+// A ray's texel holds a distance, two more words and these flags.
+//   unfinished:  how far it has come, the length of its next segment
+//   finished:    the distance to the surface, the normal, the sRGB colour
+const uint RAY_FINISHED = 1, RAY_INSIDE = 2, RAY_PASSED_SPECKS = 4;
+const float NO_SURFACE = 1e30;
+
+// `place` is in pixels from the picture's top left corner.
+vec3 camera_direction(vec2 place) {
+    return normalize(frame.corner.xyz + place.x * frame.right.xyz + place.y * frame.down.xyz);
+}
+
+// Pixels off the traced rows read the nearest one on them.
+int pixel_index(ivec2 pixel) {
+    return clamp(pixel.y - frame.first_row, 0, frame.rows - 1) * frame.pitch +
+           clamp(pixel.x, 0, frame.size.x - 1);
+}
+
+// Not by `%` and `/`, which a software driver does lane by lane.
+ivec2 column_and_row(int index, int width) {
+    int row = int(float(index) / float(width));
+    int column = index - row * width;
+    int carry = int(column >= width) - int(column < 0);
+    return ivec2(column - carry * width, row + carry);
+}
+
+// Each 4 x 4 pixels take 16 different points of the unit square, and neighbours take distant ones.
+vec2 interleaved_point(ivec2 pixel) {
+    vec2 digits = vec2((pixel & 1) << 1 | pixel >> 1 & 1);
+    return (digits + 0.25 * digits.yx + 0.125) * 0.25;
+}
+
+// On an octahedron.
+uint pack_normal(vec3 normal) {
+    normal /= abs(normal.x) + abs(normal.y) + abs(normal.z);
+    vec2 folded = mix(abs(normal.yx) - 1.0, 1.0 - abs(normal.yx), greaterThan(normal.xy, vec2(0)));
+    return packSnorm2x16(normal.z < 0.0 ? folded : normal.xy);
+}
+
+vec3 unpack_normal(uint packed) {
+    vec2 flat_part = unpackSnorm2x16(packed);
+    float z = 1.0 - abs(flat_part.x) - abs(flat_part.y);
+    return normalize(vec3(flat_part + sign(flat_part) * min(z, 0.0), z));
+}
+
+// Whether the driver still lets loops repeat. Once it does not, every loop ends after one turn.
+bool loops_repeat(int two) {
+    int turns = 0;
+    do turns++;
+    while (turns < two);
+    return turns > 1;
+}

@@ -1,0 +1,42 @@
+// The look of a lit surface: a glossy liquid under a warm key light and a cool sky.
+
+// As mb_style.
+const int STYLE_GLOSSY = 0, STYLE_FLAT = 1, STYLE_MASK = 2, STYLE_OUTLINE = 3;
+
+// `reaches` says how much of the key light and of the sky reach the point. Colours are linear.
+vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
+    const vec3 KEY = vec3(1.0, 0.94, 0.84), SKY = vec3(0.40, 0.47, 0.60), GROUND = vec3(0.17, 0.14, 0.13);
+    float key = reaches.x, open = reaches.y;
+    float facing = clamp(-dot(normal, direction), 0.0, 1.0);
+    vec3 mirrored = direction + 2.0 * facing * normal;
+    float to_key = max(dot(normal, frame.light.xyz), 0.0);
+
+    // Light that has bounced in a crease comes back in a deeper shade of the surface's own colour.
+    vec3 ambient = mix(GROUND, SKY, 0.5 + 0.5 * dot(normal, frame.sky.xyz)) + 0.16 * facing;
+    vec3 diffuse = ambient * mix(0.3 * colour + 0.04, vec3(1), open) + KEY * (0.85 * to_key * key * (0.6 + 0.4 * open));
+
+    float grazing = squared(squared(1.0 - facing));
+    float overhead = smoothstep(-0.2, 0.9, dot(mirrored, frame.sky.xyz));
+    vec3 rim = mix(GROUND, 2.0 * SKY, overhead) * ((0.03 + 0.5 * grazing) * squared(open));
+    float aim = max(dot(mirrored, frame.light.xyz), 0.0);
+    float sheen = squared(squared(squared(aim)));
+    float glint = squared(squared(squared(sheen)));
+    vec3 highlight = KEY * ((0.06 * sheen + 1.1 * glint) * key * min(8.0 * to_key, 1.0));
+
+    // Rolls off towards white, and leaves all but the brightest as it is.
+    vec3 sum = colour * diffuse + rim + highlight;
+    vec3 excess = max(sum - 0.7, 0.0);
+    return sum - excess + excess / (1.0 + excess / 0.32);
+}
+
+vec3 styled(int style, vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
+    return style == STYLE_MASK ? vec3(1) : style == STYLE_GLOSSY ? lit(colour, normal, direction, reaches) : colour;
+}
+
+uint finished_pixel(vec3 linear, float coverage) {
+    return pack_pixel(over_background(srgb_from_linear(linear), coverage, frame.background), frame.swap_red_blue != 0);
+}
+
+int canvas_index(ivec2 pixel) {
+    return (pixel.y - frame.canvas_first_row) * frame.pitch + pixel.x;
+}

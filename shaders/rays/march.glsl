@@ -1,0 +1,138 @@
+// Finds the first crossing of the threshold on a ray, from the listed balls.
+//
+// One pass over the list samples a segment at nine points, and bounds how far the field can stray
+// from the straight lines between them. Where the bound stays clear of the threshold there is no
+// surface, however thin. The next pass looks closer at the first place where it does not.
+
+layout(constant_id = 2) const int BALLS_A_TURN = 1;
+
+const int STEPS = 8;
+
+// Bounds on how a kernel bends along any line, wherever q2 is at least this, in units of the
+// support: its second derivative downwards and upwards, then its kinks downwards and upwards.
+vec4 kernel_bend(float q2) {
+    if (KERNEL == KERNEL_INVERSE_SQUARE) return vec4(-2, -6, 0, 0) * kernel_slope(kernel, max(q2, 1e-9));
+    float inside = q2 < 1.0 ? 1.0 : 0.0;
+    if (KERNEL == KERNEL_TABLE) return inside * frame.table_bend;
+    const float plateau = 1.001 - SPRITE_PLATEAU;
+    if (KERNEL == KERNEL_SPRITE)
+        return inside * vec4(-2.0 * kernel_slope(kernel, max(q2, plateau)), 140, q2 < plateau ? 80 : 0, 0);
+    // The others are convex in q2, so they bend down no more than their tangent does.
+    float down = -2.0 * kernel_slope(kernel, q2);
+    if (KERNEL == KERNEL_GAUSSIAN)
+        return vec4(down, 2.0 * down * max(kernel.steepness * q2, 0.5), 0, inside * 4.0 * kernel.steepness * kernel.tail);
+    float up = KERNEL == KERNEL_QUARTIC  ? 8.0
+               : KERNEL == KERNEL_WYVILL ? 4.6
+               : KERNEL == KERNEL_SEXTIC ? min(4.8, 24.0 * (1.0 - q2))
+                                         : min(6.0, 12.0 * (1.0 - q2));
+    return vec4(down, inside * up, 0, 0);
+}
+
+float term_at(float q2) {
+    return kernel_value(kernel, ENDLESS ? max(q2, 1e-12) : q2);
+}
+
+struct Samples {
+    float values[STEPS + 1];
+    vec2 slack; // how far the field may lie above and below the lines between them
+};
+
+Samples sample_far_field(vec3 origin, vec3 direction, float step) {
+    vec4 c = ENDLESS && !DIRECT ? far_cubic(origin, direction) : vec4(0);
+    Samples samples;
+    [[unroll]] for (int i = 0; i <= STEPS; i++) {
+        float t = float(i) * step;
+        samples.values[i] = ENDLESS ? c.x + t * (c.y + t * (c.z + t * c.w)) : 0.0;
+    }
+    float bend = max(abs(c.z), abs(c.z + 3.0 * c.w * step * STEPS));
+    samples.slack = vec2(ENDLESS ? 0.25 * bend * squared(step) : 0.0);
+    return samples;
+}
+
+void add_ball(inout Samples samples, Ball ball, vec3 origin, vec3 direction, float step) {
+    vec3 to_centre = (ball.centre - origin) * ball.inverse_support;
+    float along = dot(to_centre, direction);
+    vec3 aside = to_centre - along * direction;
+    float aside2 = dot(aside, aside) + squared(ball.offset * ball.inverse_support);
+    step *= ball.inverse_support;
+    [[unroll]] for (int i = 0; i <= STEPS; i++)
+        samples.values[i] += ball.amplitude * term_at(aside2 + squared(float(i) * step - along));
+    vec4 bend = kernel_bend(aside2 + squared(clamp(along, 0.0, step * STEPS) - along));
+    vec2 slack = (0.125 * step * bend.xy + 0.25 * bend.zw) * (step * abs(ball.amplitude));
+    samples.slack += ball.amplitude > 0.0 ? slack : slack.yx;
+}
+
+Samples sample_segment(vec3 origin, vec3 direction, float step) {
+    Samples samples = sample_far_field(origin, direction, step);
+    Cursor cursor = Cursor(0, 0, 0);
+    do [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
+        add_ball(samples, next_ball(cursor), origin, direction, step);
+    while (has_more(cursor));
+    return samples;
+}
+
+// What a pass has shown, in steps: the ray is clear up to `clear`, and either meets the surface
+// there or should look `ahead` this far.
+struct Verdict {
+    float clear, ahead;
+    bool hits;
+};
+
+// `side` is 1 for a ray that is outside and -1 for one inside. A crossing that goes less than
+// `tolerance` past `level` may be missed.
+Verdict judge(Samples samples, float level, float side, float tolerance) {
+    vec2 slack = side > 0.0 ? samples.slack : samples.slack.yx;
+    float towards = slack.x > tolerance ? slack.x : 0.0;
+    float first = STEPS, before = 0.0, after = 0.0, bend = 0.0;
+    [[unroll]] for (int i = STEPS - 1; i >= 0; i--) {
+        float a = side * (samples.values[i] - level), b = side * (samples.values[i + 1] - level);
+        // The bound is a parabola, which on a steep enough line peaks at the higher end.
+        float bulge = max(4.0 * towards - abs(b - a), 0.0);
+        float gap = -max(a, b);
+        bool doubtful = gap < 0.0 || squared(bulge) > 16.0 * towards * gap;
+        int middle = max(i, 1);
+        first = doubtful ? float(i) : first;
+        before = doubtful ? a : before;
+        after = doubtful ? b : after;
+        bend = doubtful ? samples.values[middle - 1] - 2.0 * samples.values[middle] + samples.values[middle + 1] : bend;
+    }
+    if (before > 0.0) return Verdict(first, STEPS, true);
+    if (after <= 0.0) return Verdict(first, first == STEPS ? 6.0 * STEPS : 2.0, false);
+
+    // Once the root is alone and nearly known, the Newton step of `surface_at` finishes it.
+    float rise = after - before;
+    const float nearly = KERNEL == KERNEL_TABLE || KERNEL == KERNEL_SPRITE ? 0.001 : 0.02;
+    float root = -before / rise;
+    if (slack.x + slack.y <= max(tolerance, min(nearly, 0.1 * rise)))
+        return Verdict(first + clamp(root + 0.5 * side * bend * root * (1.0 - root) / rise, 0.0, 1.0), STEPS, true);
+    float low = max(root - slack.x / rise - 0.01, 0.0), high = min(root + slack.y / rise, 1.0) + 0.01;
+    return Verdict(first + low, high - low, false);
+}
+
+struct Surface {
+    float correction; // to the distance along the ray
+    vec3 normal;      // on the ray's side
+    vec3 colour;      // linear
+};
+
+// `is_wanted` lets idle lanes of a software driver skip the list.
+Surface surface_at(vec3 point, vec3 direction, float side, bool is_wanted) {
+    vec4 field = ENDLESS && !DIRECT ? far_at(point) : vec4(0);
+    vec4 colour = ENDLESS ? 0.01 * vec4(frame.mean_colour.rgb, 1) : vec4(0);
+    Cursor cursor = Cursor(0, 0, 0);
+    do [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++) {
+        Ball ball = next_ball(cursor);
+        vec3 from_centre = (point - ball.centre) * ball.inverse_support;
+        float q2 = dot(from_centre, from_centre) + squared(ball.offset * ball.inverse_support);
+        float term = ball.amplitude * term_at(q2);
+        float slope = kernel_slope(kernel, ENDLESS ? max(q2, 1e-12) : q2);
+        field += vec4(from_centre * (2.0 * ball.amplitude * slope * ball.inverse_support), term);
+        float nearness = ENDLESS ? squared(max(1.0 - q2 / squared(COLOUR_REACH), 0.0)) : 1.0;
+        colour += max(term, 0.0) * nearness * vec4(unpack_linear(ball.colour), 1);
+    } while (is_wanted && has_more(cursor));
+
+    float steepness = max(max(abs(field.x), abs(field.y)), abs(field.z));
+    vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-side / steepness)) : -direction;
+    float rate = dot(field.xyz, direction);
+    return Surface(side * rate > 0.0 ? (1.0 - field.w) / rate : 0.0, normal, colour.rgb / max(colour.a, 1e-30));
+}

@@ -1,0 +1,73 @@
+// A node of the tree is two texels: its bounds and its look. It is one of these:
+//   empty    bounds.w is 0
+//   a ball   bounds are its centre and support; balls that coincide make one
+//   a box    bounds are its centre and, with the sign bit set, its half sizes and its order
+//   a group  of inverse-square balls, in place of a box: their centroid and minus their radius
+// Amplitudes are in thresholds, so the surface is where the terms add up to 1.
+#include "rays/rays.h"
+
+const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE;
+
+bool is_empty(uvec4 bounds) {
+    return bounds.w == 0;
+}
+
+bool is_ball(uvec4 bounds) {
+    return int(bounds.w) > 0;
+}
+
+// Three 7-bit sizes share an exponent. `order` is the axis along which the second child lies from
+// the first, plus 4 if it lies on the negative side.
+int pack_box(vec3 half_size, int order) {
+    float largest = max(max(half_size.x, half_size.y), half_size.z);
+    int exponent = clamp((floatBitsToInt(largest * 1.01) >> 23) - 6, 64, 191);
+    ivec3 steps = min(ivec3(ceil(half_size / intBitsToFloat(exponent << 23))), 127);
+    return 1 << 31 | exponent - 64 << 24 | order << 21 | steps.z << 14 | steps.y << 7 | steps.x;
+}
+
+vec3 half_size_of(uvec4 bounds) {
+    int bits = int(bounds.w);
+    vec3 steps = vec3(ivec3(bits, bits >> 7, bits >> 14) & 127);
+    return bits < 0 ? steps * intBitsToFloat((bits >> 24 & 127) + 64 << 23) : vec3(intBitsToFloat(bits));
+}
+
+// Whether a ray of this direction meets a box's second child first.
+bool meets_second_first(uvec4 bounds, int negative_axes) {
+    return ((negative_axes >> (bounds.w >> 21 & 3) ^ int(bounds.w >> 23)) & 1) != 0;
+}
+
+// The look of a group, which a ball can stand in for.
+struct Group {
+    float mass;    // the sum of amplitude * support^2; 0 if their signs differ
+    float support; // the largest
+    float offset;  // the root of the mean square
+    float positive_mass;
+};
+
+Group group_of(vec4 bounds, uvec4 look) {
+    vec4 numbers = uintBitsToFloat(look);
+    float mass = numbers.x * squared(bounds.w);
+    bool alone = floatBitsToInt(bounds.w) >= 0;
+    return Group(alone ? mass : numbers.x, alone ? bounds.w : numbers.y, numbers.z,
+                 alone ? max(mass, 0.0) : numbers.w);
+}
+
+// A group's covariance is kept in units of its squared radius.
+uvec4 pack_spread(mat3 spread) {
+    return uvec4(packSnorm2x16(vec2(spread[0][0], spread[0][1])),
+                 packSnorm2x16(vec2(spread[1][1], spread[1][2])),
+                 packSnorm2x16(vec2(spread[2][2], spread[2][0])), 0);
+}
+
+mat3 spread_of(vec4 bounds, uvec4 packed) {
+    float unit = bounds.w < 0.0 ? squared(bounds.w) : 0.0;
+    vec2 x = unpackSnorm2x16(packed.x) * unit;
+    vec2 y = unpackSnorm2x16(packed.y) * unit;
+    vec2 z = unpackSnorm2x16(packed.z) * unit;
+    return mat3(x.x, x.y, z.y, x.y, y.x, y.y, z.y, y.y, z.x);
+}
+
+// Only the nodes above the balls have one.
+int spread_index(int count, int node) {
+    return max(node - level_start(count, 1), 0);
+}

@@ -1,0 +1,40 @@
+// Notes how much light reaches each pixel's point: the key light by its ray, and the sky by how
+// much of the nearby picture rises above the surface (McGuire and others, 2012). Neighbours sample
+// different places, and `compose` averages them.
+#version 450
+#include "rays/pixel_pass.glsl"
+
+layout(constant_id = 0) const bool OCCLUDES = true;
+
+layout(binding = 2) uniform utextureBuffer light_rays;
+layout(binding = 3, rg32ui) uniform writeonly uimageBuffer samples;
+
+const int TAPS = 12;
+
+float openness(Seen seen) {
+    const mat2 GOLDEN_TURN = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
+    vec2 jitter = interleaved_point(seen.pixel);
+    vec2 heading = vec2(cos(6.2831853 * jitter.x), sin(6.2831853 * jitter.x));
+    float hidden = 0.0, tap = jitter.y;
+    do {
+        // Dense near the pixel, so that both small creases and large hollows show.
+        float radius = 1.5 + (frame.occlusion_radius - 1.5) * squared(tap / TAPS);
+        ivec2 pixel = clamp(seen.pixel + ivec2(round(radius * heading)), ivec2(0), frame.size - 1);
+        vec3 other = apart(seen, pixel, uintBitsToFloat(texelFetch(camera_rays, pixel_index(pixel)).x));
+        float distance2 = dot(other, other) + 0.01;
+        float rise = dot(other, seen.normal) * inversesqrt(distance2);
+        float reach = 3.0 * radius + 0.5 * frame.occlusion_radius;
+        hidden += max(rise - 0.08, 0.0) / (1.0 + squared(distance2 / squared(reach)));
+        heading = GOLDEN_TURN * heading;
+    } while (++tap < TAPS && seen.hits);
+    return clamp(1.0 - 2.3 * hidden / TAPS, 0.0, 1.0);
+}
+
+void main() {
+    Seen seen = load_seen();
+    int index = pixel_index(seen.pixel);
+    float key = uintBitsToFloat(texelFetch(light_rays, index).x) == NO_SURFACE ? 1.0 : 0.0;
+    uint reaches = packUnorm2x16(vec2(key, OCCLUDES && seen.hits ? openness(seen) : 1.0));
+    if (seen.exists)
+        imageStore(samples, invocation_index(), uvec4(floatBitsToUint(seen.distance), reaches, 0, 0));
+}

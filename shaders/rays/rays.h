@@ -1,0 +1,69 @@
+/* What the host and the shaders of the ray passes share. */
+#ifndef MB_SHADERS_RAYS_RAYS_H
+#define MB_SHADERS_RAYS_RAYS_H
+
+#include "shared.h"
+
+/* The tree is binary and complete: node i of a level joins nodes 2i and 2i + 1 of the level below,
+ * and level 0 is the sorted balls. Each level is followed by room for an empty sibling. */
+SHARED_FUNCTION int level_start(int count, int level) {
+    return 2 * count - (2 * count >> level) + 3 * level;
+}
+
+SHARED_FUNCTION int level_size(int count, int level) {
+    return (count + (1 << level) - 1) >> level;
+}
+
+SHARED_STRUCT(KeysPush) {
+    vec4 grid; /* its lowest corner, and cells a unit */
+    float largest_support;
+    int bits;      /* of the curve, an axis */
+    int size_bits; /* of the class of size */
+    int word;      /* the low half of the key comes first, then the high half */
+};
+SHARED_SIZE(KeysPush, 32)
+
+SHARED_STRUCT(TreePush) {
+    int count, level;
+    float scale; /* from the scene's units to the tree's: a power of two */
+};
+SHARED_SIZE(TreePush, 12)
+
+/* Lengths are in the tree's units. */
+SHARED_STRUCT(RayFrame) {
+    vec4 eye;
+    /* Pixel (x, y) of the picture looks along corner + x * right + y * down. */
+    vec4 corner, right, down;
+    vec4 forward;
+    vec4 light, light_u, light_v; /* towards the key light, and its half width on two axes */
+    vec4 sky;                     /* upwards */
+    vec4 background;              /* sRGB */
+    vec4 mean_colour;             /* linear */
+    vec4 table_bend;              /* see kernel_bend */
+    ivec2 size;                   /* of the whole picture */
+    int first_row, rows;          /* that are traced: the canvas's, and some on either side */
+    int pitch;
+    int canvas_first_row, canvas_rows;
+    int swap_red_blue;
+    int count, top_level; /* of the tree */
+    float pixel_angle;
+    float scale;
+    float occlusion_radius, line_width; /* in pixels */
+
+};
+
+#define RAYS_FROM_CAMERA 0
+#define RAYS_TO_LIGHT 1
+
+SHARED_STRUCT(TracePush) {
+    int kind;
+    int side_bits; /* a job is a square of 2^side_bits pixels */
+    int resumes;
+    int next_slot; /* where to ask for another round, and with how many groups */
+    int next_groups;
+    int max_row; /* of groups */
+    int two;     /* a number that the compiler cannot know */
+};
+SHARED_SIZE(TracePush, 28)
+
+#endif

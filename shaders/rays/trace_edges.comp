@@ -1,0 +1,109 @@
+// Antialiases one marked pixel an invocation, with rays through 4 or 16 points of it.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "colour.glsl"
+#define FRAME_BINDING 7
+#include "rays/frame.glsl"
+#include "rays/bundle.glsl"
+#include "rays/light.glsl"
+
+layout(constant_id = 3) const int STYLE = STYLE_GLOSSY;
+
+// The sum of the finished rays' colours and their number of hits; how far the first unfinished ray
+// has come, negative if inside; and a bit for each ray, then for each unfinished one.
+layout(binding = 9, rgba32ui) uniform uimageBuffer edge_states;
+layout(binding = 10) uniform utextureBuffer edges_before; // each pixel, and after the last
+layout(binding = 11) uniform utextureBuffer camera_rays;
+layout(binding = 12) uniform utextureBuffer lights;
+layout(binding = 13, r32ui) uniform writeonly uimageBuffer pixels;
+
+ivec2 pixel;
+int all_rays;
+ivec4 sum; // integers, so that it is the same in any order
+const float SUM_UNIT = 4095.0;
+
+// No two points share a row or a column of the pixel's 16 x 16.
+vec2 point_of(int ray) {
+    return (vec2(ray, 5 * ray & 15) + 0.5) / 16.0;
+}
+
+vec3 direction_of(int ray) {
+    return camera_direction(vec2(pixel) + point_of(ray));
+}
+
+bool casts_shadows() {
+    return false;
+}
+
+void save_progress(int ray, float distance, float length) {
+    if (ray != lowest_bit(unfinished)) return;
+    imageStore(edge_states, pixel_index(pixel),
+               uvec4(sum.xz | sum.yw << 16, floatBitsToUint(side * distance), all_rays << 16 | unfinished));
+}
+
+// A point takes its shadow and occlusion from whichever of the four nearest pixel centres shows the
+// most similar distance.
+vec2 light_reaching(int ray, float distance) {
+    ivec2 first = pixel - ivec2(lessThan(point_of(ray), vec2(0.5)));
+    float least = NO_SURFACE;
+    int nearest = 0;
+    [[unroll]] for (int corner = 0; corner < 4; corner++) {
+        int index = pixel_index(first + ivec2(corner & 1, corner >> 1));
+        float difference = abs(uintBitsToFloat(texelFetch(camera_rays, index).x) - distance);
+        nearest = difference < least ? index : nearest;
+        least = min(least, difference);
+    }
+    return least < 0.5 * NO_SURFACE ? unpackUnorm2x16(texelFetch(lights, nearest).x) : vec2(1);
+}
+
+void finish(int ray, float distance, Surface surface) {
+    vec2 reaches = STYLE == STYLE_GLOSSY ? light_reaching(ray, distance) : vec2(1);
+    vec3 colour = styled(STYLE, surface.colour, surface.normal, direction_of(ray), reaches);
+    if (distance < NO_SURFACE) sum += ivec4(vec4(sqrt(clamp(colour, 0.0, 1.0)), 1) * SUM_UNIT + 0.5);
+    save_progress(lowest_bit(unfinished), 0.0, 0.0);
+}
+
+// The index of the pixel that is edge number `edge`.
+int find_pixel(int edge, int pixel_count) {
+    int low = 0, high = pixel_count;
+    do {
+        int middle = low + high >> 1;
+        bool is_after = int(texelFetch(edges_before, middle).x) <= edge;
+        low = is_after ? middle : low;
+        high = is_after ? high : middle;
+    } while (high - low > 1);
+    return low;
+}
+
+void main() {
+    load_scene();
+    frame = frame_block;
+    push = push_block;
+    int pixel_count = frame.pitch * frame.rows;
+    int edge_count = int(texelFetch(edges_before, pixel_count).x);
+    int groups = (edge_count + GROUP_SIZE - 1) / GROUP_SIZE;
+    // Groups alternate between the halves of the dispatch, which a software driver gives to two threads.
+    int group = group_index(), first_half = groups + 1 >> 1;
+    group = group < first_half ? 2 * group : 2 * (group - first_half) + 1;
+    int edge = group * GROUP_SIZE + int(gl_LocalInvocationID.x);
+    int index = find_pixel(edge, pixel_count);
+    pixel = column_and_row(index, frame.pitch) + ivec2(0, frame.first_row);
+
+    uvec4 state = imageLoad(edge_states, index);
+    sum = ivec4(state.x & 0xffff, state.x >> 16, state.y & 0xffff, state.y >> 16);
+    all_rays = int(state.w >> 16);
+    unfinished = edge < edge_count && push.resumes != 0 ? int(state.w & 0xffff) : 0;
+    side = int(state.z) < 0 ? -1.0 : 1.0, resumed_length = 0.0, flags = 0;
+    [[unroll]] for (int ray = 0; ray < MAX_RAYS; ray++)
+        distances[ray] = ray == lowest_bit(unfinished) ? abs(uintBitsToFloat(state.z)) : 0.0;
+
+    if (unfinished != 0) {
+        trace();
+        vec3 root = vec3(sum.rgb) / float(max(sum.a, 1));
+        float coverage = float(sum.a) / (SUM_UNIT * (all_rays == 0xffff ? 16.0 : 4.0));
+        if (unfinished == 0) imageStore(pixels, canvas_index(pixel), uvec4(finished_pixel(root * root, coverage)));
+    }
+    // The first round only sizes the second.
+    if (unfinished != 0 || push.resumes == 0 && edge == 0) ask_for_round(groups);
+}

@@ -1,0 +1,48 @@
+// Gives each ball its key: its sign, its class of size, and its place on a Hilbert curve (Skilling,
+// 2004). Any run of that curve is compact, so halving the sorted balls makes a good tree.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "rays/rays.h"
+
+layout(binding = 4, rg32ui) uniform uimageBuffer earlier_pairs;
+layout(binding = 5, rg32ui) uniform writeonly uimageBuffer pairs;
+layout(push_constant) uniform Push { KeysPush push_block; };
+
+uvec2 append_bit(uvec2 key, uint bit) {
+    return uvec2(key.x << 1 | bit, key.y << 1 | key.x >> 31);
+}
+
+uvec2 append_curve(uvec2 key, uvec3 cell, int bits) {
+    uint parity = 0;
+    do {
+        bits--;
+        uint below = (1u << bits) - 1;
+        [[unroll]] for (int axis = 0; axis < 3; axis++) {
+            uint bit = cell[axis] >> bits & 1;
+            uint swapped = bit == 0 ? (cell.x ^ cell[axis]) & below : 0;
+            cell[axis] ^= swapped;
+            cell.x ^= bit == 0 ? swapped : below;
+            parity ^= bit;
+            key = append_bit(key, parity);
+        }
+    } while (bits > 0);
+    return key;
+}
+
+void main() {
+    load_scene();
+    KeysPush push = push_block;
+    int place = min(invocation_index(), scene.count - 1);
+    uint earlier = imageLoad(earlier_pairs, place).y;
+    int index = push.word == 0 ? place : int(earlier);
+    Shape shape = load_shape(index);
+
+    int octaves = floatBitsToInt(push.largest_support) - floatBitsToInt(shape.support) >> 23;
+    int size_class = clamp(octaves >> 1, 0, (1 << push.size_bits) - 1);
+    int carves = int(load_look(index).amplitude < 0.0);
+    vec3 cell = clamp((shape.centre - push.grid.xyz) * push.grid.w, 0.0, float((1 << push.bits) - 1));
+    uvec2 key = append_curve(uvec2(carves << push.size_bits | size_class, 0), uvec3(cell), push.bits);
+    if (invocation_index() < scene.count)
+        imageStore(pairs, place, uvec4(push.word == 0 ? key.x : key.y, index, 0, 0));
+}

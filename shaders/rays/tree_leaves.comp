@@ -1,0 +1,27 @@
+// Copies the balls, in their sorted order, into the tree's lowest level.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "rays/node.glsl"
+
+layout(binding = 4) uniform utextureBuffer sorted;
+layout(binding = 5, rgba32ui) uniform writeonly uimageBuffer node_bounds;
+layout(binding = 6, rgba32ui) uniform writeonly uimageBuffer node_looks;
+layout(push_constant) uniform Push { TreePush push_block; };
+
+void main() {
+    load_scene();
+    TreePush push = push_block;
+    int place = invocation_index();
+    int index = int(texelFetch(sorted, clamp(place, 0, max(push.count - 1, 0))).y);
+    Shape shape = load_shape(index);
+    Look look = load_look(index);
+    float support = shape.support * push.scale;
+    bool adds = place < push.count && support > 1e-15 && look.amplitude != 0.0 &&
+                (ENDLESS || abs(look.offset) < shape.support);
+    uvec2 numbers = floatBitsToUint(vec2(look.amplitude / scene.threshold, look.offset * push.scale));
+    if (place > push.count) return;
+    imageStore(node_bounds, place,
+               adds ? floatBitsToUint(vec4(shape.centre * push.scale, support)) : uvec4(0));
+    imageStore(node_looks, place, adds ? uvec4(numbers.x, look.colour, numbers.y, 0) : uvec4(0));
+}

@@ -1,0 +1,94 @@
+// Makes one level of the tree from the level below.
+#version 450
+#include "dispatch.glsl"
+#include "colour.glsl"
+#include "kernel.h"
+
+layout(constant_id = 0) const int KERNEL = KERNEL_SEXTIC;
+#include "rays/node.glsl"
+
+layout(binding = 0, rgba32ui) uniform uimageBuffer node_bounds;
+layout(binding = 1, rgba32ui) uniform uimageBuffer node_looks;
+layout(binding = 2, rgba32ui) uniform uimageBuffer node_spreads;
+layout(push_constant) uniform Push { TreePush push_block; };
+
+struct Node {
+    uvec4 bounds, look, spread;
+};
+
+Node load_node(int count, int index) {
+    return Node(imageLoad(node_bounds, index), imageLoad(node_looks, index),
+                ENDLESS ? imageLoad(node_spreads, spread_index(count, index)) : uvec4(0));
+}
+
+// A crowd at one point then costs no more than one ball.
+bool coincide(Node a, Node b) {
+    return is_ball(a.bounds) && a.bounds == b.bounds && a.look.z == b.look.z &&
+           int(a.look.x ^ b.look.x) >= 0;
+}
+
+Node merged(Node a, Node b) {
+    float first = uintBitsToFloat(a.look.x), second = uintBitsToFloat(b.look.x);
+    vec3 colour = mix(unpack_linear(a.look.y), unpack_linear(b.look.y), second / (first + second));
+    a.look.x = floatBitsToUint(first + second);
+    a.look.y = a.look.y == b.look.y ? a.look.y : pack_pixel(vec4(srgb_from_linear(colour), 1), false);
+    return a;
+}
+
+// A box keeps its exact half sizes in its look, so that rounding does not add up.
+vec3 exact_half_size(Node node) {
+    return uintBitsToFloat(is_ball(node.bounds) ? node.bounds.www : node.look.xyz);
+}
+
+Node boxed(Node a, Node b) {
+    vec3 first = uintBitsToFloat(a.bounds.xyz), second = uintBitsToFloat(b.bounds.xyz);
+    vec3 low = min(first - exact_half_size(a), second - exact_half_size(b));
+    vec3 high = max(first + exact_half_size(a), second + exact_half_size(b));
+    vec3 centre = 0.5 * (low + high);
+    vec3 half_size = 0.5 * (high - low) + 2e-7 * abs(centre);
+    vec3 apart = abs(second - first);
+    int axis = apart.x >= max(apart.y, apart.z) ? 0 : apart.y >= apart.z ? 1 : 2;
+    bvec3 back = lessThan(second, first);
+    int order = axis + ((axis == 0 ? back.x : axis == 1 ? back.y : back.z) ? 4 : 0);
+    return Node(uvec4(floatBitsToUint(centre), pack_box(half_size, order)),
+                uvec4(floatBitsToUint(half_size), 0), uvec4(0));
+}
+
+Node grouped(Node a, Node b) {
+    vec4 first = uintBitsToFloat(a.bounds), second = uintBitsToFloat(b.bounds);
+    Group one = group_of(first, a.look), other = group_of(second, b.look);
+    bool same_sign = sign(one.mass) * sign(other.mass) > 0.0;
+    float mass = same_sign ? one.mass + other.mass : 0.0;
+    float share = same_sign ? other.mass / mass : 0.5;
+    vec3 apart = second.xyz - first.xyz;
+    vec2 offsets = vec2(squared(one.offset), squared(other.offset));
+    // Offsets that differ count as distance.
+    vec2 reaches = sqrt(dot(apart, apart) * vec2(squared(share), squared(1.0 - share)) +
+                        abs(offsets.x - offsets.y) * vec2(share, 1.0 - share));
+    float radius = max(max(reaches.x + max(-first.w, 0.0), reaches.y + max(-second.w, 0.0)), 1e-15);
+    mat3 spread = spread_of(first, a.spread) * (1.0 - share) + spread_of(second, b.spread) * share +
+                  outerProduct(apart, apart) * (share * (1.0 - share));
+    vec4 look = vec4(mass, max(one.support, other.support), sqrt(mix(offsets.x, offsets.y, share)),
+                     one.positive_mass + other.positive_mass);
+    return Node(floatBitsToUint(vec4(first.xyz + share * apart, -radius)), floatBitsToUint(look),
+                pack_spread(spread * (1.0 / squared(radius))));
+}
+
+void main() {
+    TreePush push = push_block;
+    int place = invocation_index();
+    int size = level_size(push.count, push.level);
+    int first = level_start(push.count, push.level - 1) + 2 * min(place, size - 1);
+    Node a = load_node(push.count, first), b = load_node(push.count, first + 1);
+
+    Node node = ENDLESS ? grouped(a, b) : boxed(a, b);
+    if (coincide(a, b)) node = merged(a, b);
+    if (is_empty(a.bounds)) node = b;
+    if (is_empty(b.bounds)) node = a;
+    if (place == size) node = Node(uvec4(0), uvec4(0), uvec4(0));
+    if (place > size) return;
+    int index = level_start(push.count, push.level) + place;
+    imageStore(node_bounds, index, node.bounds);
+    imageStore(node_looks, index, node.look);
+    if (ENDLESS) imageStore(node_spreads, spread_index(push.count, index), node.spread);
+}

@@ -1,0 +1,54 @@
+/* The pinhole camera: its axes, its checks and its default place. */
+#ifndef MB_CORE_CAMERA_H
+#define MB_CORE_CAMERA_H
+
+#include <math.h>
+#include <metaballs/metaballs.h>
+
+typedef struct mb_vector {
+    double x, y, z;
+} mb_vector;
+
+static inline mb_vector mb_vector_of(const double values[3]) {
+    return (mb_vector){values[0], values[1], values[2]};
+}
+
+/* a + times * b */
+static inline mb_vector mb_vector_add(mb_vector a, double times, mb_vector b) {
+    return (mb_vector){a.x + times * b.x, a.y + times * b.y, a.z + times * b.z};
+}
+
+static inline double mb_vector_dot(mb_vector a, mb_vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline mb_vector mb_vector_cross(mb_vector a, mb_vector b) {
+    return (mb_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* The zero vector stays as it is. */
+static inline mb_vector mb_vector_unit(mb_vector v) {
+    const double length = hypot(hypot(v.x, v.y), v.z);
+    return length > 0 ? (mb_vector){v.x / length, v.y / length, v.z / length} : v;
+}
+
+typedef struct mb_camera_axes {
+    mb_vector right, up, forward;
+} mb_camera_axes;
+
+/* Errors: MB_ERROR_ARGUMENT. */
+mb_status mb_camera_check(const mb_camera *camera, mb_error *error);
+
+/* Of a camera that has been checked. */
+mb_camera_axes mb_camera_axes_of(const mb_camera *camera);
+
+mb_vector mb_camera_direction(const mb_camera_axes *axes, double right, double up, double forward);
+
+/* Half the picture's height, one unit ahead. */
+double mb_camera_slope(const mb_camera *camera);
+
+/* Looks at the box's centre from the front right and a little above, from as near as shows all of
+ * it with this margin. `aspect` is width over height. */
+void mb_camera_frame(mb_camera *camera, const mb_box *box, double aspect, double margin);
+
+#endif

@@ -1,0 +1,11 @@
+/* The numbers that every ray pass of a frame reads: the camera, the lights and the rows. */
+#ifndef MB_PASSES_RAYS_FRAME_H
+#define MB_PASSES_RAYS_FRAME_H
+
+#include "passes/balls.h"
+#include "passes/canvas.h"
+#include "rays/rays.h"
+
+RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas);
+
+#endif

@@ -1,0 +1,216 @@
+#include "passes/rays/rays.h"
+
+#include "core/numbers.h"
+#include "layout.h"
+#include "passes/rays/frame.h"
+#include "passes/scan.h"
+
+static const uint32_t trace_code[] =
+#include "trace.comp.inc"
+    ;
+static const uint32_t occlusion_code[] =
+#include "occlusion.comp.inc"
+    ;
+static const uint32_t compose_code[] =
+#include "compose.comp.inc"
+    ;
+static const uint32_t edges_code[] =
+#include "trace_edges.comp.inc"
+    ;
+static const uint32_t depth_code[] =
+#include "depth.comp.inc"
+    ;
+
+enum {
+    MAX_ROUNDS = 1024,
+    SHARED_ROUNDS = 2, /* after these, each ray gets an invocation of its own */
+    SLOT_WORDS = 4,    /* for a round's three group counts */
+    GAVE_UP_SLOT = 0,  /* where the last round asks for one more */
+    GROUP_SIDE = 8     /* in jobs */
+};
+
+static const int round_counts[] = {[MB_EFFORT_FIRST_TRY] = 4,
+                                   [MB_EFFORT_RECORDED] = 8,
+                                   [MB_EFFORT_HIGH] = 96,
+                                   [MB_EFFORT_UTMOST] = MAX_ROUNDS};
+
+typedef struct job {
+    mb_batch *batch;
+    mb_ray_pass *pass;
+    const mb_balls *balls;
+    const mb_canvas *canvas;
+    mb_effort effort;
+    RayFrame frame;
+    uint32_t pixels; /* that are traced */
+} job;
+
+/* The software driver caps an invocation's loop turns, and one pass over a ray's balls must fit.
+ * Longer turns take longer to compile, so they are used only where they are needed. */
+static uint32_t balls_a_turn(const job *j, int round) {
+    const bool is_direct = j->canvas->picture->method == MB_METHOD_DIRECT;
+    if (!j->batch->gpu->is_processor || round < SHARED_ROUNDS) return 1;
+    if (j->effort < (is_direct ? MB_EFFORT_RECORDED : MB_EFFORT_HIGH)) return 1;
+    return j->balls->capacity > 1 << 18 ? 32 : j->balls->capacity > 1 << 13 ? 8 : 1;
+}
+
+static int side_bits(const job *j, int round) {
+    return round >= SHARED_ROUNDS ? 0 : j->batch->gpu->is_processor ? 2 : 1;
+}
+
+static uint32_t trace_groups(const job *j, int round) {
+    const uint32_t side = GROUP_SIDE << side_bits(j, round);
+    return mb_divide_up((uint32_t)j->frame.size.x, side) *
+           mb_divide_up((uint32_t)j->frame.rows, side);
+}
+
+/* The constants and bindings of a shader that includes bundle.glsl, up to its rays' states. */
+static mb_dispatch tracer(const job *j, mb_shader shader, const mb_buffer *states) {
+    const mb_ray_pass *pass = j->pass;
+    return (mb_dispatch){
+        .shader = shader,
+        .constants = {j->balls->falloff.kernel, j->canvas->picture->method == MB_METHOD_DIRECT},
+        .bindings = {MB_BALL_BINDINGS(j->balls), mb_reads(&pass->tree.bounds, MB_UVEC4),
+                     mb_reads(&pass->tree.looks, MB_UVEC4), mb_reads(&pass->tree.spreads, MB_UVEC4),
+                     mb_uniform(&pass->frame), mb_writes(&pass->rounds, MB_UINT),
+                     mb_writes(states, MB_UVEC4)}};
+}
+
+/* The first round has the dispatch's groups, and each later one those that the last asked for. */
+static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
+    const int count = round_counts[j->effort];
+    const mb_buffer *rounds = &j->pass->rounds;
+    mb_batch_fill(j->batch, rounds, SLOT_WORDS * 4, (VkDeviceSize)count * SLOT_WORDS * 4, 0);
+    for (int round = 0; round < count; round++) {
+        const TracePush push = {
+            .kind = kind,
+            .side_bits = side_bits(j, round),
+            .resumes = round > 0,
+            .next_slot = round + 1 < count ? (round + 1) * SLOT_WORDS : GAVE_UP_SLOT,
+            .next_groups = (int)trace_groups(j, round + 1),
+            .max_row = (int)MB_MIN(j->batch->gpu->limits.maxComputeWorkGroupCount[0], 1 << 24),
+            .two = 2};
+        dispatch.constants[2] = balls_a_turn(j, round);
+        dispatch.push = &push;
+        dispatch.push_size = sizeof push;
+        dispatch.indirect = round > 0 ? rounds : NULL;
+        dispatch.indirect_offset = (VkDeviceSize)round * SLOT_WORDS * 4;
+        mb_batch_dispatch(j->batch, &dispatch);
+    }
+}
+
+static void record_trace(const job *j, int kind) {
+    const mb_ray_pass *pass = j->pass;
+    const bool to_light = kind == RAYS_TO_LIGHT;
+    mb_dispatch dispatch =
+        tracer(j, MB_SHADER(trace_code), to_light ? &pass->other_rays : &pass->camera_rays);
+    dispatch.bindings[10] = mb_reads(to_light ? &pass->camera_rays : &pass->other_rays, MB_UVEC4);
+    dispatch.groups = trace_groups(j, 0);
+    record_rounds(j, dispatch, kind);
+    mb_batch_mark(j->batch, to_light ? "shadows" : "trace");
+}
+
+/* The bindings and groups of a shader that includes pixel_pass.glsl. */
+static mb_dispatch pixel_pass(const job *j, mb_shader shader) {
+    return (mb_dispatch){
+        .shader = shader,
+        .bindings = {mb_uniform(&j->pass->frame), mb_reads(&j->pass->camera_rays, MB_UVEC4)},
+        .groups = mb_divide_up(j->pixels, GROUP_SIZE)};
+}
+
+static void record_depth(const job *j) {
+    mb_dispatch dispatch = pixel_pass(j, MB_SHADER(depth_code));
+    dispatch.bindings[2] = mb_writes(j->canvas->values, MB_UINT);
+    mb_batch_dispatch(j->batch, &dispatch);
+    mb_batch_mark(j->batch, "depth");
+}
+
+static void record_occlusion(const job *j) {
+    mb_dispatch dispatch = pixel_pass(j, MB_SHADER(occlusion_code));
+    dispatch.constants[0] = j->canvas->picture->occlusion;
+    dispatch.bindings[2] = mb_reads(&j->pass->other_rays, MB_UVEC4);
+    dispatch.bindings[3] = mb_writes(&j->pass->samples, MB_UVEC2);
+    mb_batch_dispatch(j->batch, &dispatch);
+    mb_batch_mark(j->batch, "occlusion");
+}
+
+static void record_compose(const job *j) {
+    const mb_ray_pass *pass = j->pass;
+    mb_dispatch dispatch = pixel_pass(j, MB_SHADER(compose_code));
+    dispatch.constants[0] = j->canvas->picture->style;
+    dispatch.constants[1] = j->canvas->picture->antialias;
+    dispatch.bindings[2] = mb_reads(&pass->samples, MB_UVEC2);
+    dispatch.bindings[3] = mb_writes(j->canvas->pixels, MB_UINT);
+    dispatch.bindings[4] = mb_writes(&pass->lights, MB_UINT);
+    dispatch.bindings[5] = mb_writes(&pass->edges, MB_UINT);
+    dispatch.bindings[6] = mb_writes(&pass->other_rays, MB_UVEC4);
+    mb_batch_dispatch(j->batch, &dispatch);
+    mb_batch_mark(j->batch, "shade");
+}
+
+static void record_edges(const job *j) {
+    const mb_ray_pass *pass = j->pass;
+    mb_batch_fill(j->batch, &pass->edges, (VkDeviceSize)j->pixels * 4, 16, 0);
+    mb_scan_record(j->batch, &pass->scan, &pass->edges, j->pixels + 1);
+    mb_dispatch dispatch = tracer(j, MB_SHADER(edges_code), &pass->other_rays);
+    dispatch.constants[3] = j->canvas->picture->style;
+    dispatch.bindings[10] = mb_reads(&pass->edges, MB_UINT);
+    dispatch.bindings[11] = mb_reads(&pass->camera_rays, MB_UVEC4);
+    dispatch.bindings[12] = mb_reads(&pass->lights, MB_UINT);
+    dispatch.bindings[13] = mb_writes(j->canvas->pixels, MB_UINT);
+    dispatch.groups = 1;
+    record_rounds(j, dispatch, RAYS_FROM_CAMERA);
+    mb_batch_mark(j->batch, "antialias");
+}
+
+static void reserve(const job *j) {
+    mb_batch *batch = j->batch;
+    mb_ray_pass *pass = j->pass;
+    const VkDeviceSize pixels = j->pixels;
+    const VkDeviceSize coloured = j->canvas->pixels ? pixels : 1;
+    mb_batch_reserve(batch, &pass->frame, sizeof(RayFrame));
+    mb_batch_reserve(batch, &pass->rounds, (VkDeviceSize)(MAX_ROUNDS + 1) * SLOT_WORDS * 4);
+    mb_batch_reserve(batch, &pass->camera_rays, pixels * 16);
+    mb_batch_reserve(batch, &pass->other_rays, coloured * 16);
+    mb_batch_reserve(batch, &pass->samples, coloured * 8);
+    mb_batch_reserve(batch, &pass->lights, coloured * 4);
+    mb_batch_reserve(batch, &pass->edges, coloured * 4 + 16);
+    mb_scan_reserve(batch, &pass->scan, (uint32_t)coloured + 1);
+    if (batch->status != MB_OK || pass->gave_up.handle) return;
+    batch->status = mb_buffer_reserve(batch->gpu, &pass->gave_up, 4, MB_MEMORY_HOST, batch->error);
+    (void)mb_ray_pass_gave_up(pass);
+}
+
+void mb_ray_pass_record(mb_batch *batch, mb_ray_pass *pass, mb_sort *sort, const mb_balls *balls,
+                        const mb_canvas *canvas, mb_effort effort) {
+    job j = {batch, pass, balls, canvas, effort, mb_ray_frame(balls, canvas), 0};
+    j.pixels = canvas->pitch * (uint32_t)j.frame.rows;
+    reserve(&j);
+    mb_tree_record(batch, &pass->tree, sort, balls);
+    mb_batch_update(batch, &pass->frame, 0, &j.frame, sizeof j.frame);
+    mb_batch_fill(batch, &pass->rounds, GAVE_UP_SLOT, SLOT_WORDS * 4, 0);
+
+    record_trace(&j, RAYS_FROM_CAMERA);
+    if (canvas->values) record_depth(&j);
+    if (canvas->pixels && canvas->picture->style == MB_STYLE_GLOSSY) {
+        record_trace(&j, RAYS_TO_LIGHT);
+        record_occlusion(&j);
+    }
+    if (canvas->pixels) record_compose(&j);
+    if (canvas->pixels && canvas->picture->antialias) record_edges(&j);
+    mb_batch_copy(batch, &pass->rounds, &pass->gave_up, (VkBufferCopy){.size = 4});
+}
+
+bool mb_ray_pass_gave_up(mb_ray_pass *pass) {
+    uint32_t *groups = pass->gave_up.mapped;
+    if (!groups || !*groups) return false;
+    *groups = 0;
+    return true;
+}
+
+void mb_ray_pass_release(mb_gpu *gpu, mb_ray_pass *pass) {
+    mb_buffer *buffers[] = {&pass->frame,      &pass->rounds,  &pass->camera_rays,
+                            &pass->other_rays, &pass->samples, &pass->lights,
+                            &pass->edges,      &pass->scan,    &pass->gave_up};
+    for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
+    mb_tree_release(gpu, &pass->tree);
+}

@@ -1,0 +1,106 @@
+#include "passes/rays/tree.h"
+
+#include "core/numbers.h"
+#include "layout.h"
+#include "rays/rays.h"
+
+static const uint32_t keys_code[] =
+#include "tree_keys.comp.inc"
+    ;
+static const uint32_t leaves_code[] =
+#include "tree_leaves.comp.inc"
+    ;
+static const uint32_t level_code[] =
+#include "tree_level.comp.inc"
+    ;
+
+enum { MIN_CURVE_BITS = 9, MAX_CURVE_BITS = 19, MAX_SIZE_BITS = 3, MAX_LEVELS = 25 };
+
+/* Even a tree of no balls has one, which is empty. */
+static int leaf_count(const mb_balls *balls) {
+    return (int)MB_MAX(balls->count, 1);
+}
+
+double mb_tree_scale(const mb_balls *balls) {
+    const double support = balls->traits.max_radius * balls->falloff.support_scale;
+    return support > 0 ? ldexp(1, -MB_CLAMP(ilogb(support), -100, 100)) : 1;
+}
+
+int mb_tree_top_level(const mb_balls *balls) {
+    int level = 1;
+    while (level_size(leaf_count(balls), level) > 1) level++;
+    return level;
+}
+
+/* The curve's cells are no larger than the smallest ball, however far apart the balls lie. */
+static KeysPush plan_keys(const mb_balls *balls) {
+    const mb_traits *traits = &balls->traits;
+    const double *low = traits->centres.low;
+    double width = 1e-30;
+    for (int axis = 0; axis < 3; axis++) width = fmax(width, traits->centres.high[axis] - low[axis]);
+    KeysPush push = {.largest_support = (float)(traits->max_radius * balls->falloff.support_scale),
+                     .bits = MIN_CURVE_BITS};
+    while (push.bits < MAX_CURVE_BITS && ldexp(traits->min_radius, push.bits) < width) push.bits++;
+    while (push.size_bits < MAX_SIZE_BITS &&
+           ldexp(traits->min_radius, 2 << push.size_bits) <= traits->max_radius)
+        push.size_bits++;
+    /* Far groups of inverse-square balls are the better for taking all sizes. */
+    if (balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE) push.size_bits = 0;
+    push.grid = (vec4){(float)low[0], (float)low[1], (float)low[2],
+                       (float)fmin(ldexp(1 / width, push.bits), 1e30)};
+    return push;
+}
+
+static const mb_buffer *record_sort(mb_batch *batch, const mb_sort *sort, const mb_balls *balls) {
+    KeysPush push = plan_keys(balls);
+    const mb_buffer *sorted = &sort->pairs[0];
+    for (int bits = 3 * push.bits + push.size_bits + 1; bits > 0; bits -= 32, push.word++) {
+        mb_batch_dispatch(
+            batch, &(mb_dispatch){.shader = MB_SHADER(keys_code),
+                                  .bindings = {MB_BALL_BINDINGS(balls), mb_writes(sorted, MB_UVEC2),
+                                               mb_writes(&sort->pairs[0], MB_UVEC2)},
+                                  MB_PUSH(push),
+                                  .groups = mb_divide_up(balls->count, GROUP_SIZE)});
+        sorted = mb_sort_record(batch, sort, balls->count, UINT32_MAX >> MB_MAX(32 - bits, 0));
+    }
+    mb_batch_mark(batch, "sort");
+    return sorted;
+}
+
+void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_balls *balls) {
+    const bool endless = balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE;
+    const VkDeviceSize nodes = (VkDeviceSize)level_start((int)balls->capacity, MAX_LEVELS + 1);
+    mb_sort_reserve(batch, sort, balls->capacity);
+    mb_batch_reserve(batch, &tree->bounds, nodes * 16);
+    mb_batch_reserve(batch, &tree->looks, nodes * 16);
+    mb_batch_reserve(batch, &tree->spreads, (endless ? nodes - balls->capacity : 1) * 16);
+
+    const mb_buffer *sorted = record_sort(batch, sort, balls);
+    TreePush push = {.count = leaf_count(balls), .scale = (float)mb_tree_scale(balls)};
+    mb_batch_dispatch(
+        batch, &(mb_dispatch){.shader = MB_SHADER(leaves_code),
+                              .constants = {endless ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},
+                              .bindings = {MB_BALL_BINDINGS(balls), mb_reads(sorted, MB_UVEC2),
+                                           mb_writes(&tree->bounds, MB_UVEC4),
+                                           mb_writes(&tree->looks, MB_UVEC4)},
+                              MB_PUSH(push),
+                              .groups = mb_divide_up((uint32_t)push.count + 1, GROUP_SIZE)});
+    for (push.level = 1; push.level <= mb_tree_top_level(balls); push.level++) {
+        const uint32_t size = (uint32_t)level_size(push.count, push.level);
+        mb_batch_dispatch(
+            batch, &(mb_dispatch){.shader = MB_SHADER(level_code),
+                                  .constants = {endless ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},
+                                  .bindings = {mb_writes(&tree->bounds, MB_UVEC4),
+                                               mb_writes(&tree->looks, MB_UVEC4),
+                                               mb_writes(&tree->spreads, MB_UVEC4)},
+                                  MB_PUSH(push),
+                                  .groups = mb_divide_up(size + 1, GROUP_SIZE)});
+    }
+    mb_batch_mark(batch, "tree");
+}
+
+void mb_tree_release(mb_gpu *gpu, mb_tree *tree) {
+    mb_buffer_release(gpu, &tree->bounds);
+    mb_buffer_release(gpu, &tree->looks);
+    mb_buffer_release(gpu, &tree->spreads);
+}

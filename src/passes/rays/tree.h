@@ -1,0 +1,24 @@
+/* A tree of bounding boxes over the balls, built anew on the device for each frame.
+ * shaders/rays/node.glsl describes its nodes. */
+#ifndef MB_PASSES_RAYS_TREE_H
+#define MB_PASSES_RAYS_TREE_H
+
+#include "passes/balls.h"
+#include "passes/sort.h"
+
+/* 64 bytes a ball, and 16 more for inverse-square. */
+typedef struct mb_tree {
+    mb_buffer bounds, looks, spreads;
+} mb_tree;
+
+/* The tree's units over the scene's. It is a power of two, so scaling rounds nothing. */
+double mb_tree_scale(const mb_balls *balls);
+
+/* The root's level. */
+int mb_tree_top_level(const mb_balls *balls);
+
+void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_balls *balls);
+
+void mb_tree_release(mb_gpu *gpu, mb_tree *tree);
+
+#endif
