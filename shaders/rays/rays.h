@@ -34,7 +34,6 @@ SHARED_STRUCT(RayFrame) {
     vec4 eye;
     /* Pixel (x, y) of the picture looks along corner + x * right + y * down. */
     vec4 corner, right, down;
-    vec4 forward;
     vec4 light, light_u, light_v; /* towards the key light, and its half width on two axes */
     vec4 sky;                     /* upwards */
     vec4 background;              /* sRGB */
@@ -49,7 +48,6 @@ SHARED_STRUCT(RayFrame) {
     float pixel_angle;
     float scale;
     float occlusion_radius, line_width; /* in pixels */
-
 };
 
 #define RAYS_FROM_CAMERA 0

@@ -17,7 +17,7 @@ void main() {
     Shape shape = load_shape(index);
     Look look = load_look(index);
     float support = shape.support * push.scale;
-    bool adds = place < push.count && support > 1e-15 && look.amplitude != 0.0 &&
+    bool adds = place < scene.count && support > 1e-15 && look.amplitude != 0.0 &&
                 (ENDLESS || abs(look.offset) < shape.support);
     uvec2 numbers = floatBitsToUint(vec2(look.amplitude / scene.threshold, look.offset * push.scale));
     if (place > push.count) return;

@@ -73,7 +73,7 @@ static void stand_back(mb_camera *camera, mb_vector bearing, double distance) {
 void mb_camera_frame(mb_camera *camera, const mb_box *box, double aspect, double margin) {
     const mb_vector bearing = default_bearing(camera);
     const mb_camera trial = {.position = {bearing.x, bearing.y, bearing.z},
-                       .up = {camera->up[0], camera->up[1], camera->up[2]}};
+                             .up = {camera->up[0], camera->up[1], camera->up[2]}};
     const mb_camera_axes axes = mb_camera_axes_of(&trial);
     const double slope = mb_camera_slope(camera) / margin;
     double distance = 0;

@@ -1,4 +1,5 @@
 /* Describing pictures: defaults, checks and framing. */
+#include "core/camera.h"
 #include "core/error.h"
 #include "core/numbers.h"
 
@@ -31,6 +32,14 @@ static mb_status check_view(const mb_picture *picture, mb_error *error) {
     return MB_OK;
 }
 
+static mb_status check_3d(const mb_picture *picture, mb_error *error) {
+    if (picture->style > MB_STYLE_MASK)
+        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
+                       "this style shows the field on a plane, so it needs a 2D picture or slice; "
+                       "in 3D use glossy, flat or mask");
+    return mb_camera_check(&picture->camera, error);
+}
+
 mb_status mb_picture_check(const mb_picture *picture, mb_error *error) {
     MB_REQUIRE(error, picture);
     if (!picture->width || !picture->height)
@@ -44,6 +53,7 @@ mb_status mb_picture_check(const mb_picture *picture, mb_error *error) {
         !(picture->line_width > 0 && isfinite(picture->line_width)))
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the line width must be positive");
     if (picture->dims == 2) return check_view(picture, error);
+    if (picture->dims == 3) return check_3d(picture, error);
     return MB_FAIL(error, MB_ERROR_ARGUMENT, "a picture has 2 or 3 dimensions, not %d",
                    picture->dims);
 }
@@ -61,5 +71,9 @@ static void frame_view(mb_picture *picture, const mb_box *extent) {
 
 void mb_picture_frame(mb_picture *picture, const mb_box *extent) {
     if (!picture || !extent) return;
-    frame_view(picture, extent);
+    const double aspect = (double)MB_MAX(picture->width, 1) / MB_MAX(picture->height, 1);
+    if (picture->dims == 3)
+        mb_camera_frame(&picture->camera, extent, aspect, 1);
+    else
+        frame_view(picture, extent);
 }

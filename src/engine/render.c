@@ -12,6 +12,7 @@ typedef struct frame {
     mb_canvas canvas;
     const mb_target *target; /* gets a copy, if set */
     bool reads_back;         /* into the staging buffer */
+    mb_effort effort;
 } frame;
 
 static uint32_t whole_tiles(uint32_t pixels) {
@@ -23,7 +24,8 @@ static frame whole_frame(mb_scene *scene, const mb_picture *picture) {
                    .canvas = {.picture = picture,
                               .row_count = picture->height,
                               .pitch = whole_tiles(picture->width),
-                              .pixels = &scene->pixels}};
+                              .pixels = &scene->pixels},
+                   .effort = MB_EFFORT_RECORDED};
 }
 
 static VkDeviceSize canvas_bytes(const mb_canvas *canvas) {
@@ -37,7 +39,11 @@ static void record_frame(mb_batch *batch, const void *job) {
     if (canvas->pixels) mb_batch_reserve(batch, &scene->pixels, canvas_bytes(canvas));
     if (canvas->values) mb_batch_reserve(batch, &scene->values, canvas_bytes(canvas));
 
-    mb_picture_pass_record(batch, &scene->picture_pass, &scene->sort, &scene->balls, canvas);
+    if (canvas->picture->dims == 3)
+        mb_ray_pass_record(batch, &scene->ray_pass, &scene->sort, &scene->balls, canvas,
+                           drawn->effort);
+    else
+        mb_picture_pass_record(batch, &scene->picture_pass, &scene->sort, &scene->balls, canvas);
 
     if (drawn->reads_back)
         mb_batch_copy(batch, canvas->pixels ? canvas->pixels : canvas->values, &scene->staging,
@@ -53,6 +59,25 @@ static void record_frame(mb_batch *batch, const void *job) {
 
 static mb_work work_of(const frame *drawn, const mb_motion *motion) {
     return (mb_work){drawn->scene, motion, 1, record_frame, drawn};
+}
+
+static mb_status fail_unfinished(const char *frame_name, mb_error *error) {
+    return MB_FAIL(error, MB_ERROR_LIMIT,
+                   "rays of %s met more balls at once than the device can sum in time", frame_name);
+}
+
+/* Draws the frame again, with more effort, for as long as rays are left unfinished. */
+static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timing,
+                           mb_error *error) {
+    static const mb_effort efforts[] = {MB_EFFORT_FIRST_TRY, MB_EFFORT_HIGH, MB_EFFORT_UTMOST};
+    for (size_t i = 0; i < MB_LENGTH(efforts); i++) {
+        drawn.effort = efforts[i];
+        const mb_work work = work_of(&drawn, i == 0 ? motion : NULL);
+        MB_TRY(mb_work_run(&work, timing, error));
+        if (drawn.canvas.picture->dims == 2 || !mb_ray_pass_gave_up(&drawn.scene->ray_pass))
+            return MB_OK;
+    }
+    return fail_unfinished("this picture", error);
 }
 
 static mb_status read_rows(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
@@ -74,8 +99,7 @@ static mb_status read_rows(mb_scene *scene, const mb_picture *picture, uint32_t 
         canvas->row_count = MB_MIN(band_rows, row_count - done);
         MB_TRY(mb_buffer_reserve(scene->gpu, &scene->staging, canvas_bytes(canvas), MB_MEMORY_HOST,
                                  error));
-        const mb_work work = work_of(&band, NULL);
-        MB_TRY(mb_work_run(&work, NULL, error));
+        MB_TRY(run_frame(band, NULL, NULL, error));
         for (size_t row = 0; row < canvas->row_count; row++)
             memcpy((char *)rows + (done + row) * row_bytes,
                    (const char *)scene->staging.mapped + row * canvas->pitch * 4, row_bytes);
@@ -105,9 +129,7 @@ mb_status mb_time_frame(mb_scene *scene, const mb_motion *motion, const mb_pictu
     MB_REQUIRE(error, scene);
     MB_REQUIRE(error, timing);
     MB_TRY(mb_picture_check(picture, error));
-    const frame drawn = whole_frame(scene, picture);
-    const mb_work work = work_of(&drawn, motion);
-    return mb_work_run(&work, timing, error);
+    return run_frame(whole_frame(scene, picture), motion, timing, error);
 }
 
 mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error) {
@@ -146,6 +168,7 @@ mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_motion *
     MB_TRY(mb_picture_check(picture, error));
     frame drawn = whole_frame(scene, picture);
     MB_TRY(check_target(target, picture, &drawn.canvas.swap_red_blue, error));
+    if (mb_ray_pass_gave_up(&scene->ray_pass)) return fail_unfinished("an earlier frame", error);
     drawn.target = target;
     drawn.canvas.values = target->depth ? &scene->values : NULL;
     const mb_work work = work_of(&drawn, motion);

@@ -31,6 +31,7 @@ void mb_scene_destroy(mb_scene *scene) {
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(scene->gpu, buffers[i]);
     mb_sort_release(scene->gpu, &scene->sort);
     mb_picture_pass_release(scene->gpu, &scene->picture_pass);
+    mb_ray_pass_release(scene->gpu, &scene->ray_pass);
     free(scene);
 }
 

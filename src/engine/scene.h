@@ -4,6 +4,7 @@
 
 #include "passes/balls.h"
 #include "passes/picture/picture.h"
+#include "passes/rays/rays.h"
 #include "passes/sort.h"
 
 struct mb_context {
@@ -36,6 +37,7 @@ struct mb_scene {
     mb_buffer pixels, values;
     mb_sort sort;
     mb_picture_pass picture_pass;
+    mb_ray_pass ray_pass;
 };
 
 /* Work on a scene: its waiting edits, then `steps` steps of motion, if any, then the recorder, if

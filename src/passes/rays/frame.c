@@ -6,7 +6,7 @@
 
 /* The key light stands above the camera's left shoulder, wherever the camera goes. */
 static const double key_right = -0.5, key_up = 0.68, key_back = 0.54;
-static const double key_half_width = 0.05; /* radians; it softens the shadows */
+static const double key_half_width = 0.05;  /* radians; it softens the shadows */
 static const double occlusion_share = 0.06; /* of the picture's shorter side */
 enum {
     MAX_OCCLUSION_RADIUS = 240,
@@ -24,8 +24,8 @@ static void set_camera(RayFrame *frame, const mb_balls *balls, const mb_picture 
     const double pixel = 2 * mb_camera_slope(&picture->camera) / picture->height;
     const mb_vector eye =
         mb_vector_add(mb_vector_of(picture->camera.position), -1, mb_vector_of(balls->origin));
-    const mb_vector corner = mb_camera_direction(&axes, -pixel * picture->width / 2,
-                                                 pixel * picture->height / 2, 1);
+    const mb_vector corner =
+        mb_camera_direction(&axes, -pixel * picture->width / 2, pixel * picture->height / 2, 1);
     frame->eye = to_floats(eye, mb_tree_scale(balls));
     frame->corner = to_floats(corner, 1);
     frame->right = to_floats(axes.right, pixel);

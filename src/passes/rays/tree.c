@@ -37,7 +37,8 @@ static KeysPush plan_keys(const mb_balls *balls) {
     const mb_traits *traits = &balls->traits;
     const double *low = traits->centres.low;
     double width = 1e-30;
-    for (int axis = 0; axis < 3; axis++) width = fmax(width, traits->centres.high[axis] - low[axis]);
+    for (int axis = 0; axis < 3; axis++)
+        width = fmax(width, traits->centres.high[axis] - low[axis]);
     KeysPush push = {.largest_support = (float)(traits->max_radius * balls->falloff.support_scale),
                      .bits = MIN_CURVE_BITS};
     while (push.bits < MAX_CURVE_BITS && ldexp(traits->min_radius, push.bits) < width) push.bits++;
