@@ -217,53 +217,49 @@ static int traits_of(const viewer_stage *stage) {
 }
 
 typedef struct binding {
-    help_line help; /* may be empty */
+    help_line help;        /* may be empty */
+    viewer_action *action; /* NULL for what the pointer does */
+    unsigned keys[3];
+    unsigned back_keys[3]; /* with none, Shift turns the others around */
     int needs;
-    viewer_action *action;      /* NULL for what the pointer does */
-    unsigned forth[3], back[3]; /* key codes; with none for back, Shift turns the others around */
     bool repeats;
 } binding;
 
 #define KEY(name) KEY_CODE(GLFW_KEY_##name)
 
 static const binding bindings[] = {
-    {.help = {"Left button", "spawn balls"}, FLAT | TOOL},
-    {.help = {"Right button", "carve"}, FLAT},
-    {.help = {"Drag", "pan"}, FLAT | NO_TOOL},
-    {.help = {"Middle or Shift drag", "pan"}, FLAT | TOOL},
-    {.help = {"Drag", "orbit"}, SOLID},
-    {.help = {"Right or Shift drag", "pan"}, SOLID},
-    {.help = {"Ctrl left button", "spawn balls"}, SOLID | TOOL},
-    {.help = {"Ctrl right button", "carve"}, SOLID},
+    {{"Left button", "spawn balls"}, .needs = FLAT | TOOL},
+    {{"Right button", "carve"}, .needs = FLAT},
+    {{"Drag", "pan"}, .needs = FLAT | NO_TOOL},
+    {{"Middle or Shift drag", "pan"}, .needs = FLAT | TOOL},
+    {{"Drag", "orbit"}, .needs = SOLID},
+    {{"Right or Shift drag", "pan"}, .needs = SOLID},
+    {{"Ctrl left button", "spawn balls"}, .needs = SOLID | TOOL},
+    {{"Ctrl right button", "carve"}, .needs = SOLID},
     {.help = {"Wheel", "zoom"}},
-    {.help = {"Arrows", "pan"}, FLAT},
-    {.help = {"Arrows", "orbit"}, SOLID},
-    {.action = nudge_sideways, {KEY(RIGHT)}, {KEY(LEFT)}, true},
-    {.action = nudge_upward, {KEY(UP)}, {KEY(DOWN)}, true},
-    {{"V", "reset the view"}, 0, reset_view, .forth = {'v', KEY(HOME)}},
-    {{"U", "up axis"}, SOLID, change_up_axis, .forth = {'u'}},
-    {{", and .", "move the cut"},
-     CUT,
-     move_cut,
-     {'.', '>', KEY(PAGE_UP)},
-     {',', '<', KEY(PAGE_DOWN)},
-     true},
-    {{"X", "axis of the cut"}, CUT | SEVERAL_CUTS, change_cut_axis, .forth = {'x'}},
-    {{"Space", "pause or play"}, 0, toggle_pause, .forth = {' '}},
-    {{"B and N", "previous, next frame"}, FRAMES, step_frame, {'n'}, {'b'}, true},
-    {{"S", "style"}, 0, change_style, .forth = {'s'}},
-    {{"K", "kernel"}, OWN_KERNEL, change_kernel, .forth = {'k'}},
-    {{"[ and ]", "threshold"}, 0, change_threshold, {']'}, {'['}, true},
+    {{"Arrows", "pan"}, .needs = FLAT},
+    {{"Arrows", "orbit"}, .needs = SOLID},
+    {.action = nudge_sideways, {KEY(RIGHT)}, {KEY(LEFT)}, .repeats = true},
+    {.action = nudge_upward, {KEY(UP)}, {KEY(DOWN)}, .repeats = true},
+    {{"V", "reset the view"}, reset_view, .keys = {'v', KEY(HOME)}},
+    {{"U", "up axis"}, change_up_axis, {'u'}, .needs = SOLID},
+    {{", and .", "move the cut"}, move_cut, {'.', KEY(PAGE_UP)}, {',', KEY(PAGE_DOWN)}, CUT, true},
+    {{"X", "axis of the cut"}, change_cut_axis, {'x'}, .needs = SEVERAL_CUTS},
+    {{"Space", "pause or play"}, toggle_pause, .keys = {' '}},
+    {{"B and N", "previous, next frame"}, step_frame, {'n'}, {'b'}, FRAMES, true},
+    {{"S", "style"}, change_style, .keys = {'s'}},
+    {{"K", "kernel"}, change_kernel, {'k'}, .needs = OWN_KERNEL},
+    {{"[ and ]", "threshold"}, change_threshold, {']'}, {'['}, .repeats = true},
     {.action = change_threshold, {'t'}, .repeats = true},
-    {{"G", "gravity"}, STEPS, toggle_gravity, .forth = {'g'}},
-    {{"+ and -", "more, fewer balls"}, GENERATED, change_count, {'+', '='}, .back = {'-', '_'}},
-    {{"R", "reset"}, 0, reset, .forth = {'r'}},
-    {{"F", "full screen"}, 0, toggle_full_screen, .forth = {'f', KEY(F11)}},
-    {{"P", "screenshot"}, 0, screenshot, .forth = {'p', KEY(F12)}},
-    {{"W", "write a scene file"}, 0, write_scene, .forth = {'w'}},
+    {{"G", "gravity"}, toggle_gravity, {'g'}, .needs = STEPS},
+    {{"+ and -", "more, fewer balls"}, change_count, {'+', '='}, {'-', '_'}, .needs = GENERATED},
+    {{"R", "reset"}, reset, .keys = {'r'}},
+    {{"F", "full screen"}, toggle_full_screen, .keys = {'f', KEY(F11)}},
+    {{"P", "screenshot"}, screenshot, .keys = {'p', KEY(F12)}},
+    {{"W", "write a scene file"}, write_scene, .keys = {'w'}},
     {.help = {"Drop a file", "open it"}},
-    {{"H", "this help"}, 0, toggle_help, .forth = {'h', '?', KEY(F1)}},
-    {{"Esc", "quit"}, 0, quit, .forth = {KEY(ESCAPE)}},
+    {{"H", "this help"}, toggle_help, .keys = {'h', '?', KEY(F1)}},
+    {{"Esc", "quit"}, quit, .keys = {KEY(ESCAPE)}},
 };
 
 _Static_assert(MB_LENGTH(bindings) <= MOST_HELP_LINES, "the help must hold every binding");
@@ -274,16 +270,16 @@ static bool is_among(unsigned code, const unsigned codes[3]) {
 
 void keys_press(viewer_state *viewer, unsigned code, bool shifted) {
     for (const binding *b = bindings; b < bindings + MB_LENGTH(bindings); b++) {
-        const bool back = is_among(code, b->back);
-        if (!b->action || !(back || is_among(code, b->forth))) continue;
+        const bool back = is_among(code, b->back_keys);
+        if (!b->action || !(back || is_among(code, b->keys))) continue;
         if (viewer->key_repeats && !b->repeats) return;
         mb_error error;
         if (b->needs & ~traits_of(&viewer->stage))
             overlay_say(viewer, "%s: not in this scene", b->help.meaning);
         else
-            overlay_report(viewer,
-                           b->action(viewer, back || (shifted && !b->back[0]) ? -1 : 1, &error),
-                           &error);
+            overlay_report(
+                viewer, b->action(viewer, back || (shifted && !b->back_keys[0]) ? -1 : 1, &error),
+                &error);
         return;
     }
 }

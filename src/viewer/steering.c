@@ -87,7 +87,8 @@ void steer_zoom(mb_picture *picture, spot at, double factor, double scene_size) 
 
 void steer_orbit(mb_camera *camera, double turns_right, double turns_down) {
     basis b = basis_of(camera);
-    const double elevation = asin(-glm_clamp(glm_vec3_dot(b.forward, b.pole), -1, 1)) / (2 * MB_PI);
+    const double elevation =
+        asinf(-glm_clamp(glm_vec3_dot(b.forward, b.pole), -1, 1)) / (2 * MB_PI);
     const double wanted = MB_CLAMP(elevation + turns_down, -steepest_turns, steepest_turns);
     mb_camera tilted = *camera;
     for (int i = 0; i < 3; i++) tilted.up[i] = b.right[i];
