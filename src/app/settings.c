@@ -122,6 +122,12 @@ static int compare_paths(const void *a, const void *b) {
     return mb_compare_natural(*(const char *const *)a, *(const char *const *)b);
 }
 
+void settings_set_inputs(app_settings *settings, char **paths, size_t count) {
+    qsort(paths, count, sizeof *paths, compare_paths);
+    settings->inputs = (const char *const *)paths;
+    settings->input_count = count;
+}
+
 /* A first word that names no command is an input of view, unless it looks like no file's name. */
 static mb_status read_words(char **words, size_t count, app_settings *settings, mb_error *error) {
     const char *names[COMMAND_COUNT];
@@ -138,17 +144,20 @@ static mb_status read_words(char **words, size_t count, app_settings *settings, 
         join_names(names, COMMAND_COUNT, known, sizeof known);
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "unknown command '%s'; use %s", words[0], known);
     }
-    qsort(words, count, sizeof *words, compare_paths);
-    settings->inputs = (const char *const *)words;
-    settings->input_count = count;
+    settings_set_inputs(settings, words, count);
     return MB_OK;
 }
 
-mb_status settings_parse(int argc, char **argv, app_settings *settings, mb_error *error) {
+mb_status settings_default(app_settings *settings, mb_error *error) {
     *settings = (app_settings){.command = COMMAND_VIEW};
     for (option_id i = 0; i < OPTION_COUNT; i++)
         if (option_table[i].initial)
             MB_TRY(option_parse(i, option_table[i].initial, settings, error));
+    return MB_OK;
+}
+
+mb_status settings_parse(int argc, char **argv, app_settings *settings, mb_error *error) {
+    MB_TRY(settings_default(settings, error));
     size_t word_count = 0;
     MB_TRY(read_options(argc, argv, settings, &word_count, error));
     if (settings->help || settings->version) return MB_OK;

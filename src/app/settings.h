@@ -128,7 +128,13 @@ static inline bool given(const app_settings *settings, option_id option) {
     return settings->origins[option] != FROM_DEFAULT;
 }
 
-/* Reads the command line. It reorders `argv`, which must outlive the settings.
+/* What `metaballs` alone asks for. */
+mb_status settings_default(app_settings *settings, mb_error *error);
+
+/* Sorts `paths`, which must outlive the settings. */
+void settings_set_inputs(app_settings *settings, char **paths, size_t count);
+
+/* Reads the command line, once a process. It reorders `argv`, which must outlive the settings.
  * Throughout the program, MB_ERROR_ARGUMENT means wrong usage and gives exit status 2. */
 mb_status settings_parse(int argc, char **argv, app_settings *settings, mb_error *error);
 

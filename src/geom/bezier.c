@@ -117,10 +117,13 @@ static bool stays_between_points(const mb_fit *fit, const span *s) {
     double before = 0;
     for (size_t i = s->first + 1; i <= s->last; i++) {
         const double after = i < s->last ? fit->parameters[i] : 1;
-        const mb_point middle = position_at(&c, (before + after) / 2);
-        if (mb_plane_gap2(middle, fit->points[i - 1], fit->points[i]) >
-            fit->tolerance * fit->tolerance)
-            return false;
+        const int parts = 2 + (int)(8 * fabs(after - before));
+        for (int part = 1; part < parts; part++) {
+            const mb_point between = position_at(&c, before + (after - before) * part / parts);
+            if (mb_plane_gap2(between, fit->points[i - 1], fit->points[i]) >
+                fit->tolerance * fit->tolerance)
+                return false;
+        }
         before = after;
     }
     return true;

@@ -3,11 +3,14 @@
 #include <metaballs/svg.h>
 #include <stdlib.h>
 
-/* Below this change of a colour channel across a shape, one colour will do. */
-static const double least_gradient = 12;
+/* One colour will do for a shape whose edge is shorter than this, in pixels, or whose colours
+ * deviate by less than this many steps of 255. */
+static const double least_gradient_edge = 25, least_gradient_deviation = 5;
 
-/* MB_STYLE_SOFT is 0.6 opaque at the edge and nearly opaque a little further in. */
-static const char soft_opacity[] = "0.9";
+enum { STOPS = 6, DIRECTIONS = 12 };
+
+/* MB_STYLE_SOFT is 0.6 opaque at the edge, and more further in. */
+static const double soft_opacity = 0.8;
 
 typedef struct writer {
     mb_output *output;
@@ -21,12 +24,17 @@ typedef struct shape {
     size_t count;
 } shape;
 
-/* A colour that changes evenly from one point, in pixels, to another. */
-typedef struct paint {
-    bool is_gradient;
+/* The mean colour along some of a shape's edge. */
+typedef struct swatch {
+    double length; /* pixels */
+    double color[3];
+} swatch;
+
+/* A swatch for each of the equal strips that lie across the line between two points, in pixels. */
+typedef struct gradient {
     mb_point ends[2];
-    double colors[2][3];
-} paint;
+    swatch strips[STOPS];
+} gradient;
 
 mb_status mb_svg_check(const mb_picture *picture, mb_error *error) {
     MB_REQUIRE(error, picture);
@@ -83,82 +91,81 @@ static void put_color(const writer *w, const char *before, const double color[3]
 
 /* ---- Colour ---- */
 
-enum { X, Y, RED, VARIABLES = RED + 3 };
-
-/* The means of position and colour along a shape's edge, and how each varies with x and with y. */
-typedef struct moments {
-    double mean[VARIABLES], with[2][VARIABLES];
-} moments;
-
-static moments measure_edge(const writer *w, shape s) {
-    moments m = {0};
-    double total = 0;
+/* Sorts the edge into strips. With equal ends, all of it falls into the first. */
+static void sample_edge(const writer *w, shape s, gradient *g) {
+    const mb_point along = {g->ends[1].x - g->ends[0].x, g->ends[1].y - g->ends[0].y};
+    const double per_length2 = STOPS / (along.x * along.x + along.y * along.y + 1e-9);
     for (const mb_contour *c = s.contours; c < s.contours + s.count; c++) {
-        const mb_point *points = w->contours->points + c->first_point;
-        mb_point before = to_pixels(w->picture, points[c->point_count - 1]);
-        for (size_t i = 0; i < c->point_count; i++) {
-            const mb_point here = to_pixels(w->picture, points[i]);
-            const mb_color color = w->contours->colors[c->first_point + i];
-            const double values[] = {here.x, here.y, color.red, color.green, color.blue};
-            const double length = hypot(here.x - before.x, here.y - before.y) + 1e-9;
-            for (int v = 0; v < VARIABLES; v++) {
-                m.mean[v] += length * values[v];
-                m.with[X][v] += length * values[v] * here.x;
-                m.with[Y][v] += length * values[v] * here.y;
-            }
-            total += length;
+        const size_t end = c->first_point + c->point_count;
+        mb_point before = to_pixels(w->picture, w->contours->points[end - 1]);
+        for (size_t i = c->first_point; i < end; i++) {
+            const mb_point here = to_pixels(w->picture, w->contours->points[i]);
+            const mb_point step = {here.x - before.x, here.y - before.y};
+            const double length = sqrt(step.x * step.x + step.y * step.y) + 1e-9;
+            const double place = per_length2 * ((here.x - g->ends[0].x) * along.x +
+                                                (here.y - g->ends[0].y) * along.y);
+            swatch *strip = &g->strips[(int)MB_CLAMP(place, 0, STOPS - 1)];
+            const mb_color color = w->contours->colors[i];
+            const double channels[] = {color.red, color.green, color.blue};
+            strip->length += length;
+            for (int k = 0; k < 3; k++)
+                strip->color[k] += (channels[k] - strip->color[k]) * length / strip->length;
             before = here;
         }
     }
-    for (int v = 0; v < VARIABLES; v++) m.mean[v] /= total;
-    for (int v = 0; v < VARIABLES; v++)
-        for (int axis = X; axis <= Y; axis++)
-            m.with[axis][v] = m.with[axis][v] / total - m.mean[axis] * m.mean[v];
-    return m;
 }
 
-/* Of a fan of directions, takes the one whose least-squares gradient explains the most. */
-static paint choose_paint(const writer *w, shape s) {
-    enum { DIRECTIONS = 16 };
-    const double least_spread = 4; /* pixels; across less, nobody would see a gradient */
-    const moments m = measure_edge(w, s);
-    paint best = {.colors = {{m.mean[RED], m.mean[RED + 1], m.mean[RED + 2]}}};
-    if (m.with[X][X] + m.with[Y][Y] < least_spread * least_spread) return best;
-
-    double most = least_gradient * least_gradient / 4;
-    for (int i = 0; i < DIRECTIONS; i++) {
-        const double x = cos(MB_PI * i / DIRECTIONS), y = sin(MB_PI * i / DIRECTIONS);
-        const double variance =
-            x * x * m.with[X][X] + 2 * x * y * m.with[X][Y] + y * y * m.with[Y][Y];
-        if (variance < 1) continue;
-        const double half = sqrt(2 * variance); /* the radius, were the shape a circle */
-        paint p = {.is_gradient = true,
-                   .ends = {{m.mean[X] - half * x, m.mean[Y] - half * y},
-                            {m.mean[X] + half * x, m.mean[Y] + half * y}}};
-        double explained = 0;
-        for (int v = RED; v < VARIABLES; v++) {
-            const double change = half * (x * m.with[X][v] + y * m.with[Y][v]) / variance;
-            p.colors[0][v - RED] = m.mean[v] - change;
-            p.colors[1][v - RED] = m.mean[v] + change;
-            explained += change * change;
-        }
-        if (explained <= most) continue;
-        most = explained;
-        best = p;
+static gradient gradient_towards(const writer *w, shape s, double angle) {
+    const mb_point way = {cos(angle), sin(angle)};
+    double low = INFINITY, high = -INFINITY;
+    const mb_point *outline = w->contours->points + s.contours->first_point;
+    const mb_point origin = to_pixels(w->picture, outline[0]);
+    for (size_t i = 0; i < s.contours->point_count; i++) {
+        const mb_point point = to_pixels(w->picture, outline[i]);
+        const double place = (point.x - origin.x) * way.x + (point.y - origin.y) * way.y;
+        low = MB_MIN(low, place);
+        high = MB_MAX(high, place);
     }
-    return best;
+    gradient g = {.ends = {{origin.x + low * way.x, origin.y + low * way.y},
+                           {origin.x + high * way.x, origin.y + high * way.y}}};
+    sample_edge(w, s, &g);
+    return g;
 }
 
-static void put_gradient(const writer *w, const paint *p, size_t id) {
+/* Of a fan of directions, takes the one whose strips differ most from the mean colour. False if
+ * none is worth a gradient. */
+static bool choose_gradient(const writer *w, shape s, const swatch *mean, gradient *best) {
+    if (mean->length < least_gradient_edge) return false;
+    const double least = least_gradient_deviation * least_gradient_deviation * mean->length;
+    double most = least;
+    for (int i = 0; i < DIRECTIONS; i++) {
+        const gradient g = gradient_towards(w, s, MB_PI * i / DIRECTIONS);
+        double spread = 0;
+        for (const swatch *strip = g.strips; strip < g.strips + STOPS; strip++)
+            for (int k = 0; k < 3; k++)
+                spread += strip->length * pow(strip->color[k] - mean->color[k], 2);
+        if (spread <= most) continue;
+        most = spread;
+        *best = g;
+    }
+    return most > least;
+}
+
+static void put_gradient(const writer *w, const gradient *g, size_t id) {
     mb_output_text(w->output, "<linearGradient id=\"g");
     mb_output_integer(w->output, id);
-    put_number(w, "\" gradientUnits=\"userSpaceOnUse\" x1=\"", p->ends[0].x);
-    put_number(w, "\" y1=\"", p->ends[0].y);
-    put_number(w, "\" x2=\"", p->ends[1].x);
-    put_number(w, "\" y2=\"", p->ends[1].y);
-    put_color(w, "\"><stop offset=\"0\" stop-color=\"", p->colors[0]);
-    put_color(w, "\"/><stop offset=\"1\" stop-color=\"", p->colors[1]);
-    mb_output_text(w->output, "\"/></linearGradient>\n");
+    put_number(w, "\" gradientUnits=\"userSpaceOnUse\" x1=\"", g->ends[0].x);
+    put_number(w, "\" y1=\"", g->ends[0].y);
+    put_number(w, "\" x2=\"", g->ends[1].x);
+    put_number(w, "\" y2=\"", g->ends[1].y);
+    mb_output_text(w->output, "\">");
+    for (int i = 0; i < STOPS; i++) {
+        if (g->strips[i].length == 0) continue;
+        put_number(w, "<stop offset=\"", (i + 0.5) / STOPS);
+        put_color(w, "\" stop-color=\"", g->strips[i].color);
+        mb_output_text(w->output, "\"/>");
+    }
+    mb_output_text(w->output, "</linearGradient>\n");
 }
 
 /* ---- Elements ---- */
@@ -178,15 +185,17 @@ static void put_shape(const writer *w, shape s, size_t id) {
     const bool stroked = w->picture->style == MB_STYLE_OUTLINE;
     const char *opening = stroked ? "<path stroke=\"" : "<path fill=\"";
     const bool white = w->picture->style == MB_STYLE_MASK || !w->contours->colors;
-    const paint p = white ? (paint){.colors = {{255, 255, 255}}} : choose_paint(w, s);
-    if (p.is_gradient) {
-        put_gradient(w, &p, id);
+    gradient g = {0};
+    if (!white) sample_edge(w, s, &g);
+    const swatch mean = white ? (swatch){.color = {255, 255, 255}} : g.strips[0];
+    if (choose_gradient(w, s, &mean, &g)) {
+        put_gradient(w, &g, id);
         mb_output_text(w->output, opening);
         mb_output_text(w->output, "url(#g");
         mb_output_integer(w->output, id);
         mb_output_text(w->output, ")");
     } else {
-        put_color(w, opening, p.colors[0]);
+        put_color(w, opening, mean.color);
     }
     mb_output_text(w->output, "\" d=\"");
     for (size_t i = 0; i < s.count; i++) put_contour(w, &s.contours[i]);
@@ -209,7 +218,7 @@ static void put_background(const writer *w) {
     mb_output_text(w->output, "\"/>\n");
 }
 
-/* The halo is a blurred copy under the shapes, about as wide as their curves are long. */
+/* Pale shapes over a blurred copy. The curves' mean length stands in for the balls' size. */
 static void put_glow_filter(const writer *w) {
     const mb_contours *c = w->contours;
     double length = 0;
@@ -221,11 +230,15 @@ static void put_glow_filter(const writer *w) {
             length += hypot(b.x - a.x, b.y - a.y);
         }
     }
-    put_size(w, "<filter id=\"glow\" filterUnits=\"userSpaceOnUse\" x=\"0\" y=\"0\"");
+    put_size(w, "<filter id=\"glow\" filterUnits=\"userSpaceOnUse\" x=\"0\" y=\"0\" "
+                "color-interpolation-filters=\"sRGB\"");
     put_number(w, "\"><feGaussianBlur stdDeviation=\"",
-               0.35 * length / (double)MB_MAX(c->curve_count, 1));
-    mb_output_text(w->output, "\"/><feMerge><feMergeNode/><feMergeNode in=\"SourceGraphic\"/>"
-                              "</feMerge></filter>\n");
+               0.45 * length / (double)MB_MAX(c->curve_count, 1));
+    mb_output_text(w->output, "\"/><feComponentTransfer result=\"halo\">"
+                              "<feFuncA type=\"linear\" slope=\"1.8\"/></feComponentTransfer>"
+                              "<feColorMatrix in=\"SourceGraphic\" "
+                              "values=\".4 0 0 0 .6 0 .4 0 0 .6 0 0 .4 0 .6 0 0 0 1 0\"/>"
+                              "<feComposite in2=\"halo\"/></filter>\n");
 }
 
 static void open_group(const writer *w) {
@@ -236,10 +249,7 @@ static void open_group(const writer *w) {
         put_number(w, "\" fill=\"none\" stroke-linejoin=\"round\" stroke-width=\"",
                    picture->line_width);
     if (picture->style == MB_STYLE_GLOW) mb_output_text(w->output, "\" filter=\"url(#glow)");
-    if (picture->style == MB_STYLE_SOFT) {
-        mb_output_text(w->output, "\" fill-opacity=\"");
-        mb_output_text(w->output, soft_opacity);
-    }
+    if (picture->style == MB_STYLE_SOFT) put_number(w, "\" fill-opacity=\"", soft_opacity);
     if (!picture->antialias) mb_output_text(w->output, "\" shape-rendering=\"crispEdges");
     mb_output_text(w->output, "\">\n");
 }

@@ -12,7 +12,7 @@
 static const double steering_budget = 0.05, playing_budget = 0.1, band_budget = 0.12;
 static const double rest_seconds = 0.15;
 
-static const double smallest_scale = 0.125, first_scale = 0.25;
+static const double smallest_scale = 0.125;
 
 enum { FEWEST_BAND_ROWS = 16 };
 
@@ -79,7 +79,9 @@ static mb_status draw_picture(viewer_state *viewer, double began, mb_error *erro
     MB_TRY(play_advance(viewer, now, &step, error));
 
     const bool solid = document->picture.dims == 3;
-    if (pace->scale == 0) *pace = (viewer_pace){.scale = first_scale};
+    if (pace->scale == 0)
+        pace->scale =
+            mb_context_device(viewer->window.context).type == MB_DEVICE_DISCRETE ? 1 : 0.25;
     pace->is_preview = solid && pace->scale < 1;
     const mb_picture picture =
         pace->is_preview ? preview_of(&document->picture, pace->scale) : document->picture;

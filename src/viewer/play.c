@@ -5,9 +5,6 @@
 #include "core/error.h"
 #include "core/numbers.h"
 
-/* A longer gap is a suspended process, and no frame. */
-static const double longest_frame = 3;
-
 enum { MOST_STEPS_A_FRAME = 60 };
 
 bool play_runs(const viewer_stage *stage) {
@@ -62,7 +59,7 @@ mb_status play_advance(viewer_state *viewer, double now, mb_motion *step, mb_err
     const app_document *document = stage->document;
     const bool runs = play_runs(stage);
     double seconds =
-        runs && viewer->played_at > 0 ? fmin(now - viewer->played_at, longest_frame) : 0;
+        runs && viewer->played_at > 0 ? fmin(now - viewer->played_at, LONGEST_FRAME_SECONDS) : 0;
     viewer->played_at = runs ? now : 0;
     viewer->overlay.hint_left -= seconds;
     if (seconds > 0) play_frames(viewer, seconds);

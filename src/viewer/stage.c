@@ -28,7 +28,7 @@ double stage_size(const viewer_stage *stage) {
 
 void stage_free(viewer_stage *stage) {
     document_close(stage->document);
-    free(stage->arguments);
+    free(stage->dropped);
 }
 
 void stage_fit(viewer_state *viewer) {
@@ -76,13 +76,13 @@ static mb_status make_ready(viewer_state *viewer, app_document *document, mb_err
 }
 
 mb_status stage_enter(viewer_state *viewer, app_document *document, const app_settings *request,
-                      char **arguments, mb_error *error) {
+                      char **dropped, mb_error *error) {
     const mb_status status = make_ready(viewer, document, error);
     const int width = (int)document->picture.width, height = (int)document->picture.height;
     const bool particles = !document->generated && !document->scene_file;
     viewer_stage entered = {.document = document,
                             .request = *request,
-                            .arguments = arguments,
+                            .dropped = dropped,
                             .first_size = {width, height},
                             .size = {width, height},
                             .first_field = document->field,
@@ -103,24 +103,19 @@ mb_status stage_enter(viewer_state *viewer, app_document *document, const app_se
     return MB_OK;
 }
 
-/* The command line that would open these files: the pointers, then the text, in one allocation. */
-static char **arguments_for(const char **paths, size_t count, int *argument_count) {
-    static const char *const opening[] = {"metaballs", "view", "--"};
-    const size_t skipped = MB_LENGTH(opening), total = skipped + count;
-    size_t bytes = (total + 1) * sizeof(char *);
-    for (size_t i = 0; i < total; i++)
-        bytes += strlen(i < skipped ? opening[i] : paths[i - skipped]) + 1;
-    char **arguments = calloc(1, bytes);
-    if (!arguments) return NULL;
-    char *text = (char *)(arguments + total + 1);
-    for (size_t i = 0; i < total; i++) {
-        const char *word = i < skipped ? opening[i] : paths[i - skipped];
-        const size_t size = strlen(word) + 1;
-        arguments[i] = memcpy(text, word, size);
+/* The pointers, then their text, in one allocation. */
+static char **copy_paths(const char **paths, size_t count) {
+    size_t bytes = count * sizeof(char *);
+    for (size_t i = 0; i < count; i++) bytes += strlen(paths[i]) + 1;
+    char **copies = malloc(bytes + 1);
+    if (!copies) return NULL;
+    char *text = (char *)(copies + count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t size = strlen(paths[i]) + 1;
+        copies[i] = memcpy(text, paths[i], size);
         text += size;
     }
-    *argument_count = (int)total;
-    return arguments;
+    return copies;
 }
 
 static void size_to_window(const viewer_stage *stage, app_settings *request) {
@@ -130,21 +125,21 @@ static void size_to_window(const viewer_stage *stage, app_settings *request) {
 /* The options of the command line were meant for its own input, so none carries over. */
 mb_status stage_open_files(viewer_state *viewer, const char **paths, size_t count,
                            mb_error *error) {
-    int argument_count = 0;
-    char **arguments = arguments_for(paths, count, &argument_count);
-    if (!arguments) return MB_FAIL_MEMORY(error);
+    char **dropped = copy_paths(paths, count);
+    if (!dropped) return MB_FAIL_MEMORY(error);
     app_settings request;
     app_document *opened = NULL;
-    mb_status status = settings_parse(argument_count, arguments, &request, error);
+    mb_status status = settings_default(&request, error);
+    settings_set_inputs(&request, dropped, count);
     request.quiet = viewer->stage.request.quiet;
     size_to_window(&viewer->stage, &request);
     if (status == MB_OK) status = document_open(&request, &opened, error);
     if (status != MB_OK) {
-        free(arguments);
+        free(dropped);
         return status;
     }
     document_report(opened);
-    return stage_enter(viewer, opened, &request, arguments, error);
+    return stage_enter(viewer, opened, &request, dropped, error);
 }
 
 mb_status stage_regenerate(viewer_state *viewer, uint64_t count, mb_error *error) {
@@ -167,10 +162,10 @@ mb_status stage_regenerate(viewer_state *viewer, uint64_t count, mb_error *error
 
     app_document *opened = NULL;
     MB_TRY(document_open(&request, &opened, error));
-    char **arguments = stage->arguments;
-    stage->arguments = NULL;
+    char **dropped = stage->dropped;
+    stage->dropped = NULL;
     const mb_status status = stage_enter(viewer, opened, &request, NULL, error);
-    stage->arguments = arguments;
+    stage->dropped = dropped;
     MB_TRY(status);
     stage->paused = paused;
     stage->first_field.kernel = first_field.kernel;

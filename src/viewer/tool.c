@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/numbers.h"
 
-enum { SPAWNS_A_SECOND = 60, MOST_SPAWNS_A_FRAME = 3 * SPAWNS_A_SECOND };
+enum { SPAWNS_A_SECOND = 60, MOST_SPAWNS_A_FRAME = LONGEST_FRAME_SECONDS * SPAWNS_A_SECOND };
 
 bool tool_is_offered(const viewer_stage *stage) {
     const app_document *document = stage->document;

@@ -6,11 +6,14 @@
 #include "viewer/presenter.h"
 #include "viewer/steering.h"
 
+/* A longer gap between frames is a suspended process, and is not made up for. */
+enum { LONGEST_FRAME_SECONDS = 10 };
+
 /* What is open. Opening something else replaces all of it. */
 typedef struct viewer_stage {
     app_document *document;
     app_settings request;       /* what it was opened with */
-    char **arguments;           /* of dropped files: `request` points into this one allocation */
+    char **dropped;             /* paths that `request` points to, in one allocation */
     int first_size[2], size[2]; /* window units: what the view was made for, and what it fits now */
     /* As opened, for a reset. */
     mb_field first_field;
@@ -48,7 +51,7 @@ typedef struct viewer_overlay {
 
 /* How a 3D picture keeps up on a slow device. */
 typedef struct viewer_pace {
-    double scale;     /* of the next preview's sides */
+    double scale;     /* of the next picture's sides; 0 until the first */
     bool is_preview;  /* the canvas holds one */
     double band_rows; /* to refine at a time */
 } viewer_pace;
@@ -73,9 +76,9 @@ typedef struct viewer_state {
 
 /* ---- stage.c ---- */
 
-/* Takes the document and `arguments`, even if it fails; then the old stage stays. */
+/* Takes the document and `dropped`, even if it fails; then the old stage stays. */
 mb_status stage_enter(viewer_state *viewer, app_document *document, const app_settings *request,
-                      char **arguments, mb_error *error);
+                      char **dropped, mb_error *error);
 void stage_free(viewer_stage *stage);
 
 mb_status stage_open_files(viewer_state *viewer, const char **paths, size_t count, mb_error *error);

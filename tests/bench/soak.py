@@ -1,0 +1,72 @@
+"""Ten minutes of spawning, resizing and switching modes: memory stays level, validation silent."""
+
+import os
+import random
+import statistics
+import sys
+import time
+from pathlib import Path
+
+import common
+
+sys.path.append(str(common.ROOT / "tests" / "window"))
+from desktop import Viewer, x_server  # noqa: E402
+from x11 import drop  # noqa: E402
+
+SECONDS = float(os.environ.get("METABALLS_SOAK_SECONDS", 600))
+KEYS = "s k bracketleft bracketright g h space u v Left Up".split()
+
+
+def play(viewer: Viewer, dice: random.Random) -> None:
+    width, height = dice.randrange(40, 320), dice.randrange(40, 240)
+    viewer.resize(width, height)
+    viewer.keys("f", *dice.choices(KEYS, k=6))
+    viewer.xdotool("click", dice.choice([4, 5]))
+    viewer.keys("f")
+    viewer.xdotool("keydown", "ctrl")
+    for button in 1, 3, 2:
+        viewer.move(width // 2, height // 2)
+        viewer.xdotool("mousedown", button)
+        for _ in range(5):
+            viewer.move(dice.randrange(width), dice.randrange(height))
+            time.sleep(0.1)
+        viewer.xdotool("mouseup", button)
+    viewer.xdotool("keyup", "ctrl")
+    viewer.keys("plus", "minus", "minus")
+
+
+def catch_up(viewer: Viewer, folder: Path) -> None:
+    """A saved scene shows that every earlier event has been handled."""
+    viewer.keys("w")
+    viewer.until((folder / "metaballs-001.json").exists)
+    (folder / "metaballs-001.json").unlink()
+
+
+def run() -> None:
+    common.heading(f"The viewer for {SECONDS:.0f} s under the validation layer")
+    dice, megabytes = random.Random(), []
+    with x_server(320, 240) as display, common.scratch() as folder:
+        scenes = [folder / "2d.json", folder / "3d.json"]
+        for dims, scene in enumerate(scenes, 2):
+            scene.write_text(f'{{"version": 1, "random": 30, "dims": {dims}, "balls": []}}')
+        viewer = Viewer(display, folder, "--size", "200x150")
+        try:
+            viewer.wait_for_first_frame()
+            end = time.monotonic() + SECONDS
+            while time.monotonic() < end:
+                for scene in scenes:
+                    play(viewer, dice)
+                    drop(viewer, [scene])
+                    catch_up(viewer, folder)
+                megabytes.append(int(viewer.status("VmRSS")) / 1024)
+            messages = viewer.quit()
+        finally:
+            viewer.kill()
+
+    # The first half also builds a pipeline for each kernel and style that it meets.
+    quarter = max(len(megabytes) // 4, 1)
+    before = statistics.median(megabytes[-2 * quarter : -quarter] or megabytes)
+    after = statistics.median(megabytes[-quarter:])
+    detail = f"{before:.0f} MiB in the third quarter, {after:.0f} in the last,"
+    common.check(f"memory over {2 * len(megabytes)} rounds", after < 1.1 * before, detail)
+    common.check("validation is silent", not messages, "\n".join(messages[:5]))
