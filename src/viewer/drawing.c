@@ -12,7 +12,8 @@
 static const double steering_budget = 0.05, playing_budget = 0.1, band_budget = 0.12;
 static const double rest_seconds = 0.15;
 
-static const double smallest_scale = 0.125;
+/* Below the coarse scale little is to be recognised, so only a very slow frame goes there. */
+static const double coarse_scale = 0.2, smallest_scale = 0.1, very_slow_seconds = 0.25;
 
 enum { FEWEST_BAND_ROWS = 16 };
 
@@ -20,8 +21,14 @@ static bool changes_by_itself(const viewer_state *viewer) {
     return play_runs(&viewer->stage) || viewer->pointer.drag == DRAG_SPAWN;
 }
 
+/* Even a recorded frame of full size is refined: only mb_render_rows retries the hardest rays. */
+static bool is_unrefined(const viewer_state *viewer) {
+    return viewer->pace.refines && viewer->presenter.row_count < viewer->presenter.row_capacity;
+}
+
 bool drawing_is_preview(const viewer_state *viewer) {
-    return viewer->pace.is_preview && viewer->presenter.row_count < viewer->presenter.row_capacity;
+    return is_unrefined(viewer) &&
+           viewer->presenter.picture.height < viewer->presenter.row_capacity;
 }
 
 double drawing_due(const viewer_state *viewer) {
@@ -29,7 +36,7 @@ double drawing_due(const viewer_state *viewer) {
         viewer->presenter.made_for.width == 0)
         return 0;
     return fmin(overlay_due(&viewer->overlay),
-                drawing_is_preview(viewer) ? viewer->changed_at + rest_seconds : INFINITY);
+                is_unrefined(viewer) ? viewer->changed_at + rest_seconds : INFINITY);
 }
 
 static mb_picture preview_of(const mb_picture *whole, double scale) {
@@ -46,8 +53,10 @@ static void adapt_scale(viewer_state *viewer, double now, double seconds) {
     const bool steered = now < viewer->changed_at + rest_seconds + seconds;
     const double factor = sqrt((steered ? steering_budget : playing_budget) / seconds);
     viewer_pace *pace = &viewer->pace;
-    if (factor < 0.85 || factor > 1.25)
-        pace->scale = MB_CLAMP(pace->scale * MB_CLAMP(factor, 0.5, 2), smallest_scale, 1);
+    const double least =
+        MB_CLAMP(pace->scale * sqrt(very_slow_seconds / seconds), smallest_scale, coarse_scale);
+    if (factor < 0.85 || factor > 1.25) pace->scale *= MB_CLAMP(factor, 0.5, 2);
+    pace->scale = MB_CLAMP(pace->scale, least, 1);
 }
 
 static mb_status record_picture(viewer_state *viewer, const mb_picture *picture,
@@ -56,8 +65,12 @@ static mb_status record_picture(viewer_state *viewer, const mb_picture *picture,
     const mb_target target = {.color = presenter->canvas.image,
                               .color_format = CANVAS_FORMAT,
                               .final_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
-    MB_TRY(mb_record(viewer->stage.document->scene, presenter->frame->commands,
-                     step->seconds > 0 ? step : NULL, picture, &target, error));
+    /* The first try fails if an earlier frame left rays unfinished, which refining mends. */
+    mb_status status = MB_ERROR_LIMIT;
+    for (int tries = 0; tries < 2 && status == MB_ERROR_LIMIT; tries++)
+        status = mb_record(viewer->stage.document->scene, presenter->frame->commands,
+                           step->seconds > 0 ? step : NULL, picture, &target, error);
+    MB_TRY(status);
     presenter->picture = (VkExtent2D){picture->width, picture->height};
     presenter->row_count = 0;
     return MB_OK;
@@ -82,9 +95,9 @@ static mb_status draw_picture(viewer_state *viewer, double began, mb_error *erro
     if (pace->scale == 0)
         pace->scale =
             mb_context_device(viewer->window.context).type == MB_DEVICE_DISCRETE ? 1 : 0.25;
-    pace->is_preview = solid && pace->scale < 1;
+    pace->refines = solid;
     const mb_picture picture =
-        pace->is_preview ? preview_of(&document->picture, pace->scale) : document->picture;
+        solid && pace->scale < 1 ? preview_of(&document->picture, pace->scale) : document->picture;
     const double preparing = seconds_now();
     MB_TRY(mb_prepare(document->scene, &picture, error));
     began += seconds_now() - preparing; /* building pipelines is no part of a frame's time */
@@ -114,7 +127,14 @@ static mb_status refine(viewer_state *viewer, mb_error *error) {
     mb_color *pixels = (mb_color *)presenter->rows.bytes + (size_t)first * document->picture.width;
     MB_TRY(presenter_wait(presenter, error));
     const double began = seconds_now();
-    MB_TRY(mb_render_rows(document->scene, &document->picture, first, rows, pixels, error));
+    const mb_status status =
+        mb_render_rows(document->scene, &document->picture, first, rows, pixels, error);
+    if (status == MB_ERROR_LIMIT) {
+        overlay_report(viewer, status, error);
+        pace->refines = false;
+        return MB_OK;
+    }
+    MB_TRY(status);
     /* Each band sorts the balls anew, so it is no use making one quicker than a preview. Bands grow
      * slowly, since the empty sky says little about the shape below it. */
     const double budget = fmax(band_budget, 2 * viewer->frame_seconds);
@@ -130,7 +150,7 @@ mb_status drawing_frame(viewer_state *viewer, mb_error *error) {
     if (!ready) return MB_OK;
     if (viewer->picture_stale || viewer->presenter.picture.width == 0 || changes_by_itself(viewer))
         return draw_picture(viewer, began, error);
-    if (drawing_is_preview(viewer) && began >= viewer->changed_at + rest_seconds)
+    if (is_unrefined(viewer) && began >= viewer->changed_at + rest_seconds)
         MB_TRY(refine(viewer, error));
     return finish(viewer, error);
 }

@@ -52,7 +52,7 @@ typedef struct viewer_overlay {
 /* How a 3D picture keeps up on a slow device. */
 typedef struct viewer_pace {
     double scale;     /* of the next picture's sides; 0 until the first */
-    bool is_preview;  /* the canvas holds one */
+    bool refines;     /* the canvas, once it rests */
     double band_rows; /* to refine at a time */
 } viewer_pace;
 
