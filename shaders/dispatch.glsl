@@ -22,3 +22,8 @@ int group_index() {
 int invocation_index() {
     return group_index() * int(gl_WorkGroupSize.x) + int(gl_LocalInvocationID.x);
 }
+
+// Where each invocation takes `items` things, so that their reads overlap: the index of one.
+int item_index(int item, int items) {
+    return (group_index() * items + item) * GROUP_SIZE + int(gl_LocalInvocationID.x);
+}

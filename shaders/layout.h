@@ -36,7 +36,8 @@ SHARED_STRUCT(ScanPush) {
 SHARED_SIZE(ScanPush, 28)
 
 SHARED_STRUCT(SortPush) {
-    int count, runs, run_length;
+    int count, run_length;
+    uint zero;
     int shift, digit_mask;
     int digit_stride, quad_stride; /* between the counters of digits, and of each four runs */
 };
@@ -44,7 +45,8 @@ SHARED_SIZE(SortPush, 28)
 
 SHARED_STRUCT(StartsPush) {
     int count, key_count;
+    int first_end, end_stride; /* where the sort left the end of each key, if it did */
 };
-SHARED_SIZE(StartsPush, 8)
+SHARED_SIZE(StartsPush, 16)
 
 #endif

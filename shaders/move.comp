@@ -2,8 +2,13 @@
 #version 450
 #include "dispatch.glsl"
 
-layout(binding = 0, rgba32f) uniform imageBuffer shapes;
-layout(binding = 1, rgba32f) uniform imageBuffer velocities;
+layout(constant_id = 0) const int AXES = 3; // 2 leaves z alone
+
+layout(binding = 0, rgba32f) uniform readonly imageBuffer shapes;
+layout(binding = 1, rgba32f) uniform readonly imageBuffer velocities;
+// The same again, since a processor pays for each float that it stores.
+layout(binding = 2, rg32f) uniform writeonly imageBuffer shape_halves;
+layout(binding = 3, rg32f) uniform writeonly imageBuffer velocity_halves;
 layout(push_constant) uniform Push { MovePush push_block; };
 
 MovePush push;
@@ -51,9 +56,12 @@ void main() {
     vec4 velocity = before;
     int steps = 0;
     do {
-        [[unroll]] for (int axis = 0; axis < 3; axis++)
+        [[unroll]] for (int axis = 0; axis < AXES; axis++)
             step_axis(shape[axis], velocity[axis], push.low[axis], push.high[axis], push.kick[axis]);
     } while (++steps < push.steps);
-    if (index < push.count) imageStore(shapes, index, shape);
-    if (index < push.count && velocity != before) imageStore(velocities, index, velocity);
+    bool stores = index < push.count, turned = stores && velocity != before;
+    if (stores) imageStore(shape_halves, 2 * index, shape);
+    if (turned) imageStore(velocity_halves, 2 * index, velocity);
+    if (AXES == 3 && stores) imageStore(shape_halves, 2 * index + 1, shape.zwzw);
+    if (AXES == 3 && turned) imageStore(velocity_halves, 2 * index + 1, velocity.zwzw);
 }

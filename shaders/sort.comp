@@ -7,9 +7,12 @@
 
 layout(constant_id = 0) const bool MOVES_PAIRS = false;
 
+// A processor waits for its stores' cache misses one by one, but overlaps those of its loads.
+layout(constant_id = 2) const bool WARMS_CACHE = false;
+
 layout(binding = 0) uniform utextureBuffer unsorted;
 layout(binding = 1, r32ui) uniform uimageBuffer counters;
-layout(binding = 2, rg32ui) uniform writeonly uimageBuffer sorted;
+layout(binding = 2, rg32ui) uniform uimageBuffer sorted;
 layout(push_constant) uniform Push { SortPush push_block; };
 
 void main() {
@@ -23,6 +26,7 @@ void main() {
         int counter = own + (int(pair.x >> push.shift) & push.digit_mask) * push.digit_stride;
         uint place = imageLoad(counters, counter).x;
         imageStore(counters, counter, uvec4(place + 1));
+        if (WARMS_CACHE) pair.y |= imageLoad(sorted, int(place)).y & push.zero;
         if (MOVES_PAIRS) imageStore(sorted, int(place), pair.xyxy);
     } while (++index < end);
 }

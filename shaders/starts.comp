@@ -1,20 +1,27 @@
-// Finds where each key starts among sorted pairs, by binary search.
+// Finds where each key starts among sorted pairs. A sort of one digit has left that in its counters;
+// otherwise it takes a binary search.
 #version 450
 #include "dispatch.glsl"
 
-layout(binding = 0) uniform utextureBuffer sorted;
+layout(constant_id = 0) const bool FROM_COUNTERS = false;
+
+layout(binding = 0) uniform utextureBuffer source;
 layout(binding = 1, r32ui) uniform writeonly uimageBuffer starts;
 layout(push_constant) uniform Push { StartsPush push_block; };
 
 void main() {
     StartsPush push = push_block;
-    uint key = uint(invocation_index());
+    int key = min(invocation_index(), push.key_count);
     int first = 0;
-    int stride = 1 << max(findMSB(push.count), 0);
-    do {
-        int probe = min(first + stride, push.count);
-        first = texelFetch(sorted, max(probe - 1, 0)).x < key ? probe : first;
-        stride >>= 1;
-    } while (stride > 0);
-    if (key <= push.key_count) imageStore(starts, int(key), uvec4(first));
+    if (FROM_COUNTERS) {
+        first = int(texelFetch(source, push.first_end + max(key - 1, 0) * push.end_stride).x);
+    } else {
+        int stride = 1 << max(findMSB(push.count), 0);
+        do {
+            int probe = min(first + stride, push.count);
+            first = texelFetch(source, max(probe - 1, 0)).x < key ? probe : first;
+            stride >>= 1;
+        } while (stride > 0);
+    }
+    if (invocation_index() <= push.key_count) imageStore(starts, key, uvec4(key > 0 ? first : 0));
 }

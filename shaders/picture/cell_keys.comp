@@ -5,6 +5,8 @@
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
+layout(constant_id = 8) const int ITEMS = 1;
+
 layout(binding = 6, rg32ui) uniform writeonly uimageBuffer pairs;
 
 int tree_key(vec2 position) {
@@ -39,10 +41,12 @@ int grid_key(Shape shape, vec2 position, int index) {
 
 void main() {
     load_plan();
-    int index = invocation_index();
-    Shape shape = load_shape(index);
-    vec2 position = to_pixels(shape.centre.xy);
-    int key = TREE ? tree_key(position) : grid_key(shape, position, index);
-    key = shape.support > 0.0 ? key : plan.cell_count;
-    if (index < scene.count) imageStore(pairs, index, uvec4(key, index, 0, 0));
+    [[unroll]] for (int item = 0; item < ITEMS; item++) {
+        int index = item_index(item, ITEMS);
+        Shape shape = load_shape(index);
+        vec2 position = to_pixels(shape.centre.xy);
+        int key = TREE ? tree_key(position) : grid_key(shape, position, index);
+        key = shape.support > 0.0 ? key : plan.cell_count;
+        if (index < scene.count) imageStore(pairs, index, uvec4(key, index, 0, 0));
+    }
 }

@@ -6,7 +6,7 @@
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
-layout(constant_id = 7) const int BLOCKS = CELL_BLOCKS; // that an invocation takes: all, or 1
+layout(constant_id = 8) const int BLOCKS = CELL_BLOCKS; // that an invocation takes: all, or 1
 
 layout(binding = 6) uniform textureBuffer proxies;
 layout(binding = 7, rgba32f) uniform writeonly imageBuffer far_values;

@@ -7,12 +7,14 @@
 #include "dispatch.glsl"
 #include "balls.glsl"
 #include "picture/plan.glsl"
+#include "picture/sources.glsl"
 #include "picture/tints.glsl"
 #include "picture/tree.glsl"
 
-layout(constant_id = 7) const bool CROWDED = false; // there may be more rounds, and long sums
-layout(constant_id = 8) const int TILE_QUADS = 2;   // of four pixels, across
-layout(constant_id = 9) const int TILE_ROWS = 4;
+layout(constant_id = 8) const bool CROWDED = false; // there may be more rounds, and long sums
+layout(constant_id = 9) const int TILE_QUADS = 2;   // of four pixels, across
+layout(constant_id = 10) const int TILE_ROWS = 4;
+layout(constant_id = 11) const int STEP = 1; // sources at a time: 1 or 2
 const int QUADS = TILE_QUADS * TILE_ROWS;
 
 layout(binding = 6) uniform utextureBuffer starts;
@@ -29,6 +31,17 @@ GatherPush push;
 ivec2 corner; // the tile's first pixel
 vec4 values[QUADS], piece_values[QUADS], specks[QUADS];
 Tints tints[QUADS]; // as weighted sums
+
+vec4 columns[TILE_QUADS]; // of the tile, from the anchor
+float rows[TILE_ROWS];
+Form shared_form;
+
+const Tints NO_TINTS = Tints(vec4(0), vec4(0), vec4(0), vec4(0));
+
+Tints add_tints(Tints sum, vec4 share, Tints more) {
+    return Tints(sum.red + share * more.red, sum.green + share * more.green,
+                 sum.blue + share * more.blue, sum.weight + share * more.weight);
+}
 
 #define EACH_QUAD [[unroll]] for (int quad = 0; quad < QUADS; quad++)
 
@@ -57,41 +70,55 @@ vec4 overlap(vec4 distance, float half_side) {
     return clamp(half_side + 0.5 - abs(distance), 0.0, min(2.0 * half_side, 1.0));
 }
 
-vec4 terms_at(vec4 dx2, float dy2, vec4 source, float lift) {
+// Without the amplitude.
+vec4 falloffs_at(vec4 dx2, float dy2, Form form) {
+    float lift = LIFTED ? max(form.extra, 0.0) : 0.0;
     if (TINT) {
-        vec4 q2 = dx2 * source.z + (dy2 * source.z + lift);
+        vec4 q2 = dx2 * form.size + (dy2 * form.size + lift);
         vec4 window = max(1.0 - q2, 0.0);
-        return source.w * window * window / (TINT_REACH * TINT_REACH * q2 + 1e-3);
+        return window * window / (TINT_REACH * TINT_REACH * q2 + 1e-3);
     }
-    vec4 shares = ENDLESS ? dx2 : dx2 * source.z;
-    float row = kernel_row(kernel, ENDLESS ? dy2 + source.z : dy2 * source.z + lift);
-    vec4 terms;
+    vec4 shares = ENDLESS ? dx2 : dx2 * form.size;
+    float row = kernel_row(kernel, ENDLESS ? dy2 + form.size : dy2 * form.size + lift);
+    vec4 falloffs;
     [[unroll]] for (int i = 0; i < 4; i++)
-        terms[i] = source.w * kernel_joined(kernel, kernel_column(kernel, shares[i]), row);
-    return terms;
+        falloffs[i] = kernel_joined(kernel, kernel_column(kernel, shares[i]), row);
+    return falloffs;
 }
 
-void add_source(int slot, vec2 origin) {
-    vec4 source = texelFetch(sources, slot);
-    uvec2 extra = COLOURS || SPECKS || LIFTED ? texelFetch(extras, slot).xy : uvec2(0);
-    float lift = LIFTED ? max(uintBitsToFloat(extra.y), 0.0) : 0.0;
-    float half_side = max(-uintBitsToFloat(extra.y), 0.0);
-    vec3 colour = vec3(ivec3(extra.xxx >> uvec3(0, 11, 22) & 2047u)) / vec3(2047, 2047, 1023);
-    vec4 tint = vec4(colour * colour, 1) * float(source.w > 0.0);
+// Adds STEP sources from `first` on, except those outside `slots`. Balls that are alike get their
+// amplitude later, once for all.
+void add_sources(int first, ivec2 slots) {
+    vec2 positions[STEP];
+    Form forms[STEP];
+    vec4 colours[STEP], texel;
+    [[unroll]] for (int i = 0; i < STEP; i++) {
+        int slot = first + i, held = min(slot, slots.y - 1);
+        if (i == 0 || !ALIKE) texel = texelFetch(sources, source_texel(held));
+        uvec2 extra = HAS_EXTRAS ? texelFetch(extras, held).xy : uvec2(0);
+        bool counts = STEP == 1 || (i == 0 ? !ALIKE || slot >= slots.x : slot < slots.y);
+        positions[i] = counts ? source_position(texel, STEP == 1 ? slot : i) : vec2(1e18);
+        forms[i] = ALIKE ? Form(shared_form.size, 1.0, shared_form.extra)
+                         : Form(texel.z, texel.w, uintBitsToFloat(extra.y));
+        vec3 root = vec3(ivec3(extra.xxx >> uvec3(0, 11, 22) & 2047u)) * (1.0 / COLOUR_STEPS);
+        colours[i] = vec4(root * root, 1) * float(forms[i].amplitude > 0.0);
+    }
     EACH_QUAD {
-        precise vec4 dx = (origin.x + quad_columns(quad)) - source.x;
-        precise float dy = (origin.y + quad_row(quad)) - source.y;
-        vec4 terms = terms_at(dx * dx, squared(dy * plan.aspect), source, lift);
-        if (CROWDED) piece_values[quad] += terms;
-        else values[quad] += terms;
-        if (SPECKS)
-            specks[quad] += overlap(dx, half_side) * overlap(vec4(dy), half_side / plan.aspect).x;
-        if (COLOURS) {
-            tints[quad].red += terms * tint.r;
-            tints[quad].green += terms * tint.g;
-            tints[quad].blue += terms * tint.b;
-            tints[quad].weight += terms * tint.a;
+        vec4 sum = vec4(0), area = vec4(0);
+        Tints tint = NO_TINTS;
+        [[unroll]] for (int i = 0; i < STEP; i++) {
+            precise vec4 dx = columns[quad % TILE_QUADS] - positions[i].x;
+            precise float dy = rows[quad / TILE_QUADS] - positions[i].y;
+            vec4 terms = forms[i].amplitude * falloffs_at(dx * dx, squared(dy * plan.aspect), forms[i]);
+            float half_side = max(-forms[i].extra, 0.0);
+            sum += terms;
+            area += overlap(dx, half_side) * overlap(vec4(dy), half_side / plan.aspect).x;
+            tint = add_tints(tint, terms, Tints(colours[i].rrrr, colours[i].gggg, colours[i].bbbb, colours[i].aaaa));
         }
+        if (CROWDED) piece_values[quad] += sum;
+        else values[quad] += sum;
+        if (SPECKS) specks[quad] += area;
+        if (COLOURS) tints[quad] = add_tints(tints[quad], vec4(1), tint);
     }
 }
 
@@ -105,23 +132,37 @@ ivec4 window_in(Level level) {
 
 // A place is a level, a row of its window, and how many of that row's sources are done.
 ivec3 walk(ivec3 place) {
-    vec2 origin = vec2(corner) - plan.anchor;
+    EACH_QUAD {
+        columns[quad % TILE_QUADS] = corner.x - plan.anchor.x + quad_columns(quad);
+        rows[quad / TILE_QUADS] = corner.y - plan.anchor.y + quad_row(quad);
+    }
+    vec4 first_texel = ALIKE ? texelFetch(sources, 0) : vec4(0);
+    shared_form = Form(first_texel.x, first_texel.y, first_texel.z);
     int pieces = push.pieces;
-    if (place.x < plan.level_count) do {
+    while (place.x < plan.level_count) {
         Level level = load_level(place.x);
         ivec4 window = window_in(level);
         int row = level.first_cell + (window.y + place.y) * level.size.x;
         int slot = int(texelFetch(starts, row + window.x).x) + place.z;
         int end = int(texelFetch(starts, row + window.z + 1).x);
-        int stop = min(end, slot + PIECE_BALLS);
+        int next = ALIKE ? slot & -STEP : slot;
+        int stop = min(end, next + PIECE_BALLS);
         EACH_QUAD piece_values[quad] = vec4(0);
-        if (slot < stop) do add_source(slot, origin);
-            while (++slot < stop);
+        while (max(next, slot) < stop) {
+            add_sources(next, ivec2(slot, stop));
+            next += STEP;
+            if (next >= stop) break;
+        }
         // Summing each piece apart keeps many small terms from being rounded away.
         if (CROWDED) EACH_QUAD values[quad] += piece_values[quad];
-        place = stop < end ? place + ivec3(0, 0, PIECE_BALLS) : ivec3(place.x, place.y + 1, 0);
+        place = stop < end ? place + ivec3(0, 0, stop - slot) : ivec3(place.x, place.y + 1, 0);
         if (window.y + place.y > window.w) place = ivec3(place.x + 1, 0, 0);
-    } while (place.x < plan.level_count && --pieces > 0);
+    if (--pieces == 0 || place.x == plan.level_count) break;
+    }
+    if (ALIKE) EACH_QUAD {
+        values[quad] *= shared_form.amplitude;
+        tints[quad] = add_tints(NO_TINTS, vec4(max(shared_form.amplitude, 0.0)), tints[quad]);
+    }
     return place;
 }
 
@@ -148,10 +189,8 @@ void add_earlier_rounds(int plane) {
         if (SPECKS) specks[quad] += imageLoad(field, plane + texel);
         if (COLOURS) {
             Tints before = unpack_tints(imageLoad(tint_texels, texel), imageLoad(tint_texels, plane + texel));
-            tints[quad].red += before.red * before.weight;
-            tints[quad].green += before.green * before.weight;
-            tints[quad].blue += before.blue * before.weight;
-            tints[quad].weight += before.weight;
+            Tints means = Tints(before.red, before.green, before.blue, vec4(1));
+            tints[quad] = add_tints(tints[quad], before.weight, means);
         }
     }
 }
@@ -182,7 +221,7 @@ void main() {
     int tile = corner.y / TILE_ROWS * (plan.size.x / (4 * TILE_QUADS)) + corner.x / (4 * TILE_QUADS);
     EACH_QUAD {
         values[quad] = specks[quad] = vec4(0);
-        tints[quad] = Tints(vec4(0), vec4(0), vec4(0), vec4(0));
+        tints[quad] = NO_TINTS;
     }
 
     ivec3 place = ivec3(all(lessThan(corner, plan.size)) ? 0 : plan.level_count, 0, 0);

@@ -7,6 +7,7 @@ layout(constant_id = 3) const bool LIFTED = false; // some balls lie off the pla
 layout(constant_id = 4) const bool COLOURS = false;
 layout(constant_id = 5) const bool MANY_LEVELS = false;
 layout(constant_id = 6) const bool TREE = false;
+layout(constant_id = 7) const bool ALIKE = false; // all the balls have one radius and one weight
 const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE && !TINT;
 
 layout(binding = 4) uniform PlanBlock { Plan plan_block; };

@@ -3,6 +3,7 @@
 #include "dispatch.glsl"
 #include "balls.glsl"
 #include "picture/plan.glsl"
+#include "picture/sources.glsl"
 #include "picture/tree.glsl"
 
 // A crowded cell's balls are first summed in chunks, in parallel. Then each cell sums its own balls
@@ -10,7 +11,7 @@
 #define CHUNKS 0
 #define CELLS 1
 #define CHILDREN 2
-layout(constant_id = 7) const int PHASE = CELLS;
+layout(constant_id = 8) const int PHASE = CELLS;
 
 layout(binding = 6) uniform utextureBuffer pairs;
 layout(binding = 7) uniform utextureBuffer starts;
@@ -35,11 +36,12 @@ void add_sources(vec2 x, vec2 y, vec4 strengths, bool only_first) {
 // Adds the balls from `slot` to `end`, except those in `skipped`.
 void add_balls(Cell cell, int slot, int end, ivec2 skipped) {
     float scale = ldexp(1.0, -cell.level);
+    float shared_amplitude = texelFetch(sources, 0).y;
     slot = slot == skipped.x ? skipped.y : slot;
     if (slot < end) do {
-        vec4 source = texelFetch(sources, slot);
-        vec2 place = 2.0 * (in_leaves(source.xy) * scale - vec2(cell.place)) - 1.0;
-        add_sources(place.xx, place.yy, source.wwww, true);
+        vec4 texel = texelFetch(sources, source_texel(slot));
+        vec2 place = 2.0 * (in_leaves(source_position(texel, slot)) * scale - vec2(cell.place)) - 1.0;
+        add_sources(place.xx, place.yy, vec4(ALIKE ? shared_amplitude : texel.w), true);
         slot = slot + 1 == skipped.x ? skipped.y : slot + 1;
     } while (slot < end);
 }

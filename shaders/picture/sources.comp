@@ -1,30 +1,22 @@
-// Writes the balls in cell order, in pixels, as the sums want them.
-//
-// A source is x, y, a length and an amplitude. The length is 1 / support^2, or for inverse-square
-// what is added to the squared distance. Its extra is the colour, as square roots of linear light,
-// and then the ball's share of q2 for lying off the plane, or minus a speck's half side.
+// Writes the sources.
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
 #include "colour.glsl"
 #include "picture/plan.glsl"
+#include "picture/sources.glsl"
+
+layout(constant_id = 8) const int ITEMS = 1;
 
 layout(binding = 6) uniform utextureBuffer pairs;
-layout(binding = 7, rgba32f) uniform writeonly imageBuffer sources;
+layout(binding = 7, rg32f) uniform writeonly imageBuffer source_halves;
 layout(binding = 8, rg32ui) uniform writeonly uimageBuffer extras;
 
 // Keeps a ball on a pixel centre finite. Being the same for all, it lets the stronger ball win.
 const float SMALLEST_DISTANCE2 = 1e-16;
 const float SQUARE_OF_EQUAL_AREA = 0.886227; // half its side, for a disc of radius 1
 
-void main() {
-    load_plan();
-    int slot = invocation_index();
-    int index = int(texelFetch(pairs, max(min(slot, scene.count - 1), 0)).y);
-    index = plan.is_sorted != 0 ? index : slot;
-    Shape shape = load_shape(index);
-    Look look = load_look(index);
-
+Form form_of(Shape shape, Look look) {
     float support = shape.support * plan.scale.x;
     float amplitude = support > 1e-15 ? look.amplitude : 0.0;
     float support2 = clamp(squared(support), 1e-30, 1e30);
@@ -54,11 +46,39 @@ void main() {
     }
     float extra = is_speck ? -SQUARE_OF_EQUAL_AREA * sqrt(shown2 - lift2) : lift2 * source.x;
 
-    if (slot >= scene.count) return;
-    imageStore(sources, slot, vec4(clamp(to_pixels(shape.centre.xy), -1e18, 1e18), source));
-    if (COLOURS || SPECKS || LIFTED) {
-        uvec3 roots = uvec3(sqrt(unpack_linear(look.colour)) * vec3(2047, 2047, 1023) + 0.5);
-        uint colour = roots.r | roots.g << 11 | roots.b << 22;
-        imageStore(extras, slot, uvec4(colour, floatBitsToUint(extra), 0, 0));
+    return Form(source.x, source.y, extra);
+}
+
+void main() {
+    load_plan();
+    // All the scattered reads come first, so that their cache misses overlap.
+    Shape shapes[ITEMS];
+    Look looks[ITEMS];
+    [[unroll]] for (int item = 0; item < ITEMS; item++) {
+        int slot = item_index(item, ITEMS);
+        int sorted = int(texelFetch(pairs, max(min(slot, scene.count - 1), 0)).y);
+        int index = plan.is_sorted != 0 ? sorted : slot;
+        shapes[item] = load_shape(index);
+        if (item == 0 || !ALIKE || COLOURS) looks[item] = load_look(index);
+    }
+    if (ALIKE) {
+        Form form = form_of(shapes[0], looks[0]);
+        int part = invocation_index();
+        vec2 halves = part == 0 ? vec2(form.size, form.amplitude) : vec2(form.extra);
+        // The second invocation has a ball even in a scene of one, as reads are clamped.
+        if (part < 2) imageStore(source_halves, part, halves.xyxy);
+    }
+    [[unroll]] for (int item = 0; item < ITEMS; item++) {
+        int slot = item_index(item, ITEMS);
+        bool stores = slot < scene.count;
+        vec2 position = clamp(to_pixels(shapes[item].centre.xy), -1e18, 1e18);
+        if (stores) imageStore(source_halves, ALIKE ? 2 + slot : 2 * slot, position.xyxy);
+        Form form = ALIKE ? Form(0.0, 0.0, 0.0) : form_of(shapes[item], looks[item]);
+        if (stores && !ALIKE)
+            imageStore(source_halves, 2 * slot + 1, vec4(form.size, form.amplitude, 0, 0));
+        ivec3 roots = ivec3(sqrt(unpack_linear(looks[item].colour)) * COLOUR_STEPS + 0.5);
+        uint colour = COLOURS ? uint(roots.r | roots.g << 11 | roots.b << 22) : 0u;
+        if (stores && HAS_EXTRAS)
+            imageStore(extras, slot, uvec4(colour, floatBitsToUint(form.extra), 0, 0));
     }
 }

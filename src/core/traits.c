@@ -24,22 +24,29 @@ static uint32_t octave_of(float radius) {
     return bits >> 23 & 0xff;
 }
 
-static void add_color(mb_traits *traits, mb_color color) {
-    if (traits->positive_count++ == 0) traits->first_color = color;
+static void add_positive(mb_traits *traits, const mb_device_ball *ball, bool replaces) {
+    const mb_color color = ball->color;
+    if (traits->positive_count == 0) traits->first_color = color;
     traits->has_many_colors |= color.red != traits->first_color.red ||
                                color.green != traits->first_color.green ||
                                color.blue != traits->first_color.blue;
+    traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
+    if (traits->positive_count == UINT32_MAX || (replaces && traits->positive_count)) return;
+    traits->positive_count++;
     traits->color_sum[0] += traits->linear[color.red];
     traits->color_sum[1] += traits->linear[color.green];
     traits->color_sum[2] += traits->linear[color.blue];
+    traits->radius_sum[0] += ball->radius;
+    traits->radius_sum[1] += (double)ball->radius * ball->radius;
 }
 
-void mb_traits_add(mb_traits *traits, const mb_device_ball *ball) {
+void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces) {
     for (int axis = 0; axis < 3; axis++) {
         traits->centres.low[axis] = MB_MIN(traits->centres.low[axis], ball->position[axis]);
         traits->centres.high[axis] = MB_MAX(traits->centres.high[axis], ball->position[axis]);
     }
     const float radius = ball->radius;
+    traits->has_zero_radius |= radius <= 0;
     if (radius <= 0) return;
     traits->min_radius = MB_MIN(traits->min_radius, radius);
     traits->max_radius = MB_MAX(traits->max_radius, radius);
@@ -47,13 +54,15 @@ void mb_traits_add(mb_traits *traits, const mb_device_ball *ball) {
     traits->max_weight = MB_MAX(traits->max_weight, ball->weight);
     traits->max_offset = MB_MAX(traits->max_offset, fabsf(ball->offset));
     const uint32_t octave = octave_of(radius);
-    traits->octaves[octave].count += traits->octaves[octave].count < MB_MAX_BALLS;
+    uint32_t *count = &traits->octaves[octave].count;
+    *count += *count < (replaces ? 1 : MB_MAX_BALLS);
     traits->octaves[octave].max_radius = MB_MAX(traits->octaves[octave].max_radius, radius);
-    if (ball->weight <= 0 || traits->positive_count == UINT32_MAX) return;
-    traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
-    traits->radius_sum[0] += radius;
-    traits->radius_sum[1] += (double)radius * radius;
-    add_color(traits, ball->color);
+    if (ball->weight > 0) add_positive(traits, ball, replaces);
+}
+
+bool mb_traits_are_alike(const mb_traits *traits) {
+    return traits->min_radius == traits->max_radius && traits->min_weight == traits->max_weight &&
+           !traits->has_zero_radius;
 }
 
 void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
@@ -64,7 +73,7 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
         const mb_device_ball ball = {.radius = ldexpf(balls->max_radius, (int)octave - (int)last),
                                      .weight = 1,
                                      .color = MB_DEFAULT_COLOR};
-        mb_traits_add(traits, &ball);
+        mb_traits_add(traits, &ball, false);
         traits->octaves[octave].count = mb_divide_up(balls->count, last - first + 1);
     }
     traits->centres = balls->bounds;

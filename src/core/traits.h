@@ -10,6 +10,7 @@ enum { MB_OCTAVES = 256 };
 typedef struct mb_traits {
     mb_box centres;               /* relative to the scene's origin */
     float min_radius, max_radius; /* of the radii above 0 */
+    bool has_zero_radius;
     float min_weight, max_weight;
     float min_positive_weight;
     float max_offset;
@@ -30,7 +31,11 @@ typedef struct mb_traits {
 /* The traits of no balls. */
 void mb_traits_clear(mb_traits *traits);
 
-void mb_traits_add(mb_traits *traits, const mb_device_ball *ball);
+/* A ball that replaces another widens the ranges, but leaves the counts and means alone. */
+void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces);
+
+/* Whether all the balls have one radius and one weight. */
+bool mb_traits_are_alike(const mb_traits *traits);
 
 /* The traits of balls that the host cannot see. */
 void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls);

@@ -48,8 +48,8 @@ static mb_status check_balls(const mb_ball *balls, size_t count, double *middle,
 }
 
 /* Fills three planes that lie `plane_texels` apart, and notes the balls in the traits. */
-static void pack(mb_balls *scene, const mb_ball *balls, size_t count, mb_texel_bits *texels,
-                 size_t plane_texels) {
+static void pack(mb_balls *scene, size_t first, const mb_ball *balls, size_t count,
+                 mb_texel_bits *texels, size_t plane_texels) {
     for (size_t i = 0; i < count; i++) {
         const mb_ball *ball = &balls[i];
         mb_device_ball packed = {.radius = ball->radius,
@@ -67,7 +67,7 @@ static void pack(mb_balls *scene, const mb_ball *balls, size_t count, mb_texel_b
         memcpy(texels[SHAPE * plane_texels + i], &packed, sizeof *texels);
         memcpy(texels[LOOK * plane_texels + i], (const char *)&packed + sizeof *texels,
                sizeof *texels);
-        mb_traits_add(&scene->traits, &packed);
+        mb_traits_add(&scene->traits, &packed, first + i < scene->count);
     }
 }
 
@@ -144,7 +144,9 @@ static mb_status stage(mb_scene *scene, size_t first, size_t count, const mb_bal
     MB_TRY(reserve_staging(scene, count, error));
     for (size_t done = 0; done < count; done += STAGED_BALLS) {
         const staged part = {scene, first + done, MB_MIN(count - done, STAGED_BALLS), from};
-        if (from) pack(&scene->balls, from + done, part.count, scene->staging.mapped, part.count);
+        if (from)
+            pack(&scene->balls, part.first, from + done, part.count, scene->staging.mapped,
+                 part.count);
         MB_TRY(mb_work_run(&(mb_work){.scene = scene, .recorder = record_staged, .job = &part},
                            NULL, error));
         if (to) unpack(&scene->balls, scene->staging.mapped, part.count, to + done);
@@ -158,7 +160,7 @@ static mb_status upload(mb_scene *scene, size_t first, const mb_ball *balls, siz
         MB_TRY(stage(scene, first, count, balls, NULL, error));
     } else if (count > 0) {
         MB_TRY(make_room_for_edit(scene, count, error));
-        pack(&scene->balls, balls, count, &scene->edited[0][scene->edited_count],
+        pack(&scene->balls, first, balls, count, &scene->edited[0][scene->edited_count],
              MB_MAX_EDITED_BALLS);
         scene->edits[scene->edit_count++] =
             (mb_edit){(uint32_t)first, (uint32_t)count, scene->edited_count, false};

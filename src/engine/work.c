@@ -68,17 +68,18 @@ static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timin
     mb_scene *scene = work->scene;
     mb_box *centres = &scene->balls.traits.centres;
     const mb_box before = *centres;
+    mb_box after = before;
     for (int axis = 0; work->motion && axis < 3; axis++) {
-        centres->low[axis] = (float)(work->motion->bounds.low[axis] - scene->balls.origin[axis]);
-        centres->high[axis] = (float)(work->motion->bounds.high[axis] - scene->balls.origin[axis]);
+        after.low[axis] = (float)(work->motion->bounds.low[axis] - scene->balls.origin[axis]);
+        after.high[axis] = (float)(work->motion->bounds.high[axis] - scene->balls.origin[axis]);
+        centres->low[axis] = MB_MIN(before.low[axis], after.low[axis]);
+        centres->high[axis] = MB_MAX(before.high[axis], after.high[axis]);
     }
     const mb_status status = commands
                                  ? mb_gpu_record(scene->gpu, commands, record_work, work, error)
                                  : mb_gpu_run(scene->gpu, record_work, work, timing, error);
-    if (status == MB_OK)
-        scene->edit_count = scene->edited_count = 0;
-    else
-        *centres = before;
+    if (status == MB_OK) scene->edit_count = scene->edited_count = 0;
+    *centres = status == MB_OK ? after : before;
     return status;
 }
 

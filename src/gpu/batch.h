@@ -36,6 +36,11 @@ typedef struct mb_dispatch {
     VkDeviceSize indirect_offset;
 } mb_dispatch;
 
+/* How many small items an invocation should take, as item_index in dispatch.glsl counts them. */
+static inline uint32_t mb_items_each(const mb_gpu *gpu) {
+    return gpu->is_processor ? 4 : 1;
+}
+
 /* For an mb_dispatch's initialiser. */
 #define MB_PUSH(value) .push = &(value), .push_size = sizeof(value)
 

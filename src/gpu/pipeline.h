@@ -4,7 +4,7 @@
 
 #include "gpu/buffer.h"
 
-enum { MB_MAX_BINDINGS = 16, MB_MAX_CONSTANTS = 12, MB_MAX_PUSH_BYTES = 128 };
+enum { MB_MAX_BINDINGS = 16, MB_MAX_CONSTANTS = 16, MB_MAX_PUSH_BYTES = 128 };
 
 typedef struct mb_shader {
     const uint32_t *code;

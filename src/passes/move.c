@@ -34,11 +34,16 @@ void mb_move_record(mb_batch *batch, const mb_balls *balls, const mb_motion *mot
     memcpy(&push.low, low, sizeof low);
     memcpy(&push.high, high, sizeof high);
     memcpy(&push.kick, kick, sizeof kick);
-    mb_dispatch dispatch = {.shader = MB_SHADER(move_code),
-                            .bindings = {balls->shapes, balls->velocities},
-                            MB_PUSH(push),
-                            .groups = mb_divide_up(balls->count, GROUP_SIZE)};
-    dispatch.bindings[0].access = dispatch.bindings[1].access = MB_WRITE;
+    const bool is_flat =
+        balls->traits.centres.low[2] == balls->traits.centres.high[2] && kick[2] == 0;
+    mb_dispatch dispatch = {
+        .shader = MB_SHADER(move_code),
+        .constants = {is_flat ? 2 : 3},
+        .bindings = {balls->shapes, balls->velocities, balls->shapes, balls->velocities},
+        MB_PUSH(push),
+        .groups = mb_divide_up(balls->count, GROUP_SIZE)};
+    for (int i = 0; i < 4; i++) dispatch.bindings[i].access = MB_WRITE;
+    dispatch.bindings[2].texel = dispatch.bindings[3].texel = MB_VEC2;
     mb_batch_dispatch(batch, &dispatch);
     mb_batch_mark(batch, "move");
 }

@@ -60,49 +60,72 @@ void mb_sort_reserve(mb_batch *batch, mb_sort *sort, uint32_t capacity) {
     mb_scan_reserve(batch, &sort->scan, counter_capacity(capacity));
 }
 
+typedef struct sort_plan {
+    uint32_t run_bits, runs;
+    digits digit;
+    SortPush push;
+} sort_plan;
+
+static sort_plan plan_sort(const mb_gpu *gpu, uint32_t count, uint32_t max_key) {
+    const uint32_t run_bits = run_bits_for(gpu, count);
+    const uint32_t runs = 1U << run_bits;
+    const digits digit = choose_digits(count, runs, max_key);
+    /* A processor's threads must not share cache lines, so each four runs get a row of counters. */
+    const SortPush push = {.count = (int)count,
+                           .run_length = (int)mb_divide_up(count, runs),
+                           .digit_mask = (1 << digit.bits) - 1,
+                           .digit_stride = gpu->is_processor ? 4 : (int)runs,
+                           .quad_stride = gpu->is_processor ? (int)digit.values * 4 : 4};
+    return (sort_plan){run_bits, runs, digit, push};
+}
+
 const mb_buffer *mb_sort_record(mb_batch *batch, const mb_sort *sort, uint32_t count,
                                 uint32_t max_key) {
     const bool is_processor = batch->gpu->is_processor;
-    const uint32_t run_bits = run_bits_for(batch->gpu, count);
-    const uint32_t runs = 1U << run_bits;
-    const digits digit = choose_digits(count, runs, max_key);
     const uint32_t group = is_processor ? PROCESSOR_GROUP : GROUP_SIZE;
-    /* A processor's threads must not share cache lines, so each four runs get a row of counters. */
-    SortPush push = {.count = (int)count,
-                     .runs = (int)runs,
-                     .run_length = (int)mb_divide_up(count, runs),
-                     .digit_mask = (1 << digit.bits) - 1,
-                     .digit_stride = is_processor ? 4 : (int)runs,
-                     .quad_stride = is_processor ? (int)digit.values * 4 : 4};
-    for (uint32_t pass = 0; pass < digit.passes; pass++) {
-        push.shift = (int)(pass * digit.bits);
+    sort_plan plan = plan_sort(batch->gpu, count, max_key);
+    const uint32_t counters = plan.digit.values * plan.runs;
+    for (uint32_t pass = 0; pass < plan.digit.passes; pass++) {
+        plan.push.shift = (int)(pass * plan.digit.bits);
         mb_dispatch dispatch = {.shader = MB_SHADER(sort_code),
                                 .constants = {false, group},
                                 .bindings = {mb_reads(&sort->pairs[pass % 2], MB_UVEC2),
                                              mb_writes(&sort->counters, MB_UINT),
                                              mb_writes(&sort->pairs[1 - pass % 2], MB_UVEC2)},
-                                MB_PUSH(push),
-                                .groups = runs / group};
-        mb_batch_fill(batch, &sort->counters, 0, (VkDeviceSize)digit.values * runs * 4, 0);
+                                MB_PUSH(plan.push),
+                                .groups = plan.runs / group};
+        mb_batch_fill(batch, &sort->counters, 0, (VkDeviceSize)counters * 4, 0);
         mb_batch_dispatch(batch, &dispatch);
         if (is_processor)
-            mb_scan_record_columns(batch, &sort->scan, &sort->counters, run_bits - 2, digit.values);
+            mb_scan_record_columns(batch, &sort->scan, &sort->counters, plan.run_bits - 2,
+                                   plan.digit.values);
         else
-            mb_scan_record(batch, &sort->scan, &sort->counters, digit.values * runs);
+            mb_scan_record(batch, &sort->scan, &sort->counters, counters);
         dispatch.constants[0] = true;
+        dispatch.constants[2] = is_processor;
         mb_batch_dispatch(batch, &dispatch);
     }
-    return &sort->pairs[digit.passes % 2];
+    return &sort->pairs[plan.digit.passes % 2];
 }
 
-void mb_sort_record_starts(mb_batch *batch, const mb_buffer *sorted, uint32_t count,
-                           uint32_t key_count, const mb_buffer *starts) {
-    const StartsPush push = {(int)count, (int)key_count};
-    mb_batch_dispatch(
-        batch, &(mb_dispatch){.shader = MB_SHADER(starts_code),
-                              .bindings = {mb_reads(sorted, MB_UVEC2), mb_writes(starts, MB_UINT)},
-                              MB_PUSH(push),
-                              .groups = mb_divide_up((uint64_t)key_count + 1, GROUP_SIZE)});
+const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint32_t count,
+                                      uint32_t key_count, const mb_buffer *starts) {
+    const mb_buffer *sorted = mb_sort_record(batch, sort, count, key_count);
+    const sort_plan plan = plan_sort(batch->gpu, count, key_count);
+    const bool from_counters = plan.digit.passes == 1;
+    const StartsPush push = {.count = (int)count,
+                             .key_count = (int)key_count,
+                             .first_end = (int)(plan.runs / 4 - 1) * plan.push.quad_stride + 3,
+                             .end_stride = plan.push.digit_stride};
+    const mb_binding source =
+        from_counters ? mb_reads(&sort->counters, MB_UINT) : mb_reads(sorted, MB_UVEC2);
+    mb_batch_dispatch(batch,
+                      &(mb_dispatch){.shader = MB_SHADER(starts_code),
+                                     .constants = {from_counters},
+                                     .bindings = {source, mb_writes(starts, MB_UINT)},
+                                     MB_PUSH(push),
+                                     .groups = mb_divide_up((uint64_t)key_count + 1, GROUP_SIZE)});
+    return sorted;
 }
 
 void mb_sort_release(mb_gpu *gpu, mb_sort *sort) {

@@ -16,9 +16,10 @@ void mb_sort_reserve(mb_batch *batch, mb_sort *sort, uint32_t capacity);
 const mb_buffer *mb_sort_record(mb_batch *batch, const mb_sort *sort, uint32_t count,
                                 uint32_t max_key);
 
-/* Sets starts[k], for k from 0 to `key_count`, to the number of pairs with a key below k. */
-void mb_sort_record_starts(mb_batch *batch, const mb_buffer *sorted, uint32_t count,
-                           uint32_t key_count, const mb_buffer *starts);
+/* Sorts as above, with keys up to `key_count`, and sets starts[k], for k from 0 to `key_count`, to
+ * the number of pairs with a key below k. */
+const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint32_t count,
+                                      uint32_t key_count, const mb_buffer *starts);
 
 void mb_sort_release(mb_gpu *gpu, mb_sort *sort);
 

@@ -15,15 +15,17 @@ static void record_sort(mb_batch *batch, const void *job) {
     const VkBufferCopy all = {.size = (VkDeviceSize)test->count * 8};
     mb_sort_reserve(batch, &test->sort, test->count);
     mb_batch_copy(batch, &test->pairs, &test->sort.pairs[0], all);
-    const mb_buffer *sorted = mb_sort_record(batch, &test->sort, test->count, test->max_key);
-    mb_sort_record_starts(batch, sorted, test->count, MB_MIN(test->max_key, 999), &test->starts);
+    const mb_buffer *sorted =
+        test->max_key == UINT32_MAX
+            ? mb_sort_record(batch, &test->sort, test->count, test->max_key)
+            : mb_sort_record_cells(batch, &test->sort, test->count, test->max_key, &test->starts);
     mb_batch_copy(batch, sorted, &test->pairs, all);
 }
 
 static void check_sort(mb_gpu *gpu, uint32_t count, uint32_t max_key) {
     sorting test = {.count = count, .max_key = max_key};
     assert_ok(mb_buffer_reserve(gpu, &test.pairs, (size_t)count * 8, MB_MEMORY_HOST, &error));
-    assert_ok(mb_buffer_reserve(gpu, &test.starts, 4000, MB_MEMORY_HOST, &error));
+    assert_ok(mb_buffer_reserve(gpu, &test.starts, 400004, MB_MEMORY_HOST, &error));
     uint32_t(*pairs)[2] = test.pairs.mapped;
     uint32_t *keys = calloc(count + 1, sizeof *keys);
     uint64_t seed = count;
@@ -39,7 +41,7 @@ static void check_sort(mb_gpu *gpu, uint32_t count, uint32_t max_key) {
                         (pairs[i - 1][0] == pairs[i][0] && pairs[i - 1][1] < pairs[i][1]));
     }
     const uint32_t *starts = test.starts.mapped;
-    for (uint32_t key = 0, below = 0; key <= MB_MIN(max_key, 999); key++) {
+    for (uint32_t key = 0, below = 0; key <= max_key && max_key < UINT32_MAX; key++) {
         while (below < count && pairs[below][0] < key) below++;
         assert_int_equal(starts[key], below);
     }

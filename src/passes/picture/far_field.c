@@ -121,6 +121,7 @@ static void record_upward(mb_batch *batch, const mb_sum *sum, const mb_buffer *s
     const mb_picture_pass *pass = sum->pass;
     const int chunk = MB_MAX(MIN_CHUNK, (int)mb_divide_up(sum->balls->count, MAX_CHUNKS));
     mb_dispatch dispatch = {.shader = MB_SHADER(proxies_code),
+                            .constants = {MB_SUM_CONSTANTS(sum)},
                             .bindings = {MB_SUM_BINDINGS(sum), mb_reads(sorted, MB_UVEC2),
                                          mb_reads(&pass->starts, MB_UINT),
                                          mb_reads(&pass->sources, MB_VEC4),

@@ -60,6 +60,8 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
     push.shuffle = batch->gpu->is_processor ? coprime_stride(push.groups.y) : 1;
     const uint32_t rounds = rounds_for(sum->balls->count, (uint32_t)push.pieces);
     const bool is_crowded = rounds > 1 || sum->balls->count > PLAIN_SUM;
+    /* A processor gains from two sources at a time, once rows of cells hold a few. */
+    const uint32_t step = batch->gpu->is_processor && sum->pairs > 8 * mb_sum_pixels(sum) ? 2 : 1;
     for (int i = 0; i < 2 && rounds > 1; i++)
         mb_batch_fill(batch, &pass->rounds[i], 0, (rounds + 1) * round_bytes, 0);
 
@@ -70,7 +72,7 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
             &(mb_dispatch){
                 .shader = MB_SHADER(gather_code),
                 .constants = {MB_SUM_CONSTANTS(sum), is_crowded, (uint32_t)tile.x / 4,
-                              (uint32_t)tile.y},
+                              (uint32_t)tile.y, step},
                 .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
                              mb_reads(&pass->sources, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
                              mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),

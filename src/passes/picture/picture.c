@@ -60,6 +60,8 @@ static mb_sum describe(const mb_gpu *gpu, mb_picture_pass *pass, const mb_balls 
                     traits->centres.high[2] != sum.plan.plane;
     sum.has_colors = canvas->pixels && traits->has_many_colors && style != MB_STYLE_MASK &&
                      style != MB_STYLE_FIELD;
+    sum.are_alike =
+        !sum.is_lifted && mb_traits_are_alike(traits) && balls->falloff.like != MB_LIKE_SPLASHSURF;
     return sum;
 }
 
@@ -72,11 +74,15 @@ static void reserve(mb_batch *batch, const mb_sum *sum, mb_sort *sort) {
     mb_sort_reserve(batch, sort, sum->balls->capacity);
     mb_batch_reserve(batch, &pass->plan, sizeof(Plan));
     mb_batch_reserve(batch, &pass->starts, (cells + 1) * 4);
-    mb_batch_reserve(batch, &pass->sources, capacity * 16);
-    mb_batch_reserve(batch, &pass->extras, capacity * 8);
+    mb_batch_reserve(batch, &pass->sources, (capacity + 2) * 16);
+    mb_batch_reserve(batch, &pass->extras, (capacity + 2) * 8);
     mb_batch_reserve(batch, &pass->field, 2 * plane);
     mb_batch_reserve(batch, &pass->tints, sum->canvas->pixels ? 2 * plane : 0);
     mb_far_field_reserve(batch, sum);
+}
+
+static uint32_t item_groups(const mb_sum *sum) {
+    return mb_divide_up(sum->balls->count, (uint64_t)GROUP_SIZE * mb_items_each(sum->gpu));
 }
 
 /* Returns the pairs of cell and ball, in order if the plan sorts them. */
@@ -88,16 +94,15 @@ static const mb_buffer *record_cells(mb_batch *batch, const mb_sum *sum, const m
         mb_batch_update(batch, &sum->pass->starts, 0, all, sizeof all);
         return &sort->pairs[0];
     }
-    mb_batch_dispatch(batch, &(mb_dispatch){.shader = MB_SHADER(keys_code),
-                                            .constants = {MB_SUM_CONSTANTS(sum)},
-                                            .bindings = {MB_SUM_BINDINGS(sum),
-                                                         mb_writes(&sort->pairs[0], MB_UVEC2)},
-                                            .groups = mb_divide_up(count, GROUP_SIZE)});
+    mb_batch_dispatch(
+        batch,
+        &(mb_dispatch){.shader = MB_SHADER(keys_code),
+                       .constants = {MB_SUM_CONSTANTS(sum), mb_items_each(sum->gpu)},
+                       .bindings = {MB_SUM_BINDINGS(sum), mb_writes(&sort->pairs[0], MB_UVEC2)},
+                       .groups = item_groups(sum)});
     mb_batch_mark(batch, "keys");
-    const mb_buffer *sorted = mb_sort_record(batch, sort, count, cells);
+    const mb_buffer *sorted = mb_sort_record_cells(batch, sort, count, cells, &sum->pass->starts);
     mb_batch_mark(batch, "sort");
-    mb_sort_record_starts(batch, sorted, count, cells, &sum->pass->starts);
-    mb_batch_mark(batch, "starts");
     return sorted;
 }
 
@@ -111,11 +116,11 @@ static void record_sum(mb_batch *batch, mb_sum sum, const mb_sort *sort) {
     const mb_buffer *sorted = record_cells(batch, &sum, sort);
     mb_batch_dispatch(batch,
                       &(mb_dispatch){.shader = MB_SHADER(sources_code),
-                                     .constants = {MB_SUM_CONSTANTS(&sum)},
+                                     .constants = {MB_SUM_CONSTANTS(&sum), mb_items_each(sum.gpu)},
                                      .bindings = {MB_SUM_BINDINGS(&sum), mb_reads(sorted, MB_UVEC2),
-                                                  mb_writes(&sum.pass->sources, MB_VEC4),
+                                                  mb_writes(&sum.pass->sources, MB_VEC2),
                                                   mb_writes(&sum.pass->extras, MB_UVEC2)},
-                                     .groups = mb_divide_up(sum.balls->count, GROUP_SIZE)});
+                                     .groups = item_groups(&sum)});
     mb_batch_mark(batch, "sources");
     if (sum.plan.tree_height) mb_far_field_record(batch, &sum, sorted);
     mb_gather_record(batch, &sum);

@@ -7,14 +7,14 @@
 #include "passes/picture/picture.h"
 #include "picture/plan.h"
 
-enum { MB_MAX_TREE_HEIGHT = 40, MB_SUM_CONSTANT_COUNT = 7 };
+enum { MB_MAX_TREE_HEIGHT = 40, MB_SUM_CONSTANT_COUNT = 8 };
 
 typedef struct mb_sum {
     const mb_gpu *gpu;
     const mb_balls *balls;
     const mb_canvas *canvas;
     mb_picture_pass *pass;
-    bool is_tint, has_specks, is_lifted, has_colors; /* as in plan.glsl */
+    bool is_tint, has_specks, is_lifted, has_colors, are_alike; /* as in plan.glsl */
     Plan plan;
     double pairs; /* of a ball and a pixel, at most */
 } mb_sum;
@@ -22,7 +22,8 @@ typedef struct mb_sum {
 /* The first constants and bindings of a shader that includes plan.glsl. */
 #define MB_SUM_CONSTANTS(sum)                                                                      \
     (sum)->balls->falloff.kernel, (sum)->is_tint, (sum)->has_specks, (sum)->is_lifted,             \
-        (sum)->has_colors, (sum)->plan.level_count > 1, (sum)->plan.tree_height > 0
+        (sum)->has_colors, (sum)->plan.level_count > 1, (sum)->plan.tree_height > 0,               \
+        (sum)->are_alike
 #define MB_SUM_BINDINGS(sum)                                                                       \
     MB_BALL_BINDINGS((sum)->balls), mb_uniform(&(sum)->pass->plan),                                \
         mb_reads(&(sum)->pass->plan, MB_UVEC4)
