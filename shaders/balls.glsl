@@ -3,10 +3,10 @@
 
 layout(constant_id = 0) const int KERNEL = KERNEL_SEXTIC;
 
-layout(binding = 0) uniform textureBuffer ball_shapes;
-layout(binding = 1) uniform utextureBuffer ball_looks;
+READS(0, vec4, ball_shapes);
+READS(1, uvec4, ball_looks);
 layout(binding = 2) uniform SceneBlock { SceneInfo scene_block; };
-layout(binding = 3) uniform textureBuffer kernel_table;
+READS(3, vec2, kernel_table);
 
 SceneInfo scene;
 Kernel kernel;

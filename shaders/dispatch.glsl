@@ -1,12 +1,15 @@
 // What every compute shader starts with.
 //
-// Mesa 22's software driver shapes the style of these shaders. It runs both sides of every branch,
-// and a top-tested loop once more than its count, hence do-while loops and specialization
-// constants. It reads uniforms slowly inside control flow, hence copies at the top of main. And it
-// ends an invocation's loops after 65,535 iterations in all, hence a bound on every loop.
+// Mesa 22's software driver shapes the style of these shaders:
+// - It runs both sides of every branch, hence the specialization constants.
+// - It reads uniforms slowly inside control flow, hence the copies at the top of main.
+// - It ends an invocation's loops after 65,535 iterations in all, hence a bound on every loop.
+// - It runs a loop that tests only at the top once more than its count. And a loop that tests only
+//   at the bottom can hand wrong results to lanes that leave before others. So a loop whose count
+//   varies and whose results are used afterwards tests at both ends.
 #extension GL_EXT_control_flow_attributes : require
-#extension GL_EXT_samplerless_texture_functions : require
 
+#include "buffers.glsl"
 #include "layout.h"
 
 #ifdef GROUP_SIZE_CONSTANT

@@ -4,11 +4,11 @@
 
 layout(constant_id = 0) const int AXES = 3; // 2 leaves z alone
 
-layout(binding = 0, rgba32f) uniform readonly imageBuffer shapes;
-layout(binding = 1, rgba32f) uniform readonly imageBuffer velocities;
+WRITES(0, vec4, shapes);
+WRITES(1, vec4, velocities);
 // The same again, since a processor pays for each float that it stores.
-layout(binding = 2, rg32f) uniform writeonly imageBuffer shape_halves;
-layout(binding = 3, rg32f) uniform writeonly imageBuffer velocity_halves;
+WRITES(2, vec2, shape_halves);
+WRITES(3, vec2, velocity_halves);
 layout(push_constant) uniform Push { MovePush push_block; };
 
 MovePush push;

@@ -5,8 +5,8 @@
 
 layout(constant_id = 0) const bool WRITES_PREFIXES = false;
 
-layout(binding = 0, rgba32ui) uniform uimageBuffer values;
-layout(binding = 1, r32ui) uniform uimageBuffer sums;
+WRITES(0, uvec4, values);
+WRITES(1, uint, sums);
 layout(push_constant) uniform Push { ScanPush push_block; };
 
 shared uint span_sums[GROUP_SIZE];
@@ -23,14 +23,15 @@ void main() {
         sum = imageLoad(sums, push.partials + invocation).x;
         if (group_index() > 0) sum += imageLoad(sums, push.totals + group_index()).x;
     }
-    if (texel < end) do {
+    while (texel < end) {
         int place = push.first + (texel & ((1 << push.row_bits) - 1)) * push.columns +
                     (texel >> push.row_bits);
         uvec4 four = imageLoad(values, place);
         uvec4 prefixes = sum + uvec4(0, four.x, four.x + four.y, four.x + four.y + four.z);
         if (WRITES_PREFIXES) imageStore(values, place, prefixes);
         sum = prefixes.w + four.w;
-    } while (++texel < end);
+        if (++texel == end) break;
+    }
 
     if (!WRITES_PREFIXES) {
         uint lane = gl_LocalInvocationID.x;

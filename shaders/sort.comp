@@ -10,9 +10,9 @@ layout(constant_id = 0) const bool MOVES_PAIRS = false;
 // A processor waits for its stores' cache misses one by one, but overlaps those of its loads.
 layout(constant_id = 2) const bool WARMS_CACHE = false;
 
-layout(binding = 0) uniform utextureBuffer unsorted;
-layout(binding = 1, r32ui) uniform uimageBuffer counters;
-layout(binding = 2, rg32ui) uniform uimageBuffer sorted;
+READS(0, uvec2, unsorted);
+WRITES(1, uint, counters);
+WRITES(2, uvec2, sorted);
 layout(push_constant) uniform Push { SortPush push_block; };
 
 void main() {

@@ -5,8 +5,9 @@
 
 layout(constant_id = 0) const bool FROM_COUNTERS = false;
 
-layout(binding = 0) uniform utextureBuffer source;
-layout(binding = 1, r32ui) uniform writeonly uimageBuffer starts;
+READS(0, uint, counters);
+READS(1, uvec2, sorted);
+WRITES(2, uint, starts);
 layout(push_constant) uniform Push { StartsPush push_block; };
 
 void main() {
@@ -14,12 +15,12 @@ void main() {
     int key = min(invocation_index(), push.key_count);
     int first = 0;
     if (FROM_COUNTERS) {
-        first = int(texelFetch(source, push.first_end + max(key - 1, 0) * push.end_stride).x);
+        first = int(texelFetch(counters, push.first_end + max(key - 1, 0) * push.end_stride).x);
     } else {
         int stride = 1 << max(findMSB(push.count), 0);
         do {
             int probe = min(first + stride, push.count);
-            first = texelFetch(source, max(probe - 1, 0)).x < key ? probe : first;
+            first = texelFetch(sorted, max(probe - 1, 0)).x < key ? probe : first;
             stride >>= 1;
         } while (stride > 0);
     }

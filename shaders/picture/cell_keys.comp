@@ -7,20 +7,21 @@
 
 layout(constant_id = 8) const int ITEMS = 1;
 
-layout(binding = 6, rg32ui) uniform writeonly uimageBuffer pairs;
+WRITES(6, uvec2, pairs);
 
 int tree_key(vec2 position) {
     vec2 place = in_leaves(position);
-    int level = 0, first_cell = 0, key;
-    bool is_covered;
-    do {
+    int key = plan.cell_count;
+    for (int level = 0, first_cell = 0; level < plan.tree_height; level++) {
         ivec2 size = level_size(level);
         vec2 cell = floor(place) + vec2(2 * plan.near);
-        is_covered = all(greaterThanEqual(cell, vec2(0))) && all(lessThan(cell, vec2(size)));
-        key = is_covered ? first_cell + int(cell.y) * size.x + int(cell.x) : plan.cell_count;
+        if (all(greaterThanEqual(cell, vec2(0))) && all(lessThan(cell, vec2(size)))) {
+            key = first_cell + int(cell.y) * size.x + int(cell.x);
+            break;
+        }
         first_cell += area(size);
         place *= 0.5;
-    } while (!is_covered && ++level < plan.tree_height);
+    }
     return key;
 }
 

@@ -8,8 +8,8 @@
 
 layout(constant_id = 8) const int BLOCKS = CELL_BLOCKS; // that an invocation takes: all, or 1
 
-layout(binding = 6) uniform textureBuffer proxies;
-layout(binding = 7, rgba32f) uniform writeonly imageBuffer far_values;
+READS(6, vec4, proxies);
+WRITES(7, vec4, far_values);
 layout(push_constant) uniform Push { TreePush push_block; };
 
 // a.x / (dx2.x + dy2) + a.y / (dx2.y + dy2), with one division.

@@ -5,7 +5,7 @@
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
-layout(binding = 6, rgba32f) uniform imageBuffer far_values;
+WRITES(6, vec4, far_values);
 layout(push_constant) uniform Push { TreePush push_block; };
 
 void main() {

@@ -17,14 +17,14 @@ layout(constant_id = 10) const int TILE_ROWS = 4;
 layout(constant_id = 11) const int STEP = 1; // sources at a time: 1 or 2
 const int QUADS = TILE_QUADS * TILE_ROWS;
 
-layout(binding = 6) uniform utextureBuffer starts;
-layout(binding = 7) uniform textureBuffer sources;
-layout(binding = 8) uniform utextureBuffer extras;
-layout(binding = 9) uniform textureBuffer far_values;
-layout(binding = 10, rgba32f) uniform imageBuffer field; // F, then the specks' area
-layout(binding = 11, rgba32ui) uniform uimageBuffer tint_texels;
-layout(binding = 12, rgba32ui) uniform uimageBuffer places;
-layout(binding = 13, rgba32ui) uniform writeonly uimageBuffer next_round;
+READS(6, uint, starts);
+READS(7, vec4, sources);
+READS(8, uvec2, extras);
+READS(9, vec4, far_values);
+WRITES(10, vec4, field); // F, then the specks' area
+WRITES(11, uvec4, tint_texels);
+WRITES(12, uvec4, places);
+WRITES(13, uvec4, next_round);
 layout(push_constant) uniform Push { GatherPush push_block; };
 
 GatherPush push;

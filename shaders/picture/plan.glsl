@@ -11,7 +11,7 @@ layout(constant_id = 7) const bool ALIKE = false; // all the balls have one radi
 const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE && !TINT;
 
 layout(binding = 4) uniform PlanBlock { Plan plan_block; };
-layout(binding = 5) uniform utextureBuffer plan_texels;
+READS(5, uvec4, plan_texels);
 
 Plan plan;
 

@@ -13,10 +13,10 @@
 #define CHILDREN 2
 layout(constant_id = 8) const int PHASE = CELLS;
 
-layout(binding = 6) uniform utextureBuffer pairs;
-layout(binding = 7) uniform utextureBuffer starts;
-layout(binding = 8) uniform textureBuffer sources;
-layout(binding = 9, rgba32f) uniform imageBuffer proxies; // the cells', then the chunks'
+READS(6, uvec2, pairs);
+READS(7, uint, starts);
+READS(8, vec4, sources);
+WRITES(9, vec4, proxies); // the cells', then the chunks'
 layout(push_constant) uniform Push { TreePush push_block; };
 
 vec4 sums[CELL_BLOCKS];
@@ -38,12 +38,13 @@ void add_balls(Cell cell, int slot, int end, ivec2 skipped) {
     float scale = ldexp(1.0, -cell.level);
     float shared_amplitude = texelFetch(sources, 0).y;
     slot = slot == skipped.x ? skipped.y : slot;
-    if (slot < end) do {
+    while (slot < end) {
         vec4 texel = texelFetch(sources, source_texel(slot));
         vec2 place = 2.0 * (in_leaves(source_position(texel, slot)) * scale - vec2(cell.place)) - 1.0;
         add_sources(place.xx, place.yy, vec4(ALIKE ? shared_amplitude : texel.w), true);
         slot = slot + 1 == skipped.x ? skipped.y : slot + 1;
-    } while (slot < end);
+        if (slot >= end) break;
+    }
 }
 
 void add_children(Cell cell) {
@@ -78,10 +79,11 @@ void main() {
         int end_chunk = end / push.chunk_balls;
         ivec2 skipped = chunk < end_chunk ? ivec2(chunk, end_chunk) * push.chunk_balls : ivec2(-1);
         add_balls(find_cell(0, 0, index, false), first, end, skipped);
-        if (chunk < end_chunk) do {
+        while (chunk < end_chunk) {
             [[unroll]] for (int block = 0; block < CELL_BLOCKS; block++)
                 sums[block] += imageLoad(proxies, (plan.cell_count + chunk) * CELL_BLOCKS + block);
-        } while (++chunk < end_chunk);
+            if (++chunk == end_chunk) break;
+        }
     } else {
         Cell cell = find_cell(push.level, push.first_cell, index, false);
         // The other cells lie past the level below, and hold their balls themselves.

@@ -14,10 +14,10 @@ layout(constant_id = 5) const int ROWS = 8;
 
 #include "picture/looks.glsl"
 
-layout(binding = 0) uniform textureBuffer field;
-layout(binding = 1) uniform textureBuffer field_values; // the same, one at a time
-layout(binding = 2) uniform utextureBuffer tint_texels;
-layout(binding = 3, rgba32ui) uniform writeonly uimageBuffer pixels;
+READS(0, vec4, field);
+READS(1, float, field_values); // the same, one at a time
+READS(2, uvec4, tint_texels);
+WRITES(3, uvec4, pixels);
 layout(push_constant) uniform Push { ShadePush push_block; };
 
 ShadePush push;

@@ -8,9 +8,9 @@
 
 layout(constant_id = 8) const int ITEMS = 1;
 
-layout(binding = 6) uniform utextureBuffer pairs;
-layout(binding = 7, rg32f) uniform writeonly imageBuffer source_halves;
-layout(binding = 8, rg32ui) uniform writeonly uimageBuffer extras;
+READS(6, uvec2, pairs);
+WRITES(7, vec2, source_halves);
+WRITES(8, uvec2, extras);
 
 // Keeps a ball on a pixel centre finite. Being the same for all, it lets the stronger ball win.
 const float SMALLEST_DISTANCE2 = 1e-16;

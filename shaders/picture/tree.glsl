@@ -68,15 +68,13 @@ int cell_index(Cell cell) {
 
 // Counts on from a level's first cell, through all cells or through those over the picture alone.
 Cell find_cell(int level, int first_cell, int index, bool targets_only) {
-    ivec2 size;
-    bool is_above;
-    do {
+    ivec2 size = ivec2(1);
+    while (level < plan.tree_height) {
         size = targets_only ? level_targets(level) : level_size(level);
-        is_above = index >= area(size) && level + 1 < plan.tree_height;
-        index -= is_above ? area(size) : 0;
-        first_cell += is_above ? area(level_size(level)) : 0;
-        level += int(is_above);
-    } while (is_above);
+        if (index < area(size) || level + 1 == plan.tree_height) break;
+        index -= area(size);
+        first_cell += area(level_size(level++));
+    }
     index = min(index, area(size) - 1);
     ivec2 place = ivec2(index % size.x, index / size.x);
     return Cell(level, first_cell, targets_only ? place : place - 2 * plan.near);

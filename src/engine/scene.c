@@ -90,10 +90,10 @@ static void record_growth(mb_batch *batch, const void *job) {
 
 mb_status mb_scene_reserve(mb_scene *scene, size_t capacity, mb_error *error) {
     MB_REQUIRE(error, scene);
-    const uint32_t limit = MB_MIN(MB_MAX_BALLS, scene->gpu->limits.maxTexelBufferElements);
+    const uint32_t limit = (uint32_t)MB_MIN(MB_MAX_BALLS, mb_binding_limit(scene->gpu, MB_VEC4));
     if (capacity > limit)
         return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls are past the limit of %u%s", capacity,
-                       limit, limit < MB_MAX_BALLS ? ", the device's maxTexelBufferElements" : "");
+                       limit, limit < MB_MAX_BALLS ? ", which the device's buffers set" : "");
     growth grown = {.scene = scene, .capacity = MB_MAX((uint32_t)capacity, 1)};
     if (grown.capacity <= scene->balls.capacity) return MB_OK;
     mb_status status =
@@ -109,14 +109,12 @@ mb_status mb_scene_reserve(mb_scene *scene, size_t capacity, mb_error *error) {
     return MB_OK;
 }
 
-static mb_status check_ball_buffer(const mb_gpu *gpu, const mb_ball_buffer *balls,
-                                   mb_error *error) {
+static mb_status check_ball_buffer(const mb_ball_buffer *balls, mb_error *error) {
     MB_REQUIRE(error, balls->buffer);
     if (balls->stride < sizeof(mb_device_ball) || balls->stride % 16)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the stride must be a multiple of 16, from 32");
-    if (balls->offset % gpu->limits.minTexelBufferOffsetAlignment || balls->offset % 16)
-        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the offset must be a multiple of %u",
-                       (unsigned)MB_MAX(gpu->limits.minTexelBufferOffsetAlignment, 16));
+    if (balls->offset % 256)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the offset must be a multiple of 256");
     if (!balls->capacity || balls->count > balls->capacity)
         return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls do not fit a capacity of %zu",
                        balls->count, balls->capacity);
@@ -129,7 +127,7 @@ static mb_status check_ball_buffer(const mb_gpu *gpu, const mb_ball_buffer *ball
 mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_error *error) {
     MB_REQUIRE(error, scene);
     MB_REQUIRE(error, balls);
-    MB_TRY(check_ball_buffer(scene->gpu, balls, error));
+    MB_TRY(check_ball_buffer(balls, error));
     MB_TRY(mb_scene_reserve(scene, balls->capacity, error));
     if (scene->host_buffer.handle != balls->buffer)
         mb_buffer_release(scene->gpu, &scene->host_buffer);

@@ -27,24 +27,28 @@ static const struct {
               [MB_VEC2] = {VK_FORMAT_R32G32_SFLOAT, 8},
               [MB_VEC4] = {VK_FORMAT_R32G32B32A32_SFLOAT, 16}};
 
-VkDescriptorType mb_descriptor_type(mb_access access) {
-    static const VkDescriptorType types[] = {[MB_READ] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
-                                             [MB_WRITE] = VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
-                                             [MB_STORAGE] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                             [MB_UNIFORM] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER};
-    return types[access];
+static bool is_texel_view(const mb_gpu *gpu, mb_access access) {
+    return (access == MB_READ || access == MB_WRITE) && !gpu->uses_storage_blocks;
 }
 
-static bool is_texel_view(const mb_binding *binding) {
-    return binding->access == MB_READ || binding->access == MB_WRITE;
+VkDescriptorType mb_descriptor_type(const mb_gpu *gpu, mb_access access) {
+    if (access == MB_UNIFORM) return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    if (!is_texel_view(gpu, access)) return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    return access == MB_READ ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER
+                             : VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
 }
 
 static VkDeviceSize bound_size(const mb_binding *binding) {
     return binding->size ? binding->size : binding->buffer->size - binding->offset;
 }
 
+VkDeviceSize mb_binding_limit(const mb_gpu *gpu, mb_texel texel) {
+    if (gpu->uses_storage_blocks) return gpu->limits.maxStorageBufferRange / texels[texel].bytes;
+    return gpu->limits.maxTexelBufferElements;
+}
+
 static mb_status check_size(const mb_gpu *gpu, const mb_binding *binding, mb_error *error) {
-    const bool texel = is_texel_view(binding);
+    const bool texel = is_texel_view(gpu, binding->access);
     const VkDeviceSize needed = bound_size(binding) / (texel ? texels[binding->texel].bytes : 1);
     const uint32_t limit =
         texel ? gpu->limits.maxTexelBufferElements : gpu->limits.maxStorageBufferRange;
@@ -65,11 +69,12 @@ static bool matches(const mb_binding_set *set, const mb_binding *bindings) {
     return true;
 }
 
-static VkResult allocate(VkDevice device, const mb_pipeline *pipeline, const mb_binding *bindings,
+static VkResult allocate(const mb_gpu *gpu, const mb_pipeline *pipeline, const mb_binding *bindings,
                          mb_binding_set *set) {
+    VkDevice device = gpu->host.device;
     VkDescriptorPoolSize sizes[MB_MAX_BINDINGS];
     for (uint32_t i = 0; i < set->count; i++)
-        sizes[i] = (VkDescriptorPoolSize){mb_descriptor_type(bindings[i].access), 1};
+        sizes[i] = (VkDescriptorPoolSize){mb_descriptor_type(gpu, bindings[i].access), 1};
     const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .maxSets = 1,
                                              .poolSizeCount = set->count,
@@ -84,13 +89,14 @@ static VkResult allocate(VkDevice device, const mb_pipeline *pipeline, const mb_
     return vkAllocateDescriptorSets(device, &info, &set->handle);
 }
 
-static VkResult bind(VkDevice device, const mb_binding *binding, mb_binding_set *set,
+static VkResult bind(const mb_gpu *gpu, const mb_binding *binding, mb_binding_set *set,
                      uint32_t index) {
+    VkDevice device = gpu->host.device;
     slot *held = &set->slots[index];
     held->range =
         (VkDescriptorBufferInfo){binding->buffer->handle, binding->offset, bound_size(binding)};
     held->texel = binding->texel;
-    if (is_texel_view(binding)) {
+    if (is_texel_view(gpu, binding->access)) {
         const VkBufferViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                              .buffer = held->range.buffer,
                                              .format = texels[held->texel].format,
@@ -103,7 +109,7 @@ static VkResult bind(VkDevice device, const mb_binding *binding, mb_binding_set 
                                         .dstSet = set->handle,
                                         .dstBinding = index,
                                         .descriptorCount = 1,
-                                        .descriptorType = mb_descriptor_type(binding->access),
+                                        .descriptorType = mb_descriptor_type(gpu, binding->access),
                                         .pBufferInfo = &held->range,
                                         .pTexelBufferView = &held->view};
     vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
@@ -131,9 +137,8 @@ mb_status mb_binding_set_get(mb_gpu *gpu, const mb_pipeline *pipeline, const mb_
     if (!built) return MB_FAIL_MEMORY(error);
     built->code = pipeline->code;
     built->count = count;
-    VkResult result = allocate(gpu->host.device, pipeline, bindings, built);
-    for (uint32_t i = 0; !result && i < count; i++)
-        result = bind(gpu->host.device, &bindings[i], built, i);
+    VkResult result = allocate(gpu, pipeline, bindings, built);
+    for (uint32_t i = 0; !result && i < count; i++) result = bind(gpu, &bindings[i], built, i);
     if (result) {
         destroy(gpu->host.device, built);
         return mb_vulkan_status(result, "bind buffers", error);

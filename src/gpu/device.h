@@ -18,6 +18,7 @@ typedef struct mb_gpu {
     VkDeviceSize max_allocation;
     /* A processor runs few invocations at once and pays for each, so passes give them more work. */
     bool is_processor;
+    bool uses_storage_blocks; /* in place of texel views: see shaders/buffers.glsl */
     uint32_t timestamp_bits;
 
     VkCommandPool command_pool;

@@ -3,13 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static VkResult create_layouts(VkDevice device, const mb_binding *bindings, mb_pipeline *pipeline) {
+static VkResult create_layouts(const mb_gpu *gpu, const mb_binding *bindings,
+                               mb_pipeline *pipeline) {
+    VkDevice device = gpu->host.device;
     VkDescriptorSetLayoutBinding slots[MB_MAX_BINDINGS];
     uint32_t count = 0;
     for (; count < MB_MAX_BINDINGS && bindings[count].buffer; count++)
         slots[count] = (VkDescriptorSetLayoutBinding){
             .binding = count,
-            .descriptorType = mb_descriptor_type(bindings[count].access),
+            .descriptorType = mb_descriptor_type(gpu, bindings[count].access),
             .descriptorCount = 1,
             .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
     const VkDescriptorSetLayoutCreateInfo set = {
@@ -25,6 +27,17 @@ static VkResult create_layouts(VkDevice device, const mb_binding *bindings, mb_p
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &push};
     return vkCreatePipelineLayout(device, &info, NULL, &pipeline->layout);
+}
+
+/* A shader's code is its module for texel views, then its module for storage blocks. */
+static mb_shader module_for(const mb_gpu *gpu, mb_shader both) {
+    const size_t header_words = 5;
+    const uint32_t *second = both.code + header_words;
+    /* Instructions start with their length, and none looks like a module's magic number. */
+    while (*second != both.code[0]) second += *second >> 16;
+    const size_t first_size = (size_t)(second - both.code) * sizeof *second;
+    return gpu->uses_storage_blocks ? (mb_shader){second, both.size - first_size}
+                                    : (mb_shader){both.code, first_size};
 }
 
 static VkResult compile(VkDevice device, mb_shader shader, mb_pipeline *pipeline) {
@@ -73,8 +86,8 @@ mb_status mb_pipeline_get(mb_gpu *gpu, mb_shader shader, const uint32_t *constan
     if (!built) return MB_FAIL_MEMORY(error);
     built->code = shader.code;
     memcpy(built->constants, constants, sizeof built->constants);
-    VkResult result = create_layouts(gpu->host.device, bindings, built);
-    if (!result) result = compile(gpu->host.device, shader, built);
+    VkResult result = create_layouts(gpu, bindings, built);
+    if (!result) result = compile(gpu->host.device, module_for(gpu, shader), built);
     if (result) {
         destroy(gpu->host.device, built);
         return mb_vulkan_status(result, "build a pipeline", error);

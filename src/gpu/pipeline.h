@@ -19,8 +19,8 @@ typedef enum mb_texel { MB_UINT, MB_UVEC2, MB_UVEC4, MB_FLOAT, MB_VEC2, MB_VEC4 
 
 /* Every device allows a shader 16 of MB_READ, and 4 each of MB_WRITE and MB_STORAGE. */
 typedef enum mb_access {
-    MB_READ,    /* textureBuffer: far the fastest read on a software driver */
-    MB_WRITE,   /* imageBuffer: reads too, and atomics for MB_UINT */
+    MB_READ,    /* READS in shaders/buffers.glsl */
+    MB_WRITE,   /* WRITES: reads too, and atomics for MB_UINT */
     MB_STORAGE, /* buffer block; may be limited to 128 MiB */
     MB_UNIFORM  /* uniform block of at most 16 KiB */
 } mb_access;
@@ -65,11 +65,14 @@ mb_status mb_pipeline_get(mb_gpu *gpu, mb_shader shader, const uint32_t *constan
                           mb_error *error);
 void mb_pipelines_destroy(mb_gpu *gpu);
 
+/* The most texels that MB_READ and MB_WRITE can bind. */
+VkDeviceSize mb_binding_limit(const mb_gpu *gpu, mb_texel texel);
+
 /* Errors: MB_ERROR_LIMIT for a range past what the device can bind. */
 mb_status mb_binding_set_get(mb_gpu *gpu, const mb_pipeline *pipeline, const mb_binding *bindings,
                              VkDescriptorSet *set, mb_error *error);
 void mb_binding_sets_forget(mb_gpu *gpu, VkBuffer buffer);
 
-VkDescriptorType mb_descriptor_type(mb_access access);
+VkDescriptorType mb_descriptor_type(const mb_gpu *gpu, mb_access access);
 
 #endif

@@ -117,14 +117,13 @@ const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint
                              .key_count = (int)key_count,
                              .first_end = (int)(plan.runs / 4 - 1) * plan.push.quad_stride + 3,
                              .end_stride = plan.push.digit_stride};
-    const mb_binding source =
-        from_counters ? mb_reads(&sort->counters, MB_UINT) : mb_reads(sorted, MB_UVEC2);
-    mb_batch_dispatch(batch,
-                      &(mb_dispatch){.shader = MB_SHADER(starts_code),
-                                     .constants = {from_counters},
-                                     .bindings = {source, mb_writes(starts, MB_UINT)},
-                                     MB_PUSH(push),
-                                     .groups = mb_divide_up((uint64_t)key_count + 1, GROUP_SIZE)});
+    mb_batch_dispatch(
+        batch, &(mb_dispatch){.shader = MB_SHADER(starts_code),
+                              .constants = {from_counters},
+                              .bindings = {mb_reads(&sort->counters, MB_UINT),
+                                           mb_reads(sorted, MB_UVEC2), mb_writes(starts, MB_UINT)},
+                              MB_PUSH(push),
+                              .groups = mb_divide_up((uint64_t)key_count + 1, GROUP_SIZE)});
     return sorted;
 }
 

@@ -65,6 +65,8 @@ int open_test_device(void **state) {
     assert_ok(mb_create_device(&device.host, NULL, &error));
     assert_ok(mb_context_import(&device.host, &device.context, &error));
     if (is_set_to("METABALLS_TEST_TUNING", "gpu")) device.context->gpu.is_processor = false;
+    if (is_set_to("METABALLS_TEST_BUFFERS", "blocks"))
+        device.context->gpu.uses_storage_blocks = true;
     return 0;
 }
 

@@ -2,7 +2,8 @@
  * and any message from the layer fails the test that caused it.
  *
  * METABALLS_TEST_DEVICE names the device; METABALLS_TEST_VALIDATION=0 goes without the layer.
- * METABALLS_TEST_TUNING=gpu runs a software driver with the tuning meant for GPUs. */
+ * METABALLS_TEST_TUNING=gpu runs a software driver with the tuning meant for GPUs, and
+ * METABALLS_TEST_BUFFERS=blocks with storage blocks in place of texel views. */
 #ifndef TESTS_GPU_FIXTURE_H
 #define TESTS_GPU_FIXTURE_H
 

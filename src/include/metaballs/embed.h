@@ -44,9 +44,10 @@ typedef struct mb_device_ball {
 } mb_device_ball;
 
 typedef struct mb_ball_buffer {
-    /* Needs VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, and must outlive its use by the scene. */
+    /* Needs VK_BUFFER_USAGE_STORAGE_BUFFER_BIT and VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, and
+     * must outlive its use by the scene. */
     VkBuffer buffer;
-    VkDeviceSize offset; /* a multiple of minTexelBufferOffsetAlignment */
+    VkDeviceSize offset; /* a multiple of 256 */
     uint32_t stride;     /* bytes from one mb_device_ball to the next: a multiple of 16, from 32 */
     size_t count, capacity; /* balls to draw, and balls that the buffer has room for */
     /* Where the centres lie and how large the balls are. These tune the sort: a ball outside them
