@@ -53,10 +53,12 @@ mb_status framing_measure(app_document *document, mb_error *error) {
     const double largest = mb_field_visible_radius(
         &document->field, document->source->largest_radius, document->scale.weight);
     const double margin = fmax(shape_margin(document), largest);
+    /* A camera that shows the box's corners has room enough for the balls at its walls. */
+    const double overhang = cut->shown == 2 ? margin : 0;
     for (int i = 0; i < cut->shown; i++) {
         const int axis = cut->axes[i];
         if (travels)
-            include_span(extent, i, walls->low[i] - margin, walls->high[i] + margin);
+            include_span(extent, i, walls->low[i] - overhang, walls->high[i] + overhang);
         else
             include_span(extent, i, cut->range.low[axis] - margin, cut->range.high[axis] + margin);
     }

@@ -11,8 +11,9 @@
 
 enum { MOST_SINGLE_BALLS = 10000, FEWEST_BODIES = 6 };
 
-/* Irrational steps that fill a line and a cube evenly (Roberts, 2018). */
+/* Irrational steps that fill a line, a square and a cube evenly (Roberts, 2018). */
 static const double golden_step = 0.6180339887498949;
+static const double square_steps[3] = {0.7548776662466927, 0.5698402909980532};
 static const double cube_steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
 
 /* Bodies' radii span these multiples of the typical one. */
@@ -21,10 +22,11 @@ static const double smallest_body = 0.45, largest_body = 1.9;
 typedef struct scene_plan {
     const app_settings *settings;
     int dims;
-    bool far_field;
+    bool far_field, one_size;
     mb_box box;
     size_t bodies;
     ball_scale scale;
+    double shifts[4]; /* where the even steps start, for x, y, z and colour */
     double inflation; /* a ball's radius over the radius at which it shows */
 } scene_plan;
 
@@ -60,37 +62,41 @@ int generated_dims(const app_settings *settings) {
 }
 
 mb_box generated_box(const app_settings *settings) {
-    if (generated_dims(settings) == 3) return (mb_box){{-8, -5, -5}, {8, 5, 5}};
+    if (generated_dims(settings) == 3) return (mb_box){{-10, -5, -4}, {10, 5, 4}};
     return (mb_box){.high = {settings->size[0], settings->size[1]}};
 }
 
-/* The radius of body `index`, over the typical one: many are small and a few large. */
-static double body_size(size_t index) {
-    const double rank = fraction(0.9 + golden_step * (double)index);
-    return smallest_body * pow(largest_body / smallest_body, rank * sqrt(rank));
+/* The radius of a body over the typical one. A few are large and many small. The large ones come
+ * first, and so get places and colours far from each other's. */
+static double body_size(const scene_plan *plan, size_t index) {
+    const double rank = 1 - ((double)index + 0.5) / (double)plan->bodies;
+    return plan->one_size ? 1
+                          : smallest_body * pow(largest_body / smallest_body, rank * sqrt(rank));
 }
 
-static size_t count_bodies(uint64_t balls, int dims) {
+static size_t count_bodies(uint64_t balls) {
     if (balls <= MOST_SINGLE_BALLS) return balls;
-    return (size_t)((dims == 2 ? 90 : 120) * pow((double)balls / MOST_SINGLE_BALLS, 0.15));
+    return (size_t)(40 * pow((double)balls / MOST_SINGLE_BALLS, 0.15));
 }
 
 /* The share of the box that the bodies cover, before they merge. The far field of inverse-square
- * grows with the log of the count in 2D and with its cube root in 3D, and must not flood the box.
+ * grows with the log of the count in 2D and with its square root in 3D, and must not flood the box.
  */
 static double coverage(const scene_plan *plan, double bodies) {
-    if (plan->dims == 2) return plan->far_field ? 1.27 / (5.4 + log(bodies)) : 0.17;
-    return plan->far_field ? 0.115 / cbrt(bodies) : 0.115 / pow(bodies, 0.12);
+    if (!plan->far_field) return plan->dims == 2 ? 0.21 : 0.13 / pow(bodies, 0.1);
+    const double share = plan->dims == 2 ? 1.27 / (5.4 + log(bodies)) : 0.1 / sqrt(bodies);
+    return plan->bodies < plan->settings->random ? 0.8 * share : share;
 }
 
 static scene_plan make_plan(const app_settings *settings) {
     scene_plan plan = {.settings = settings,
                        .dims = generated_dims(settings),
+                       .one_size = settings->like == MB_LIKE_SPLASHSURF,
                        .box = generated_box(settings),
                        .inflation = radius_per_shown_radius(settings)};
     plan.far_field =
         choose_field(settings, plan.dims == 2, false).kernel == MB_KERNEL_INVERSE_SQUARE;
-    plan.bodies = count_bodies(settings->random, plan.dims);
+    plan.bodies = count_bodies(settings->random);
     const double bodies = (double)MB_MAX(plan.bodies, FEWEST_BODIES);
     double volume = 1, room = INFINITY;
     for (int axis = 0; axis < plan.dims; axis++) {
@@ -115,19 +121,23 @@ ball_scale generated_scale(const app_settings *settings) {
     return plan.scale;
 }
 
-static scene_body make_body(const scene_plan *plan, size_t index, double first_color,
-                            uint64_t *random) {
-    const bool one_size = plan->settings->like == MB_LIKE_SPLASHSURF;
-    const double size = one_size ? 1 : body_size(index);
+static scene_body make_body(const scene_plan *plan, size_t index, uint64_t *random) {
+    const double size = body_size(plan, index);
     scene_body body = {.radius = size * plan->scale.radius,
-                       .color = fraction(first_color + cube_steps[2] * (double)index)};
+                       .color = fraction(plan->shifts[3] + golden_step * (double)index)};
     const double speed = plan->scale.speed * uniform(random, 0.6, 1.3) / sqrt(size);
     const double turn = uniform(random, 0, 1);
     direction(plan->dims, turn, uniform(random, 0, 1), body.velocity);
     for (int axis = 0; axis < plan->dims; axis++) {
         body.velocity[axis] *= speed;
-        body.centre[axis] =
-            uniform(random, plan->box.low[axis] + body.radius, plan->box.high[axis] - body.radius);
+        /* Even places with some jitter compose a better first frame than random ones. */
+        const double step = plan->dims == 2 ? square_steps[axis] : cube_steps[axis];
+        const double jitter =
+            uniform(random, -0.5, 0.5) * pow((double)plan->bodies, -1.0 / plan->dims);
+        const double inset = (plan->dims == 2 ? 1.3 : 0.4) * body.radius;
+        const double room = plan->box.high[axis] - plan->box.low[axis] - 2 * inset;
+        body.centre[axis] = plan->box.low[axis] + inset +
+                            room * fraction(plan->shifts[axis] + step * (double)index + jitter);
     }
     return body;
 }
@@ -153,62 +163,82 @@ static void store_body(const scene_plan *plan, const scene_body *body, mb_points
     points->colors[index] = palette_color(plan->settings->palette, body->color);
 }
 
-/* A swarm is a drop with a curved tail that thins out into spray. Its balls are spread evenly,
- * since random places would leave holes. */
-static void store_swarm(const scene_plan *plan, const scene_body *swarm, double ball_radius,
-                        size_t first, size_t count, uint64_t *random, mb_points *points) {
+/* Where a swarm's ball lies and how large it is, in the swarm's radii. */
+typedef struct swarm_place {
+    double behind; /* along the curved tail */
+    double out;    /* from there, in any direction */
+    double radius;
+} swarm_place;
+
+/* A drop of three large balls, with a tail of spray that gets finer towards its end. Balls of one
+ * size would be far below a pixel, and have no highlights. In 2D the spray fans out. In 3D it stays
+ * a stream, since a mist is slow to trace and noisy to look at. */
+static swarm_place place_in_swarm(const scene_plan *plan, size_t index, size_t count,
+                                  uint64_t *random) {
+    static const swarm_place drop[] = {{0, 0, 0.84}, {1, 0, 0.4}, {1.5, 0, 0.19}};
+    const double root = 1.0 / plan->dims;
+    if (plan->one_size)
+        return (swarm_place){0, pow(((double)index + 0.5) / (double)count, root),
+                             pow((double)count, -root)};
+    if (index < MB_LENGTH(drop)) return drop[index];
+    const double far = uniform(random, 0, 1), wide = uniform(random, 0.002, 1);
+    /* Far fields add up by the square of the radius, in 3D too. */
+    const double radius = plan->dims == 2 || plan->far_field
+                              ? sqrt(0.5 / (double)count) * (1.02 - far)
+                              : cbrt(0.15 / (double)count) * (1.3 - far);
+    if (plan->dims == 2)
+        return (swarm_place){1.2 + 5.5 * far, 0.75 * (0.15 + far) * sqrt(-log(wide)), radius};
+    return (swarm_place){1.2 + 3 * far, 0.35 * (1.05 - far) * cbrt(wide), radius};
+}
+
+static void store_swarm(const scene_plan *plan, const scene_body *swarm, size_t first, size_t count,
+                        uint64_t *random, mb_points *points) {
     const double *velocity = swarm->velocity;
     const double speed = hypot(hypot(velocity[0], velocity[1]), velocity[2]);
     const double side[3] = {-velocity[1] / speed, velocity[0] / speed, 0};
-    const double length = swarm->radius * uniform(random, 2, 5), bend = uniform(random, -0.6, 0.6);
+    const double bend = uniform(random, -0.12, 0.12);
     for (size_t i = 0; i < count; i++) {
-        const double rank = ((double)i + 0.5) / (double)count, step = (double)i;
-        const double behind = rank * rank * rank;
-        const double depth = fraction(cube_steps[0] * step);
-        const double out = swarm->radius * 0.8 * (1 - 0.75 * sqrt(behind)) *
-                           (plan->dims == 2 ? sqrt(depth) : cbrt(depth));
+        const swarm_place place = place_in_swarm(plan, i, count, random);
         double unit[3];
-        direction(plan->dims, fraction(cube_steps[1] * step), fraction(cube_steps[2] * step), unit);
+        direction(plan->dims, fraction(golden_step * (double)i), uniform(random, 0, 1), unit);
         scene_body ball = *swarm;
-        ball.radius = ball_radius;
-        for (int axis = 0; axis < 3; axis++)
+        ball.radius *= place.radius;
+        for (int axis = 0; axis < 3; axis++) {
+            const double backwards = bend * place.behind * side[axis] - velocity[axis] / speed;
             ball.centre[axis] +=
-                out * unit[axis] +
-                length * behind * (bend * behind * side[axis] - velocity[axis] / speed);
+                swarm->radius * (place.out * unit[axis] + place.behind * backwards);
+        }
         store_body(plan, &ball, points, first + i);
     }
 }
 
-static void store_swarms(const scene_plan *plan, double first_color, uint64_t *random,
-                         mb_points *points) {
-    double total = 0, filled = 0;
-    for (size_t i = 0; i < plan->bodies; i++) total += pow(body_size(i), plan->dims);
-    const double share = total / (double)points->count;
-    size_t first = 0;
-    for (size_t i = 0; i < plan->bodies; i++) {
-        const scene_body swarm = make_body(plan, i, first_color, random);
-        filled += pow(body_size(i), plan->dims);
-        const size_t end = i + 1 < plan->bodies ? (size_t)(filled / share) : points->count;
-        /* Far fields add up by the square of the radius; kernels with a reach fill the volume. */
-        const double radius = plan->far_field ? swarm.radius / sqrt((double)(end - first))
-                                              : plan->scale.radius * pow(share, 1.0 / plan->dims);
-        store_swarm(plan, &swarm, radius, first, end - first, random, points);
-        first = end;
+/* Each swarm gets balls in proportion to its area or volume, so that all are equally dense. */
+static void store_swarms(const scene_plan *plan, uint64_t *random, mb_points *points) {
+    double left = 0;
+    for (size_t i = 0; i < plan->bodies; i++) left += pow(body_size(plan, i), plan->dims);
+    for (size_t i = 0, first = 0; i < plan->bodies; i++) {
+        const double own = pow(body_size(plan, i), plan->dims);
+        const size_t rest = points->count - first;
+        const size_t count = i + 1 < plan->bodies ? (size_t)((double)rest * own / left) : rest;
+        const scene_body swarm = make_body(plan, i, random);
+        store_swarm(plan, &swarm, first, count, random, points);
+        first += count;
+        left -= own;
     }
 }
 
 mb_status generate(const app_settings *settings, mb_points *points, mb_error *error) {
-    const scene_plan plan = make_plan(settings);
+    scene_plan plan = make_plan(settings);
     *points = (mb_points){.dims = plan.dims};
     MB_TRY(points_resize(points, settings->random, error));
     uint64_t random = settings->seed;
-    const double first_color = uniform(&random, 0, 1);
+    for (size_t i = 0; i < MB_LENGTH(plan.shifts); i++) plan.shifts[i] = uniform(&random, 0, 1);
     if (plan.bodies < points->count) {
-        store_swarms(&plan, first_color, &random, points);
+        store_swarms(&plan, &random, points);
         return MB_OK;
     }
     for (size_t i = 0; i < plan.bodies; i++) {
-        const scene_body body = make_body(&plan, i, first_color, &random);
+        const scene_body body = make_body(&plan, i, &random);
         store_body(&plan, &body, points, i);
     }
     return MB_OK;

@@ -9,7 +9,7 @@ from results import columns, dumped, picture, table
 
 
 @pytest.mark.parametrize(
-    ("dims", "low", "high"), [(2, 0, [640, 360]), (3, [-8, -5, -5], [8, 5, 5])]
+    ("dims", "low", "high"), [(2, 0, [640, 360]), (3, [-10, -5, -4], [10, 5, 4])]
 )
 def test_a_generated_scene_is_seeded_and_inside_its_box(metaballs, dims, low, high):
     scene = ["--random", 500, "--dims", dims, "--size", "640x360"]
