@@ -2,9 +2,6 @@
 
 layout(constant_id = 1) const bool DIRECT = false;
 
-layout(binding = 4) uniform utextureBuffer node_bounds;
-layout(binding = 5) uniform utextureBuffer node_looks;
-
 // At `along` from `start` on, every ray is within width + widening * (along - start) of the axis.
 struct Beam {
     vec3 origin, direction;
@@ -23,37 +20,9 @@ const int LIST_CAPACITY = 96;
 int list[LIST_CAPACITY];
 int list_size; // one past the capacity if they did not fit
 
-// Loop turns so far. Rays that need many carry on in a later dispatch, for a GPU's watchdog.
-int work;
-
 void list_node(bool is_one, int node, int level, int place) {
     list[min(list_size, LIST_CAPACITY - 1)] = is_one ? node << 5 : (place << level) << 5 | level;
     list_size++;
-}
-
-// A place in a walk over the tree. A bit of `waiting` is set for each level on the way down whose
-// other child has yet to be visited.
-struct Walk {
-    int level, place, waiting;
-};
-
-Walk start_walk() {
-    return Walk(frame.top_level, 0, 0);
-}
-
-int node_at(Walk walk) {
-    return level_start(frame.count, walk.level) + walk.place;
-}
-
-// Enters a child, or goes on to the next node that waits. Returns false if there is none.
-bool advance(inout Walk walk, bool enters, bool second_first) {
-    int lowest = walk.waiting & -walk.waiting;
-    int next_level = max((floatBitsToInt(float(lowest)) >> 23) - 127, walk.level);
-    walk.place = enters ? 2 * walk.place + int(second_first) : walk.place >> next_level - walk.level ^ 1;
-    walk.level = enters ? walk.level - 1 : next_level;
-    walk.waiting ^= enters ? 1 << max(walk.level, 0) : lowest;
-    work++;
-    return enters || lowest != 0;
 }
 
 // Lists the nearest balls ahead, front to back. Each ends the stretch `span` of its supports after
@@ -64,10 +33,10 @@ Stretch gather_supports(Beam beam, float span, float least_length, int list_leve
     vec3 slowness = mix(1.0 / steepness, -1.0 / steepness, lessThan(beam.direction, vec3(0)));
     int negative_axes = int(slowness.x < 0.0) | int(slowness.y < 0.0) << 1 | int(slowness.z < 0.0) << 2;
     float eye_distance = distance(beam.origin, frame.eye.xyz);
-    Walk walk = start_walk();
+    Walk walk = Walk(frame.top_level, 0, 0);
     bool goes_on;
     do {
-        int node = node_at(walk);
+        int node = node_at(frame.count, walk);
         uvec4 bounds = texelFetch(node_bounds, node);
         vec3 to_centre = uintBitsToFloat(bounds.xyz) - beam.origin;
         vec3 half_size = half_size_of(bounds);

@@ -1,7 +1,7 @@
 // Traces up to 16 neighbouring rays in one invocation, so that they share their walks over the tree.
 //
 // The includer sets the variables below and defines the four functions below.
-#include "rays/node.glsl"
+#include "rays/walk.glsl"
 #include "rays/beam.glsl"
 #include "rays/far_field.glsl"
 #include "rays/march.glsl"
@@ -34,7 +34,7 @@ vec3 origin_of(int ray) {
 }
 
 bool may_go_on() {
-    return loops_repeat(push.two) && work < MAX_WORK;
+    return loops_repeat(push.three) && work < MAX_WORK;
 }
 
 // Puts a beam around the first unfinished ray and those near it, and returns which these are.
@@ -94,7 +94,7 @@ int march(int rays, Beam beam, Stretch stretch) {
         Verdict verdict = judge(samples, level, side, step <= rounding ? NO_SURFACE : casts_shadows() ? 0.01 : 1e-4);
         if (casts_shadows())
             [[unroll]] for (int i = 1; i <= STEPS; i++) verdict.hits = verdict.hits || samples.values[i] > level;
-        bool is_valid = loops_repeat(push.two);
+        bool is_valid = loops_repeat(push.three);
         if (is_valid && t < ends.z) {
             t += verdict.clear * step;
             length = verdict.ahead * step;
@@ -120,7 +120,7 @@ void finish_rays(int rays, bool hit) {
         // At a grazing hit the step is long, and no better than what it would correct.
         float cosine = abs(dot(surface.normal, direction));
         t += cosine > 0.05 && !casts_shadows() ? max(surface.correction, -t) : 0.0;
-        if (rays != 0 && loops_repeat(push.two)) {
+        if (rays != 0 && loops_repeat(push.three)) {
             unfinished &= ~(1 << ray);
             finish(ray, hit ? t : NO_SURFACE, surface);
         }

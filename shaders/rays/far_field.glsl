@@ -2,8 +2,6 @@
 // groups (Barnes and Hut, 1986), with their second moments, and summed once for all of a beam's
 // rays into a polynomial: cubic along the beam and quadratic across it.
 
-layout(binding = 6) uniform utextureBuffer node_spreads;
-
 // Balls give colour up to this many radii away.
 const float COLOUR_REACH = 4.0;
 
@@ -21,17 +19,18 @@ struct FarField {
     vec4 value, by_x, by_y, by_xx, by_xy, by_yy; // derivatives at the stations
 } far;
 
-void add_to_far_field(vec3 from_group, Group group, mat3 spread) {
+void add_to_far_field(Source source) {
+    vec3 from_group = far.middle - source.centre;
     vec3 local = from_group * far.axes;
     vec4 ahead = STATIONS * far.half_length;
     vec4 along = local.z + ahead;
-    vec4 inverse = 1.0 / (along * along + (dot(local.xy, local.xy) + squared(group.offset)));
-    vec3 pulled = spread * far.axes[2];
-    vec4 moment = dot(from_group, spread * from_group) +
+    vec4 inverse = 1.0 / (along * along + (dot(local.xy, local.xy) + squared(source.group.offset)));
+    vec3 pulled = source.spread * far.axes[2];
+    vec4 moment = dot(from_group, source.spread * from_group) +
                   ahead * (2.0 * dot(from_group, pulled) + ahead * dot(far.axes[2], pulled));
-    vec4 term = group.mass * inverse;
+    vec4 term = group_terms(source, inverse, moment);
     vec4 first = -2.0 * term * inverse, second = -4.0 * first * inverse;
-    far.value += term * (1.0 + inverse * (4.0 * moment * inverse - (spread[0][0] + spread[1][1] + spread[2][2])));
+    far.value += term;
     far.by_x += first * local.x;
     far.by_y += first * local.y;
     far.by_xx += first + second * (local.x * local.x);
@@ -41,9 +40,12 @@ void add_to_far_field(vec3 from_group, Group group, mat3 spread) {
 
 // Whether the errors of grouping and of the polynomial are small: beside the group's own term, or
 // beside the threshold.
-bool is_far(float distance2, float radius, float variance, Group group, float width) {
+bool is_far(Source source, float width) {
+    Group group = source.group;
+    vec3 apart = far.middle - source.centre;
+    float distance2 = dot(apart, apart) + squared(group.offset), radius = source.radius;
     float gap = sqrt(distance2) - 0.5 * (radius + far.half_length);
-    float error = (variance * radius + 4.0 * cubed(width) + squared(squared(far.half_length)) / gap) / cubed(gap);
+    float error = (grouping_error(source) + 4.0 * cubed(width) + squared(squared(far.half_length)) / gap) / cubed(gap);
     float clearance = radius + far.half_length + width;
     return group.mass != 0.0 && distance2 > squared(clearance + max(clearance, COLOUR_REACH * group.support)) &&
            error < max(3e-4, 4e-5 * distance2 / abs(group.mass));
@@ -52,10 +54,9 @@ bool is_far(float distance2, float radius, float variance, Group group, float wi
 // The part of the beam that lies in a sphere outside of which the sum cannot reach the threshold,
 // and that sphere's diameter.
 vec3 within_reach(Beam beam) {
-    int root = node_at(start_walk());
-    vec4 bounds = uintBitsToFloat(texelFetch(node_bounds, root));
-    float radius = max(-bounds.w, 0.0) + 1.01 * sqrt(group_of(bounds, texelFetch(node_looks, root)).positive_mass);
-    vec3 to_centre = bounds.xyz - beam.origin;
+    Source root = load_source(frame.count, level_start(frame.count, frame.top_level));
+    float radius = root.radius + 1.01 * sqrt(root.group.positive_mass);
+    vec3 to_centre = root.centre - beam.origin;
     float along = dot(to_centre, beam.direction);
     vec3 aside = to_centre - along * beam.direction;
     radius += beam.width + 1.1 * beam.widening * max(along + radius + beam.width - beam.start, 0.0);
@@ -74,27 +75,20 @@ Stretch gather_endless(Beam beam, float stride, float least_length, int list_lev
                    vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0));
     float width = beam.width + beam.widening * (stretch.end - beam.start);
     float pixel = frame.pixel_angle * distance(far.middle, frame.eye.xyz);
-    Walk walk = start_walk();
+    Walk walk = Walk(frame.top_level, 0, 0);
     bool goes_on = reach.x < reach.y;
     if (!goes_on) stretch.first = NO_SURFACE;
     while (goes_on) {
-        int node = node_at(walk);
-        uvec4 bits = texelFetch(node_bounds, node);
-        vec4 bounds = uintBitsToFloat(bits);
-        Group group = group_of(bounds, texelFetch(node_looks, node));
-        mat3 spread = spread_of(bounds, texelFetch(node_spreads, spread_index(frame.count, node)));
-        vec3 from_group = far.middle - bounds.xyz;
-        float radius = max(-bounds.w, 0.0);
-        float variance = group.offset == 0.0 ? spread[0][0] + spread[1][1] + spread[2][2] : squared(radius);
-        bool summed = !DIRECT && is_far(dot(from_group, from_group) + squared(group.offset), radius,
-                                        variance, group, width);
-        bool near = !summed && !is_empty(bits);
-        bool listed = near && (is_ball(bits) || walk.level <= list_level);
-        if (summed) add_to_far_field(from_group, group, spread);
+        int node = node_at(frame.count, walk);
+        Source source = load_source(frame.count, node);
+        bool summed = !DIRECT && is_far(source, width);
+        bool near = !summed && !is_empty(source.bounds);
+        bool listed = near && (is_ball(source.bounds) || walk.level <= list_level);
+        if (summed) add_to_far_field(source);
         if (listed) {
-            list_node(is_ball(bits), node, walk.level, walk.place);
-            stretch.has_specks = stretch.has_specks ||
-                                 group.support < pixel && distance(from_group * far.axes * vec3(1, 1, 0), vec3(0)) < width + 2.0 * pixel;
+            list_node(is_ball(source.bounds), node, walk.level, walk.place);
+            float aside = distance(((far.middle - source.centre) * far.axes).xy, vec2(0));
+            stretch.has_specks = stretch.has_specks || source.group.support < pixel && aside < width + 2.0 * pixel;
         }
         goes_on = advance(walk, near && !listed, false) && list_size <= LIST_CAPACITY;
     }

@@ -50,10 +50,11 @@ vec3 unpack_normal(uint packed) {
     return normalize(vec3(flat_part + sign(flat_part) * min(z, 0.0), z));
 }
 
-// Whether the driver still lets loops repeat. Once it does not, every loop ends after one turn.
-bool loops_repeat(int two) {
+// Whether the driver still lets loops repeat. Once it does not, every loop ends after one turn,
+// or two where the compiler has peeled one off.
+bool loops_repeat(int three) {
     int turns = 0;
     do turns++;
-    while (turns < two);
-    return turns > 1;
+    while (turns < three);
+    return turns > 2;
 }

@@ -1,6 +1,7 @@
 // A node of the tree is two texels: its bounds and its look. It is one of these:
 //   empty    bounds.w is 0
-//   a ball   bounds are its centre and support; balls that coincide make one
+//   a ball   bounds are its centre and support; balls that coincide make one.
+//            Its look is its amplitude, colour and offset, and its index if the tree keeps those
 //   a box    bounds are its centre and, with the sign bit set, its half sizes and its order
 //   a group  of inverse-square balls, in place of a box: their centroid and minus their radius
 // Amplitudes are in thresholds, so the surface is where the terms add up to 1.

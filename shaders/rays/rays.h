@@ -25,9 +25,10 @@ SHARED_SIZE(KeysPush, 32)
 
 SHARED_STRUCT(TreePush) {
     int count, level;
+    int keeps_indices;
     float scale; /* from the scene's units to the tree's: a power of two */
 };
-SHARED_SIZE(TreePush, 12)
+SHARED_SIZE(TreePush, 16)
 
 /* Lengths are in the tree's units. */
 SHARED_STRUCT(RayFrame) {
@@ -60,8 +61,14 @@ SHARED_STRUCT(TracePush) {
     int next_slot; /* where to ask for another round, and with how many groups */
     int next_groups;
     int max_row; /* of groups */
-    int two;     /* a number that the compiler cannot know */
+    int three;   /* a number that the compiler cannot know */
 };
 SHARED_SIZE(TracePush, 28)
+
+SHARED_STRUCT(SamplePush) {
+    int points, count, top_level;
+    int resumes;
+};
+SHARED_SIZE(SamplePush, 16)
 
 #endif

@@ -23,5 +23,5 @@ void main() {
     if (place > push.count) return;
     imageStore(node_bounds, place,
                adds ? floatBitsToUint(vec4(shape.centre * push.scale, support)) : uvec4(0));
-    imageStore(node_looks, place, adds ? uvec4(numbers.x, look.colour, numbers.y, 0) : uvec4(0));
+    imageStore(node_looks, place, adds ? uvec4(numbers.x, look.colour, numbers.y, push.keeps_indices != 0 ? index : 0) : uvec4(0));
 }

@@ -23,7 +23,7 @@ Node load_node(int count, int index) {
 
 // A crowd at one point then costs no more than one ball.
 bool coincide(Node a, Node b) {
-    return is_ball(a.bounds) && a.bounds == b.bounds && a.look.z == b.look.z &&
+    return is_ball(a.bounds) && a.bounds == b.bounds && a.look.zw == b.look.zw &&
            int(a.look.x ^ b.look.x) >= 0;
 }
 

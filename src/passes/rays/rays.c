@@ -69,8 +69,7 @@ static mb_dispatch tracer(const job *j, mb_shader shader, const mb_buffer *state
     return (mb_dispatch){
         .shader = shader,
         .constants = {j->balls->falloff.kernel, j->canvas->picture->method == MB_METHOD_DIRECT},
-        .bindings = {MB_BALL_BINDINGS(j->balls), mb_reads(&pass->tree.bounds, MB_UVEC4),
-                     mb_reads(&pass->tree.looks, MB_UVEC4), mb_reads(&pass->tree.spreads, MB_UVEC4),
+        .bindings = {MB_BALL_BINDINGS(j->balls), MB_TREE_BINDINGS(&pass->tree),
                      mb_uniform(&pass->frame), mb_writes(&pass->rounds, MB_UINT),
                      mb_writes(states, MB_UVEC4)}};
 }
@@ -88,7 +87,7 @@ static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
             .next_slot = round + 1 < count ? (round + 1) * SLOT_WORDS : GAVE_UP_SLOT,
             .next_groups = (int)trace_groups(j, round + 1),
             .max_row = (int)MB_MIN(j->batch->gpu->limits.maxComputeWorkGroupCount[0], 1 << 24),
-            .two = 2};
+            .three = 3};
         dispatch.constants[2] = balls_a_turn(j, round);
         dispatch.push = &push;
         dispatch.push_size = sizeof push;

@@ -16,8 +16,7 @@ static const uint32_t level_code[] =
 
 enum { MIN_CURVE_BITS = 9, MAX_CURVE_BITS = 19, MAX_SIZE_BITS = 3, MAX_LEVELS = 25 };
 
-/* Even a tree of no balls has one, which is empty. */
-static int leaf_count(const mb_balls *balls) {
+int mb_tree_leaf_count(const mb_balls *balls) {
     return (int)MB_MAX(balls->count, 1);
 }
 
@@ -28,7 +27,7 @@ double mb_tree_scale(const mb_balls *balls) {
 
 int mb_tree_top_level(const mb_balls *balls) {
     int level = 1;
-    while (level_size(leaf_count(balls), level) > 1) level++;
+    while (level_size(mb_tree_leaf_count(balls), level) > 1) level++;
     return level;
 }
 
@@ -77,7 +76,9 @@ void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_ball
     mb_batch_reserve(batch, &tree->spreads, (endless ? nodes - balls->capacity : 1) * 16);
 
     const mb_buffer *sorted = record_sort(batch, sort, balls);
-    TreePush push = {.count = leaf_count(balls), .scale = (float)mb_tree_scale(balls)};
+    TreePush push = {.count = mb_tree_leaf_count(balls),
+                     .keeps_indices = tree->keeps_indices,
+                     .scale = (float)mb_tree_scale(balls)};
     mb_batch_dispatch(
         batch, &(mb_dispatch){.shader = MB_SHADER(leaves_code),
                               .constants = {endless ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},

@@ -9,15 +9,24 @@
 /* 64 bytes a ball, and 16 more for inverse-square. */
 typedef struct mb_tree {
     mb_buffer bounds, looks, spreads;
+    bool keeps_indices; /* for balls that differ on further axes, and so must not merge */
 } mb_tree;
 
 /* The tree's units over the scene's. It is a power of two, so scaling rounds nothing. */
 double mb_tree_scale(const mb_balls *balls);
 
+/* Even a tree of no balls has one leaf, which is empty. */
+int mb_tree_leaf_count(const mb_balls *balls);
+
 /* The root's level. */
 int mb_tree_top_level(const mb_balls *balls);
 
 void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_balls *balls);
+
+/* Bindings 4 to 6 of a shader that includes walk.glsl. */
+#define MB_TREE_BINDINGS(tree)                                                                     \
+    mb_reads(&(tree)->bounds, MB_UVEC4), mb_reads(&(tree)->looks, MB_UVEC4),                       \
+        mb_reads(&(tree)->spreads, MB_UVEC4)
 
 void mb_tree_release(mb_gpu *gpu, mb_tree *tree);
 

@@ -1,0 +1,68 @@
+// Sums the field at one point an invocation. The tree holds the first three axes: a ball that is out
+// of reach on those is out of reach on all.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "rays/walk.glsl"
+
+layout(constant_id = 1) const int FURTHER_TEXELS = 0; // each holds four of the axes past the third
+
+layout(binding = 7) uniform textureBuffer points;       // the first three axes, then the further ones
+layout(binding = 8) uniform textureBuffer ball_further;
+// The sum of this dispatch, and the walk; its level is -1 at the end.
+layout(binding = 9, rgba32ui) uniform uimageBuffer sums;
+layout(push_constant) uniform Push { SamplePush push_block; };
+
+// Few enough for a GPU's watchdog, and for a float to hold the sum. The host adds those in double.
+const int MAX_WORK = 8192;
+
+vec3 point;
+vec4 point_further[FURTHER_TEXELS + 1];
+
+float ball_term(uvec4 bounds, uvec4 look) {
+    vec4 shape = uintBitsToFloat(bounds);
+    float distance2 = dot(point - shape.xyz, point - shape.xyz);
+    int first = is_ball(bounds) ? int(look.w) * FURTHER_TEXELS : 0;
+    [[unroll]] for (int i = 0; i < FURTHER_TEXELS; i++) {
+        vec4 apart = point_further[i] - texelFetch(ball_further, first + i);
+        distance2 += dot(apart, apart);
+    }
+    return uintBitsToFloat(look.x) * kernel_value(kernel, clamp(distance2 / squared(shape.w), 1e-20, 1e30));
+}
+
+// Adds a node's terms to the sum, or returns true if that takes its children.
+bool visit(int count, int node, inout float sum) {
+    if (ENDLESS && FURTHER_TEXELS == 0) {
+        Source source = load_source(count, node);
+        vec3 apart = point - source.centre;
+        float distance2 = dot(apart, apart), gap = sqrt(distance2) - source.radius;
+        bool is_far = source.group.mass != 0.0 && gap > source.radius &&
+                      grouping_error(source) <= 2e-4 * cubed(gap);
+        vec4 grouped = group_terms(source, vec4(1.0 / distance2), vec4(dot(apart, source.spread * apart)));
+        sum += is_ball(source.bounds) ? ball_term(source.bounds, source.look) : is_far ? grouped.x : 0.0;
+        return int(source.bounds.w) < 0 && !is_far;
+    }
+    uvec4 bounds = texelFetch(node_bounds, node);
+    float term = ball_term(bounds, texelFetch(node_looks, node));
+    sum += is_ball(bounds) ? term : 0.0;
+    bool reaches = all(lessThan(abs(point - uintBitsToFloat(bounds.xyz)), half_size_of(bounds)));
+    return int(bounds.w) < 0 && (ENDLESS || reaches);
+}
+
+void main() {
+    load_scene();
+    SamplePush push = push_block;
+    int index = min(invocation_index(), push.points - 1);
+    point = texelFetch(points, index * (FURTHER_TEXELS + 1)).xyz;
+    [[unroll]] for (int i = 0; i < FURTHER_TEXELS; i++)
+        point_further[i] = texelFetch(points, index * (FURTHER_TEXELS + 1) + 1 + i);
+
+    if (invocation_index() >= push.points) return;
+    ivec4 saved = ivec4(imageLoad(sums, index));
+    Walk walk = push.resumes != 0 ? Walk(saved.y, saved.z, saved.w) : Walk(push.top_level, 0, 0);
+    float sum = 0.0;
+    work = 0;
+    while (walk.level >= 0 && work < MAX_WORK)
+        if (!advance(walk, visit(push.count, node_at(push.count, walk), sum), false)) walk.level = -1;
+    imageStore(sums, index, uvec4(floatBitsToInt(sum), walk.level, walk.place, walk.waiting));
+}

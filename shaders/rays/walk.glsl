@@ -1,0 +1,57 @@
+// Reads the tree, with no stack.
+#include "rays/node.glsl"
+
+layout(binding = 4) uniform utextureBuffer node_bounds;
+layout(binding = 5) uniform utextureBuffer node_looks;
+layout(binding = 6) uniform utextureBuffer node_spreads;
+
+// Loop turns so far. Work that needs many carries on in a later dispatch, for a GPU's watchdog.
+int work;
+
+// A place in a walk over the tree. A bit of `waiting` is set for each level on the way down whose
+// other child has yet to be visited.
+struct Walk {
+    int level, place, waiting;
+};
+
+int node_at(int count, Walk walk) {
+    return level_start(count, walk.level) + walk.place;
+}
+
+// Enters a child, or goes on to the next node that waits. Returns false if there is none.
+bool advance(inout Walk walk, bool enters, bool second_first) {
+    int lowest = walk.waiting & -walk.waiting;
+    int next_level = max((floatBitsToInt(float(lowest)) >> 23) - 127, walk.level);
+    walk.place = enters ? 2 * walk.place + int(second_first) : walk.place >> next_level - walk.level ^ 1;
+    walk.level = enters ? walk.level - 1 : next_level;
+    walk.waiting ^= enters ? 1 << max(walk.level, 0) : lowest;
+    work++;
+    return enters || lowest != 0;
+}
+
+// A node of an inverse-square tree, as seen from afar.
+struct Source {
+    uvec4 bounds, look;
+    vec3 centre;
+    float radius, variance; // of the balls' centres
+    Group group;
+    mat3 spread;
+};
+
+Source load_source(int count, int node) {
+    uvec4 bits = texelFetch(node_bounds, node), look = texelFetch(node_looks, node);
+    vec4 bounds = uintBitsToFloat(bits);
+    mat3 spread = spread_of(bounds, texelFetch(node_spreads, spread_index(count, node)));
+    return Source(bits, look, bounds.xyz, max(-bounds.w, 0.0),
+                  spread[0][0] + spread[1][1] + spread[2][2], group_of(bounds, look), spread);
+}
+
+// The share of a group's term that is wrong at this distance, times the distance cubed.
+float grouping_error(Source source) {
+    return source.radius * (source.group.offset == 0.0 ? source.variance : squared(source.radius));
+}
+
+// A group's term at four points, from their inverse squared distances and from r * spread * r.
+vec4 group_terms(Source source, vec4 inverse, vec4 moment) {
+    return source.group.mass * inverse * (1.0 + inverse * (4.0 * moment * inverse - source.variance));
+}
