@@ -56,15 +56,12 @@ static ball_scale measure_scale(const app_document *document) {
 void document_report(const app_document *document) {
     const app_settings *settings = &document->settings;
     const app_cut *cut = &document->cut;
-    const app_command command = settings->command;
     if (document->source->default_radius > 0)
         note(settings, "using radius %g, from the balls' spacing; --radius sets another",
              document->source->default_radius);
-    if (document->source->most_points == 0 && !(document->generated && command == COMMAND_VIEW))
+    if (document->source->most_points == 0 && !(document->generated && settings->command == COMMAND_VIEW))
         note(settings, "there are no balls, so there is nothing to show");
-    const bool pictured =
-        command == COMMAND_VIEW || command == COMMAND_RENDER || command == COMMAND_BENCH;
-    if (!pictured || given(settings, OPTION_SLICE) || cut->range.dims < 3) return;
+    if (!draws_pictures(settings) || given(settings, OPTION_SLICE) || cut->range.dims < 3) return;
     const char *third = cut_axis_name(cut, cut->axes[2]);
     if (cut->shown == 2 && cut->axes[2] == cut->flat_axis)
         note(settings, "the data is flat along %s, so the picture is 2D; --dims 3 shows it in 3D",
@@ -145,15 +142,23 @@ mb_status document_restart(app_document *document, mb_error *error) {
     return load_frame(document, 0, error);
 }
 
+/* Measuring reads every ball back. The viewer steers by the extent, and a scene file keeps the view. */
+static bool needs_extent(const app_document *document) {
+    const app_settings *settings = &document->settings;
+    if (settings->command == COMMAND_VIEW) return true;
+    const bool saves = settings->command == COMMAND_DUMP && settings->output;
+    return (draws_pictures(settings) || saves) && !framing_is_fixed(document);
+}
+
 mb_status document_attach(app_document *document, mb_context *context, mb_error *error) {
-    /* The viewer needs the extent in any case, to steer by. */
-    const bool measures = !framing_is_fixed(document) || document->settings.command == COMMAND_VIEW;
+    const bool measures = needs_extent(document);
     const size_t fullest = measures ? document->source->fullest_frame : 0;
     if (fullest != document->frame) MB_TRY(load_frame(document, fullest, error));
     MB_TRY(
         mb_scene_create(context, document->balls, document->points.count, &document->scene, error));
     MB_TRY(mb_scene_set_field(document->scene, &document->field, error));
-    if (measures) MB_TRY(framing_measure(document, error));
+    if (!measures) return MB_OK;
+    MB_TRY(framing_measure(document, error));
     MB_TRY(framing_apply(document, error));
     return fullest > 0 ? document_restart(document, error) : MB_OK;
 }

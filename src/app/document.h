@@ -33,7 +33,7 @@ typedef struct app_document {
     bool moves; /* whether `motion` changes anything */
 
     mb_scene *scene; /* from document_attach on */
-    mb_box extent;   /* what the default view shows: all of the shape, in any frame */
+    mb_box extent;   /* all of the shape in any frame, where the picture needs it */
     uint64_t frame;  /* the one that document_seek reached */
 
     struct app_source *source;

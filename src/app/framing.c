@@ -113,6 +113,7 @@ mb_status framing_apply(app_document *document, mb_error *error) {
         picture->view = (mb_view){0, 0, picture->width, picture->height};
     else
         mb_picture_frame(picture, &document->extent);
+    if (!draws_pictures(settings)) return MB_OK;
     const mb_status status = mb_picture_check(picture, error);
     if (status == MB_OK) return MB_OK;
     error->status = MB_ERROR_ARGUMENT;

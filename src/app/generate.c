@@ -11,7 +11,7 @@
 
 enum { MOST_SINGLE_BALLS = 10000, FEWEST_BODIES = 6 };
 
-/* Irrational steps that fill a line, a square and a cube evenly (Roberts, 2018). */
+/* Irrational steps that fill a line, a square and a cube evenly. */
 static const double golden_step = 0.6180339887498949;
 static const double square_steps[3] = {0.7548776662466927, 0.5698402909980532};
 static const double cube_steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
@@ -36,7 +36,7 @@ typedef struct scene_body {
     double color;  /* a place on the palette */
 } scene_body;
 
-/* SplitMix64 (Steele, Lea and Flood, 2014). */
+/* SplitMix64. */
 static double uniform(uint64_t *state, double low, double high) {
     uint64_t bits = *state += 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -80,8 +80,7 @@ static size_t count_bodies(uint64_t balls) {
 }
 
 /* The share of the box that the bodies cover, before they merge. The far field of inverse-square
- * grows with the log of the count in 2D and with its square root in 3D, and must not flood the box.
- */
+ * grows with the count, slowly in 2D and fast in 3D, and must not flood the box. */
 static double coverage(const scene_plan *plan, double bodies) {
     if (!plan->far_field) return plan->dims == 2 ? 0.21 : 0.13 / pow(bodies, 0.1);
     const double share = plan->dims == 2 ? 1.27 / (5.4 + log(bodies)) : 0.1 / sqrt(bodies);

@@ -128,6 +128,11 @@ static inline bool given(const app_settings *settings, option_id option) {
     return settings->origins[option] != FROM_DEFAULT;
 }
 
+static inline bool draws_pictures(const app_settings *settings) {
+    const app_command command = settings->command;
+    return command == COMMAND_VIEW || command == COMMAND_RENDER || command == COMMAND_BENCH;
+}
+
 /* What `metaballs` alone asks for. */
 mb_status settings_default(app_settings *settings, mb_error *error);
 
