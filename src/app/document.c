@@ -59,7 +59,8 @@ void document_report(const app_document *document) {
     if (document->source->default_radius > 0)
         note(settings, "using radius %g, from the balls' spacing; --radius sets another",
              document->source->default_radius);
-    if (document->source->most_points == 0 && !(document->generated && settings->command == COMMAND_VIEW))
+    if (document->source->most_points == 0 &&
+        !(document->generated && settings->command == COMMAND_VIEW))
         note(settings, "there are no balls, so there is nothing to show");
     if (!draws_pictures(settings) || given(settings, OPTION_SLICE) || cut->range.dims < 3) return;
     const char *third = cut_axis_name(cut, cut->axes[2]);
@@ -142,7 +143,8 @@ mb_status document_restart(app_document *document, mb_error *error) {
     return load_frame(document, 0, error);
 }
 
-/* Measuring reads every ball back. The viewer steers by the extent, and a scene file keeps the view. */
+/* Measuring reads every ball back. The viewer steers by the extent, and a scene file keeps the
+ * view. */
 static bool needs_extent(const app_document *document) {
     const app_settings *settings = &document->settings;
     if (settings->command == COMMAND_VIEW) return true;

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+static const double sphere_margin = 1.08;
+
 bool framing_fills_picture(const app_document *document) {
     return document->generated && document->cut.range.dims == 2 && document->cut.axes[0] == 0;
 }
@@ -89,6 +91,33 @@ static mb_box camera_box(const app_document *document) {
     return box;
 }
 
+static double distance_between(const double a[3], const double b[3]) {
+    double squared = 0;
+    for (int i = 0; i < 3; i++) squared += (a[i] - b[i]) * (a[i] - b[i]);
+    return sqrt(squared);
+}
+
+/* A round shape leaves its box's corners empty. Come as near as a sphere around it allows. */
+static void approach_still_shape(app_document *document) {
+    mb_picture *picture = &document->picture;
+    mb_camera *camera = &picture->camera;
+    const double margin = shape_margin(document);
+    if (document->frame_count > 1 || document_travels(document) || margin <= 0) return;
+    double radius = 0;
+    for (size_t i = 0; i < document->points.count; i++) {
+        const mb_ball *ball = &document->balls[i];
+        radius = fmax(radius, distance_between(ball->position, camera->look_at) +
+                                  fmax(ball->radius, margin));
+    }
+    const double slope =
+        tan(camera->fov * MB_PI / 360) * fmin(1, (double)picture->width / picture->height);
+    const double wanted = sphere_margin * radius / sin(atan(slope));
+    const double share = fmin(1, wanted / distance_between(camera->position, camera->look_at));
+    for (int i = 0; i < 3; i++)
+        camera->position[i] =
+            camera->look_at[i] + share * (camera->position[i] - camera->look_at[i]);
+}
+
 static void frame_camera(app_document *document) {
     const app_settings *settings = &document->settings;
     mb_camera *camera = &document->picture.camera;
@@ -96,6 +125,8 @@ static void frame_camera(app_document *document) {
     mb_picture_frame(&document->picture, &box);
     if (given(settings, OPTION_CAMERA))
         memcpy(camera->position, settings->camera.values, sizeof camera->position);
+    else
+        approach_still_shape(document);
     if (given(settings, OPTION_LOOK_AT))
         memcpy(camera->look_at, settings->look_at.values, sizeof camera->look_at);
     document->first_camera = *camera;

@@ -115,3 +115,13 @@ def test_a_turntable_circles_its_target(metaballs, tmp_path):
     metaballs("render", "ball.csv", *camera.split(), "-o", "depth_%d.npy")
     nearest = [np.load(tmp_path / f"depth_{k}.npy").min() for k in range(4)]
     assert nearest == pytest.approx([7, 104**0.5 - 1, 11, 104**0.5 - 1], abs=0.03)
+
+
+@pytest.mark.parametrize("size", ["64x40", "32x64"])
+def test_the_default_camera_shows_all_of_a_round_shape_and_little_else(metaballs, tmp_path, size):
+    directions = np.random.default_rng(3).normal(size=(60, 3))
+    centres = 1000 + 4 * directions / np.linalg.norm(directions, axis=1)[:, None]
+    metaballs.write("shell.csv", table("x,y,z", centres))
+    metaballs("render", "shell.csv", "--radius", 1, "--size", size, "-o", "depth.npy")
+    hit = np.isfinite(np.load(tmp_path / "depth.npy"))
+    assert not border(hit).any() and hit.sum() > 0.35 * min(hit.shape) ** 2
