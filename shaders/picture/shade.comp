@@ -65,8 +65,14 @@ void main() {
         vec4 left = vec4(sides.x, here.xyz), right = vec4(here.yzw, sides.y);
         vec4 across = right - left, down = below - above;
         vec4 outside = 2.0 * (here - 1.0) * inversesqrt(across * across + down * down + 1e-24);
-        vec4 coverage = push.antialias != 0 ? clamp(0.5 - outside, 0.0, 1.0)
-                                            : vec4(greaterThan(level, vec4(1)));
+        // A steep neighbour inflates the gradient, but the edge cannot cut a pixel unless it passes
+        // between its neighbours.
+        vec4 lowest = min(min(left, right), min(above, below));
+        vec4 highest = max(max(left, right), max(above, below));
+        vec4 inside = vec4(greaterThan(level, vec4(1)));
+        vec4 across_edge = mix(1.0 - lowest, highest - 1.0, greaterThan(level, vec4(1)));
+        vec4 coverage = mix(inside, clamp(0.5 - outside, 0.0, 1.0),
+                            greaterThan(across_edge * push.antialias, vec4(0)));
         vec4 specks = vec4(0);
         if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, plane + texel), level);
 

@@ -1,0 +1,118 @@
+/* F in 2D against the reference. The scenes are large enough that `auto` sorts them. */
+#include "core/numbers.h"
+#include "gpu/pictures.h"
+
+#include <stdlib.h>
+
+static const mb_kernel two_kinds[] = {MB_KERNEL_SEXTIC, MB_KERNEL_INVERSE_SQUARE};
+
+static void assert_both_kinds(void **state, const mb_ball *balls, size_t count,
+                              const mb_picture *picture, size_t samples) {
+    for (size_t i = 0; i < MB_LENGTH(two_kinds); i++) {
+        const mb_field field = field_with(two_kinds[i]);
+        assert_accurate(state, balls, count, &field, picture, samples);
+    }
+}
+
+static void every_kernel_and_method_matches(void **state) {
+    mb_picture picture = pixel_picture(301, 203);
+    for (int kernel = 0; kernel < MB_KERNEL_COUNT; kernel++) {
+        uint64_t seed = (uint64_t)kernel;
+        const size_t count = 2001;
+        mb_ball *balls = scatter_balls(seed, count, &picture, 2.5, 3.5);
+        for (size_t i = 0; i < count; i++) balls[i].weight = (float)random_between(&seed, -1, 2);
+        balls[7].radius = 0;
+        mb_field field = field_with((mb_kernel)kernel);
+        field.reach = random_between(&seed, 1.5, 3.5);
+        field.threshold = random_between(&seed, 0.3, 2);
+        for (picture.method = MB_METHOD_AUTO; picture.method <= MB_METHOD_DIRECT; picture.method++)
+            assert_accurate(state, balls, count, &field, &picture, 700);
+        free(balls);
+    }
+}
+
+static void other_tools_fields_match(void **state) {
+    const mb_picture picture = pixel_picture(67, 45);
+    mb_ball *balls = scatter_balls(1, 40, &picture, 5, 9);
+    for (mb_like like = MB_LIKE_BLENDER; like <= MB_LIKE_POVRAY; like++) {
+        const mb_field field = mb_field_like(like);
+        assert_accurate(state, balls, 40, &field, &picture, 500);
+    }
+    free(balls);
+}
+
+static void distorted_and_zoomed_views_count_balls_out_of_view(void **state) {
+    mb_picture picture = pixel_picture(333, 250);
+    mb_ball *balls = scatter_balls(2, 20000, &picture, 0.5, 0.5);
+    balls[0].position[0] = 20000;
+    balls[1].position[0] = -20000;
+    const mb_view views[] = {
+        {0, 0, 333, 180}, {0, -90, 333, 340}, {100, 100, 103, 102}, {400, 0, 733, 250}};
+    for (size_t i = 0; i < MB_LENGTH(views); i++) {
+        picture.view = views[i];
+        assert_both_kinds(state, balls, 20000, &picture, 200);
+    }
+    free(balls);
+}
+
+/* The far field's error is worst, relative to F, when one ball outweighs the rest. */
+static void one_ball_may_dwarf_the_rest(void **state) {
+    const mb_picture picture = pixel_picture(320, 240);
+    mb_ball *balls = scatter_balls(3, 20000, &picture, 0.1, 0.1);
+    balls[0] = (mb_ball){.position = {155.99, 113.01}, .radius = 100, .weight = 1};
+    balls[1].radius = 10;
+    assert_both_kinds(state, balls, 20000, &picture, 1500);
+    free(balls);
+}
+
+static void a_crowd_at_one_point_is_one_ball(void **state) {
+    enum { COUNT = 150000 };
+    mb_picture picture = pixel_picture(61, 45);
+    mb_ball *balls = calloc(COUNT, sizeof *balls);
+    const mb_ball one = {.position = {30.25, 20.5}, .radius = 10, .weight = 1};
+    for (size_t i = 0; i < COUNT; i++) {
+        balls[i] = one;
+        balls[i].weight /= COUNT;
+    }
+    for (picture.method = MB_METHOD_AUTO; picture.method <= MB_METHOD_DIRECT; picture.method++)
+        assert_both_kinds(state, balls, COUNT, &picture, 40);
+    free(balls);
+}
+
+static void a_ball_on_a_pixel_centre_is_finite(void **state) {
+    const mb_picture picture = pixel_picture(33, 21);
+    const mb_ball balls[] = {{.position = {10.5, 10.5}, .radius = 4, .weight = 1},
+                             {.position = {22.5, 10.5}, .radius = 3, .weight = -1}};
+    assert_both_kinds(state, balls, 2, &picture, (size_t)33 * 21);
+}
+
+static void a_cut_counts_distance_from_the_plane(void **state) {
+    mb_picture picture = pixel_picture(301, 203);
+    picture.plane = 1.5;
+    mb_ball *balls = scatter_balls(4, 2001, &picture, 2, 9);
+    uint64_t seed = 4;
+    for (size_t i = 0; i < 2001; i++) {
+        balls[i].position[2] = random_between(&seed, -20, 20);
+        balls[i].offset = (float)random_between(&seed, 0, 3);
+    }
+    assert_both_kinds(state, balls, 2001, &picture, 700);
+    free(balls);
+}
+
+static void no_balls_give_no_field(void **state) {
+    const mb_picture picture = pixel_picture(9, 1);
+    assert_both_kinds(state, NULL, 0, &picture, 9);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        device_test(every_kernel_and_method_matches),
+        device_test(other_tools_fields_match),
+        device_test(distorted_and_zoomed_views_count_balls_out_of_view),
+        device_test(one_ball_may_dwarf_the_rest),
+        device_test(a_crowd_at_one_point_is_one_ball),
+        device_test(a_ball_on_a_pixel_centre_is_finite),
+        device_test(a_cut_counts_distance_from_the_plane),
+        device_test(no_balls_give_no_field)};
+    return run_device_tests(tests);
+}

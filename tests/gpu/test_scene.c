@@ -1,0 +1,158 @@
+/* Motion, edits and the extent. */
+#include "core/numbers.h"
+#include "gpu/pictures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const mb_motion in_a_box = {1.0 / 60, {{0, 0, 0}, {100, 50, 0}}, {0}, 1};
+
+static mb_ball after_steps(void **state, mb_ball ball, const mb_motion *motion, uint64_t steps) {
+    mb_scene *scene = make_scene(state, &ball, 1, NULL);
+    assert_ok(mb_scene_step(scene, motion, steps, &error));
+    assert_ok(mb_scene_read_balls(scene, 0, &ball, 1, &error));
+    mb_scene_destroy(scene);
+    return ball;
+}
+
+/* Where a free path lies once the walls at 0 and `width` have folded it. */
+static double folded(double position, double width) {
+    return fabs(position - 2 * width * round(position / (2 * width)));
+}
+
+static void a_bouncing_ball_follows_its_folded_path(void **state) {
+    const mb_ball ball = {.position = {10, 20}, .radius = 1, .velocity = {73, -30123}};
+    const uint64_t counts[] = {1, 7, 1000, 10000};
+    for (size_t i = 0; i < MB_LENGTH(counts); i++) {
+        const double seconds = (double)counts[i] / 60;
+        const mb_ball moved = after_steps(state, ball, &in_a_box, counts[i]);
+        assert_near(moved.position[0], folded(10 + 73 * seconds, 100), 1e-4 + 2e-4 * seconds);
+        assert_near(moved.position[1], folded(20 - 30123 * seconds, 50), 1e-4 + 4e-3 * seconds);
+        assert_near(fabsf(moved.velocity[1]), 30123, 0);
+    }
+}
+
+static void gravity_comes_first_and_a_wall_takes_speed(void **state) {
+    const mb_motion motion = {0.5, {{0, 0, 0}, {100, 50, 9}}, {0, -4, 0}, 0.5};
+    const mb_ball ball = {.position = {99, 40, 1}, .velocity = {10, 1, -6}};
+    const mb_ball moved = after_steps(state, ball, &motion, 1);
+    const double expected[][3] = {{96, 39.5, 2}, {-5, -1, 3}};
+    for (int axis = 0; axis < 3; axis++) {
+        assert_near(moved.position[axis], expected[0][axis], 1e-5);
+        assert_near(moved.velocity[axis], expected[1][axis], 1e-5);
+    }
+}
+
+static void every_ball_is_inside_after_one_step(void **state) {
+    enum { COUNT = 1001 };
+    mb_ball *balls = calloc(COUNT, sizeof *balls);
+    uint64_t seed = 1;
+    for (size_t i = 0; i < COUNT; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            balls[i].position[axis] = random_between(&seed, -1000, 1000);
+            balls[i].velocity[axis] = (float)sinh(random_between(&seed, -30, 30));
+        }
+    }
+    const mb_motion motion = {0.1, {{0.1, -3.3, 1}, {0.7, 7.7, 2}}, {0, -9, 0}, 0.8};
+    mb_scene *scene = make_scene(state, balls, COUNT, NULL);
+    assert_ok(mb_scene_step(scene, &motion, 1, &error));
+    assert_ok(mb_scene_read_balls(scene, 0, balls, COUNT, &error));
+    for (size_t i = 0; i < COUNT; i++)
+        for (int axis = 0; axis < 3; axis++)
+            assert_true(balls[i].position[axis] >= motion.bounds.low[axis] &&
+                        balls[i].position[axis] <= motion.bounds.high[axis]);
+    mb_scene_destroy(scene);
+    free(balls);
+}
+
+static void a_falling_ball_comes_to_rest_on_the_wall(void **state) {
+    const double bounces[] = {0, 0.3, 0.8, 0.95, 0.99};
+    uint64_t seed = 2;
+    for (size_t i = 0; i < 8 * MB_LENGTH(bounces); i++) {
+        mb_motion motion = in_a_box;
+        motion.gravity[1] = -random_between(&seed, 50, 900);
+        motion.bounce = bounces[i / 8];
+        const mb_ball ball = {.position = {50, random_between(&seed, 0, 50)}};
+        const mb_ball moved = after_steps(state, ball, &motion, 40000);
+        assert_near(moved.position[1], 0, 1e-5);
+        assert_near(moved.velocity[1], 0, 0);
+    }
+}
+
+static void split_steps_give_the_same_bytes(void **state) {
+    mb_motion motion = in_a_box;
+    motion.gravity[0] = 31;
+    motion.bounce = 0.9;
+    mb_ball ball = {.position = {10, 20}, .velocity = {73, -301}};
+    const mb_ball whole = after_steps(state, ball, &motion, 200);
+    mb_scene *scene = make_scene(state, &ball, 1, NULL);
+    for (int i = 0; i < 200; i++) assert_ok(mb_scene_step(scene, &motion, 1, &error));
+    assert_ok(mb_scene_read_balls(scene, 0, &ball, 1, &error));
+    assert_memory_equal(ball.position, whole.position, sizeof ball.position);
+    mb_scene_destroy(scene);
+}
+
+static size_t random_up_to(uint64_t *seed, size_t most) {
+    return (size_t)random_between(seed, 0, (double)most + 1);
+}
+
+static void edits_match_a_plain_array(void **state) {
+    enum { MOST = 4000 };
+    mb_ball *model = calloc(MOST, sizeof *model);
+    mb_ball *read = calloc(MOST, sizeof *read);
+    mb_scene *scene = make_scene(state, NULL, 0, NULL);
+    size_t count = 0;
+    uint64_t seed = 3;
+    float name = 0;
+    for (int edit = 1; edit <= 400; edit++) {
+        const size_t first = random_up_to(&seed, count);
+        if (edit % 3) {
+            const size_t written =
+                random_up_to(&seed, MB_MIN(MOST - first, edit % 10 ? 90U : 1500U));
+            for (size_t i = 0; i < written; i++) model[first + i].radius = ++name;
+            count = MB_MAX(count, first + written);
+            assert_ok(mb_scene_reserve(scene, count, &error));
+            assert_ok(mb_scene_write_balls(scene, first, model + first, written, &error));
+        } else {
+            const size_t removed = random_up_to(&seed, MB_MIN(count - first, 100));
+            const size_t moved = MB_MIN(removed, count - first - removed);
+            memcpy(model + first, model + count - moved, moved * sizeof *model);
+            count -= removed;
+            assert_ok(mb_scene_remove_balls(scene, first, removed, &error));
+        }
+        if (edit % 100) continue;
+        assert_int_equal(mb_scene_count(scene), count);
+        assert_ok(mb_scene_read_balls(scene, 0, read, count, &error));
+        for (size_t i = 0; i < count; i++) assert_near(read[i].radius, model[i].radius, 0);
+    }
+    mb_scene_destroy(scene);
+    free(model);
+    free(read);
+}
+
+static void the_extent_is_tight_around_merged_balls(void **state) {
+    const mb_ball ball = {.position = {500, 7}, .radius = 2, .weight = 1};
+    const mb_ball stack[] = {ball, ball, ball, ball};
+    for (mb_kernel kernel = 0; kernel < MB_KERNEL_COUNT; kernel++) {
+        const mb_field field = field_with(kernel);
+        mb_scene *scene = make_scene(state, stack, 4, &field);
+        mb_box extent;
+        assert_ok(mb_scene_extent(scene, 2, 0, &extent, &error));
+        const double radius = mb_field_visible_radius(&field, 2, 4);
+        if (kernel == MB_KERNEL_INVERSE_SQUARE) assert_near(radius, 4, 1e-6);
+        assert_near(extent.low[0], 500 - radius, 0.01);
+        assert_near(extent.high[1], 7 + radius, 0.01);
+        mb_scene_destroy(scene);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {device_test(a_bouncing_ball_follows_its_folded_path),
+                                       device_test(gravity_comes_first_and_a_wall_takes_speed),
+                                       device_test(every_ball_is_inside_after_one_step),
+                                       device_test(a_falling_ball_comes_to_rest_on_the_wall),
+                                       device_test(split_steps_give_the_same_bytes),
+                                       device_test(edits_match_a_plain_array),
+                                       device_test(the_extent_is_tight_around_merged_balls)};
+    return run_device_tests(tests);
+}
