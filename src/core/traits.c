@@ -36,8 +36,9 @@ static void add_positive(mb_traits *traits, const mb_device_ball *ball, bool rep
     traits->color_sum[0] += traits->linear[color.red];
     traits->color_sum[1] += traits->linear[color.green];
     traits->color_sum[2] += traits->linear[color.blue];
-    traits->radius_sum[0] += ball->radius;
-    traits->radius_sum[1] += (double)ball->radius * ball->radius;
+    const double area = (double)ball->radius * ball->radius;
+    traits->radius_sum[0] += area;
+    traits->radius_sum[1] += area * ball->radius;
 }
 
 void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces) {

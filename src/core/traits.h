@@ -24,7 +24,7 @@ typedef struct mb_traits {
     bool has_many_colors;
     mb_color first_color;
     double color_sum[3];  /* linear light */
-    double radius_sum[2]; /* of the radii, and of their squares */
+    double radius_sum[2]; /* of the radii squared, and cubed */
     float linear[256];    /* sRGB decoded */
 } mb_traits;
 
