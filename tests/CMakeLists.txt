@@ -39,3 +39,41 @@ if(TARGET metaballs_viewer)
   target_sources(window_steering PRIVATE ../src/viewer/steering.c ../src/app/turn.c)
   target_include_directories(window_steering SYSTEM PRIVATE ${METABALLS_CGLM_INCLUDE})
 endif()
+
+# The fixture turns the layer on for the GPU tests; this does for programs that know nothing of it.
+set(validation VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+  "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:\
+VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT")
+set(METABALLS_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, numpy and Pillow")
+
+# Each FOLDER/test_NAME.py is a test called FOLDER_NAME too. Further arguments are its environment.
+function(mb_add_python_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    string(REPLACE test_ ${folder}_ name ${name})
+    add_test(NAME ${name}
+      COMMAND ${METABALLS_PYTHON} -B -m pytest -q -p no:cacheprovider ${source}
+              --basetemp ${CMAKE_CURRENT_BINARY_DIR}/${name}.files)
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} ENVIRONMENT "${validation};${ARGN}")
+  endforeach()
+endfunction()
+
+if(METABALLS_PROGRAM)
+  mb_add_python_tests(cli METABALLS=$<TARGET_FILE:metaballs_program>)
+  if(METABALLS_SANITIZE)
+    target_sources(metaballs_program PRIVATE support/keep_drivers.c)
+  endif()
+endif()
+if(TARGET metaballs_viewer)
+  mb_add_python_tests(window METABALLS=$<TARGET_FILE:metaballs_program>)
+endif()
+
+set(METABALLS_TESTED_RELEASE "" CACHE PATH "A plain build, for the tests of installing")
+if(METABALLS_TESTED_RELEASE)
+  mb_add_python_tests(install METABALLS_RELEASE=${METABALLS_TESTED_RELEASE})
+endif()
+if(METABALLS_SANITIZE)
+  add_test(NAME fuzz_readers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run)
+  set_tests_properties(fuzz_readers PROPERTIES LABELS fuzz)
+endif()
