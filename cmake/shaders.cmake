@@ -20,7 +20,7 @@ function(mb_embed_shaders target)
     if(name MATCHES "\\.comp$")
       mb_compile_shader(${target} ${shader} ${folder}/${name}.texels -mfmt=num)
       set(blocks -DSTORAGE_BUFFERS)
-      if(shader MATCHES "/shaders/(rays|mesh|sample|density)") # SCAFFOLD
+      if(shader MATCHES "/shaders/(mesh|density)") # SCAFFOLD
         set(blocks "")
       endif()
       mb_compile_shader(${target} ${shader} ${folder}/${name}.blocks -mfmt=num ${blocks})

@@ -20,6 +20,9 @@ const int LIST_CAPACITY = 96;
 int list[LIST_CAPACITY];
 int list_size; // one past the capacity if they did not fit
 
+// A walk that goes on too long counts as a list that does not fit.
+const int MAX_WALK = ENDLESS ? 4096 : 2048;
+
 void list_node(bool is_one, int node, int level, int place) {
     list[min(list_size, LIST_CAPACITY - 1)] = is_one ? node << 5 : (place << level) << 5 | level;
     list_size++;
@@ -34,8 +37,9 @@ Stretch gather_supports(Beam beam, float span, float least_length, int list_leve
     int negative_axes = int(slowness.x < 0.0) | int(slowness.y < 0.0) << 1 | int(slowness.z < 0.0) << 2;
     float eye_distance = distance(beam.origin, frame.eye.xyz);
     Walk walk = Walk(frame.top_level, 0, 0);
-    bool goes_on;
-    do {
+    int last_turn = work + MAX_WALK;
+    bool goes_on = list_size == 0;
+    while (goes_on) {
         int node = node_at(frame.count, walk);
         uvec4 bounds = texelFetch(node_bounds, node);
         vec3 to_centre = uintBitsToFloat(bounds.xyz) - beam.origin;
@@ -65,8 +69,11 @@ Stretch gather_supports(Beam beam, float span, float least_length, int list_leve
             stretch.has_specks =
                 stretch.has_specks || half_size.x < 3.0 * frame.pixel_angle * (eye_distance + along);
         }
-        goes_on = advance(walk, met && !listed, meets_second_first(bounds, negative_axes));
-    } while (goes_on && list_size <= LIST_CAPACITY);
+        goes_on = advance(walk, met && !listed, meets_second_first(bounds, negative_axes)) &&
+                  list_size <= LIST_CAPACITY && work < last_turn;
+        if (!goes_on) break;
+    }
+    if (work >= last_turn) list_size = LIST_CAPACITY + 1;
     return stretch;
 }
 

@@ -6,7 +6,7 @@
 #include "rays/far_field.glsl"
 #include "rays/march.glsl"
 
-layout(binding = 8, r32ui) uniform writeonly uimageBuffer rounds;
+WRITES(8, uint, rounds);
 layout(push_constant) uniform Push { TracePush push_block; };
 TracePush push;
 
@@ -33,10 +33,6 @@ vec3 origin_of(int ray) {
     return casts_shadows() ? origins[ray] : frame.eye.xyz;
 }
 
-bool may_go_on() {
-    return loops_repeat(push.three) && work < MAX_WORK;
-}
-
 // Puts a beam around the first unfinished ray and those near it, and returns which these are.
 int form_beam(float tightness, out Beam beam) {
     int rest = unfinished, members = 0;
@@ -49,7 +45,7 @@ int form_beam(float tightness, out Beam beam) {
     float max_angle = tightness * min(max(12.0 * frame.pixel_angle, spread), 0.2);
     vec3 low = vec3(0), high = vec3(0), least = heading, most = heading;
     vec2 starts = vec2(0);
-    do {
+    while (rest != 0) {
         int ray = lowest_bit(rest);
         rest &= rest - 1;
         vec3 direction = direction_of(ray);
@@ -61,7 +57,8 @@ int form_beam(float tightness, out Beam beam) {
             least = min(least, direction), most = max(most, direction);
             starts = vec2(min(starts.x, start), max(starts.y, start));
         }
-    } while (rest != 0);
+        if (rest == 0) break;
+    }
     vec3 direction = normalize(least + most);
     float widening = length(max(most - direction, direction - least));
     float rounding = 4e-7 * (length(anchor) + distances[leader]);
@@ -77,8 +74,7 @@ int march(int rays, Beam beam, Stretch stretch) {
     resumed_length = 0.0;
     // A ray to the light starts on the surface, which must not stop it.
     float level = casts_shadows() ? 1.01 : 1.0;
-    bool goes_on;
-    do {
+    while (rays != 0) {
         int ray = lowest_bit(rays);
         vec3 origin = origin_of(ray), direction = direction_of(ray);
         float slant = 1.0 / dot(direction, beam.direction);
@@ -106,13 +102,13 @@ int march(int rays, Beam beam, Stretch stretch) {
             rays &= rays - 1;
             length = NO_SURFACE;
         }
-        goes_on = rays != 0 && is_valid && work < MAX_WORK;
-    } while (goes_on);
+        if (rays == 0 || !is_valid || work >= MAX_WORK) break;
+    }
     return hits;
 }
 
 void finish_rays(int rays, bool hit) {
-    do {
+    while (rays != 0) {
         int ray = lowest_bit(rays);
         vec3 direction = direction_of(ray);
         float t = distances[ray];
@@ -120,12 +116,13 @@ void finish_rays(int rays, bool hit) {
         // At a grazing hit the step is long, and no better than what it would correct.
         float cosine = abs(dot(surface.normal, direction));
         t += cosine > 0.05 && !casts_shadows() ? max(surface.correction, -t) : 0.0;
-        if (rays != 0 && loops_repeat(push.three)) {
+        if (loops_repeat(push.three)) {
             unfinished &= ~(1 << ray);
             finish(ray, hit ? t : NO_SURFACE, surface);
         }
         rays &= rays - 1;
-    } while (rays != 0);
+        if (rays == 0) break;
+    }
 }
 
 // A list that overflows is tried again: first with a shorter stretch and fewer rays, then with whole
@@ -134,7 +131,7 @@ void trace() {
     int crowding = 0;
     float stride = 0.25; // of an endless kernel's stretch, as a share of the way through the scene
     work = 0;
-    do {
+    while (unfinished != 0) {
         Beam beam;
         float tightness = crowding < 4 ? 1.0 / float(1 << crowding) : 0.0;
         int rays = form_beam(DIRECT ? 1.0 : tightness, beam);
@@ -148,16 +145,17 @@ void trace() {
             stretch = gather_supports(beam, 2.0 * max(tightness, 0.25), least_length, list_level);
         }
 
-        bool fits = list_size <= LIST_CAPACITY, escapes = stretch.first == NO_SURFACE;
+        bool fits = list_size <= LIST_CAPACITY, escapes = fits && stretch.first == NO_SURFACE;
         bool is_short = list_size < LIST_CAPACITY / 8;
         if (ENDLESS) stride *= list_size > LIST_CAPACITY / 3 ? (crowding < 4 ? 0.5 : 1.0) : is_short ? 2.0 : 1.0;
         stride = min(stride, 0.5);
         crowding = fits ? max(crowding - int(is_short), 0) : crowding + 1;
         flags |= stretch.has_specks ? RAY_PASSED_SPECKS : 0;
         int done = escapes ? rays : 0;
-        if (fits && !escapes && unfinished != 0) done = march(rays, beam, stretch);
-        finish_rays(done & unfinished, !escapes);
-    } while (unfinished != 0 && may_go_on());
+        if (fits && !escapes) done = march(rays, beam, stretch);
+        finish_rays(done, !escapes);
+        if (unfinished == 0 || work >= MAX_WORK || !loops_repeat(push.three)) break;
+    }
 }
 
 // Has the next dispatch run, which is otherwise skipped.

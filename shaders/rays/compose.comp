@@ -6,11 +6,11 @@
 layout(constant_id = 0) const int STYLE = STYLE_GLOSSY;
 layout(constant_id = 1) const bool ANTIALIAS = true;
 
-layout(binding = 2) uniform utextureBuffer samples;
-layout(binding = 3, r32ui) uniform writeonly uimageBuffer pixels;
-layout(binding = 4, r32ui) uniform writeonly uimageBuffer lights;
-layout(binding = 5, r32ui) uniform writeonly uimageBuffer edges;
-layout(binding = 6, rgba32ui) uniform writeonly uimageBuffer edge_states;
+READS(2, uvec2, samples);
+WRITES(3, uint, pixels);
+WRITES(4, uint, lights);
+WRITES(5, uint, edges);
+WRITES(6, uvec4, edge_states);
 
 // The mean over 4 x 4 pixels, of those that show the same piece of surface.
 vec2 light_reaching(Seen seen) {
@@ -20,15 +20,15 @@ vec2 light_reaching(Seen seen) {
     float tolerance = frame.pixel_angle * (2.0 + 2.0 / facing);
     float inverse_distance = 1.0 / max(seen.distance, 1e-20);
     vec3 sum = vec3(0);
-    int tap = 0;
-    do {
+    for (int tap = seen.hits ? 0 : 16; tap < 16; tap++) {
         ivec2 shift = ivec2(tap & 3, tap >> 2) - 1;
         uvec2 other = texelFetch(samples, pixel_index(seen.pixel + shift)).xy;
         float off_plane = min(uintBitsToFloat(other.x) * inverse_distance, 1e3) - 1.0 - dot(tilt, vec2(shift));
         float weight = clamp(2.0 - abs(off_plane) / tolerance, 1e-6, 1.0);
         sum += weight * vec3(unpackUnorm2x16(other.y), 1);
-    } while (++tap < 16 && seen.hits);
-    return sum.xy / sum.z;
+        if (tap == 15) break;
+    }
+    return sum.xy / max(sum.z, 1e-9);
 }
 
 // A bit for each of the pixel's 16 points that should get a ray: all where the background shows,

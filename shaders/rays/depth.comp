@@ -3,7 +3,7 @@
 #include "rays/pixel_pass.glsl"
 #include "rays/light.glsl"
 
-layout(binding = 2, r32ui) uniform writeonly uimageBuffer values;
+WRITES(2, uint, values);
 
 const uint INFINITY_BITS = 0x7f800000;
 

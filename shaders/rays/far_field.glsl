@@ -68,6 +68,8 @@ vec3 within_reach(Beam beam) {
 Stretch gather_endless(Beam beam, float stride, float least_length, int list_level) {
     vec3 reach = within_reach(beam);
     float length = max(stride * reach.z, least_length);
+    // A stretch shorter than its width would list no fewer balls.
+    length = max(length, min(beam.width + beam.widening * (reach.x - beam.start), reach.z));
     Stretch stretch = Stretch(reach.x, reach.x, reach.x + length, false);
     vec3 across = normalize(cross(beam.direction, abs(beam.direction.x) < 0.6 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     far = FarField(beam.origin + (reach.x + 0.5 * length) * beam.direction,
@@ -76,6 +78,7 @@ Stretch gather_endless(Beam beam, float stride, float least_length, int list_lev
     float width = beam.width + beam.widening * (stretch.end - beam.start);
     float pixel = frame.pixel_angle * distance(far.middle, frame.eye.xyz);
     Walk walk = Walk(frame.top_level, 0, 0);
+    int last_turn = work + MAX_WALK;
     bool goes_on = reach.x < reach.y;
     if (!goes_on) stretch.first = NO_SURFACE;
     while (goes_on) {
@@ -90,8 +93,10 @@ Stretch gather_endless(Beam beam, float stride, float least_length, int list_lev
             float aside = distance(((far.middle - source.centre) * far.axes).xy, vec2(0));
             stretch.has_specks = stretch.has_specks || source.group.support < pixel && aside < width + 2.0 * pixel;
         }
-        goes_on = advance(walk, near && !listed, false) && list_size <= LIST_CAPACITY;
+        goes_on = advance(walk, near && !listed, false) && list_size <= LIST_CAPACITY && work < last_turn;
+        if (!goes_on) break;
     }
+    if (work >= last_turn) list_size = LIST_CAPACITY + 1;
     return stretch;
 }
 

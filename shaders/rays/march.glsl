@@ -65,9 +65,11 @@ void add_ball(inout Samples samples, Ball ball, vec3 origin, vec3 direction, flo
 Samples sample_segment(vec3 origin, vec3 direction, float step) {
     Samples samples = sample_far_field(origin, direction, step);
     Cursor cursor = Cursor(0, 0, 0);
-    do [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
-        add_ball(samples, next_ball(cursor), origin, direction, step);
-    while (has_more(cursor));
+    while (has_more(cursor)) {
+        [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
+            add_ball(samples, next_ball(cursor), origin, direction, step);
+        if (!has_more(cursor)) break;
+    }
     return samples;
 }
 
@@ -115,21 +117,27 @@ struct Surface {
     vec3 colour;      // linear
 };
 
+// To the gradient and value in `field`, and to the weighted colour and its weight.
+void add_ball_at(vec3 point, Ball ball, inout vec4 field, inout vec4 colour) {
+    vec3 from_centre = (point - ball.centre) * ball.inverse_support;
+    float q2 = dot(from_centre, from_centre) + squared(ball.offset * ball.inverse_support);
+    float term = ball.amplitude * term_at(q2);
+    float slope = kernel_slope(kernel, ENDLESS ? max(q2, 1e-12) : q2);
+    field += vec4(from_centre * (2.0 * ball.amplitude * slope * ball.inverse_support), term);
+    float nearness = ENDLESS ? squared(max(1.0 - q2 / squared(COLOUR_REACH), 0.0)) : 1.0;
+    colour += max(term, 0.0) * nearness * vec4(unpack_linear(ball.colour), 1);
+}
+
 // `is_wanted` lets idle lanes of a software driver skip the list.
 Surface surface_at(vec3 point, vec3 direction, float side, bool is_wanted) {
     vec4 field = ENDLESS && !DIRECT ? far_at(point) : vec4(0);
     vec4 colour = ENDLESS ? 0.01 * vec4(frame.mean_colour.rgb, 1) : vec4(0);
-    Cursor cursor = Cursor(0, 0, 0);
-    do [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++) {
-        Ball ball = next_ball(cursor);
-        vec3 from_centre = (point - ball.centre) * ball.inverse_support;
-        float q2 = dot(from_centre, from_centre) + squared(ball.offset * ball.inverse_support);
-        float term = ball.amplitude * term_at(q2);
-        float slope = kernel_slope(kernel, ENDLESS ? max(q2, 1e-12) : q2);
-        field += vec4(from_centre * (2.0 * ball.amplitude * slope * ball.inverse_support), term);
-        float nearness = ENDLESS ? squared(max(1.0 - q2 / squared(COLOUR_REACH), 0.0)) : 1.0;
-        colour += max(term, 0.0) * nearness * vec4(unpack_linear(ball.colour), 1);
-    } while (is_wanted && has_more(cursor));
+    Cursor cursor = Cursor(is_wanted ? 0 : list_size, 0, 0);
+    while (has_more(cursor)) {
+        [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
+            add_ball_at(point, next_ball(cursor), field, colour);
+        if (!has_more(cursor)) break;
+    }
 
     float steepness = max(max(abs(field.x), abs(field.y)), abs(field.z));
     vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-side / steepness)) : -direction;

@@ -6,8 +6,8 @@
 
 layout(constant_id = 0) const bool OCCLUDES = true;
 
-layout(binding = 2) uniform utextureBuffer light_rays;
-layout(binding = 3, rg32ui) uniform writeonly uimageBuffer samples;
+READS(2, uvec4, light_rays);
+WRITES(3, uvec2, samples);
 
 const int TAPS = 12;
 
@@ -15,10 +15,10 @@ float openness(Seen seen) {
     const mat2 GOLDEN_TURN = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
     vec2 jitter = interleaved_point(seen.pixel);
     vec2 heading = vec2(cos(6.2831853 * jitter.x), sin(6.2831853 * jitter.x));
-    float hidden = 0.0, tap = jitter.y;
-    do {
+    float hidden = 0.0;
+    for (int tap = seen.hits ? 0 : TAPS; tap < TAPS; tap++) {
         // Dense near the pixel, so that both small creases and large hollows show.
-        float radius = 1.5 + (frame.occlusion_radius - 1.5) * squared(tap / TAPS);
+        float radius = 1.5 + (frame.occlusion_radius - 1.5) * squared((float(tap) + jitter.y) / TAPS);
         ivec2 pixel = clamp(seen.pixel + ivec2(round(radius * heading)), ivec2(0), frame.size - 1);
         vec3 other = apart(seen, pixel, uintBitsToFloat(texelFetch(camera_rays, pixel_index(pixel)).x));
         float distance2 = dot(other, other) + 0.01;
@@ -26,7 +26,8 @@ float openness(Seen seen) {
         float reach = 3.0 * radius + 0.5 * frame.occlusion_radius;
         hidden += max(rise - 0.08, 0.0) / (1.0 + squared(distance2 / squared(reach)));
         heading = GOLDEN_TURN * heading;
-    } while (++tap < TAPS && seen.hits);
+        if (tap == TAPS - 1) break;
+    }
     return clamp(1.0 - 2.3 * hidden / TAPS, 0.0, 1.0);
 }
 
@@ -34,7 +35,7 @@ void main() {
     Seen seen = load_seen();
     int index = pixel_index(seen.pixel);
     float key = uintBitsToFloat(texelFetch(light_rays, index).x) == NO_SURFACE ? 1.0 : 0.0;
-    uint reaches = packUnorm2x16(vec2(key, OCCLUDES && seen.hits ? openness(seen) : 1.0));
+    uint reaches = packUnorm2x16(vec2(key, OCCLUDES ? openness(seen) : 1.0));
     if (seen.exists)
         imageStore(samples, invocation_index(), uvec4(floatBitsToUint(seen.distance), reaches, 0, 0));
 }

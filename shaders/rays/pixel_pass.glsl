@@ -5,7 +5,7 @@
 #define FRAME_BINDING 0
 #include "rays/frame.glsl"
 
-layout(binding = 1) uniform utextureBuffer camera_rays;
+READS(1, uvec4, camera_rays);
 
 // The pixel's own ray.
 struct Seen {

@@ -7,10 +7,10 @@
 
 layout(constant_id = 1) const int FURTHER_TEXELS = 0; // each holds four of the axes past the third
 
-layout(binding = 7) uniform textureBuffer points;       // the first three axes, then the further ones
-layout(binding = 8) uniform textureBuffer ball_further;
+READS(7, vec4, points);       // the first three axes, then the further ones
+READS(8, vec4, ball_further);
 // The sum of this dispatch, and the walk; its level is -1 at the end.
-layout(binding = 9, rgba32ui) uniform uimageBuffer sums;
+WRITES(9, uvec4, sums);
 layout(push_constant) uniform Push { SamplePush push_block; };
 
 // Few enough for a GPU's watchdog, and for a float to hold the sum. The host adds those in double.

@@ -8,8 +8,8 @@
 #include "rays/frame.glsl"
 #include "rays/bundle.glsl"
 
-layout(binding = 9, rgba32ui) uniform uimageBuffer ray_states;
-layout(binding = 10) uniform utextureBuffer camera_rays;
+WRITES(9, uvec4, ray_states);
+READS(10, uvec4, camera_rays);
 
 ivec2 corner;
 
@@ -47,7 +47,7 @@ void finish(int ray, float distance, Surface surface) {
 // A ray to the light starts at the camera ray's hit. Where that faces away it is in shadow at once,
 // and with no hit, or from inside, it is lit.
 uvec4 start_shadow_ray(int ray) {
-    uvec4 seen = texelFetch(camera_rays, pixel_index(pixel_of(ray)));
+    uvec4 seen = texelFetch(camera_rays, casts_shadows() ? pixel_index(pixel_of(ray)) : 0);
     float t = uintBitsToFloat(seen.x);
     vec3 normal = unpack_normal(seen.y);
     vec3 point = frame.eye.xyz + t * camera_direction(vec2(pixel_of(ray)) + 0.5);
@@ -61,7 +61,8 @@ void start_ray(int ray) {
     ivec2 pixel = pixel_of(ray);
     bool exists = pixel.x < frame.size.x && pixel.y < frame.first_row + frame.rows;
     uvec4 fresh = start_shadow_ray(ray);
-    uvec4 saved = imageLoad(ray_states, pixel_index(pixel));
+    // On a software driver, reading fresh memory before writing it doubles the cost of its pages.
+    uvec4 saved = imageLoad(ray_states, push.resumes != 0 ? pixel_index(pixel) : 0);
     uvec4 state = push.resumes != 0 ? saved : casts_shadows() ? fresh : uvec4(0);
     distances[ray] = uintBitsToFloat(state.x);
     if (exists && push.resumes == 0) imageStore(ray_states, pixel_index(pixel), state);
@@ -94,6 +95,6 @@ void main() {
     int ray = 0;
     do start_ray(ray);
     while (++ray < 1 << 2 * push.side_bits);
-    if (unfinished != 0) trace();
+    trace();
     if (unfinished != 0) ask_for_round(push.next_groups);
 }

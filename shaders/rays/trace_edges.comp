@@ -12,11 +12,11 @@ layout(constant_id = 3) const int STYLE = STYLE_GLOSSY;
 
 // The sum of the finished rays' colours and their number of hits; how far the first unfinished ray
 // has come, negative if inside; and a bit for each ray, then for each unfinished one.
-layout(binding = 9, rgba32ui) uniform uimageBuffer edge_states;
-layout(binding = 10) uniform utextureBuffer edges_before; // each pixel, and after the last
-layout(binding = 11) uniform utextureBuffer camera_rays;
-layout(binding = 12) uniform utextureBuffer lights;
-layout(binding = 13, r32ui) uniform writeonly uimageBuffer pixels;
+WRITES(9, uvec4, edge_states);
+READS(10, uint, edges_before); // each pixel, and after the last
+READS(11, uvec4, camera_rays);
+READS(12, uint, lights);
+WRITES(13, uint, pixels);
 
 ivec2 pixel;
 int all_rays;
@@ -67,12 +67,12 @@ void finish(int ray, float distance, Surface surface) {
 // The index of the pixel that is edge number `edge`.
 int find_pixel(int edge, int pixel_count) {
     int low = 0, high = pixel_count;
-    do {
+    while (high - low > 1) {
         int middle = low + high >> 1;
         bool is_after = int(texelFetch(edges_before, middle).x) <= edge;
         low = is_after ? middle : low;
         high = is_after ? high : middle;
-    } while (high - low > 1);
+    }
     return low;
 }
 

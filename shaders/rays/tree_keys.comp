@@ -5,8 +5,8 @@
 #include "balls.glsl"
 #include "rays/rays.h"
 
-layout(binding = 4, rg32ui) uniform uimageBuffer earlier_pairs;
-layout(binding = 5, rg32ui) uniform writeonly uimageBuffer pairs;
+WRITES(4, uvec2, earlier_pairs);
+WRITES(5, uvec2, pairs);
 layout(push_constant) uniform Push { KeysPush push_block; };
 
 uvec2 append_bit(uvec2 key, uint bit) {

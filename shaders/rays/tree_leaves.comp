@@ -4,9 +4,9 @@
 #include "balls.glsl"
 #include "rays/node.glsl"
 
-layout(binding = 4) uniform utextureBuffer sorted;
-layout(binding = 5, rgba32ui) uniform writeonly uimageBuffer node_bounds;
-layout(binding = 6, rgba32ui) uniform writeonly uimageBuffer node_looks;
+READS(4, uvec2, sorted);
+WRITES(5, uvec4, node_bounds);
+WRITES(6, uvec4, node_looks);
 layout(push_constant) uniform Push { TreePush push_block; };
 
 void main() {

@@ -7,9 +7,9 @@
 layout(constant_id = 0) const int KERNEL = KERNEL_SEXTIC;
 #include "rays/node.glsl"
 
-layout(binding = 0, rgba32ui) uniform uimageBuffer node_bounds;
-layout(binding = 1, rgba32ui) uniform uimageBuffer node_looks;
-layout(binding = 2, rgba32ui) uniform uimageBuffer node_spreads;
+WRITES(0, uvec4, node_bounds);
+WRITES(1, uvec4, node_looks);
+WRITES(2, uvec4, node_spreads);
 layout(push_constant) uniform Push { TreePush push_block; };
 
 struct Node {

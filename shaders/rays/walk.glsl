@@ -1,9 +1,9 @@
 // Reads the tree, with no stack.
 #include "rays/node.glsl"
 
-layout(binding = 4) uniform utextureBuffer node_bounds;
-layout(binding = 5) uniform utextureBuffer node_looks;
-layout(binding = 6) uniform utextureBuffer node_spreads;
+READS(4, uvec4, node_bounds);
+READS(5, uvec4, node_looks);
+READS(6, uvec4, node_spreads);
 
 // Loop turns so far. Work that needs many carries on in a later dispatch, for a GPU's watchdog.
 int work;

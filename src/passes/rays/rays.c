@@ -58,7 +58,7 @@ static int side_bits(const job *j, int round) {
 }
 
 static uint32_t trace_groups(const job *j, int round) {
-    const uint32_t side = GROUP_SIDE << side_bits(j, round);
+    const uint32_t side = (uint32_t)GROUP_SIDE << side_bits(j, round);
     return mb_divide_up((uint32_t)j->frame.size.x, side) *
            mb_divide_up((uint32_t)j->frame.rows, side);
 }

@@ -1,0 +1,267 @@
+/* Depth in 3D against the oracle: every hit lies on the surface, and no ray skips one. */
+#include "core/numbers.h"
+#include "gpu/fixture.h"
+#include "reference/rays.h"
+
+#include <stdlib.h>
+
+enum { WIDTH = 45, HEIGHT = 34, PIXELS = WIDTH * HEIGHT };
+
+static float depths[PIXELS];
+
+static mb_picture picture_from(double x, double y, double z, double fov) {
+    mb_picture picture = mb_picture_default(WIDTH, HEIGHT);
+    picture.dims = 3;
+    picture.camera = (mb_camera){.position = {x, y, z}, .up = {0, 1, 0}, .fov = fov};
+    return picture;
+}
+
+static mb_field field_of(mb_kernel kernel) {
+    static const float table[] = {3, 2.9F, 1.5F, 1.2F, 0.3F, 0.25F, 0};
+    mb_field field = mb_field_default();
+    field.kernel = kernel;
+    field.table = table;
+    field.table_count = MB_LENGTH(table);
+    return field;
+}
+
+/* In a cube about the origin, with radii from `radius` to twice that. The caller frees them. */
+static mb_ball *cloud(uint64_t seed, size_t count, double half_side, double radius) {
+    mb_ball *balls = calloc(count, sizeof *balls);
+    assert_non_null(balls);
+    for (mb_ball *ball = balls; ball < balls + count; ball++) {
+        for (int axis = 0; axis < 3; axis++)
+            ball->position[axis] = random_between(&seed, -half_side, half_side);
+        ball->radius = (float)random_between(&seed, radius, 2 * radius);
+        ball->weight = 1;
+    }
+    return balls;
+}
+
+/* Every fifth ball carves, and every third lies off the space. */
+static void vary(mb_ball *balls, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        balls[i].weight = i % 5 == 4 ? -1.5F : 0.6F + 0.3F * (float)(i % 4);
+        balls[i].offset = i % 3 == 1 ? 0.6F * balls[i].radius : 0;
+    }
+}
+
+/* Fills `depths`, checks every `stride`th, and returns how many of those hit. */
+static int check_depths(void **state, const reference_scene *reference, const mb_picture *picture,
+                        int stride) {
+    mb_scene *scene = make_scene(state, reference->balls, reference->count, &reference->field);
+    assert_ok(mb_render_values(scene, picture, 0, picture->height, depths, &error));
+    mb_scene_destroy(scene);
+    const int width = (int)picture->width;
+    int hits = 0;
+    for (int i = 0; i < width * (int)picture->height; i += stride) {
+        const int row = i / width;
+        const reference_ray ray = reference_camera_ray(picture, i % width + 0.5, row + 0.5);
+        const double miss = reference_ray_miss(reference, &ray, depths[i]);
+        if (!(miss <= 1))
+            fail_msg("kernel %d, pixel %d,%d at distance %.9g is off by %g times the accuracy",
+                     reference->field.kernel, i % width, row, (double)depths[i], miss);
+        hits += isfinite(depths[i]) != 0;
+    }
+    return hits;
+}
+
+static void a_lone_ball_is_a_sphere(void **state) {
+    const mb_ball ball = {.position = {0.3, -0.2, 0}, .radius = 1.25F, .weight = 1};
+    const mb_picture picture = picture_from(2, 3, 5, 40);
+    const reference_scene scene = {mb_field_default(), &ball, 1, 0.1, 10};
+    assert_true(check_depths(state, &scene, &picture, 1) > 200);
+    for (int i = 0; i < PIXELS; i++) {
+        const int row = i / WIDTH;
+        const reference_ray ray = reference_camera_ray(&picture, i % WIDTH + 0.5, row + 0.5);
+        double along = 0;
+        double chord2 = ball.radius * ball.radius;
+        for (int axis = 0; axis < 3; axis++) {
+            const double to_centre = ball.position[axis] - ray.origin[axis];
+            along += to_centre * ray.direction[axis];
+            chord2 -= to_centre * to_centre;
+        }
+        chord2 += along * along;
+        if (chord2 > 0.01) assert_near(depths[i], along - sqrt(chord2), 2e-5);
+        if (chord2 < -0.001) assert_true(isinf(depths[i]));
+    }
+}
+
+static void every_kernel_from_outside_and_inside(void **state) {
+    for (int kernel = 0; kernel < MB_KERNEL_COUNT; kernel++) {
+        const double radius = kernel == MB_KERNEL_INVERSE_SQUARE ? 0.25 : 0.4;
+        mb_ball *balls = cloud((uint64_t)kernel + 1, 60, 3, radius);
+        vary(balls, 60);
+        balls[0] = (mb_ball){.position = {1, 1, 1}, .radius = 1, .weight = 2};
+        const reference_scene scene = {field_of((mb_kernel)kernel), balls, 60, 0.03, 16};
+        const mb_picture outside = picture_from(5, 4, 7, 45);
+        const mb_picture inside = picture_from(1.1, 1.2, 1, 120);
+        assert_in_range(check_depths(state, &scene, &outside, 2), 100, 700);
+        assert_int_equal(check_depths(state, &scene, &inside, 2), PIXELS / 2);
+        free(balls);
+    }
+}
+
+static void steep_fields(void **state) {
+    mb_ball *balls = cloud(3, 60, 3, 0.4);
+    vary(balls, 60);
+    reference_scene scene = {mb_field_default(), balls, 60, 0.01, 16};
+    const mb_picture picture = picture_from(5, 4, 7, 45);
+    scene.field.reach = 1.02;
+    assert_true(check_depths(state, &scene, &picture, 1) > 200);
+    scene.field = field_of(MB_KERNEL_GAUSSIAN);
+    scene.field.sharpness = 50;
+    assert_true(check_depths(state, &scene, &picture, 1) > 200);
+    free(balls);
+}
+
+/* Two balls that have only just merged, seen so closely that the neck fills a few rows. */
+static void thin_necks_and_grazing_rays(void **state) {
+    const double half_gap = 2.5 * sqrt(1 - 0.84 / cbrt(2)) - 0.001;
+    const mb_ball pair[] = {{.position = {-half_gap, 0, 0}, .radius = 1, .weight = 1},
+                            {.position = {half_gap, 0, 0}, .radius = 1, .weight = 1}};
+    const reference_scene scene = {mb_field_default(), pair, 2, 0.005, 8};
+    mb_picture picture = picture_from(0, 0, 6, 4);
+    check_depths(state, &scene, &picture, 1);
+    assert_near(depths[HEIGHT / 2 * WIDTH + WIDTH / 2], 5.95, 0.03);
+    assert_true(isinf(depths[WIDTH / 2]));
+
+    picture = picture_from(2, 1, 6, 0.2);
+    picture.camera.look_at[0] = 1.6;
+    picture.camera.look_at[1] = 0.987;
+    assert_in_range(check_depths(state, &scene, &picture, 1), 100, PIXELS - 100);
+}
+
+static void a_packed_fluid_from_above_along_and_within(void **state) {
+    enum { SIDE = 14, COUNT = SIDE * SIDE * SIDE };
+    static mb_ball balls[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const int cell[] = {i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE};
+        balls[i] = (mb_ball){
+            .position = {cell[0] - 7, -cell[1], cell[2] - 7}, .radius = 0.8F, .weight = 1};
+    }
+    const reference_scene scene = {mb_field_default(), balls, COUNT, 0.1, 40};
+    const mb_picture pictures[] = {picture_from(9, 12, 15, 40), picture_from(1, 1.8, 12, 20),
+                                   picture_from(2, -6, 1, 100)};
+    for (size_t i = 0; i < MB_LENGTH(pictures); i++)
+        assert_true(check_depths(state, &scene, &pictures[i], 7) > 80);
+}
+
+static void distant_inverse_square_balls_are_grouped_within_the_accuracy(void **state) {
+    enum { COUNT = 3000 };
+    mb_ball *balls = cloud(4, COUNT, 10, 0.1);
+    const reference_scene scene = {field_of(MB_KERNEL_INVERSE_SQUARE), balls, COUNT, 0.25, 50};
+    const mb_picture picture = picture_from(15, 12, 25, 30);
+    assert_true(check_depths(state, &scene, &picture, 23) > 10);
+    for (size_t i = 0; i < COUNT; i++) {
+        balls[i].position[i % 3] = balls[i].position[i % 3] / 10 + 4;
+        balls[i].radius *= 1.2F;
+    }
+    vary(balls, COUNT);
+    assert_true(check_depths(state, &scene, &picture, 23) > 10);
+    free(balls);
+}
+
+static void mixed_sizes_and_far_clumps(void **state) {
+    enum { COUNT = 4000 };
+    mb_ball *balls = cloud(5, COUNT, 12, 0.05);
+    balls[7] = (mb_ball){.position = {0, -50, 0}, .radius = 45, .weight = 1};
+    for (size_t i = 0; i < COUNT; i += 2) balls[i].position[0] += 1500;
+    reference_scene scene = {mb_field_default(), balls, COUNT, 0.02, 60};
+    const mb_picture picture = picture_from(5, 6, 20, 50);
+    assert_true(check_depths(state, &scene, &picture, 3) > 100);
+    free(balls);
+}
+
+static void scale_and_place_change_nothing(void **state) {
+    static float plain[PIXELS];
+    const double scales[] = {1, 1e-4, 1e4, 1};
+    for (size_t turn = 0; turn < MB_LENGTH(scales); turn++) {
+        const double scale = scales[turn];
+        const double shift[3] = {turn == 3 ? 500000 : 0, turn == 3 ? 5400000 : 0, 0};
+        mb_ball *balls = cloud(6, 50, 3 * scale, 0.4 * scale);
+        mb_picture picture = picture_from(5 * scale, 4 * scale, 7 * scale, 45);
+        for (int axis = 0; axis < 3; axis++) {
+            for (int i = 0; i < 50; i++) balls[i].position[axis] += shift[axis];
+            picture.camera.position[axis] += shift[axis];
+            picture.camera.look_at[axis] += shift[axis];
+        }
+        const reference_scene scene = {mb_field_default(), balls, 50, 0.05 * scale, 16 * scale};
+        assert_true(check_depths(state, &scene, &picture, 3) > 100);
+        for (int i = 0; i < PIXELS; i++) {
+            if (turn == 0) plain[i] = depths[i];
+            assert_near(fmin(depths[i] / scale, 99), fmin(plain[i], 99), 0.002);
+        }
+        free(balls);
+    }
+}
+
+/* More balls on one ray than the software driver lets a loop count. */
+static void crowds_are_summed_whole(void **state) {
+    enum { COUNT = 100000 };
+    mb_picture picture = picture_from(0, 0, 40, 40);
+    for (int scattered = 0; scattered < 2; scattered++) {
+        mb_ball *balls = cloud(7, COUNT, scattered, 10);
+        for (size_t i = 0; i < COUNT; i++) {
+            balls[i].radius = 10;
+            balls[i].weight = 1e-5F;
+        }
+        if (scattered) picture.width = picture.height = 3;
+        const reference_scene scene = {mb_field_default(), balls, COUNT, 10, 40};
+        assert_true(check_depths(state, &scene, &picture, scattered ? 1 : 127) > 0);
+        free(balls);
+    }
+}
+
+static void the_direct_sum_finds_the_same_surface(void **state) {
+    const mb_kernel kernels[] = {MB_KERNEL_SEXTIC, MB_KERNEL_INVERSE_SQUARE};
+    for (size_t i = 0; i < MB_LENGTH(kernels); i++) {
+        mb_ball *balls = cloud(8, 1000, 10, i ? 0.2 : 0.5);
+        vary(balls, 1000);
+        const reference_scene scene = {field_of(kernels[i]), balls, 1000, 0.2, 50};
+        mb_picture picture = picture_from(15, 12, 25, 30);
+        picture.width = 13;
+        picture.height = 10;
+        picture.method = MB_METHOD_DIRECT;
+        assert_true(check_depths(state, &scene, &picture, 2) > 10);
+        free(balls);
+    }
+}
+
+static void the_last_of_many_balls_shows(void **state) {
+    enum { COUNT = 65537 };
+    mb_ball *balls = cloud(9, COUNT, 40, 0.3);
+    balls[COUNT - 1] = (mb_ball){.position = {0, 0, 100}, .radius = 1, .weight = 1};
+    const reference_scene scene = {mb_field_default(), balls, COUNT, 0.1, 150};
+    const mb_picture picture = picture_from(0, 0, 105, 40);
+    assert_true(check_depths(state, &scene, &picture, 13) > 50);
+    assert_near(depths[HEIGHT / 2 * WIDTH + WIDTH / 2], 4, 0.01);
+    free(balls);
+}
+
+static void nothing_shows_without_positive_balls(void **state) {
+    const mb_ball balls[] = {{.radius = 1, .weight = -1}, {.radius = 0, .weight = 1}};
+    const mb_picture picture = picture_from(0, 0, 5, 40);
+    for (size_t count = 0; count <= 2; count++)
+        for (int kernel = 0; kernel < 2; kernel++) {
+            const reference_scene scene = {field_of((mb_kernel)kernel), balls, count, 1, 5};
+            assert_int_equal(check_depths(state, &scene, &picture, 1), 0);
+        }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        device_test(a_lone_ball_is_a_sphere),
+        device_test(every_kernel_from_outside_and_inside),
+        device_test(steep_fields),
+        device_test(thin_necks_and_grazing_rays),
+        device_test(a_packed_fluid_from_above_along_and_within),
+        device_test(distant_inverse_square_balls_are_grouped_within_the_accuracy),
+        device_test(mixed_sizes_and_far_clumps),
+        device_test(scale_and_place_change_nothing),
+        device_test(crowds_are_summed_whole),
+        device_test(the_direct_sum_finds_the_same_surface),
+        device_test(the_last_of_many_balls_shows),
+        device_test(nothing_shows_without_positive_balls)};
+    return run_device_tests(tests);
+}
