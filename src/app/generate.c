@@ -17,7 +17,7 @@ static const double square_steps[3] = {0.7548776662466927, 0.5698402909980532};
 static const double cube_steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
 
 /* Bodies' radii span these multiples of the typical one. */
-static const double smallest_body = 0.45, largest_body = 1.9;
+static const double smallest_body = 0.55, largest_body = 1.75;
 
 typedef struct scene_plan {
     const app_settings *settings;
@@ -83,7 +83,7 @@ static size_t count_bodies(uint64_t balls) {
  * grows with the count, slowly in 2D and fast in 3D, and must not flood the box. */
 static double coverage(const scene_plan *plan, double bodies) {
     if (!plan->far_field) return plan->dims == 2 ? 0.21 : 0.13 / pow(bodies, 0.1);
-    const double share = plan->dims == 2 ? 1.27 / (5.4 + log(bodies)) : 0.1 / sqrt(bodies);
+    const double share = plan->dims == 2 ? 1.37 / (6 + log(bodies)) : 0.1 / sqrt(bodies);
     return plan->bodies < plan->settings->random ? 0.8 * share : share;
 }
 
@@ -127,12 +127,12 @@ static scene_body make_body(const scene_plan *plan, size_t index, uint64_t *rand
     const double speed = plan->scale.speed * uniform(random, 0.6, 1.3) / sqrt(size);
     const double turn = uniform(random, 0, 1);
     direction(plan->dims, turn, uniform(random, 0, 1), body.velocity);
+    const double spacing = pow((double)plan->bodies, -1.0 / plan->dims);
     for (int axis = 0; axis < plan->dims; axis++) {
         body.velocity[axis] *= speed;
         /* Even places with some jitter compose a better first frame than random ones. */
         const double step = plan->dims == 2 ? square_steps[axis] : cube_steps[axis];
-        const double jitter =
-            uniform(random, -0.5, 0.5) * pow((double)plan->bodies, -1.0 / plan->dims);
+        const double jitter = uniform(random, -0.5, 0.5) * fmax(spacing, 0.08);
         const double inset = (plan->dims == 2 ? 1.3 : 0.4) * body.radius;
         const double room = plan->box.high[axis] - plan->box.low[axis] - 2 * inset;
         body.centre[axis] = plan->box.low[axis] + inset +

@@ -47,7 +47,7 @@ const option_row option_table[OPTION_COUNT] = {
         "Generate N moving, coloured balls. Beyond 10,000 they form swarms.",
         .initial = "36", .high = MB_MAX_BALLS, .section = "Balls"),
     [OPTION_SEED] = ROW("seed", "S", INTEGER, seed,
-        "Picks one of the generated scenes.", .initial = "1", .high = (double)UINT64_MAX),
+        "Picks one of the generated scenes.", .initial = "10", .high = (double)UINT64_MAX),
     [OPTION_DIMS] = ROW("dims", "2|3", INTEGER, dims,
         "Generate a 2D or a 3D scene; or picture a file in 2D or 3D.", .low = 2, .high = 3),
     [OPTION_PALETTE] = ROW("palette", "NAME", CHOICE, palette,
