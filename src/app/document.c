@@ -24,14 +24,23 @@ static mb_status resize_balls(app_document *document, size_t count, mb_error *er
     return MB_OK;
 }
 
+/* A ball that the library refuses is a fault of the file, not of the usage. */
+static mb_status upload(app_document *document, mb_error *error) {
+    const mb_status status =
+        mb_scene_set_balls(document->scene, document->balls, document->points.count, error);
+    if (status != MB_ERROR_ARGUMENT || document->generated) return status;
+    const mb_error cause = *error;
+    return MB_FAIL(error, MB_ERROR_FORMAT, "%s: %s", sequence_name(&document->source->files),
+                   cause.message);
+}
+
 /* Makes `balls`, and the scene's, from `points`. */
 static mb_status cut_points(app_document *document, mb_error *error) {
     const size_t count = document->points.count;
     MB_TRY(resize_balls(document, count, error));
     for (size_t i = 0; i < count; i++)
         document->balls[i] = cut_ball(&document->cut, &document->points, i);
-    return document->scene ? mb_scene_set_balls(document->scene, document->balls, count, error)
-                           : MB_OK;
+    return document->scene ? upload(document, error) : MB_OK;
 }
 
 static ball_scale measure_scale(const app_document *document) {
@@ -62,6 +71,12 @@ void document_report(const app_document *document) {
     if (document->source->most_points == 0 &&
         !(document->generated && settings->command == COMMAND_VIEW))
         note(settings, "there are no balls, so there is nothing to show");
+    if ((settings->loop || settings->turntable) && settings->start > 0 &&
+        document->frame_count == 1 && given(settings, OPTION_FRAMES) &&
+        !given(settings, OPTION_PERIOD))
+        note(settings,
+             "one cycle takes these %" PRIu64 " frames; for a part of a longer one, give --period",
+             settings->frames);
     if (!draws_pictures(settings) || given(settings, OPTION_SLICE) || cut->range.dims < 3) return;
     const char *third = cut_axis_name(cut, cut->axes[2]);
     if (cut->shown == 2 && cut->axes[2] == cut->flat_axis)
@@ -156,8 +171,8 @@ mb_status document_attach(app_document *document, mb_context *context, mb_error 
     const bool measures = needs_extent(document);
     const size_t fullest = measures ? document->source->fullest_frame : 0;
     if (fullest != document->frame) MB_TRY(load_frame(document, fullest, error));
-    MB_TRY(
-        mb_scene_create(context, document->balls, document->points.count, &document->scene, error));
+    MB_TRY(mb_scene_create(context, NULL, 0, &document->scene, error));
+    MB_TRY(upload(document, error));
     MB_TRY(mb_scene_set_field(document->scene, &document->field, error));
     if (!measures) return MB_OK;
     MB_TRY(framing_measure(document, error));

@@ -1,6 +1,7 @@
 #include "app/options.h"
 
 #include "app/palette.h"
+#include "core/numbers.h"
 
 static const char *const kernels[MB_KERNEL_COUNT + 1] = {
     "inverse-square", "sextic", "quartic", "wyvill", "spline", "gaussian", "sprite", "table"};
@@ -22,8 +23,6 @@ const command_row command_table[COMMAND_COUNT] = {
 #define ROW(name_, argument_, kind_, member, ...)                                                  \
     { name_, argument_, offsetof(app_settings, member), .kind = VALUE_##kind_, .help = __VA_ARGS__ }
 
-/* Lengths become floats on the device, and are squared there. */
-#define HUGE_LENGTH 1e18
 #define LAST_FRAME 1e8
 
 /* clang-format off */
@@ -54,7 +53,7 @@ const option_row option_table[OPTION_COUNT] = {
         "The colours of generated balls:", .choices = palette_names, .initial = "sunset"),
     [OPTION_RADIUS] = ROW("radius", "R", NUMBER, radius,
         "Every ball's radius. Default: the file's, else about 0.6 of the spacing.",
-        .high = HUGE_LENGTH),
+        .high = MB_MAX_NUMBER),
     [OPTION_COLOR] = ROW("color", "#RRGGBB", COLOR, color, "Every ball's colour."),
     [OPTION_COLOR_BY] = ROW("color-by", "NAME", TEXT, color_by,
         "Colour the balls by a numeric attribute of the file, or by speed."),
@@ -69,11 +68,11 @@ const option_row option_table[OPTION_COUNT] = {
         "The falloff. Generated 2D scenes default to inverse-square, molecules to gaussian and "
         "all else to sextic. One of", .choices = kernels, .section = "Field"),
     [OPTION_REACH] = ROW("reach", "RADII", BETWEEN, reach,
-        "Where a ball's field ends; above 1. Default: 2.5.", .low = 1, .high = HUGE_LENGTH),
+        "Where a ball's field ends; above 1. Default: 2.5.", .low = 1, .high = MB_MAX_NUMBER),
     [OPTION_SHARPNESS] = ROW("sharpness", "A", BETWEEN, sharpness,
-        "How steeply the gaussian kernel falls. Default: 1.5.", .high = HUGE_LENGTH),
+        "How steeply the gaussian kernel falls. Default: 1.5.", .high = MB_MAX_NUMBER),
     [OPTION_THRESHOLD] = ROW("threshold", "T", BETWEEN, threshold,
-        "A point is inside where the field exceeds this. Default: 1.", .high = HUGE_LENGTH),
+        "A point is inside where the field exceeds this. Default: 1.", .high = MB_MAX_NUMBER),
     [OPTION_LIKE] = ROW("like", "TOOL", CHOICE, like,
         "Radius, weight and threshold mean what they mean in", .choices = likes),
     [OPTION_METHOD] = ROW("method", "NAME", CHOICE, method,
@@ -135,20 +134,20 @@ const option_row option_table[OPTION_COUNT] = {
         "animation, else --frames, else five seconds.", .low = 1, .high = LAST_FRAME),
 
     [OPTION_CELL] = ROW("cell", "SIZE", BETWEEN, cell,
-        "The grid step. Default: from the radii.", .high = HUGE_LENGTH, .section = "Mesh"),
+        "The grid step. Default: from the radii.", .high = MB_MAX_NUMBER, .section = "Mesh"),
     [OPTION_CROP] = ROW("crop", "LO...,HI...", BOX, crop,
         "Cut the mesh to this box, and close it with flat caps.", .low = 6, .high = 6),
     [OPTION_MIN_VOLUME] = ROW("min-volume", "V", NUMBER, min_volume,
         "Drop droplets smaller than this.", .high = 1e300),
 
     [OPTION_CURSOR_RADIUS] = ROW("cursor-radius", "R", NUMBER, cursor_radius,
-        "The radius of the ball that follows the cursor.", .high = HUGE_LENGTH,
+        "The radius of the ball that follows the cursor.", .high = MB_MAX_NUMBER,
         .section = "Viewer"),
     [OPTION_SPAWN_SIZE] = ROW("spawn-size", "LO,HI", CORNERS, spawn_size,
         "The radii of spawned balls, as shares of the cursor ball's. Default: the scene's sizes.",
         .low = 2, .high = 2),
     [OPTION_SPAWN_SPEED] = ROW("spawn-speed", "V", NUMBER, spawn_speed,
-        "Their top speed along each axis, in units a second.", .high = HUGE_LENGTH),
+        "Their top speed along each axis, in units a second.", .high = MB_MAX_NUMBER),
 };
 /* clang-format on */
 

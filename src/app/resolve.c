@@ -41,6 +41,11 @@ mb_status resolve_field(app_document *document, mb_error *error) {
                     "the table kernel needs a scene file with a \"table\"");
         return settings_blame(settings, OPTION_KERNEL, error);
     }
+    if (document->field.like == MB_LIKE_SPLASHSURF && document->cut.range.dims > 3) {
+        mb_describe(error, MB_ERROR_ARGUMENT,
+                    "--like splashsurf needs balls in at most 3 dimensions");
+        return settings_blame(settings, OPTION_LIKE, error);
+    }
     mb_error cause;
     if (mb_field_check(&document->field, &cause) == MB_OK) return MB_OK;
     if (tabled)

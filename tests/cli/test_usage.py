@@ -69,6 +69,7 @@ def test_version(metaballs):
         ("dump space.csv --up 0,0,0", "--up"),
         ("render -o a.png space.csv --camera 1,2,3 --look-at 1,2,3", "camera"),
         ("render -o a.png space.csv --camera 0,0,9 --look-at 0,0,0 --up 0,0,1", "up"),
+        ("dump deep.csv --like splashsurf", "3 dimensions"),
         ("dump plane.csv --random 5", "--random"),
         ("dump plane.csv --loop", "generated"),
         ("dump plane.csv plane.csv --start 2", "no frame 2"),
@@ -77,6 +78,7 @@ def test_version(metaballs):
 def test_wrong_usage_names_its_cause(metaballs, words, cause):
     metaballs.write("plane.csv", PLANE)
     metaballs.write("space.csv", SPACE)
+    metaballs.write("deep.csv", "x1,x2,x3,x4,r\n0,0,0,0,1\n")
     assert cause in metaballs.fails(2, *words.split(), env=NO_DRIVER)
 
 
@@ -109,6 +111,11 @@ def test_a_missing_folder_is_found_before_the_device_is_needed(metaballs, name):
 
 def test_a_missing_ffmpeg_is_found_before_the_device_is_needed(metaballs):
     assert "ffmpeg" in metaballs.fails(1, "render", "-o", "a.gif", env={**NO_DRIVER, "PATH": "."})
+
+
+def test_a_ball_too_large_to_draw_is_the_files_fault(metaballs):
+    metaballs.write("huge.csv", "x,y,r\n0,0,1e20\n")
+    assert "huge.csv" in metaballs.fails(1, "render", "huge.csv", "-o", "a.png")
 
 
 def test_dump_needs_no_driver_at_frame_0(metaballs):
