@@ -160,7 +160,9 @@ static mb_status reset(viewer_state *viewer, int way, mb_error *error) {
     stage_reset_view(viewer);
     MB_TRY(tool_lift(stage, error));
     MB_TRY(document_restart(stage->document, error));
-    return set_field(viewer, stage->first_field, error);
+    MB_TRY(set_field(viewer, stage->first_field, error));
+    if (!stage->document->generated || stage_ball_count(stage) == stage->first_count) return MB_OK;
+    return stage_regenerate(viewer, stage->first_count, error);
 }
 
 static mb_status toggle_full_screen(viewer_state *viewer, int way, mb_error *error) {

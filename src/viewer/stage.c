@@ -85,6 +85,7 @@ mb_status stage_enter(viewer_state *viewer, app_document *document, const app_se
                             .dropped = dropped,
                             .first_size = {width, height},
                             .size = {width, height},
+                            .first_count = document->points.count,
                             .first_field = document->field,
                             .first_picture = document->picture,
                             .first_motion = document->motion,
@@ -148,6 +149,7 @@ mb_status stage_regenerate(viewer_state *viewer, uint64_t count, mb_error *error
     const mb_picture picture = old->picture;
     const mb_motion motion = old->motion;
     const mb_field field = old->field, first_field = stage->first_field;
+    const size_t first_count = stage->first_count;
     const bool paused = stage->paused;
 
     /* The balls' sizes suit the kernel, so they are made for the one that is in use. */
@@ -168,6 +170,7 @@ mb_status stage_regenerate(viewer_state *viewer, uint64_t count, mb_error *error
     stage->dropped = dropped;
     MB_TRY(status);
     stage->paused = paused;
+    stage->first_count = first_count;
     stage->first_field.kernel = first_field.kernel;
     opened->picture = picture;
     opened->motion = motion;

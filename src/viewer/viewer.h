@@ -16,6 +16,7 @@ typedef struct viewer_stage {
     char **dropped;             /* paths that `request` points to, in one allocation */
     int first_size[2], size[2]; /* window units: what the view was made for, and what it fits now */
     /* As opened, for a reset. */
+    size_t first_count;
     mb_field first_field;
     mb_picture first_picture;
     mb_motion first_motion;

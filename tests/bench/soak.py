@@ -8,12 +8,15 @@ import time
 from pathlib import Path
 
 import common
+import numpy as np
 
 sys.path.append(str(common.ROOT / "tests" / "window"))
 from desktop import Viewer, x_server  # noqa: E402
 from x11 import drop  # noqa: E402
 
 SECONDS = float(os.environ.get("METABALLS_SOAK_SECONDS", 600))
+# Each new kernel and style adds a pipeline, so the rounds repeat: then only a leak grows.
+SCRIPTS = 10
 KEYS = "s k bracketleft bracketright g h space u v Left Up".split()
 
 
@@ -44,7 +47,7 @@ def catch_up(viewer: Viewer, folder: Path) -> None:
 
 def run() -> None:
     common.heading(f"The viewer for {SECONDS:.0f} s under the validation layer")
-    dice, megabytes = random.Random(), []
+    seeds, megabytes = [random.random() for _ in range(SCRIPTS)], []
     with x_server(320, 240) as display, common.scratch() as folder:
         scenes = [folder / "2d.json", folder / "3d.json"]
         for dims, scene in enumerate(scenes, 2):
@@ -54,6 +57,7 @@ def run() -> None:
             viewer.wait_for_first_frame()
             end = time.monotonic() + SECONDS
             while time.monotonic() < end:
+                dice = random.Random(seeds[len(megabytes) % SCRIPTS])
                 for scene in scenes:
                     play(viewer, dice)
                     drop(viewer, [scene])
@@ -63,10 +67,9 @@ def run() -> None:
         finally:
             viewer.kill()
 
-    # The first half also builds a pipeline for each kernel and style that it meets.
-    quarter = max(len(megabytes) // 4, 1)
-    before = statistics.median(megabytes[-2 * quarter : -quarter] or megabytes)
-    after = statistics.median(megabytes[-quarter:])
-    detail = f"{before:.0f} MiB in the third quarter, {after:.0f} in the last,"
-    common.check(f"memory over {2 * len(megabytes)} rounds", after < 1.1 * before, detail)
+    quarters = [statistics.median(part) for part in np.array_split(megabytes, 4)]
+    detail = f"{', '.join(f'{size:.0f}' for size in quarters)} MiB by quarters,"
+    common.check(
+        f"memory over {2 * len(megabytes)} rounds", quarters[3] < 1.03 * quarters[2], detail
+    )
     common.check("validation is silent", not messages, "\n".join(messages[:5]))

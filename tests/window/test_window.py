@@ -99,6 +99,8 @@ def test_the_demo_plays_pauses_and_saves_what_it_shows(view, render, tmp_path):
     viewer.until(lambda: viewer.count() == 24)
     viewer.keys("minus", "minus")
     viewer.until(lambda: viewer.count() == 6)
+    viewer.keys("r")
+    viewer.until(lambda: viewer.count() == 12)
     assert "paused" in viewer.title()
 
 
