@@ -7,10 +7,14 @@ vec3 linear_from_srgb(vec3 c) {
     return mix(curve, c * (1.0 / 12.92), lessThan(c, vec3(0.04045)));
 }
 
-vec3 srgb_from_linear(vec3 c) {
-    vec3 s = sqrt(clamp(c, 0.0, 1.0));
+// From the square roots of linear light.
+vec3 srgb_from_roots(vec3 s) {
     vec3 curve = -0.03700652 + s * (1.447919 + s * (-0.944918 + s * (0.8428518 - s * 0.309592)));
-    return mix(curve, 12.92 * s * s, lessThan(c, vec3(0.0031308)));
+    return mix(curve, 12.92 * s * s, lessThan(s, vec3(0.0559535)));
+}
+
+vec3 srgb_from_linear(vec3 c) {
+    return srgb_from_roots(sqrt(clamp(c, 0.0, 1.0)));
 }
 
 vec3 unpack_linear(uint srgb) {

@@ -37,11 +37,11 @@ SHARED_SIZE(ScanPush, 28)
 
 SHARED_STRUCT(SortPush) {
     int count, run_length;
-    uint zero;
+
     int shift, digit_mask;
     int digit_stride, quad_stride; /* between the counters of digits, and of each four runs */
 };
-SHARED_SIZE(SortPush, 28)
+SHARED_SIZE(SortPush, 24)
 
 SHARED_STRUCT(StartsPush) {
     int count, key_count;

@@ -1,18 +1,20 @@
 // One digit of a stable radix sort (Zagha and Blelloch, 1991). Each invocation takes a run of the
 // pairs and has counters of its own, so nothing is atomic and the order never varies. It runs once
-// to count, and again, after the counters are scanned, to move the pairs.
+// to count, and again, after the counters are scanned, to move the pairs or to say where they go.
 #version 450
 #define GROUP_SIZE_CONSTANT 1
 #include "dispatch.glsl"
 
-layout(constant_id = 0) const bool MOVES_PAIRS = false;
+#define COUNTS 0
+#define MOVES_PAIRS 1
+#define WRITES_PLACES 2
+layout(constant_id = 0) const int PHASE = COUNTS;
 
-// A processor waits for its stores' cache misses one by one, but overlaps those of its loads.
-layout(constant_id = 2) const bool WARMS_CACHE = false;
 
 READS(0, uvec2, unsorted);
 WRITES(1, uint, counters);
 WRITES(2, uvec2, sorted);
+WRITES(3, uint, places); // the same buffer
 layout(push_constant) uniform Push { SortPush push_block; };
 
 void main() {
@@ -26,7 +28,7 @@ void main() {
         int counter = own + (int(pair.x >> push.shift) & push.digit_mask) * push.digit_stride;
         uint place = imageLoad(counters, counter).x;
         imageStore(counters, counter, uvec4(place + 1));
-        if (WARMS_CACHE) pair.y |= imageLoad(sorted, int(place)).y & push.zero;
-        if (MOVES_PAIRS) imageStore(sorted, int(place), pair.xyxy);
+        if (PHASE == MOVES_PAIRS) imageStore(sorted, int(place), pair.xyxy);
+        if (PHASE == WRITES_PLACES) imageStore(places, index, uvec4(place));
     } while (++index < end);
 }

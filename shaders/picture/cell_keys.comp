@@ -9,22 +9,6 @@ layout(constant_id = 8) const int ITEMS = 1;
 
 WRITES(6, uvec2, pairs);
 
-int tree_key(vec2 position) {
-    vec2 place = in_leaves(position);
-    int key = plan.cell_count;
-    for (int level = 0, first_cell = 0; level < plan.tree_height; level++) {
-        ivec2 size = level_size(level);
-        vec2 cell = floor(place) + vec2(2 * plan.near);
-        if (all(greaterThanEqual(cell, vec2(0))) && all(lessThan(cell, vec2(size)))) {
-            key = first_cell + int(cell.y) * size.x + int(cell.x);
-            break;
-        }
-        first_cell += area(size);
-        place *= 0.5;
-    }
-    return key;
-}
-
 int grid_key(Shape shape, vec2 position, int index) {
     float large_enough = 0.0;
     [[unroll]] for (int four = 0; four < MAX_LEVELS / 4; four++)
@@ -36,7 +20,8 @@ int grid_key(Shape shape, vec2 position, int index) {
     vec2 lift = LIFTED ? vec2(shape.centre.z - plan.plane, load_look(index).offset) * plan.scale.x
                        : vec2(0);
     bool reaches = dot(outside, outside) + dot(lift, lift) <= squared(spread_support(shape.support));
-    ivec2 cell = ivec2(clamp(pixel * level.inverse_cell, vec2(0), vec2(level.size - 1)));
+    vec2 place = (pixel + level_shift(level)) * level.inverse_cell;
+    ivec2 cell = ivec2(clamp(place, vec2(0), vec2(level.size - 1)));
     return reaches ? level.first_cell + cell.y * level.size.x + cell.x : plan.cell_count;
 }
 

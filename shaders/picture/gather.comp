@@ -22,21 +22,30 @@ READS(7, vec4, sources);
 READS(8, uvec2, extras);
 READS(9, vec4, far_values);
 WRITES(10, vec4, field); // F, then the specks' area
-WRITES(11, uvec4, tint_texels);
-WRITES(12, uvec4, places);
+WRITES(11, uvec4, tint_texels); // the mean colours, then their weights
+WRITES(12, uint, places);
 WRITES(13, uvec4, next_round);
 layout(push_constant) uniform Push { GatherPush push_block; };
+
+// The colours of four pixels, as sums of linear light times weights.
+struct Tints {
+    vec4 red, green, blue, weight;
+};
 
 GatherPush push;
 ivec2 corner; // the tile's first pixel
 vec4 values[QUADS], piece_values[QUADS], specks[QUADS];
-Tints tints[QUADS]; // as weighted sums
+Tints tints[QUADS];
 
 vec4 columns[TILE_QUADS]; // of the tile, from the anchor
 float rows[TILE_ROWS];
 Form shared_form;
 
 const Tints NO_TINTS = Tints(vec4(0), vec4(0), vec4(0), vec4(0));
+
+Tints as_tints(vec4 colour) {
+    return Tints(colour.rrrr, colour.gggg, colour.bbbb, colour.aaaa);
+}
 
 Tints add_tints(Tints sum, vec4 share, Tints more) {
     return Tints(sum.red + share * more.red, sum.green + share * more.green,
@@ -100,8 +109,7 @@ void add_sources(int first, ivec2 slots) {
         positions[i] = counts ? source_position(texel, STEP == 1 ? slot : i) : vec2(1e18);
         forms[i] = ALIKE ? Form(shared_form.size, 1.0, shared_form.extra)
                          : Form(texel.z, texel.w, uintBitsToFloat(extra.y));
-        vec3 root = vec3(ivec3(extra.xxx >> uvec3(0, 11, 22) & 2047u)) * (1.0 / COLOUR_STEPS);
-        colours[i] = vec4(root * root, 1) * float(forms[i].amplitude > 0.0);
+        colours[i] = vec4(unpack_tint(extra.x), 1) * float(forms[i].amplitude > 0.0);
     }
     EACH_QUAD {
         vec4 sum = vec4(0), area = vec4(0);
@@ -113,7 +121,7 @@ void add_sources(int first, ivec2 slots) {
             float half_side = max(-forms[i].extra, 0.0);
             sum += terms;
             area += overlap(dx, half_side) * overlap(vec4(dy), half_side / plan.aspect).x;
-            tint = add_tints(tint, terms, Tints(colours[i].rrrr, colours[i].gggg, colours[i].bbbb, colours[i].aaaa));
+            tint = add_tints(tint, terms, as_tints(colours[i]));
         }
         if (CROWDED) piece_values[quad] += sum;
         else values[quad] += sum;
@@ -125,7 +133,7 @@ void add_sources(int first, ivec2 slots) {
 // The cells around the tile: the first column and row, then the last.
 ivec4 window_in(Level level) {
     vec4 edges = vec4(corner, corner + ivec2(4 * TILE_QUADS, TILE_ROWS)) +
-                 vec4(0.5 - level.reach, level.reach - 0.5);
+                 (vec4(0.51 - level.reach, level.reach - 0.5) + level_shift(level).xyxy);
     vec4 cells = floor(edges * level.inverse_cell.xyxy) + vec4(2 * plan.near.xyxy);
     return ivec4(clamp(cells, vec4(0), vec4(level.size.xyxy - 1)));
 }
@@ -188,28 +196,28 @@ void add_earlier_rounds(int plane) {
         if (!TINT) values[quad] += imageLoad(field, texel);
         if (SPECKS) specks[quad] += imageLoad(field, plane + texel);
         if (COLOURS) {
-            Tints before = unpack_tints(imageLoad(tint_texels, texel), imageLoad(tint_texels, plane + texel));
-            Tints means = Tints(before.red, before.green, before.blue, vec4(1));
-            tints[quad] = add_tints(tints[quad], before.weight, means);
+            uvec4 packed = imageLoad(tint_texels, texel);
+            mat3x4 means = transpose(mat4x3(unpack_tint(packed.x), unpack_tint(packed.y),
+                                            unpack_tint(packed.z), unpack_tint(packed.w)));
+            vec4 weight = uintBitsToFloat(imageLoad(tint_texels, plane + texel));
+            tints[quad] = add_tints(tints[quad], weight, Tints(means[0], means[1], means[2], vec4(1)));
         }
     }
 }
 
 void store_tints(int plane) {
-    // Smoothing can colour a pixel that no ball reaches. It takes a trace of the tile's colour.
-    vec4 trace = vec4(0);
-    EACH_QUAD trace += vec4(1e-6) * mat4(tints[quad].red, tints[quad].green, tints[quad].blue, tints[quad].weight);
-    trace = TINT ? vec4(0) : trace;
+    // Smoothing can colour a pixel that no ball reaches, so each takes a trace of the tile's colour.
+    Tints tile = NO_TINTS;
+    if (!TINT) EACH_QUAD tile = add_tints(tile, vec4(1), tints[quad]);
+    vec4 trace = vec4(1e-7) * mat4(tile.red, tile.green, tile.blue, tile.weight);
+    trace += push.round == 0 ? push.mean_colour : vec4(0);
     EACH_QUAD {
-        Tints sums = tints[quad];
-        vec4 unreached = vec4(lessThanEqual(sums.weight, vec4(0)));
-        vec4 weight = sums.weight + unreached * trace.a;
-        vec4 inverse = 1.0 / max(weight, 1e-30);
-        Tints means = Tints(clamp((sums.red + unreached * trace.r) * inverse, 0.0, 1.0),
-                            clamp((sums.green + unreached * trace.g) * inverse, 0.0, 1.0),
-                            clamp((sums.blue + unreached * trace.b) * inverse, 0.0, 1.0), weight);
-        imageStore(tint_texels, quad_texel(quad), pack_red_green(means));
-        imageStore(tint_texels, plane + quad_texel(quad), pack_blue_weight(means));
+        Tints sums = add_tints(tints[quad], vec4(1), as_tints(trace));
+        uvec4 means;
+        [[unroll]] for (int i = 0; i < 4; i++)
+            means[i] = pack_tint(vec3(sums.red[i], sums.green[i], sums.blue[i]) * (1.0 / sums.weight[i]));
+        imageStore(tint_texels, quad_texel(quad), means);
+        if (CROWDED) imageStore(tint_texels, plane + quad_texel(quad), floatBitsToUint(sums.weight));
     }
 }
 
@@ -226,7 +234,7 @@ void main() {
 
     ivec3 place = ivec3(all(lessThan(corner, plan.size)) ? 0 : plan.level_count, 0, 0);
     bool resumes = CROWDED && push.round > 0;
-    if (resumes && place.x == 0) place = ivec3(imageLoad(places, tile).xyz);
+    if (resumes && place.x == 0) place = ivec3(imageLoad(places, tile).xxx >> uvec3(0, 4, 7) & uvec3(15, 7, ~0u));
     if (place.x >= plan.level_count) return;
     place = walk(place);
     if (TREE) add_far_field();
@@ -237,7 +245,7 @@ void main() {
         if (SPECKS) imageStore(field, plane + quad_texel(quad), specks[quad]);
     }
     if (COLOURS) store_tints(plane);
-    if (CROWDED) imageStore(places, tile, uvec4(place.xyzz));
+    if (CROWDED) imageStore(places, tile, uvec4(place.x | place.y << 4 | place.z << 7));
     if (CROWDED && place.x < plan.level_count)
         imageStore(next_round, push.round + 1, uvec4(push.groups, 1, 0));
 }

@@ -28,9 +28,14 @@ Level load_level(int index) {
     return Level(lengths.xy, lengths.zw, cells.xy, cells.z, 0);
 }
 
+// How far a level's cells start before the field's grid, in pixels.
+vec2 level_shift(Level level) {
+    return TREE ? vec2(0) : level.reach - 0.5;
+}
+
 vec2 to_pixels(vec2 position) {
-    precise vec2 relative = position - plan.origin.xy - plan.origin.zw;
-    return relative * plan.scale;
+    precise vec2 pixels = (position - plan.origin.xy - plan.origin.zw) * plan.scale;
+    return pixels;
 }
 
 // The most pixels that a ball of this support may reach, once specks are spread.

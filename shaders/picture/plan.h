@@ -40,7 +40,7 @@ SHARED_STRUCT(Level) {
     vec2 reach; /* a pixel takes the cells within this many columns and rows of pixels */
     ivec2 size;
     int first_cell;
-    int unused;
+    int zero; /* which the compiler cannot know */
 };
 
 SHARED_STRUCT(Plan) {
@@ -79,24 +79,25 @@ SHARED_STRUCT(TreePush) {
 SHARED_SIZE(TreePush, 16)
 
 SHARED_STRUCT(GatherPush) {
+    vec4 mean_colour; /* linear, times its weight among the balls' own; and that weight */
     ivec2 groups;
     int shuffle; /* a stride that visits every row of groups */
     int round, pieces;
 };
-SHARED_SIZE(GatherPush, 20)
+SHARED_SIZE(GatherPush, 36)
 
 SHARED_STRUCT(ShadePush) {
     vec4 background;
-    vec4 colour;      /* sRGB, where all the balls share one */
-    vec4 mean_colour; /* linear, and its weight among the balls' own */
-    ivec2 quads;      /* of four pixels in a row; and rows */
-    int field_quads;  /* in a row of the field */
-    int plane;        /* quads in all of it */
+    vec4 colour; /* sRGB, where all the balls share one */
+
+    ivec2 quads;     /* of four pixels in a row; and rows */
+    int field_quads; /* in a row of the field */
+    int plane;       /* quads in all of it */
     float threshold, line_width;
     float relief; /* a typical radius, which gives the glossy surface its height */
     float aspect;
     int antialias, swap_red_blue;
 };
-SHARED_SIZE(ShadePush, 88)
+SHARED_SIZE(ShadePush, 72)
 
 #endif

@@ -13,10 +13,9 @@
 #define CHILDREN 2
 layout(constant_id = 8) const int PHASE = CELLS;
 
-READS(6, uvec2, pairs);
-READS(7, uint, starts);
-READS(8, vec4, sources);
-WRITES(9, vec4, proxies); // the cells', then the chunks'
+READS(6, uint, starts);
+READS(7, vec4, sources);
+WRITES(8, vec4, proxies); // the cells', then the chunks'
 layout(push_constant) uniform Push { TreePush push_block; };
 
 vec4 sums[CELL_BLOCKS];
@@ -70,8 +69,8 @@ void main() {
     int target = push.first_cell + index;
     if (PHASE == CHUNKS) {
         int first = index * push.chunk_balls, end = first + push.chunk_balls;
-        int key = int(texelFetch(pairs, first).x);
-        stores = stores && key == texelFetch(pairs, end - 1).x && key < plan.cell_count;
+        int key = tree_key(source_position(texelFetch(sources, source_texel(first)), first));
+        stores = stores && key < plan.cell_count && end <= texelFetch(starts, key + 1).x;
         add_balls(find_cell(0, 0, key, false), first, stores ? end : first, ivec2(-1));
     } else if (PHASE == CELLS) {
         int first = int(texelFetch(starts, index).x), end = int(texelFetch(starts, index + 1).x);

@@ -55,6 +55,7 @@ void main() {
     int texel = (row + APRON_ROWS) * push.field_quads + column + APRON_COLUMNS / 4;
     bool stores = strip * ROWS < push.quads.y;
 
+    vec3 shared_colour = linear_from_srgb(push.colour.rgb);
     vec4 level = load_levels(texel);
     vec4 above = straighten(load_levels(texel - push.field_quads)), here = straighten(level);
     do {
@@ -76,19 +77,16 @@ void main() {
         vec4 specks = vec4(0);
         if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, plane + texel), level);
 
-        Tints tints;
-        if (COLOURS) tints = unpack_tints(texelFetch(tint_texels, texel), texelFetch(tint_texels, plane + texel));
+        uvec4 tints = COLOURS ? texelFetch(tint_texels, texel) : uvec4(0);
         vec4 slope_x = relief_slope(left, right, level);
         vec4 slope_y = relief_slope(below, above, level) / push.aspect;
         uvec4 bytes;
         [[unroll]] for (int i = 0; i < 4; i++) {
-            vec3 colour = push.mean_colour.rgb;
-            if (COLOURS)
-                colour = mix(colour, vec3(tints.red[i], tints.green[i], tints.blue[i]),
-                             tints.weight[i] / (tints.weight[i] + push.mean_colour.a));
+            vec3 colour = COLOURS ? unpack_tint(tints[i]) : shared_colour;
             Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i],
                                 vec2(slope_x[i], slope_y[i]), colour);
-            vec4 look = look_of(point, COLOURS ? srgb_from_linear(colour) : push.colour.rgb, push);
+            vec3 plain = COLOURS ? srgb_from_roots(unpack_tint_roots(tints[i])) : push.colour.rgb;
+            vec4 look = look_of(point, plain, push);
             vec4 pixel = OPAQUE ? vec4(mix(push.background.rgb, look.rgb, look.a), 1)
                                 : over_background(look.rgb, look.a, push.background);
             bytes[i] = pack_pixel(pixel, push.swap_red_blue != 0);

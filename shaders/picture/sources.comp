@@ -5,10 +5,12 @@
 #include "colour.glsl"
 #include "picture/plan.glsl"
 #include "picture/sources.glsl"
+#include "picture/tints.glsl"
 
 layout(constant_id = 8) const int ITEMS = 1;
+layout(constant_id = 9) const bool SCATTERS = false; // the order gives places, not sorted pairs
 
-READS(6, uvec2, pairs);
+READS(6, uint, order);
 WRITES(7, vec2, source_halves);
 WRITES(8, uvec2, extras);
 
@@ -49,15 +51,23 @@ Form form_of(Shape shape, Look look) {
     return Form(source.x, source.y, extra);
 }
 
+int half_of(int slot) {
+    return ALIKE ? 2 + slot : 2 * slot;
+}
+
 void main() {
     load_plan();
-    // All the scattered reads come first, so that their cache misses overlap.
+    // The scattered reads come first, so that their cache misses overlap.
     Shape shapes[ITEMS];
     Look looks[ITEMS];
+    int slots[ITEMS];
     [[unroll]] for (int item = 0; item < ITEMS; item++) {
-        int slot = item_index(item, ITEMS);
-        int sorted = int(texelFetch(pairs, max(min(slot, scene.count - 1), 0)).y);
-        int index = plan.is_sorted != 0 ? sorted : slot;
+        int own = max(min(item_index(item, ITEMS), scene.count - 1), 0);
+        int other = int(texelFetch(order, SCATTERS ? own : 2 * own + 1).x);
+        int index = SCATTERS || plan.is_sorted == 0 ? own : other;
+        slots[item] = SCATTERS ? other : own;
+        // A processor waits for its stores' misses one by one, so a load fetches each line first.
+        if (SCATTERS) slots[item] |= floatBitsToInt(imageLoad(source_halves, half_of(other)).x) & plan.levels[0].zero;
         shapes[item] = load_shape(index);
         if (item == 0 || !ALIKE || COLOURS) looks[item] = load_look(index);
     }
@@ -69,15 +79,14 @@ void main() {
         if (part < 2) imageStore(source_halves, part, halves.xyxy);
     }
     [[unroll]] for (int item = 0; item < ITEMS; item++) {
-        int slot = item_index(item, ITEMS);
-        bool stores = slot < scene.count;
+        int slot = slots[item];
+        bool stores = item_index(item, ITEMS) < scene.count;
         vec2 position = clamp(to_pixels(shapes[item].centre.xy), -1e18, 1e18);
-        if (stores) imageStore(source_halves, ALIKE ? 2 + slot : 2 * slot, position.xyxy);
+        if (stores) imageStore(source_halves, half_of(slot), position.xyxy);
         Form form = ALIKE ? Form(0.0, 0.0, 0.0) : form_of(shapes[item], looks[item]);
         if (stores && !ALIKE)
             imageStore(source_halves, 2 * slot + 1, vec4(form.size, form.amplitude, 0, 0));
-        ivec3 roots = ivec3(sqrt(unpack_linear(looks[item].colour)) * COLOUR_STEPS + 0.5);
-        uint colour = COLOURS ? uint(roots.r | roots.g << 11 | roots.b << 22) : 0u;
+        uint colour = COLOURS ? pack_tint(unpack_linear(looks[item].colour)) : 0u;
         if (stores && HAS_EXTRAS)
             imageStore(extras, slot, uvec4(colour, floatBitsToUint(form.extra), 0, 0));
     }

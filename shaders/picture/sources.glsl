@@ -8,9 +8,9 @@ struct Form {
     float extra; // the share of q2 for lying off the plane, or minus a speck's half side
 };
 
-// Beside the sources, where needed: the colour, as square roots of linear light, and the extra.
+// Beside the sources, where needed: the tint and the extra.
 #define HAS_EXTRAS (COLOURS || (!ALIKE && (SPECKS || LIFTED)))
-const vec3 COLOUR_STEPS = vec3(2047, 2047, 1023);
+
 
 int source_texel(int slot) {
     return ALIKE ? 1 + (slot >> 1) : slot;

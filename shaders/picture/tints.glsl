@@ -1,19 +1,16 @@
-// The mean colours of four pixels, in linear light, and the weights behind them: 16 bits each.
-struct Tints {
-    vec4 red, green, blue, weight;
-};
+// A colour in 32 bits: the square roots of its linear light, which spread the steps evenly.
+const vec3 TINT_STEPS = vec3(2047, 2047, 1023);
 
-uvec4 pack_red_green(Tints tints) {
-    return uvec4(ivec4(tints.red * 65535.0 + 0.5) | ivec4(tints.green * 65535.0 + 0.5) << 16);
+uint pack_tint(vec3 linear) {
+    ivec3 roots = ivec3(min(sqrt(linear), 1.0) * TINT_STEPS + 0.5);
+    // Ending on `max` keeps the software driver from redoing the arithmetic a lane at a time.
+    return max(uint(roots.r | roots.g << 11 | roots.b << 22), 1u);
 }
 
-uvec4 pack_blue_weight(Tints tints) {
-    return uvec4(ivec4(tints.blue * 65535.0 + 0.5)) |
-           (floatBitsToUint(tints.weight) + 0x8000u & 0xffff0000u);
+vec3 unpack_tint_roots(uint tint) {
+    return vec3(ivec3(tint.xxx >> uvec3(0, 11, 22) & 2047u)) * (1.0 / TINT_STEPS);
 }
 
-Tints unpack_tints(uvec4 red_green, uvec4 blue_weight) {
-    const float step = 1.0 / 65535.0;
-    return Tints(vec4(ivec4(red_green & 0xffffu)) * step, vec4(ivec4(red_green >> 16)) * step,
-                 vec4(ivec4(blue_weight & 0xffffu)) * step, uintBitsToFloat(blue_weight & 0xffff0000u));
+vec3 unpack_tint(uint tint) {
+    return unpack_tint_roots(tint) * unpack_tint_roots(tint);
 }

@@ -82,5 +82,24 @@ Cell find_cell(int level, int first_cell, int index, bool targets_only) {
 
 // A position in leaves, from the picture's top left.
 vec2 in_leaves(vec2 position) {
-    return (position + plan.anchor) * plan.levels[0].inverse_cell;
+    // Every pass must round this alike, to agree on a ball's cell.
+    precise vec2 leaves = (position + plan.anchor) * plan.levels[0].inverse_cell;
+    return leaves;
+}
+
+// The finest cell that covers a position, or else the cell count.
+int tree_key(vec2 position) {
+    vec2 place = in_leaves(position);
+    int key = plan.cell_count;
+    for (int level = 0, first_cell = 0; level < plan.tree_height; level++) {
+        ivec2 size = level_size(level);
+        vec2 cell = floor(place) + vec2(2 * plan.near);
+        if (all(greaterThanEqual(cell, vec2(0))) && all(lessThan(cell, vec2(size)))) {
+            key = first_cell + int(cell.y) * size.x + int(cell.x);
+            break;
+        }
+        first_cell += area(size);
+        place *= 0.5;
+    }
+    return key;
 }

@@ -21,6 +21,8 @@ enum {
     PAIR_COST = 6
 };
 
+enum { COUNTS, MOVES_PAIRS, WRITES_PLACES };
+
 static uint32_t counter_capacity(uint32_t pairs) {
     return pairs * COUNTERS_PER_PAIR + MB_MIN(pairs * 6, 1 << 17) + SPARE_COUNTERS;
 }
@@ -79,19 +81,20 @@ static sort_plan plan_sort(const mb_gpu *gpu, uint32_t count, uint32_t max_key) 
     return (sort_plan){run_bits, runs, digit, push};
 }
 
-const mb_buffer *mb_sort_record(mb_batch *batch, const mb_sort *sort, uint32_t count,
-                                uint32_t max_key) {
+static const mb_buffer *record_digits(mb_batch *batch, const mb_sort *sort, sort_plan plan,
+                                      uint32_t last_phase) {
     const bool is_processor = batch->gpu->is_processor;
     const uint32_t group = is_processor ? PROCESSOR_GROUP : GROUP_SIZE;
-    sort_plan plan = plan_sort(batch->gpu, count, max_key);
+
     const uint32_t counters = plan.digit.values * plan.runs;
     for (uint32_t pass = 0; pass < plan.digit.passes; pass++) {
         plan.push.shift = (int)(pass * plan.digit.bits);
         mb_dispatch dispatch = {.shader = MB_SHADER(sort_code),
-                                .constants = {false, group},
+                                .constants = {COUNTS, group},
                                 .bindings = {mb_reads(&sort->pairs[pass % 2], MB_UVEC2),
                                              mb_writes(&sort->counters, MB_UINT),
-                                             mb_writes(&sort->pairs[1 - pass % 2], MB_UVEC2)},
+                                             mb_writes(&sort->pairs[1 - pass % 2], MB_UVEC2),
+                                             mb_writes(&sort->pairs[1 - pass % 2], MB_UINT)},
                                 MB_PUSH(plan.push),
                                 .groups = plan.runs / group};
         mb_batch_fill(batch, &sort->counters, 0, (VkDeviceSize)counters * 4, 0);
@@ -101,18 +104,25 @@ const mb_buffer *mb_sort_record(mb_batch *batch, const mb_sort *sort, uint32_t c
                                    plan.digit.values);
         else
             mb_scan_record(batch, &sort->scan, &sort->counters, counters);
-        dispatch.constants[0] = true;
-        dispatch.constants[2] = is_processor;
+        dispatch.constants[0] = last_phase;
         mb_batch_dispatch(batch, &dispatch);
     }
     return &sort->pairs[plan.digit.passes % 2];
 }
 
-const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint32_t count,
-                                      uint32_t key_count, const mb_buffer *starts) {
-    const mb_buffer *sorted = mb_sort_record(batch, sort, count, key_count);
+const mb_buffer *mb_sort_record(mb_batch *batch, const mb_sort *sort, uint32_t count,
+                                uint32_t max_key) {
+    return record_digits(batch, sort, plan_sort(batch->gpu, count, max_key), MOVES_PAIRS);
+}
+
+const mb_buffer *mb_sort_record_places(mb_batch *batch, const mb_sort *sort, uint32_t count,
+                                       uint32_t key_count, const mb_buffer *starts,
+                                       bool *has_places) {
     const sort_plan plan = plan_sort(batch->gpu, count, key_count);
     const bool from_counters = plan.digit.passes == 1;
+    if (has_places) *has_places = from_counters;
+    const mb_buffer *sorted =
+        record_digits(batch, sort, plan, has_places && from_counters ? WRITES_PLACES : MOVES_PAIRS);
     const StartsPush push = {.count = (int)count,
                              .key_count = (int)key_count,
                              .first_end = (int)(plan.runs / 4 - 1) * plan.push.quad_stride + 3,
@@ -125,6 +135,11 @@ const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint
                               MB_PUSH(push),
                               .groups = mb_divide_up((uint64_t)key_count + 1, GROUP_SIZE)});
     return sorted;
+}
+
+const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint32_t count,
+                                      uint32_t key_count, const mb_buffer *starts) {
+    return mb_sort_record_places(batch, sort, count, key_count, starts, NULL);
 }
 
 void mb_sort_release(mb_gpu *gpu, mb_sort *sort) {

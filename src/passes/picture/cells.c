@@ -5,7 +5,11 @@
 
 #include <string.h>
 
+enum { CELL_CHOICES = 8 };
 static const double smallest_cell = 4;
+/* In units of one ball's work for one tile. */
+static const double row_cost = 2;
+static const double cell_cost = 8;
 
 typedef struct size_range {
     float support; /* the largest, in the scene's units */
@@ -41,20 +45,52 @@ static int find_ranges(const mb_sum *sum, size_range *ranges) {
     return count;
 }
 
-/* Each row of cells costs a pixel two reads, and narrow cells cost it nothing. */
+/* How many pixels a tile's window spans along an axis, on average. Cells are multiples of four
+ * pixels and start where the first tile's window does, so that little of a window is wasted. */
+static double window_span(double reach, double tile, double cell) {
+    const double phase = cell == tile * floor(cell / tile) ? tile : smallest_cell;
+    return (floor((tile - 1 + 2 * reach) / phase) + 1) * phase + cell - phase;
+}
+
+static double at_least(double pixels) {
+    return smallest_cell * ceil(pixels / smallest_cell);
+}
+
+/* Weighs the balls that tiles read in vain against the rows that they visit and the cells that the
+ * sort must count. */
 static Level plan_level(const mb_sum *sum, const size_range *range) {
     const Plan *plan = &sum->plan;
-    const double reach_down = range->pixels / plan->aspect;
-    const double area_a_ball = mb_sum_pixels(sum) / range->count;
-    const double height = fmax(smallest_cell, fmax(reach_down, 0.7 * sqrt(area_a_ball)));
-    const double width = fmax(smallest_cell, fmax(range->pixels / 6, 0.35 * area_a_ball / height));
-    return (Level){.inverse_cell = {(float)(1 / width), (float)(1 / height)},
-                   .reach = {(float)range->pixels, (float)fmin(reach_down, 1e30)},
-                   .size = {(int)ceil(plan->size.x / width), (int)ceil(plan->size.y / height)}};
+    const ivec2 tile = mb_gather_tile(sum->gpu);
+    const double reach[] = {range->pixels, fmin(range->pixels / plan->aspect, 1e30)};
+    const double density = range->count / mb_sum_pixels(sum);
+    double least = INFINITY;
+    double best[2] = {0};
+    double width = at_least(reach[0] / 8);
+    for (int wider = 0; wider < CELL_CHOICES; wider++) {
+        double height = at_least((2 * reach[1] + tile.y) / (MB_WINDOW_ROWS - 2));
+        for (int taller = 0; taller < CELL_CHOICES; taller++) {
+            const double rows = window_span(reach[1], tile.y, height) / height;
+            const double in_row = density * height * window_span(reach[0], tile.x, width);
+            /* Neighbouring lanes wait for the longest of their rows. */
+            const double cost = rows * (in_row + 0.7 * sqrt(in_row) + row_cost) +
+                                cell_cost * tile.x * tile.y / (width * height);
+            if (cost < least) {
+                least = cost;
+                best[0] = width;
+                best[1] = height;
+            }
+            height = at_least(1.3 * height);
+        }
+        width = at_least(1.3 * width);
+    }
+    return (Level){.inverse_cell = {(float)(1 / best[0]), (float)(1 / best[1])},
+                   .reach = {(float)reach[0], (float)reach[1]},
+                   .size = {(int)ceil((plan->size.x + reach[0]) / best[0]),
+                            (int)ceil((plan->size.y + reach[1]) / best[1])}};
 }
 
 uint32_t mb_most_cells(ivec2 size) {
-    return (uint32_t)(3 * (size.x / smallest_cell + 1) * (size.y / smallest_cell + 1)) + MAX_LEVELS;
+    return (uint32_t)(2 * (size.x / smallest_cell + 10) * (size.y / smallest_cell + 5));
 }
 
 void mb_plan_cells(mb_sum *sum) {

@@ -116,14 +116,13 @@ static void run(mb_batch *batch, mb_dispatch *dispatch, TreePush push) {
     dispatch->push = NULL;
 }
 
-static void record_upward(mb_batch *batch, const mb_sum *sum, const mb_buffer *sorted) {
+static void record_upward(mb_batch *batch, const mb_sum *sum) {
     const Plan *plan = &sum->plan;
     const mb_picture_pass *pass = sum->pass;
     const int chunk = MB_MAX(MIN_CHUNK, (int)mb_divide_up(sum->balls->count, MAX_CHUNKS));
     mb_dispatch dispatch = {.shader = MB_SHADER(proxies_code),
                             .constants = {MB_SUM_CONSTANTS(sum)},
-                            .bindings = {MB_SUM_BINDINGS(sum), mb_reads(sorted, MB_UVEC2),
-                                         mb_reads(&pass->starts, MB_UINT),
+                            .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
                                          mb_reads(&pass->sources, MB_VEC4),
                                          mb_writes(&pass->proxies, MB_VEC4)}};
     dispatch.constants[MB_SUM_CONSTANT_COUNT] = CHUNKS;
@@ -136,10 +135,10 @@ static void record_upward(mb_batch *batch, const mb_sum *sum, const mb_buffer *s
             (TreePush){level, cells_below(plan, level), cells_at(plan, level), 0});
 }
 
-void mb_far_field_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *sorted) {
+void mb_far_field_record(mb_batch *batch, const mb_sum *sum) {
     const Plan *plan = &sum->plan;
     const mb_picture_pass *pass = sum->pass;
-    record_upward(batch, sum, sorted);
+    record_upward(batch, sum);
     mb_batch_mark(batch, "proxies");
 
     const int blocks = batch->gpu->is_processor ? CELL_BLOCKS : 1;

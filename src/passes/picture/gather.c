@@ -12,16 +12,15 @@ enum {
     /* Pieces a round. A processor's stay under the software driver's loop cap. */
     PROCESSOR_PIECES = 990,
     GPU_PIECES = 1 << 15,
-    FEWEST_PIECES = 32,
-    /* A level's window has at most this many rows, and each may end in a short piece. */
-    WINDOW_ROWS = 6
+    FEWEST_PIECES = 32
 };
 
 /* A round of this many pairs takes a slow GPU well under its watchdog's time. */
 static const double round_pairs = 2e10;
 
 static uint32_t rounds_for(uint32_t balls, uint32_t pieces) {
-    return mb_divide_up(balls / PIECE_BALLS + MAX_LEVELS * WINDOW_ROWS, pieces);
+    /* Each row of cells may start and end in a short piece. */
+    return mb_divide_up(balls / PIECE_BALLS + 2 * MAX_LEVELS * MB_WINDOW_ROWS, pieces);
 }
 
 static uint32_t pieces_a_round(const mb_sum *sum) {
@@ -29,6 +28,15 @@ static uint32_t pieces_a_round(const mb_sum *sum) {
     if (sum->pairs < round_pairs) return GPU_PIECES;
     return (uint32_t)MB_CLAMP(round_pairs / mb_sum_pixels(sum) / PIECE_BALLS, FEWEST_PIECES,
                               GPU_PIECES);
+}
+
+/* Fills in where no ball gives colour, which only inverse-square can show. */
+static vec4 mean_color(const mb_sum *sum) {
+    const mb_traits *traits = &sum->balls->traits;
+    const double weight = (sum->is_tint ? 1e-3 : 1e-20) * sum->balls->falloff.threshold;
+    const double share = weight / MB_MAX(traits->positive_count, 1);
+    return (vec4){(float)(traits->color_sum[0] * share), (float)(traits->color_sum[1] * share),
+                  (float)(traits->color_sum[2] * share), (float)weight};
 }
 
 static int coprime_stride(int count) {
@@ -46,15 +54,16 @@ static int coprime_stride(int count) {
 void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
     mb_picture_pass *pass = sum->pass;
     const Plan *plan = &sum->plan;
-    const ivec2 tile = batch->gpu->is_processor ? (ivec2){8, 4} : (ivec2){4, 2};
+    const ivec2 tile = mb_gather_tile(batch->gpu);
     const VkDeviceSize round_bytes = 16;
     mb_batch_reserve(batch, &pass->places,
-                     (VkDeviceSize)mb_sum_pixels(sum) / (VkDeviceSize)(tile.x * tile.y) * 16);
+                     (VkDeviceSize)mb_sum_pixels(sum) / (VkDeviceSize)(tile.x * tile.y) * 4);
     for (int i = 0; i < 2; i++)
         mb_batch_reserve(batch, &pass->rounds[i],
                          (rounds_for(sum->balls->capacity, FEWEST_PIECES) + 1) * round_bytes);
 
-    GatherPush push = {.groups = {(plan->size.x - 1) / (tile.x * GROUP_TILES) + 1,
+    GatherPush push = {.mean_colour = mean_color(sum),
+                       .groups = {(plan->size.x - 1) / (tile.x * GROUP_TILES) + 1,
                                   (plan->size.y - 1) / (tile.y * GROUP_TILES) + 1},
                        .pieces = (int)pieces_a_round(sum)};
     push.shuffle = batch->gpu->is_processor ? coprime_stride(push.groups.y) : 1;
@@ -76,7 +85,7 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
                 .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
                              mb_reads(&pass->sources, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
                              mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),
-                             mb_writes(&pass->tints, MB_UVEC4), mb_writes(&pass->places, MB_UVEC4),
+                             mb_writes(&pass->tints, MB_UVEC4), mb_writes(&pass->places, MB_UINT),
                              mb_writes(&pass->rounds[1 - round % 2], MB_UVEC4)},
                 MB_PUSH(push),
                 .groups = (uint32_t)push.groups.x,

@@ -85,8 +85,9 @@ static uint32_t item_groups(const mb_sum *sum) {
     return mb_divide_up(sum->balls->count, (uint64_t)GROUP_SIZE * mb_items_each(sum->gpu));
 }
 
-/* Returns the pairs of cell and ball, in order if the plan sorts them. */
-static const mb_buffer *record_cells(mb_batch *batch, const mb_sum *sum, const mb_sort *sort) {
+/* Returns the order, as mb_sort_record_places does, if the plan sorts the balls. */
+static const mb_buffer *record_cells(mb_batch *batch, const mb_sum *sum, const mb_sort *sort,
+                                     bool *has_places) {
     const uint32_t count = sum->balls->count;
     const uint32_t cells = (uint32_t)sum->plan.cell_count;
     if (!sum->plan.is_sorted) {
@@ -100,10 +101,8 @@ static const mb_buffer *record_cells(mb_batch *batch, const mb_sum *sum, const m
                        .constants = {MB_SUM_CONSTANTS(sum), mb_items_each(sum->gpu)},
                        .bindings = {MB_SUM_BINDINGS(sum), mb_writes(&sort->pairs[0], MB_UVEC2)},
                        .groups = item_groups(sum)});
-    mb_batch_mark(batch, "keys");
-    const mb_buffer *sorted = mb_sort_record_cells(batch, sort, count, cells, &sum->pass->starts);
-    mb_batch_mark(batch, "sort");
-    return sorted;
+
+    return mb_sort_record_places(batch, sort, count, cells, &sum->pass->starts, has_places);
 }
 
 static void record_sum(mb_batch *batch, mb_sum sum, const mb_sort *sort) {
@@ -113,16 +112,19 @@ static void record_sum(mb_batch *batch, mb_sum sum, const mb_sort *sort) {
         (is_endless ? mb_plan_tree : mb_plan_cells)(&sum);
     }
     mb_batch_update(batch, &sum.pass->plan, 0, &sum.plan, sizeof sum.plan);
-    const mb_buffer *sorted = record_cells(batch, &sum, sort);
-    mb_batch_dispatch(batch,
-                      &(mb_dispatch){.shader = MB_SHADER(sources_code),
-                                     .constants = {MB_SUM_CONSTANTS(&sum), mb_items_each(sum.gpu)},
-                                     .bindings = {MB_SUM_BINDINGS(&sum), mb_reads(sorted, MB_UVEC2),
-                                                  mb_writes(&sum.pass->sources, MB_VEC2),
-                                                  mb_writes(&sum.pass->extras, MB_UVEC2)},
-                                     .groups = item_groups(&sum)});
+    bool has_places = false;
+    const mb_buffer *order = record_cells(batch, &sum, sort, &has_places);
+    mb_batch_mark(batch, "sort");
+    mb_batch_dispatch(
+        batch,
+        &(mb_dispatch){.shader = MB_SHADER(sources_code),
+                       .constants = {MB_SUM_CONSTANTS(&sum), mb_items_each(sum.gpu), has_places},
+                       .bindings = {MB_SUM_BINDINGS(&sum), mb_reads(order, MB_UINT),
+                                    mb_writes(&sum.pass->sources, MB_VEC2),
+                                    mb_writes(&sum.pass->extras, MB_UVEC2)},
+                       .groups = item_groups(&sum)});
     mb_batch_mark(batch, "sources");
-    if (sum.plan.tree_height) mb_far_field_record(batch, &sum, sorted);
+    if (sum.plan.tree_height) mb_far_field_record(batch, &sum);
     mb_gather_record(batch, &sum);
 }
 

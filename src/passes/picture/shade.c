@@ -15,16 +15,6 @@ static vec4 as_floats(mb_color color) {
                   (float)color.alpha / 255};
 }
 
-static vec4 mean_color(const mb_balls *balls) {
-    const mb_traits *traits = &balls->traits;
-    const double count = MB_MAX(traits->positive_count, 1);
-    /* Only inverse-square shows where no ball gives colour. */
-    const double weight = balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE ? 1e-3 : 1e-20;
-    return (vec4){(float)(traits->color_sum[0] / count), (float)(traits->color_sum[1] / count),
-                  (float)(traits->color_sum[2] / count),
-                  (float)(weight * balls->falloff.threshold)};
-}
-
 /* Chosen so that a typical ball on its own looks about like a hemisphere. */
 static double relief_of(const mb_balls *balls) {
     const mb_falloff *falloff = &balls->falloff;
@@ -44,7 +34,7 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum) {
     const ShadePush push = {
         .background = as_floats(is_black ? (mb_color){0, 0, 0, 255} : picture->background),
         .colour = as_floats(balls->traits.first_color),
-        .mean_colour = mean_color(balls),
+
         .quads = {(int)canvas->pitch / 4, (int)(mb_divide_up(canvas->row_count, rows) * rows)},
         .field_quads = sum->plan.size.x / 4,
         .plane = sum->plan.size.x / 4 * sum->plan.size.y,

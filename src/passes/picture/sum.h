@@ -7,7 +7,11 @@
 #include "passes/picture/picture.h"
 #include "picture/plan.h"
 
-enum { MB_MAX_TREE_HEIGHT = 40, MB_SUM_CONSTANT_COUNT = 8 };
+enum {
+    MB_MAX_TREE_HEIGHT = 40,
+    MB_WINDOW_ROWS = 8, /* the most rows of cells that a tile visits in one level */
+    MB_SUM_CONSTANT_COUNT = 8
+};
 
 typedef struct mb_sum {
     const mb_gpu *gpu;
@@ -33,6 +37,11 @@ static inline double mb_sum_pixels(const mb_sum *sum) {
     return (double)sum->plan.size.x * sum->plan.size.y;
 }
 
+/* The pixels that one invocation sums. */
+static inline ivec2 mb_gather_tile(const mb_gpu *gpu) {
+    return gpu->is_processor ? (ivec2){8, 4} : (ivec2){4, 2};
+}
+
 /* These two replace a plan's one cell by cells or by a tree, where that is faster. */
 void mb_plan_cells(mb_sum *sum);
 void mb_plan_tree(mb_sum *sum);
@@ -42,7 +51,7 @@ uint32_t mb_most_cells(ivec2 size);
 uint32_t mb_most_tree_cells(ivec2 size);
 
 void mb_far_field_reserve(mb_batch *batch, const mb_sum *sum);
-void mb_far_field_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *sorted);
+void mb_far_field_record(mb_batch *batch, const mb_sum *sum);
 void mb_gather_record(mb_batch *batch, const mb_sum *sum);
 void mb_shade_record(mb_batch *batch, const mb_sum *sum);
 
