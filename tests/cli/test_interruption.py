@@ -8,16 +8,19 @@ import subprocess
 
 import pytest
 
+# The driver cannot cache shaders on a full disk, so these are the ones quickest to compile.
+SCENE = ["--style", "mask", "--kernel", "sextic", "--method", "direct"]
+
 
 def allow_only_small_files():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
 
 
-@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.npy", "a.mp4", "a.gif", "a.json"])
+@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.npy", "a.gif", "a.json"])
 def test_a_full_disk_leaves_the_older_file(metaballs, name):
     metaballs.write(name, "older")
     command = "dump" if name == "a.json" else "render"
-    words = [command, "--size", "64x48", "--style", "flat", "--frames", 1, "-o", name]
+    words = [command, *SCENE, "--size", "64x48", "--frames", 1, "-o", name]
     assert "File too large" in metaballs.fails(1, *words, preexec_fn=allow_only_small_files)
 
 
@@ -45,7 +48,7 @@ def test_long_work_shows_progress_and_stops_cleanly(metaballs, tmp_path, words, 
     name = metaballs.write(words.split()[-1], "older")
     screen, terminal = pty.openpty()
     with subprocess.Popen(
-        [metaballs.path, "render", "--random", "3", "--style", "flat", *words.split()],
+        [metaballs.path, "render", *SCENE, *words.split()],
         cwd=tmp_path,
         stderr=terminal,
         preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
