@@ -188,7 +188,7 @@ static void put_shape(const writer *w, shape s, size_t id) {
     gradient g = {0};
     if (!white) sample_edge(w, s, &g);
     const swatch mean = white ? (swatch){.color = {255, 255, 255}} : g.strips[0];
-    if (choose_gradient(w, s, &mean, &g)) {
+    if (!white && choose_gradient(w, s, &mean, &g)) {
         put_gradient(w, &g, id);
         mb_output_text(w->output, opening);
         mb_output_text(w->output, "url(#g");
