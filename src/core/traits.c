@@ -12,10 +12,8 @@ void mb_traits_clear(mb_traits *traits) {
                           .max_weight = -FLT_MAX,
                           .min_positive_weight = FLT_MAX,
                           .first_color = MB_DEFAULT_COLOR};
-    for (int value = 0; value < 256; value++) {
-        const float c = (float)value / 255;
-        traits->linear[value] = c < 0.04045F ? c / 12.92F : powf((c + 0.055F) / 1.055F, 2.4F);
-    }
+    for (int value = 0; value < 256; value++)
+        traits->linear[value] = (float)mb_linear_from_srgb(value / 255.0);
 }
 
 static uint32_t octave_of(float radius) {

@@ -58,7 +58,7 @@ static void record_frame(mb_batch *batch, const void *job) {
 }
 
 static mb_work work_of(const frame *drawn, const mb_motion *motion) {
-    return (mb_work){drawn->scene, motion, 1, record_frame, drawn};
+    return (mb_work){drawn->scene, motion, 1, record_frame, drawn, false};
 }
 
 static mb_status fail_unfinished(const char *frame_name, mb_error *error) {

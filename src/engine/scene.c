@@ -30,6 +30,7 @@ void mb_scene_destroy(mb_scene *scene) {
                             &scene->balls.table};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(scene->gpu, buffers[i]);
     mb_sort_release(scene->gpu, &scene->sort);
+    mb_density_pass_release(scene->gpu, &scene->density_pass);
     mb_picture_pass_release(scene->gpu, &scene->picture_pass);
     mb_ray_pass_release(scene->gpu, &scene->ray_pass);
     free(scene);
@@ -37,6 +38,7 @@ void mb_scene_destroy(mb_scene *scene) {
 
 mb_status mb_scene_set_field(mb_scene *scene, const mb_field *field, mb_error *error) {
     MB_REQUIRE(error, scene);
+    mb_scene_outdate_densities(scene);
     return mb_falloff_set(&scene->balls.falloff, field, error);
 }
 

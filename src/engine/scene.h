@@ -3,6 +3,7 @@
 #define MB_ENGINE_SCENE_H
 
 #include "passes/balls.h"
+#include "passes/mesh/density.h"
 #include "passes/picture/picture.h"
 #include "passes/rays/rays.h"
 #include "passes/sort.h"
@@ -22,6 +23,13 @@ typedef struct mb_edit {
 
 typedef float mb_texel_bits[4];
 
+/* What the balls' looks hold as weights. */
+typedef enum mb_weights {
+    MB_WEIGHTS_GIVEN,
+    MB_WEIGHTS_DIVIDED, /* by their densities, for MB_LIKE_SPLASHSURF */
+    MB_WEIGHTS_STALE    /* divided before the balls or the field changed */
+} mb_weights;
+
 struct mb_scene {
     mb_gpu *gpu;
     mb_balls balls;
@@ -36,6 +44,8 @@ struct mb_scene {
 
     mb_buffer pixels, values;
     mb_sort sort;
+    mb_weights weights;
+    mb_density_pass density_pass;
     mb_picture_pass picture_pass;
     mb_ray_pass ray_pass;
 };
@@ -48,7 +58,11 @@ typedef struct mb_work {
     uint32_t steps;
     mb_recorder *recorder;
     const void *job;
+    bool ignores_weights; /* so densities that are out of date may stay so */
 } mb_work;
+
+void mb_scene_outdate_densities(mb_scene *scene);
+bool mb_scene_needs_densities(const mb_scene *scene);
 
 /* As mb_gpu_run, mb_gpu_prepare and mb_gpu_record. They check the motion. */
 mb_status mb_work_run(const mb_work *work, mb_timing *timing, mb_error *error);

@@ -147,8 +147,9 @@ static mb_status stage(mb_scene *scene, size_t first, size_t count, const mb_bal
         if (from)
             pack(&scene->balls, part.first, from + done, part.count, scene->staging.mapped,
                  part.count);
-        MB_TRY(mb_work_run(&(mb_work){.scene = scene, .recorder = record_staged, .job = &part},
-                           NULL, error));
+        const mb_work work = {
+            .scene = scene, .recorder = record_staged, .job = &part, .ignores_weights = true};
+        MB_TRY(mb_work_run(&work, NULL, error));
         if (to) unpack(&scene->balls, scene->staging.mapped, part.count, to + done);
     }
     return MB_OK;
@@ -156,6 +157,7 @@ static mb_status stage(mb_scene *scene, size_t first, size_t count, const mb_bal
 
 static mb_status upload(mb_scene *scene, size_t first, const mb_ball *balls, size_t count,
                         mb_error *error) {
+    mb_scene_outdate_densities(scene);
     if (count > MB_MAX_EDITED_BALLS) {
         MB_TRY(stage(scene, first, count, balls, NULL, error));
     } else if (count > 0) {
@@ -217,6 +219,7 @@ mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count, mb_
         MB_TRY(make_room_for_edit(scene, 0, error));
         scene->edits[scene->edit_count++] = (mb_edit){(uint32_t)first, moved, total - moved, true};
     }
+    mb_scene_outdate_densities(scene);
     scene->balls.count -= (uint32_t)count;
     return MB_OK;
 }

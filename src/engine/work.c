@@ -53,18 +53,52 @@ static void record_field(mb_batch *batch, mb_scene *scene) {
                         falloff->table_count * sizeof falloff->table[0]);
 }
 
+void mb_scene_outdate_densities(mb_scene *scene) {
+    if (scene->weights == MB_WEIGHTS_DIVIDED) scene->weights = MB_WEIGHTS_STALE;
+}
+
+static bool divides_weights(const mb_scene *scene) {
+    return scene->balls.falloff.like == MB_LIKE_SPLASHSURF;
+}
+
+bool mb_scene_needs_densities(const mb_scene *scene) {
+    return divides_weights(scene) && scene->weights != MB_WEIGHTS_DIVIDED;
+}
+
+static bool needs_weights(const mb_work *work) {
+    return work->recorder && !work->ignores_weights && !work->scene->host_buffer.handle;
+}
+
+static mb_status check_work(const mb_work *work, mb_error *error) {
+    if (work->scene->host_buffer.handle && divides_weights(work->scene))
+        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
+                       "MB_LIKE_SPLASHSURF writes densities to the balls, so it cannot draw a "
+                       "host's buffer");
+    return check_motion(work, error);
+}
+
+static void record_weights(mb_batch *batch, const mb_work *work) {
+    mb_scene *scene = work->scene;
+    const bool may_be_stale = scene->weights != MB_WEIGHTS_DIVIDED || work->motion;
+    if (divides_weights(scene) && may_be_stale)
+        mb_density_record(batch, &scene->density_pass, &scene->balls, &scene->sort);
+    else if (!divides_weights(scene) && scene->weights != MB_WEIGHTS_GIVEN)
+        mb_density_record_undo(batch, &scene->balls);
+}
+
 static void record_work(mb_batch *batch, const void *job) {
     const mb_work *work = job;
     mb_scene_record_edits(batch, work->scene);
     record_field(batch, work->scene);
     if (work->motion) mb_move_record(batch, &work->scene->balls, work->motion, work->steps);
+    if (needs_weights(work)) record_weights(batch, work);
     if (work->recorder) work->recorder(batch, work->job);
 }
 
 /* Runs the work, or records it if there are `commands`. */
 static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timing *timing,
                          mb_error *error) {
-    MB_TRY(check_motion(work, error));
+    MB_TRY(check_work(work, error));
     mb_scene *scene = work->scene;
     mb_box *centres = &scene->balls.traits.centres;
     const mb_box before = *centres;
@@ -80,6 +114,9 @@ static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timin
                                  : mb_gpu_run(scene->gpu, record_work, work, timing, error);
     if (status == MB_OK) scene->edit_count = scene->edited_count = 0;
     *centres = status == MB_OK ? after : before;
+    if (work->motion) mb_scene_outdate_densities(scene);
+    if (status == MB_OK && needs_weights(work))
+        scene->weights = divides_weights(scene) ? MB_WEIGHTS_DIVIDED : MB_WEIGHTS_GIVEN;
     return status;
 }
 
@@ -92,7 +129,7 @@ mb_status mb_work_record(const mb_work *work, VkCommandBuffer commands, mb_error
 }
 
 mb_status mb_work_prepare(const mb_work *work, mb_error *error) {
-    MB_TRY(check_motion(work, error));
+    MB_TRY(check_work(work, error));
     return mb_gpu_prepare(work->scene->gpu, record_work, work, error);
 }
 

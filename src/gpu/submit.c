@@ -1,16 +1,10 @@
 /* Runs recorders: the rehearsal, the recording and the wait. */
 #include "gpu/batch.h"
 
+#include "core/clock.h"
 #include "core/numbers.h"
 
 #include <string.h>
-#include <time.h>
-
-static double milliseconds_since(struct timespec start) {
-    struct timespec now;
-    (void)timespec_get(&now, TIME_UTC);
-    return (double)(now.tv_sec - start.tv_sec) * 1e3 + (double)(now.tv_nsec - start.tv_nsec) * 1e-6;
-}
 
 static mb_status rehearse(mb_gpu *gpu, mb_recorder *recorder, const void *job, bool may_allocate,
                           mb_error *error) {
@@ -101,16 +95,15 @@ static mb_status read_marks(const mb_batch *batch, mb_timing *timing) {
 
 mb_status mb_gpu_run(mb_gpu *gpu, mb_recorder *recorder, const void *job, mb_timing *timing,
                      mb_error *error) {
-    struct timespec start;
-    (void)timespec_get(&start, TIME_UTC);
+    const struct timespec start = mb_now();
     MB_TRY(rehearse(gpu, recorder, job, true, error));
     mb_batch batch = {
         .gpu = gpu, .commands = gpu->commands, .timed = timing && gpu->timestamps, .error = error};
     MB_TRY(mb_vulkan_status(begin(&batch), "record commands", error));
     MB_TRY(record(&batch, recorder, job));
-    const double record_ms = milliseconds_since(start);
+    const double record_ms = mb_milliseconds_since(start);
     MB_TRY(mb_vulkan_status(submit_and_wait(gpu), "run commands", error));
     if (!timing) return MB_OK;
-    *timing = (mb_timing){.frame_ms = milliseconds_since(start), .record_ms = record_ms};
+    *timing = (mb_timing){.frame_ms = mb_milliseconds_since(start), .record_ms = record_ms};
     return batch.timed ? read_marks(&batch, timing) : MB_OK;
 }

@@ -1,0 +1,38 @@
+// Files the balls in the grid: first their keys, and after the sort their numbers, in cells.
+#version 450
+#include "dispatch.glsl"
+
+#include "grid.glsl"
+
+layout(constant_id = 2) const bool SORTED = false;
+layout(constant_id = 3) const bool HAS_EXTRAS = true;
+
+layout(binding = 5, rg32ui) uniform uimageBuffer pairs;
+layout(binding = 6, rgba32f) uniform writeonly imageBuffer places;
+layout(binding = 7, rgba32ui) uniform writeonly uimageBuffer extras;
+
+void main() {
+    load_grid();
+    int slot = invocation_index();
+    int index = SORTED ? int(imageLoad(pairs, min(slot, scene.count - 1)).y) : slot;
+    Shape shape = load_shape(index);
+    precise vec3 centre = shape.centre * grid.shift.w + grid.shift.xyz;
+    float support = clamp(shape.support * grid.shift.w, 1e-6, grid.max_support);
+    float needed = (support + grid.margin) * (2.0 / BRICK_SIDE);
+    int level = clamp((floatBitsToInt(needed) >> 23) - 126, grid.min_level, grid.max_level);
+    if (slot >= scene.count) return;
+
+    if (SORTED) {
+        Look look = load_look(index);
+        imageStore(places, slot, vec4(centre, look.amplitude));
+        vec2 terms = vec2(1.0, squared(look.offset * grid.shift.w)) / squared(support);
+        if (HAS_EXTRAS)
+            imageStore(extras, slot, uvec4(floatBitsToUint(min(terms, 1e18)), look.colour, level));
+    } else {
+        vec3 gap = max(grid.low.xyz - centre, centre - grid.high.xyz);
+        bool counts = shape.support > 0.0 && (KERNEL == KERNEL_INVERSE_SQUARE ||
+                                              all(lessThan(gap, vec3(support + grid.margin))));
+        int key = cell_key(ivec3(grid_cell(centre, level)), level);
+        imageStore(pairs, slot, uvec4(counts ? key : grid.key_mask + 1, index, 0, 0));
+    }
+}

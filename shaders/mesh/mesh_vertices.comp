@@ -1,0 +1,130 @@
+// Finds where the surface crosses an edge. One walk gives F and its gradient at both ends and the
+// middle of a span, and a Hermite cubic then gives the root. Where the samples show that a cubic
+// does not fit, the half with the root is taken again.
+#version 450
+#include "dispatch.glsl"
+
+#include "colour.glsl"
+#include "field.glsl"
+
+#include "blend.glsl"
+
+layout(constant_id = 3) const bool COLOURED = true;
+
+// All positions, then all normals, then all colours.
+layout(binding = 9, r32ui) uniform writeonly uimageBuffer vertices;
+
+const int BUDGET = RESUMES ? 24576 : 2048;
+const int MAX_HALVINGS = 9;
+const float TOLERANCE = 2e-4; // of the threshold
+
+vec3 along;      // the edge's axis
+vec3 span_start; // a point on the edge
+float stride;    // from one sample to the next
+vec4 samples[3]; // half the gradient, and F
+vec4 colours[3]; // linear light times its weight, and the weight
+
+void visit(Ball ball) {
+    vec3 colour = COLOURED ? unpack_linear(ball.colour) : vec3(0);
+    vec3 start = span_start - ball.centre;
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        vec3 apart = start + along * (stride * i);
+        float q2 = dot(apart, apart) * ball.scale + ball.base;
+        float term = ball.amplitude * kernel_value(kernel, q2);
+        samples[i] += vec4(apart * ball.scale * (ball.amplitude * kernel_slope(kernel, q2)), term);
+        if (COLOURED) colours[i] += vec4(colour, 1) * colour_weight(term, q2);
+    }
+}
+
+// By the terms that the quintic through all three samples has beyond a cubic.
+bool cubic_fits(vec3 values, vec3 slopes) {
+    float fourth = (slopes.z - slopes.x) * 0.25 - (values.x + values.z) * 0.5 + values.y;
+    float fifth = (slopes.x + slopes.z) * 0.25 + slopes.y - (values.z - values.x) * 0.75;
+    return (abs(fourth) + 2.0 * abs(fifth)) / 16.0 < TOLERANCE * scene.threshold;
+}
+
+// From 0 to 1, where the cubic starts above zero and ends below.
+float cubic_root(vec2 values, vec2 slopes) {
+    float rise = values.y - values.x;
+    float second = 3.0 * rise - 2.0 * slopes.x - slopes.y, third = slopes.x + slopes.y - 2.0 * rise;
+    float root = 0.5;
+    [[unroll]] for (int bit = 2; bit < 14; bit++) {
+        float value = values.x + root * (slopes.x + root * (second + root * third));
+        root += (value > 0.0 ? 1.0 : -1.0) / float(1 << bit);
+    }
+    return root;
+}
+
+// The parabola through the three, at `place` from 0 to 2.
+vec4 interpolate(vec4 values[3], float place) {
+    float t = place - 1.0;
+    return values[1] + 0.5 * t * ((values[2] - values[0]) +
+                                  t * (values[0] + values[2] - 2.0 * values[1]));
+}
+
+vec3 unit_or(vec3 direction, vec3 otherwise) {
+    float largest = max(abs(direction.x), max(abs(direction.y), abs(direction.z)));
+    return largest > 1e-30 && largest < 1e37 ? normalize(direction / largest) : otherwise;
+}
+
+void store(int item, vec3 position, vec3 normal, vec4 colour) {
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        imageStore(vertices, 3 * item + i, uvec4(floatBitsToUint(position[i])));
+        imageStore(vertices, 3 * (push.total + item) + i, uvec4(floatBitsToUint(normal[i])));
+    }
+    if (!COLOURED) return;
+    float fill = scene.threshold * (ENDLESS ? MEAN_COLOUR_WEIGHT : 1e-9);
+    vec3 light = (colour.rgb + fill * mesh.fill_colour.rgb) / (colour.a + fill);
+    imageStore(vertices, 6 * push.total + item,
+               uvec4(pack_pixel(vec4(srgb_from_linear(light), 1), false)));
+}
+
+void main() {
+    int item = begin_item();
+    ivec4 edge = ivec4(texelFetch(items, item));
+    bvec3 axis = equal(ivec3(0, 1, 2), ivec3(edge.w & 3));
+    float outward = (edge.w & 4) != 0 ? 1.0 : -1.0;
+    along = vec3(axis);
+    // An edge that leaves the crop box has no length, since point_place stops there.
+    vec3 start = point_place(edge.xyz);
+    float edge_length = dot(point_place(edge.xyz + ivec3(axis)) - start, along);
+    bool is_cap = edge_length == 0.0;
+
+    vec4 state = saved(6, vec4(0)); // the span's start, halvings, balls walked, whether done
+    bool was_done = state.w > 0.0, walked, done;
+    float place;
+    do {
+        [[unroll]] for (int i = 0; i < 3; i++) {
+            samples[i] = state.z > 0.0 ? saved(i, vec4(0)) : vec4(0);
+            colours[i] = state.z > 0.0 && COLOURED ? saved(3 + i, vec4(0)) : vec4(0);
+        }
+        span_start = start + along * state.x;
+        stride = edge_length * power_of_two(-1 - int(state.y));
+        walked = walk_box(span_start, span_start + along * (2.0 * stride), 1.0, push.levels,
+                          int(state.z) * BUDGET, was_done ? 0 : BUDGET, 16, COLOURED);
+        mat3 gradients = mat3(samples[0].xyz, samples[1].xyz, samples[2].xyz);
+        vec3 values = (vec3(samples[0].w, samples[1].w, samples[2].w) - scene.threshold) * outward;
+        vec3 slopes = along * gradients * (2.0 * stride * outward);
+        bool second_half = values.y > 0.0;
+        place = float(second_half) + cubic_root(second_half ? values.yz : values.xy,
+                                                second_half ? slopes.yz : slopes.xy);
+        done = walked && (is_cap || state.y == MAX_HALVINGS || cubic_fits(values, slopes));
+        if (walked && !done) state.xy += vec2(second_half ? stride : 0.0, 1);
+        state.z = walked ? 0.0 : state.z + 1.0;
+    } while (!RESUMES && walked && !done);
+
+    if (was_done || is_idle()) return;
+    report(done);
+    [[unroll]] for (int i = 0; i < 3; i++) {
+        save(i, samples[i]);
+        if (COLOURED) save(3 + i, colours[i]);
+    }
+    save(6, vec4(state.xyz, done));
+
+    float travel = min(max(state.x + place * stride, mesh.clearance), edge_length - mesh.clearance);
+    vec3 cells = (start + vec3(mesh.base.xyz)) + along * travel;
+    vec3 cap = outward > 0.0 ? mesh.cap_high.xyz : mesh.cap_low.xyz;
+    vec3 normal = unit_or(is_cap ? vec3(0) : -interpolate(samples, place).xyz, along * outward);
+    store(item, is_cap ? mix(cells * mesh.cell, cap, axis) : cells * mesh.cell, normal,
+          max(interpolate(colours, place), 0.0));
+}

@@ -1,0 +1,64 @@
+/* What the host and the mesh shaders share. Lengths are in cells of the mesh's grid.
+ *
+ * A brick is 8 x 8 x 8 grid points, and a node of level L is 2^L bricks a side. A ball belongs to
+ * the lowest level at which it fits in one node's width. */
+#ifndef MB_SHADERS_MESH_TYPES_H
+#define MB_SHADERS_MESH_TYPES_H
+
+#include "shared.h"
+
+#define BRICK_SIDE 8
+#define BRICK_BLOCKS 8 /* of 4 x 4 x 4 points, which one invocation evaluates */
+#define BRICK_WORDS 16 /* of 4 x 4 x 2 points, a bit for each */
+#define BRICKS_A_TALLY 64
+
+/* A node's key has x in its lowest bits, then y, z and the level. */
+#define KEY_BITS 19
+#define KEY_BIAS (1 << (KEY_BITS - 1))
+
+/* A row of the cube table: a triangle is three edges of 4 bits, and the last entry is the count.
+ * Edge e runs along axis e / 4. Bit 0 of e steps along the next axis, and bit 1 along the third. */
+#define CUBE_ROW 8
+
+/* The most balls that one walk may visit, so that no invocation meets the loop cap. */
+#define DENSITY_BUDGET 12288
+#define DENSITY_BALLS 4 /* an invocation */
+
+SHARED_STRUCT(GridInfo) {
+    vec4 shift;     /* a centre in cells is its position * w + xyz */
+    vec4 low, high; /* balls that reach no part of this box are left out */
+    int key_mask;
+    int min_level, max_level;
+    float max_support;
+    float margin; /* from a grid point to the far corners of its cubes */
+};
+SHARED_SIZE(GridInfo, 68)
+
+SHARED_STRUCT(MeshInfo) {
+    /* Points past these are outside, and these themselves stand just within the crop box. */
+    ivec4 first, last;
+    vec4 first_place, last_place;
+    vec4 cap_low, cap_high; /* the crop box, as vertices are given */
+    ivec4 base;             /* the number of cells from the mesh's origin to point 0 */
+    vec4 fill_colour;       /* linear light */
+    float cell;
+    float clearance; /* between a vertex and the ends of its edge */
+};
+SHARED_SIZE(MeshInfo, 136)
+
+SHARED_STRUCT(WalkPush) {
+    int first, count; /* of the items that this dispatch works on */
+    int total;
+    int round;
+    uint levels; /* a bit for each level of balls that counts */
+    int level;   /* of the nodes */
+};
+SHARED_SIZE(WalkPush, 24)
+
+SHARED_STRUCT(CubesPush) {
+    int first, count;
+    int first_vertex, first_triangle; /* of the slab */
+};
+SHARED_SIZE(CubesPush, 16)
+
+#endif

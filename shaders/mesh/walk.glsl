@@ -1,0 +1,117 @@
+// Visits the balls near a box, always in the same order: bindings 0 to 7.
+#include "grid.glsl"
+
+// Whether a sum may carry on from the last dispatch.
+layout(constant_id = 2) const bool RESUMES = false;
+
+layout(binding = 5) uniform utextureBuffer cell_starts;
+layout(binding = 6) uniform textureBuffer places;  // centre, amplitude
+layout(binding = 7) uniform utextureBuffer extras; // 1 / support^2, its offset's q2, colour, level
+layout(push_constant) uniform Push { WalkPush push_block; };
+
+// Adds amplitude * kernel_value(scale * distance^2 + base) to F.
+struct Ball {
+    vec3 centre;
+    float amplitude, scale, base;
+    uint colour;
+    bool is_real; // else a stranger from another row, with no amplitude
+};
+
+void visit(Ball ball);
+
+const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE;
+
+struct Walk {
+    vec3 low, high;
+    float share; // of each ball's support, within which it is sure to be visited
+    uint levels; // those not yet begun
+    int level;
+    float reach;
+    vec2 first_row, last_row, row;
+    int at, end, filed; // `at` passes `filed` where a stretch wraps around the table
+    int skip, budget;
+};
+
+int cell_start(int key) {
+    return int(texelFetch(cell_starts, key).x);
+}
+
+int filed_count() {
+    return cell_start(grid.key_mask + 1);
+}
+
+void begin_level(inout Walk walk) {
+    walk.level = VARIED ? findLSB(walk.levels) : grid.max_level;
+    walk.levels = VARIED ? walk.levels & (walk.levels - 1u) : 0u;
+    walk.reach = walk.share * min(0.5 * node_side(walk.level) - grid.margin, grid.max_support);
+    walk.first_row = grid_cell(walk.low - walk.reach, walk.level).yz;
+    walk.last_row = grid_cell(walk.high + walk.reach, walk.level).yz;
+    walk.row = walk.first_row - vec2(1, 0);
+}
+
+bool ends_level(Walk walk) {
+    return all(greaterThanEqual(walk.row, walk.last_row));
+}
+
+bool needs_row(Walk walk) {
+    return !ENDLESS && walk.at >= walk.end && walk.budget >= 0 &&
+           (!ends_level(walk) || walk.levels != 0u);
+}
+
+void take_stretch(inout Walk walk, int first, int end) {
+    int skipped = RESUMES ? min(walk.skip, end - first) : 0;
+    walk.skip -= skipped;
+    walk.budget -= end - first - skipped;
+    walk.at = first + skipped;
+    walk.end = end + min(walk.budget, 0);
+}
+
+void next_row(inout Walk walk) {
+    if (VARIED && ends_level(walk)) begin_level(walk);
+    walk.row = walk.row.x < walk.last_row.x ? walk.row + vec2(1, 0)
+                                            : vec2(walk.first_row.x, walk.row.y + 1.0);
+    float width = row_width(walk.level);
+    vec2 edge = walk.row * width + ROW_SHIFT;
+    vec2 gap = max(max(edge - walk.high.yz, walk.low.yz - edge - width), 0.0);
+    float chord2 = walk.reach * walk.reach - dot(gap, gap);
+    float chord = sqrt(max(chord2, 0.0));
+    int from = int(grid_cell(walk.low - chord, walk.level).x);
+    int cells = chord2 > 0.0 ? int(grid_cell(walk.high + chord, walk.level).x) - from + 1 : 0;
+    int key = cell_key(ivec3(from, walk.row), walk.level);
+    int end = cell_start((key + cells) & grid.key_mask);
+    take_stretch(walk, cell_start(key), key + cells > grid.key_mask ? end + walk.filed : end);
+}
+
+Ball take_ball(inout Walk walk, bool wants_colour) {
+    int index = min(walk.at < walk.filed ? walk.at : walk.at - walk.filed, scene.count - 1);
+    vec4 place = texelFetch(places, index);
+    uvec4 extra = VARIED || wants_colour ? texelFetch(extras, index) : uvec4(0);
+    // Other rows and levels may share these keys.
+    bool is_real = ENDLESS || (grid_cell(place.xyz, walk.level).yz == walk.row &&
+                               (!VARIED || int(extra.w) == walk.level));
+    walk.at++;
+    vec2 shape = VARIED ? uintBitsToFloat(extra.xy) : vec2(1.0 / squared(grid.max_support), 0);
+    return Ball(place.xyz, is_real ? place.w : 0.0, shape.x, ENDLESS ? max(shape.y, 1e-9) : shape.y,
+                extra.z, is_real);
+}
+
+// Leaves out the first `skip` balls and visits at most `budget`. Returns whether that was the end.
+// The lanes change rows after every `stride` balls: often where a visit is dear and the lanes' rows
+// differ, seldom where it is cheap.
+bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budget, int stride,
+              bool wants_colour) {
+    Walk walk = Walk(low, high, share, levels, 0, 0.0, vec2(0), vec2(0), vec2(0), 0, 0,
+                     filed_count(), skip, budget);
+    begin_level(walk);
+    if (ENDLESS) take_stretch(walk, 0, walk.filed);
+    // Mesa 22 lets lanes that have left a loop go on changing its results, unless a branch in the
+    // loop yields those. So each body is under its loop's condition.
+    do {
+        do if (needs_row(walk)) next_row(walk);
+        while (needs_row(walk));
+        int stop = min(walk.at + stride, walk.end);
+        do if (walk.at < stop) visit(take_ball(walk, wants_colour));
+        while (stride > 1 && walk.at < stop);
+    } while (walk.at < walk.end || needs_row(walk));
+    return walk.budget >= 0;
+}

@@ -1,0 +1,11 @@
+// Gives each ball back the weight that it was given.
+#version 450
+#include "dispatch.glsl"
+
+layout(binding = 0, rgba32ui) uniform uimageBuffer looks;
+layout(push_constant) uniform Push { int count; };
+
+void main() {
+    int index = invocation_index();
+    if (index < count) imageStore(looks, index, imageLoad(looks, index).wyzw);
+}

@@ -1,0 +1,127 @@
+/* The mesh command. */
+#include "app/progress.h"
+#include "app/source.h"
+#include "app/system.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <inttypes.h>
+#include <metaballs/mesh_files.h>
+#include <stdio.h>
+
+enum { PLY, OBJ, STL, GLB, FORMATS };
+
+typedef mb_status mesh_writer(mb_output *output, const mb_mesh *mesh, mb_error *error);
+
+static const char *const extensions[FORMATS] = {".ply", ".obj", ".stl", ".glb"};
+static mesh_writer *const writers[FORMATS] = {mb_write_ply, mb_write_obj, mb_write_stl,
+                                              mb_write_glb};
+
+typedef struct meshing {
+    app_document *document;
+    size_t format;
+    frame_range range;
+    uint64_t done;
+    app_progress bar;
+    mb_box crop, centres;
+    mb_mesh_desc desc;
+    double frame_began; /* seconds */
+} meshing;
+
+static bool show_progress(void *user, double fraction) {
+    meshing *task = user;
+    progress_show(&task->bar, ((double)task->done + fraction) / (double)task->range.count);
+    return true;
+}
+
+/* From the fullest input frame and the range of all of them, so that every frame has one grid. */
+static void describe_mesh(meshing *task) {
+    const app_document *document = task->document;
+    const app_settings *settings = &document->settings;
+    const app_cut *cut = &document->cut;
+    for (int i = 0; i < 3; i++) {
+        task->crop.low[i] = settings->crop.values[i];
+        task->crop.high[i] = settings->crop.values[3 + i];
+        task->centres.low[i] = cut->range.low[cut->axes[i]];
+        task->centres.high[i] = cut->range.high[cut->axes[i]];
+    }
+    task->desc =
+        (mb_mesh_desc){.cell = given(settings, OPTION_CELL)
+                                   ? settings->cell
+                                   : mb_mesh_default_cell(&document->field, document->balls,
+                                                          document->points.count),
+                       .crop = given(settings, OPTION_CROP) ? &task->crop : NULL,
+                       .min_volume = settings->min_volume,
+                       .centres = &task->centres,
+                       .progress = show_progress,
+                       .user = task};
+}
+
+static void report(const meshing *task, const mb_mesh *mesh) {
+    const app_settings *settings = &task->document->settings;
+    char frame[32] = "";
+    if (task->range.numbered)
+        (void)snprintf(frame, sizeof frame, "frame %" PRIu64 ": ", task->range.first + task->done);
+    if (mesh->triangle_count == 0) {
+        note(settings, "%sthe mesh is empty: no surface crosses the grid", frame);
+        return;
+    }
+    note(settings,
+         "%s%zu vertices, %zu triangles, %zu piece%s, volume %.6g, in %.2f s (meshing %.3f s)",
+         frame, mesh->vertex_count, mesh->triangle_count, mesh->piece_count,
+         mesh->piece_count == 1 ? "" : "s", mesh->volume, seconds_now() - task->frame_began,
+         mesh->timing.frame_ms / 1000);
+    const double *far = mesh->origin;
+    const double distance = fmax(fabs(far[0]), fmax(fabs(far[1]), fabs(far[2])));
+    if (task->format == STL && distance > 0 && task->done == 0)
+        note(settings,
+             "STL has only floats, whose precision this far from the origin is %.2g, so triangles "
+             "may collapse; .ply, .obj and .glb keep every digit",
+             ldexp(1, ilogb(distance) - 23));
+}
+
+static mb_status write_frame(meshing *task, mb_error *error) {
+    app_document *document = task->document;
+    const uint64_t frame = task->range.first + task->done;
+    MB_TRY(document_seek(document, frame, error));
+    mb_output *output = NULL;
+    mb_mesh mesh = {0};
+    mb_status status = output_begin(&document->settings, frame, &output, error);
+    if (status == MB_OK) status = mb_scene_mesh(document->scene, &task->desc, &mesh, error);
+    if (status == MB_OK) status = writers[task->format](output, &mesh, error);
+    status = output_finish(output, status, error);
+    progress_end(&task->bar);
+    if (status == MB_OK) report(task, &mesh);
+    mb_mesh_free(&mesh);
+    task->frame_began = seconds_now();
+    return status;
+}
+
+static mb_status write_frames(app_job *job, meshing *task, mb_error *error) {
+    app_document *document = task->document = job->document;
+    const app_settings *settings = &document->settings;
+    if (document->cut.shown == 2)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "a mesh needs three dimensions; for a 2D outline use render -o FILE.svg");
+    MB_TRY(frame_range_choose(document, false, &task->range, error));
+    MB_TRY(document_seek(document, document->source->fullest_frame, error));
+    describe_mesh(task);
+    MB_TRY(job_attach(job, error));
+    if (!given(settings, OPTION_CELL))
+        note(settings, "using cell %g, from the radii; --cell sets another", task->desc.cell);
+    task->bar = progress_begin(settings, "meshing");
+    for (; task->done < task->range.count; task->done++) MB_TRY(write_frame(task, error));
+    return MB_OK;
+}
+
+mb_status command_mesh(const app_settings *settings, mb_error *error) {
+    meshing task = {.frame_began = seconds_now()};
+    MB_TRY(output_format(settings, extensions, FORMATS, &task.format, error));
+    app_job job;
+    mb_status status = job_open(settings, true, &job, error);
+    if (status == MB_OK) status = write_frames(&job, &task, error);
+    job_close(&job);
+    return status;
+}

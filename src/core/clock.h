@@ -1,0 +1,17 @@
+#ifndef MB_CORE_CLOCK_H
+#define MB_CORE_CLOCK_H
+
+#include <time.h>
+
+static inline struct timespec mb_now(void) {
+    struct timespec now;
+    (void)timespec_get(&now, TIME_UTC);
+    return now;
+}
+
+static inline double mb_milliseconds_since(struct timespec start) {
+    const struct timespec now = mb_now();
+    return (double)(now.tv_sec - start.tv_sec) * 1e3 + (double)(now.tv_nsec - start.tv_nsec) * 1e-6;
+}
+
+#endif

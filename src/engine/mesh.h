@@ -1,0 +1,10 @@
+#ifndef MB_ENGINE_MESH_H
+#define MB_ENGINE_MESH_H
+
+#include <metaballs/mesh.h>
+
+/* As mb_scene_mesh, but in slabs of about so many triangles. The mesh does not depend on that. */
+mb_status mb_scene_mesh_in_slabs(mb_scene *scene, const mb_mesh_desc *desc, uint32_t slab_triangles,
+                                 mb_mesh *mesh, mb_error *error);
+
+#endif

@@ -1,0 +1,62 @@
+/* The surface F = threshold as a triangle mesh in plain arrays. The rules on errors, ownership and
+ * threads are those of metaballs.h. */
+#ifndef METABALLS_MESH_H
+#define METABALLS_MESH_H
+
+#include <metaballs/metaballs.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    MB_MAX_TRIANGLES = 1 << 28,
+    MB_MAX_MESH_SIDE = 1 << 21 /* cells across all that the balls reach, or across the crop box */
+};
+
+/* Closed and manifold, with shared vertices and no triangle of zero area. */
+typedef struct mb_mesh {
+    size_t vertex_count, triangle_count;
+    float *positions;  /* x, y and z of each vertex, from `origin` */
+    float *normals;    /* likewise; of unit length, pointing outward */
+    mb_color *colors;  /* opaque */
+    uint32_t *indices; /* three a triangle, anticlockwise when seen from outside */
+    /* A round number near the balls, so that floats hold the positions. It is zero unless the balls
+     * are far from zero. Grid points lie at whole numbers of cells from it. */
+    double origin[3];
+    size_t piece_count; /* connected surfaces; a cavity's counts too */
+    double volume;
+    mb_timing timing; /* frame_ms is the whole call's wall time, and the passes are its stages */
+} mb_mesh;
+
+typedef struct mb_mesh_desc {
+    double cell; /* the grid's step; see mb_mesh_default_cell */
+    /* The rest is optional. */
+    const mb_box *crop; /* flat caps close the mesh where this cuts it */
+    double min_volume;  /* droplets and bubbles smaller than this are left out */
+    /* Where the centres lie in all frames of a sequence. The frames then share one grid. */
+    const mb_box *centres;
+    /* It is told the share of the work that is done, and returns false to cancel. */
+    bool (*progress)(void *user, double fraction);
+    void *user;
+} mb_mesh_desc;
+
+/* A round step that shows the small balls, and is finer where the balls are few. It is 1 where no
+ * ball has a radius, or the field is bad. */
+MB_API double mb_mesh_default_cell(const mb_field *field, const mb_ball *balls, size_t count);
+
+/* Meshes the scene as it now stands. Shapes thinner than a cell may be missed, and a mesh with no
+ * triangles is no error. One device gives the same bytes every time. On failure `mesh` is zeroed.
+ * Errors: MB_ERROR_ARGUMENT for a cell that is not positive or a crop box with no volume;
+ * MB_ERROR_LIMIT past the limits above, naming a cell that would do; MB_ERROR_CANCELLED. */
+MB_API mb_status mb_scene_mesh(mb_scene *scene, const mb_mesh_desc *desc, mb_mesh *mesh,
+                               mb_error *error);
+
+/* Frees the arrays and zeroes the struct. */
+MB_API void mb_mesh_free(mb_mesh *mesh);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

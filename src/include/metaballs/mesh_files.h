@@ -1,0 +1,32 @@
+/* Writes meshes. Part of libmetaballs_files, under the rules of files.h. */
+#ifndef METABALLS_MESH_FILES_H
+#define METABALLS_MESH_FILES_H
+
+#include <metaballs/files.h>
+#include <metaballs/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* None of these commits its output, and each writes an empty mesh too. */
+
+/* Binary little-endian, with normals and sRGB colours. Positions are doubles if the mesh's origin
+ * is not zero. */
+MB_API mb_status mb_write_ply(mb_output *output, const mb_mesh *mesh, mb_error *error);
+
+/* With normals, and sRGB colours after each position. */
+MB_API mb_status mb_write_obj(mb_output *output, const mb_mesh *mesh, mb_error *error);
+
+/* Binary. It has only floats, so a mesh whose origin is not zero loses detail. */
+MB_API mb_status mb_write_stl(mb_output *output, const mb_mesh *mesh, mb_error *error);
+
+/* Binary glTF 2.0, with normals and linear colours. The origin is the node's translation.
+ * Errors: MB_ERROR_LIMIT past the format's 4 GiB. */
+MB_API mb_status mb_write_glb(mb_output *output, const mb_mesh *mesh, mb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,131 @@
+/* Meshes as binary glTF 2.0: a header, a chunk of JSON, and a chunk with the four arrays. */
+#include "core/error.h"
+#include "core/numbers.h"
+#include "io/packer.h"
+
+#include <jansson.h>
+#include <metaballs/mesh_files.h>
+#include <stdlib.h>
+
+enum { UNSIGNED_SHORT = 5123, UNSIGNED_INT = 5125, FLOAT = 5126 };
+enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER = 34963 };
+enum { MAGIC = 0x46546c67, JSON_CHUNK = 0x4e4f534a, BINARY_CHUNK = 0x004e4942 };
+enum { POSITIONS, NORMALS, COLORS, INDICES, ARRAYS };
+
+/* Eight bits of linear light would show bands in dark colours. */
+typedef uint16_t linear_color[4];
+
+static json_int_t start_of(const mb_mesh *mesh, int array) {
+    const size_t vertices = mesh->vertex_count;
+    const size_t sizes[ARRAYS] = {vertices * 3 * sizeof(float), vertices * 3 * sizeof(float),
+                                  vertices * sizeof(linear_color),
+                                  mesh->triangle_count * 3 * sizeof(uint32_t)};
+    json_int_t start = 0;
+    for (int i = 0; i < array; i++) start += (json_int_t)sizes[i];
+    return start;
+}
+
+static json_t *view_of(const mb_mesh *mesh, int array) {
+    return json_pack("{s:i, s:I, s:I, s:i}", "buffer", 0, "byteOffset", start_of(mesh, array),
+                     "byteLength", start_of(mesh, array + 1) - start_of(mesh, array), "target",
+                     array == INDICES ? ELEMENT_ARRAY_BUFFER : ARRAY_BUFFER);
+}
+
+static json_t *corner_of(const mb_mesh *mesh, float sign) {
+    float furthest[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        for (size_t axis = 0; axis < 3; axis++)
+            furthest[axis] = MB_MAX(furthest[axis], sign * mesh->positions[3 * vertex + axis]);
+    return json_pack("[fff]", sign * furthest[0], sign * furthest[1], sign * furthest[2]);
+}
+
+static json_t *accessors_of(const mb_mesh *mesh) {
+    const json_int_t vertices = (json_int_t)mesh->vertex_count;
+    return json_pack("[{s:i, s:i, s:I, s:s, s:o, s:o}, {s:i, s:i, s:I, s:s},"
+                     " {s:i, s:i, s:I, s:s, s:b}, {s:i, s:i, s:I, s:s}]",
+                     "bufferView", POSITIONS, "componentType", FLOAT, "count", vertices, "type",
+                     "VEC3", "min", corner_of(mesh, -1), "max", corner_of(mesh, 1), //
+                     "bufferView", NORMALS, "componentType", FLOAT, "count", vertices, "type",
+                     "VEC3", //
+                     "bufferView", COLORS, "componentType", UNSIGNED_SHORT, "count", vertices,
+                     "type", "VEC4", "normalized", true, //
+                     "bufferView", INDICES, "componentType", UNSIGNED_INT, "count",
+                     (json_int_t)mesh->triangle_count * 3, "type", "SCALAR");
+}
+
+/* The default material is fully metallic, which would hide the colours. */
+static json_t *geometry_of(const mb_mesh *mesh) {
+    return json_pack("{s:[{s:s, s:i, s:[fff]}], s:[{s:[{s:{s:i, s:i, s:i}, s:i, s:i}]}],"
+                     " s:[{s:{s:f, s:f}}], s:o, s:[oooo], s:[{s:I}]}",
+                     "nodes", "name", "metaballs", "mesh", 0, "translation", mesh->origin[0],
+                     mesh->origin[1], mesh->origin[2], //
+                     "meshes", "primitives", "attributes", "POSITION", POSITIONS, "NORMAL", NORMALS,
+                     "COLOR_0", COLORS, "indices", INDICES, "material", 0, //
+                     "materials", "pbrMetallicRoughness", "metallicFactor", 0.0, "roughnessFactor",
+                     0.25,                            //
+                     "accessors", accessors_of(mesh), //
+                     "bufferViews", view_of(mesh, POSITIONS), view_of(mesh, NORMALS),
+                     view_of(mesh, COLORS), view_of(mesh, INDICES), //
+                     "buffers", "byteLength", start_of(mesh, ARRAYS));
+}
+
+/* The format has no empty arrays, so an empty mesh is a node with nothing in it. */
+static char *describe(const mb_mesh *mesh) {
+    json_t *root = json_pack("{s:{s:s, s:s}, s:i, s:[{s:[i]}], s:[{s:s}]}", "asset", "version",
+                             "2.0", "generator", "metaballs", "scene", 0, "scenes", "nodes", 0,
+                             "nodes", "name", "metaballs");
+    json_t *geometry = mesh->triangle_count ? geometry_of(mesh) : json_object();
+    char *text = json_object_update(root, geometry) == 0 ? json_dumps(root, JSON_COMPACT) : NULL;
+    json_decref(geometry);
+    json_decref(root);
+    return text;
+}
+
+static void pack_arrays(mb_packer *packer, const mb_mesh *mesh) {
+    uint16_t linear[256];
+    for (int value = 0; value < 256; value++)
+        linear[value] = (uint16_t)lround(mb_linear_from_srgb(value / 255.0) * UINT16_MAX);
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        mb_pack(packer, &mesh->positions[3 * i], sizeof(float), 3);
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        mb_pack(packer, &mesh->normals[3 * i], sizeof(float), 3);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const mb_color srgb = mesh->colors[i];
+        const linear_color color = {linear[srgb.red], linear[srgb.green], linear[srgb.blue],
+                                    UINT16_MAX};
+        mb_pack(packer, color, sizeof(uint16_t), 4);
+    }
+    for (size_t i = 0; i < mesh->triangle_count; i++)
+        mb_pack(packer, &mesh->indices[3 * i], sizeof(uint32_t), 3);
+}
+
+static mb_status write_chunks(mb_output *output, const mb_mesh *mesh, const char *text,
+                              mb_error *error) {
+    const size_t length = strlen(text), padded = (length + 3) / 4 * 4;
+    const uint64_t binary = mesh->triangle_count ? (uint64_t)start_of(mesh, ARRAYS) : 0;
+    const uint64_t total = 20 + padded + (binary ? 8 + binary : 0);
+    if (total > UINT32_MAX)
+        return MB_FAIL(error, MB_ERROR_LIMIT,
+                       "%zu triangles are past a .glb file's limit of 4 GiB; .ply has none",
+                       mesh->triangle_count);
+    mb_packer packer = {.output = output};
+    const uint32_t header[] = {MAGIC, 2, (uint32_t)total, (uint32_t)padded, JSON_CHUNK};
+    mb_pack(&packer, header, sizeof(uint32_t), MB_LENGTH(header));
+    for (size_t i = 0; i < padded; i++) mb_pack(&packer, i < length ? &text[i] : " ", 1, 1);
+    if (binary) {
+        mb_pack(&packer, (const uint32_t[]){(uint32_t)binary, BINARY_CHUNK}, sizeof(uint32_t), 2);
+        pack_arrays(&packer, mesh);
+    }
+    mb_packer_flush(&packer);
+    return mb_output_check(output, error);
+}
+
+mb_status mb_write_glb(mb_output *output, const mb_mesh *mesh, mb_error *error) {
+    MB_REQUIRE(error, output);
+    MB_REQUIRE(error, mesh);
+    char *text = describe(mesh);
+    if (!text) return MB_FAIL_MEMORY(error);
+    const mb_status status = write_chunks(output, mesh, text, error);
+    free(text);
+    return status;
+}

@@ -1,0 +1,134 @@
+/* Meshes as PLY, OBJ and STL. */
+#include "core/error.h"
+#include "io/packer.h"
+
+#include <math.h>
+#include <metaballs/mesh_files.h>
+
+static bool is_far(const mb_mesh *mesh) {
+    return mesh->origin[0] != 0 || mesh->origin[1] != 0 || mesh->origin[2] != 0;
+}
+
+static void place_vertex(const mb_mesh *mesh, size_t vertex, double *position) {
+    for (size_t axis = 0; axis < 3; axis++)
+        position[axis] = mesh->origin[axis] + mesh->positions[3 * vertex + axis];
+}
+
+static void write_ply_header(mb_output *output, const mb_mesh *mesh) {
+    mb_output_text(output, "ply\nformat binary_little_endian 1.0\nelement vertex ");
+    mb_output_integer(output, mesh->vertex_count);
+    mb_output_text(output, is_far(mesh)
+                               ? "\nproperty double x\nproperty double y\nproperty double z\n"
+                               : "\nproperty float x\nproperty float y\nproperty float z\n");
+    mb_output_text(output, "property float nx\nproperty float ny\nproperty float nz\n"
+                           "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+                           "element face ");
+    mb_output_integer(output, mesh->triangle_count);
+    mb_output_text(output, "\nproperty list uchar int vertex_indices\nend_header\n");
+}
+
+mb_status mb_write_ply(mb_output *output, const mb_mesh *mesh, mb_error *error) {
+    MB_REQUIRE(error, output);
+    MB_REQUIRE(error, mesh);
+    write_ply_header(output, mesh);
+    mb_packer packer = {.output = output};
+    const bool far = is_far(mesh);
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        if (far) {
+            double position[3];
+            place_vertex(mesh, vertex, position);
+            mb_pack(&packer, position, sizeof(double), 3);
+        } else {
+            mb_pack(&packer, &mesh->positions[3 * vertex], sizeof(float), 3);
+        }
+        mb_pack(&packer, &mesh->normals[3 * vertex], sizeof(float), 3);
+        mb_pack(&packer, &mesh->colors[vertex], 1, 3);
+    }
+    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        mb_pack(&packer, &(uint8_t){3}, 1, 1);
+        mb_pack(&packer, &mesh->indices[3 * triangle], sizeof(uint32_t), 3);
+    }
+    mb_packer_flush(&packer);
+    return mb_output_check(output, error);
+}
+
+/* Four decimals are plenty for a normal or a colour, and keep the file short. */
+static void write_fractions(mb_output *output, const float *values) {
+    for (int i = 0; i < 3; i++) {
+        mb_output_write(output, " ", 1);
+        mb_output_float(output, rintf(values[i] * 1e4F) / 1e4F + 0.0F);
+    }
+    mb_output_write(output, "\n", 1);
+}
+
+static void write_obj_vertex(mb_output *output, const mb_mesh *mesh, size_t vertex) {
+    double position[3];
+    place_vertex(mesh, vertex, position);
+    mb_output_write(output, "v", 1);
+    for (int axis = 0; axis < 3; axis++) {
+        mb_output_write(output, " ", 1);
+        if (mesh->origin[axis] != 0)
+            mb_output_double(output, position[axis]);
+        else
+            mb_output_float(output, (float)position[axis]);
+    }
+    const mb_color color = mesh->colors[vertex];
+    write_fractions(output, (const float[]){(float)color.red / 255, (float)color.green / 255,
+                                            (float)color.blue / 255});
+}
+
+mb_status mb_write_obj(mb_output *output, const mb_mesh *mesh, mb_error *error) {
+    MB_REQUIRE(error, output);
+    MB_REQUIRE(error, mesh);
+    mb_output_text(output, "o metaballs\n");
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        write_obj_vertex(output, mesh, vertex);
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        mb_output_write(output, "vn", 2);
+        write_fractions(output, &mesh->normals[3 * vertex]);
+    }
+    mb_output_text(output, "s 1\n");
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        mb_output_text(output, i % 3 == 0 ? "f " : " ");
+        mb_output_integer(output, (uint64_t)mesh->indices[i] + 1);
+        mb_output_write(output, "//", 2);
+        mb_output_integer(output, (uint64_t)mesh->indices[i] + 1);
+        if (i % 3 == 2) mb_output_write(output, "\n", 1);
+    }
+    return mb_output_check(output, error);
+}
+
+static void pack_facet(mb_packer *packer, const mb_mesh *mesh, const uint32_t *indices) {
+    double a[3], b[3], c[3], normal[3];
+    place_vertex(mesh, indices[0], a);
+    place_vertex(mesh, indices[1], b);
+    place_vertex(mesh, indices[2], c);
+    for (int axis = 0; axis < 3; axis++) {
+        const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        normal[axis] = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
+    }
+    const double area = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
+    const double scale = area > 0 ? 1 / area : 0;
+    float facet[4][3];
+    for (int axis = 0; axis < 3; axis++) {
+        facet[0][axis] = (float)(normal[axis] * scale);
+        facet[1][axis] = (float)a[axis];
+        facet[2][axis] = (float)b[axis];
+        facet[3][axis] = (float)c[axis];
+    }
+    mb_pack(packer, facet, sizeof(float), 12);
+    mb_pack(packer, &(uint16_t){0}, sizeof(uint16_t), 1);
+}
+
+mb_status mb_write_stl(mb_output *output, const mb_mesh *mesh, mb_error *error) {
+    MB_REQUIRE(error, output);
+    MB_REQUIRE(error, mesh);
+    static const char title[80] = "metaballs";
+    mb_packer packer = {.output = output};
+    mb_pack(&packer, title, 1, sizeof title);
+    mb_pack(&packer, &(uint32_t){(uint32_t)mesh->triangle_count}, sizeof(uint32_t), 1);
+    for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++)
+        pack_facet(&packer, mesh, &mesh->indices[3 * triangle]);
+    mb_packer_flush(&packer);
+    return mb_output_check(output, error);
+}

@@ -1,0 +1,78 @@
+#include "passes/mesh/grid.h"
+
+#include "core/numbers.h"
+
+#include <float.h>
+
+static const uint32_t file_code[] =
+#include "mesh_file.comp.inc"
+    ;
+
+enum { MIN_KEYS = 1 << 12 };
+
+static uint32_t key_count(uint32_t balls) {
+    uint32_t keys = MIN_KEYS;
+    while (keys < balls) keys *= 2;
+    return keys;
+}
+
+int mb_grid_level(double support, double margin) {
+    return MB_MAX(ilogb((support + margin) * 2 / BRICK_SIDE) + 1, 0);
+}
+
+void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, double cell, double margin) {
+    const mb_traits *traits = &balls->traits;
+    const double support = fmax(traits->max_radius * balls->falloff.support_scale / cell, 1e-6);
+    const int level = mb_grid_level(support, margin);
+    grid->layout = (GridInfo){.shift = {0, 0, 0, (float)(1 / cell)},
+                              .low = {-FLT_MAX, -FLT_MAX, -FLT_MAX, 0},
+                              .high = {FLT_MAX, FLT_MAX, FLT_MAX, 0},
+                              .key_mask = (int)key_count(balls->count) - 1,
+                              .min_level = level,
+                              .max_level = level,
+                              .max_support = (float)support,
+                              .margin = (float)margin};
+    grid->varied = traits->min_radius < traits->max_radius || traits->max_offset > 0;
+    grid->has_extras = grid->varied;
+}
+
+static void record_filing(mb_batch *batch, const mb_grid *grid, const mb_balls *balls,
+                          const mb_buffer *pairs, bool sorted) {
+    /* Only whether the kernel ends matters here, so fewer pipelines are built. */
+    const uint32_t kernel = MB_MIN(balls->falloff.kernel, KERNEL_SEXTIC);
+    mb_batch_dispatch(
+        batch,
+        &(mb_dispatch){.shader = MB_SHADER(file_code),
+                       .constants = {kernel, false, sorted, sorted && grid->has_extras},
+                       .bindings = {MB_BALL_BINDINGS(balls), mb_uniform(&grid->info),
+                                    mb_writes(pairs, MB_UVEC2), mb_writes(&grid->places, MB_VEC4),
+                                    mb_writes(&grid->extras, MB_UVEC4)},
+                       .groups = mb_divide_up(balls->count, GROUP_SIZE)});
+}
+
+void mb_grid_record_places(mb_batch *batch, const mb_grid *grid, const mb_balls *balls) {
+    record_filing(batch, grid, balls, grid->order, true);
+}
+
+void mb_grid_record(mb_batch *batch, mb_grid *grid, const mb_balls *balls, mb_sort *sort) {
+    const VkDeviceSize texels = (VkDeviceSize)balls->capacity * sizeof(vec4);
+    const uint32_t keys = (uint32_t)grid->layout.key_mask + 1;
+    mb_sort_reserve(batch, sort, balls->capacity);
+    mb_batch_reserve(batch, &grid->info, sizeof grid->layout);
+    mb_batch_reserve(batch, &grid->starts, ((VkDeviceSize)key_count(balls->capacity) + 1) * 4);
+    mb_batch_reserve(batch, &grid->places, texels);
+    mb_batch_reserve(batch, &grid->extras, grid->has_extras ? texels : 0);
+    mb_batch_update(batch, &grid->info, 0, &grid->layout, sizeof grid->layout);
+
+    record_filing(batch, grid, balls, &sort->pairs[0], false);
+    /* The balls that are left out get the key after the last. */
+    grid->order = mb_sort_record(batch, sort, balls->count, keys);
+    grid->spare = &sort->pairs[grid->order == &sort->pairs[0]];
+    mb_sort_record_starts(batch, grid->order, balls->count, keys, &grid->starts);
+    mb_grid_record_places(batch, grid, balls);
+}
+
+void mb_grid_release(mb_gpu *gpu, mb_grid *grid) {
+    mb_buffer *buffers[] = {&grid->info, &grid->starts, &grid->places, &grid->extras};
+    for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
+}

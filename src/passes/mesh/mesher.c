@@ -1,0 +1,114 @@
+/* What the mesher's steps share: transfers, and sums that take many dispatches. */
+#include "passes/mesh/mesher.h"
+
+#include "core/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Invocations in a dispatch, where each visits few balls, and where it may use its whole budget. */
+enum { LIGHT_DISPATCH = 1 << 17, HEAVY_DISPATCH = 1 << 15 };
+
+mb_status mb_mesher_reserve(mb_mesher *mesher, mb_buffer *buffer, VkDeviceSize size) {
+    return mb_buffer_reserve(mesher->gpu, buffer, size, MB_MEMORY_DEVICE, mesher->error);
+}
+
+typedef struct copy {
+    const mb_buffer *from, *to;
+    VkBufferCopy range;
+} copy;
+
+static void record_copy(mb_batch *batch, const void *job) {
+    const copy *bytes = job;
+    mb_batch_copy(batch, bytes->from, bytes->to, bytes->range);
+}
+
+static mb_status reserve_transfer(mb_mesher *mesher, size_t size) {
+    return mb_buffer_reserve(mesher->gpu, &mesher->transfer, size, MB_MEMORY_HOST, mesher->error);
+}
+
+mb_status mb_mesher_upload(mb_mesher *mesher, mb_buffer *buffer, const void *bytes, size_t size) {
+    MB_TRY(mb_mesher_reserve(mesher, buffer, size));
+    MB_TRY(reserve_transfer(mesher, size));
+    memcpy(mesher->transfer.mapped, bytes, size);
+    const copy job = {&mesher->transfer, buffer, {0, 0, size}};
+    return mb_gpu_run(mesher->gpu, record_copy, &job, NULL, mesher->error);
+}
+
+mb_status mb_mesher_download(mb_mesher *mesher, const mb_buffer *buffer, size_t offset,
+                             size_t size) {
+    MB_TRY(reserve_transfer(mesher, size));
+    const copy job = {buffer, &mesher->transfer, {offset, 0, size}};
+    return mb_gpu_run(mesher->gpu, record_copy, &job, NULL, mesher->error);
+}
+
+typedef struct sum_round {
+    mb_mesher *mesher;
+    const mb_field_sums *sums;
+    WalkPush push;
+} sum_round;
+
+static void record_round(mb_batch *batch, const void *job) {
+    const sum_round *round = job;
+    mb_mesher *mesher = round->mesher;
+    const mb_field_sums *sums = round->sums;
+    const VkDeviceSize saved = (VkDeviceSize)round->push.count * sums->saved_texels;
+    mb_batch_reserve(batch, &mesher->progress, (mesher->crowded ? saved + 1 : 1) * sizeof(vec4));
+    mb_batch_fill(batch, &mesher->progress, 0, sizeof(uint32_t), 0);
+    mb_batch_dispatch(
+        batch,
+        &(mb_dispatch){.shader = sums->shader,
+                       .constants = {mesher->balls->falloff.kernel, mesher->grid.varied,
+                                     mesher->crowded, sums->option},
+                       .bindings = {MB_WALK_BINDINGS(mesher->balls, &mesher->grid), sums->items,
+                                    mb_writes(sums->results, MB_UINT), mb_uniform(&mesher->info),
+                                    mb_writes(&mesher->progress, MB_UVEC4)},
+                       MB_PUSH(round->push),
+                       .groups = mb_divide_up((uint64_t)round->push.count, GROUP_SIZE)});
+    mb_batch_copy(batch, &mesher->progress, &mesher->unfinished,
+                  (VkBufferCopy){0, 0, sizeof(uint32_t)});
+}
+
+static mb_status report(const mb_mesher *mesher, double fraction) {
+    const mb_mesh_desc *desc = mesher->desc;
+    const double whole = mesher->stage_start + fraction * (mesher->stage_end - mesher->stage_start);
+    if (!desc->progress || desc->progress(desc->user, mesher->is_trial ? 0 : whole)) return MB_OK;
+    return MB_FAIL(mesher->error, MB_ERROR_CANCELLED, "meshing was cancelled");
+}
+
+mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, uint64_t done,
+                        uint64_t total) {
+    MB_TRY(mb_buffer_reserve(mesher->gpu, &mesher->unfinished, sizeof(uint32_t), MB_MEMORY_HOST,
+                             mesher->error));
+    const bool endless = mesher->balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE;
+    sum_round round = {mesher, sums, sums->push};
+    WalkPush *push = &round.push;
+    while (push->first < push->total) {
+        const int most = mesher->crowded || endless ? HEAVY_DISPATCH : LIGHT_DISPATCH;
+        push->count = MB_MIN(push->total - push->first, most);
+        MB_TRY(report(mesher, ((double)done + push->first) / (double)total));
+        MB_TRY(mb_gpu_run(mesher->gpu, record_round, &round, NULL, mesher->error));
+        if (!*(const uint32_t *)mesher->unfinished.mapped) {
+            push->first += push->count;
+            push->round = 0;
+        } else if (mesher->crowded) {
+            push->round++;
+        } else {
+            mesher->crowded = true;
+        }
+    }
+    return MB_OK;
+}
+
+void mb_mesher_release(mb_mesher *mesher) {
+    mb_buffer *buffers[] = {&mesher->info,     &mesher->keys,          &mesher->signs,
+                            &mesher->progress, &mesher->cube_table,    &mesher->links,
+                            &mesher->edges,    &mesher->vertex_starts, &mesher->triangle_starts,
+                            &mesher->scan,     &mesher->vertex_list,   &mesher->triangle_list,
+                            &mesher->results,  &mesher->transfer,      &mesher->unfinished};
+    for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(mesher->gpu, buffers[i]);
+    mb_grid_release(mesher->gpu, &mesher->grid);
+    free(mesher->bricks.items);
+    free(mesher->contents);
+    free(mesher->tallies);
+}

@@ -1,0 +1,85 @@
+/* Sparse marching cubes. Its steps run in the order in which they stand here. The device does all
+ * that is per ball, point, cube or vertex; the host keeps the sorted list of bricks. */
+#ifndef MB_PASSES_MESH_MESHER_H
+#define MB_PASSES_MESH_MESHER_H
+
+#include "core/list.h"
+#include "passes/mesh/grid.h"
+
+#include <metaballs/mesh.h>
+
+typedef struct mb_tally {
+    uint32_t vertices, triangles;
+} mb_tally;
+
+/* It starts zeroed but for the first four members. */
+typedef struct mb_mesher {
+    mb_gpu *gpu;
+    const mb_balls *balls;
+    const mb_mesh_desc *desc;
+    mb_error *error;
+
+    double origin[3];
+    /* In cells: how far a ball reaches, the widest side of the box that can hold surface, and the
+     * width that the grid's numbers must span. */
+    double range, width, side;
+    MeshInfo layout;
+    mb_grid grid;
+    uint32_t levels;               /* a bit for each that has balls */
+    bool crowded;                  /* some sum has needed more than one dispatch */
+    bool is_trial;                 /* it shows no progress */
+    double stage_start, stage_end; /* shares of the whole work */
+
+    mb_list bricks;    /* their keys */
+    uint8_t *contents; /* of each brick: whether it has points inside, and points outside */
+    uint32_t crossed_bricks;
+    mb_tally *tallies; /* of each BRICKS_A_TALLY crossed bricks */
+    uint64_t vertex_count, triangle_count;
+
+    mb_buffer info, keys, signs, progress;
+    mb_buffer cube_table, links, edges, vertex_starts, triangle_starts, scan;
+    mb_buffer vertex_list, triangle_list, results;
+    mb_buffer transfer, unfinished; /* the host's */
+} mb_mesher;
+
+enum { MB_HAS_INSIDE = 1, MB_HAS_OUTSIDE = 2 };
+
+/* Places the grid of this step, without the device. Returns false where nothing can be inside. */
+bool mb_mesher_plan(mb_mesher *mesher, double cell);
+
+/* These follow mb_grid_record. If the first finds far too many bricks, it leaves an estimate past
+ * MB_MAX_TRIANGLES in `triangle_count`. */
+mb_status mb_mesher_find_bricks(mb_mesher *mesher);
+mb_status mb_mesher_find_signs(mb_mesher *mesher);
+mb_status mb_mesher_count(mb_mesher *mesher);
+
+/* Fills the mesh's arrays, a slab of about so many triangles at a time. */
+mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *mesh);
+
+void mb_mesher_release(mb_mesher *mesher);
+
+/* ---- What the steps share ---- */
+
+/* A shader that includes field.glsl, run once for each item. */
+typedef struct mb_field_sums {
+    mb_shader shader;
+    bool option; /* its constant 3 */
+    uint32_t saved_texels;
+    mb_binding items;
+    const mb_buffer *results;
+    WalkPush push;
+} mb_field_sums;
+
+/* Takes as many dispatches as the watchdog and the loop cap need. It reports progress through the
+ * stage, of which `done` items out of `total` came before. */
+mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, uint64_t done,
+                        uint64_t total);
+
+mb_status mb_mesher_reserve(mb_mesher *mesher, mb_buffer *buffer, VkDeviceSize size);
+mb_status mb_mesher_upload(mb_mesher *mesher, mb_buffer *buffer, const void *bytes, size_t size);
+
+/* Leaves the bytes in `transfer`. */
+mb_status mb_mesher_download(mb_mesher *mesher, const mb_buffer *buffer, size_t offset,
+                             size_t size);
+
+#endif

@@ -1,0 +1,147 @@
+/* Places the mesh's grid: its origin, its extent and the crop box in it. */
+#include "core/numbers.h"
+#include "passes/mesh/mesher.h"
+
+/* A cube's corners lie a cell apart, and a crop box moves a point by up to one and a half. The rest
+ * covers rounding. */
+static const double margin_uncropped = 1.25;
+static const double margin_cropped = 2.75;
+
+static const double least_clearance = 1.0 / 1024;
+static const double unbounded = 2.0 * MB_MAX_MESH_SIDE;
+
+static vec4 vec4_of(const double *values) {
+    return (vec4){(float)values[0], (float)values[1], (float)values[2], 0};
+}
+
+static ivec4 ivec4_of(const double *values) {
+    return (ivec4){(int32_t)values[0], (int32_t)values[1], (int32_t)values[2], 0};
+}
+
+/* How far from the nearest centre a point can be inside. */
+static double range_of(const mb_balls *balls) {
+    const mb_traits *traits = &balls->traits;
+    const mb_falloff *falloff = &balls->falloff;
+    if (falloff->kernel != MB_KERNEL_INVERSE_SQUARE)
+        return traits->max_radius * falloff->support_scale;
+    return traits->max_radius *
+           sqrt(balls->count * (double)traits->max_weight / falloff->threshold);
+}
+
+static mb_box centres_of(const mb_balls *balls) {
+    mb_box box = balls->traits.centres;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] += balls->origin[axis];
+        box.high[axis] += balls->origin[axis];
+    }
+    return box;
+}
+
+static mb_box cropped(mb_box box, const mb_box *crop) {
+    for (int axis = 0; crop && axis < 3; axis++) {
+        box.low[axis] = MB_CLAMP(box.low[axis], crop->low[axis], crop->high[axis]);
+        box.high[axis] = MB_CLAMP(box.high[axis], crop->low[axis], crop->high[axis]);
+    }
+    return box;
+}
+
+/* A multiple of a power of ten, so that balls moved by a round distance give the same mesh. */
+static void choose_origin(const mb_box *centres, double cell, double *origin) {
+    double width = 2000 * cell;
+    for (int axis = 0; axis < 3; axis++)
+        width = fmax(width, 2 * (centres->high[axis] - centres->low[axis]));
+    const double unit = pow(10, ceil(log10(width)));
+    for (int axis = 0; axis < 3; axis++)
+        origin[axis] = round((centres->low[axis] + centres->high[axis]) / 2 / unit) * unit + 0.0;
+}
+
+/* The grid points nearest to each face of the crop box move to just within it, so that the caps'
+ * rims are sharp. */
+static void place_crop(mb_mesher *mesher, double cell, const double *base) {
+    const mb_box *crop = mesher->desc->crop;
+    MeshInfo *layout = &mesher->layout;
+    mb_box points, places, caps;
+    for (int axis = 0; axis < 3; axis++) {
+        caps.low[axis] = crop ? crop->low[axis] - mesher->origin[axis] : -INFINITY;
+        caps.high[axis] = crop ? crop->high[axis] - mesher->origin[axis] : INFINITY;
+        const double low = fmax(caps.low[axis] / cell - base[axis], -unbounded);
+        const double high = fmin(caps.high[axis] / cell - base[axis], unbounded);
+        layout->clearance = fminf(layout->clearance, (float)(high - low) / 8);
+        points.low[axis] = round(low);
+        points.high[axis] = fmax(round(high), round(low) + 1);
+        places.low[axis] = low + layout->clearance;
+        places.high[axis] = high - layout->clearance;
+    }
+    layout->first = ivec4_of(points.low);
+    layout->last = ivec4_of(points.high);
+    layout->first_place = vec4_of(places.low);
+    layout->last_place = vec4_of(places.high);
+    layout->cap_low = vec4_of(caps.low);
+    layout->cap_high = vec4_of(caps.high);
+}
+
+static void place_balls(mb_mesher *mesher, double cell, const double *base, const mb_box *region) {
+    const mb_balls *balls = mesher->balls;
+    const double margin = mesher->desc->crop ? margin_cropped : margin_uncropped;
+    mb_grid *grid = &mesher->grid;
+    mb_grid_lay_out(grid, balls, cell, margin);
+    grid->has_extras |= balls->traits.has_many_colors;
+    double shift[3];
+    mb_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        shift[axis] = (balls->origin[axis] - mesher->origin[axis]) / cell - base[axis];
+        box.low[axis] = (region->low[axis] - mesher->origin[axis]) / cell - base[axis];
+        box.high[axis] = (region->high[axis] - mesher->origin[axis]) / cell - base[axis];
+    }
+    GridInfo *layout = &grid->layout;
+    const float scale = layout->shift.w;
+    layout->shift = vec4_of(shift);
+    layout->shift.w = scale;
+    layout->low = vec4_of(box.low);
+    layout->high = vec4_of(box.high);
+    const double least = balls->traits.min_radius * balls->falloff.support_scale / cell;
+    if (balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE)
+        layout->min_level = layout->max_level = mb_grid_level(mesher->range, margin);
+    else
+        layout->min_level = mb_grid_level(least, margin);
+}
+
+bool mb_mesher_plan(mb_mesher *mesher, double cell) {
+    const mb_balls *balls = mesher->balls;
+    const mb_traits *traits = &balls->traits;
+    if (!balls->count || !traits->positive_count) return false;
+    mb_box region = centres_of(balls);
+    const mb_box centres =
+        cropped(mesher->desc->centres ? *mesher->desc->centres : region, mesher->desc->crop);
+    choose_origin(&centres, cell, mesher->origin);
+    const double range = range_of(balls);
+    for (int axis = 0; axis < 3; axis++) {
+        region.low[axis] -= range;
+        region.high[axis] += range;
+    }
+    region = cropped(region, mesher->desc->crop);
+
+    double base[3], mean[3], furthest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = (region.low[axis] - mesher->origin[axis]) / cell;
+        const double high = (region.high[axis] - mesher->origin[axis]) / cell;
+        if (region.low[axis] == region.high[axis]) return false;
+        base[axis] = round((low + high) / 2);
+        mean[axis] = traits->color_sum[axis] / traits->positive_count;
+        furthest = fmax(furthest, fmax(-low, high));
+        mesher->width = fmax(mesher->width, high - low);
+    }
+    mesher->range = range / cell;
+    /* The balls that reach into a crop box need keys too, and vertices must fit in floats. */
+    mesher->side = fmax(mesher->width + 2 * mesher->range, furthest / 2);
+    if (mesher->side > MB_MAX_MESH_SIDE) return true;
+    /* Vertices must stay apart as floats, whose step is at most 2^-23 of their size. */
+    const double clearance = MB_CLAMP(ldexp(furthest, -21), least_clearance, 0.25);
+    mesher->layout = (MeshInfo){.base = ivec4_of(base),
+                                .fill_colour = vec4_of(mean),
+                                .cell = (float)cell,
+                                .clearance = (float)clearance};
+    place_crop(mesher, cell, base);
+    place_balls(mesher, cell, base, &region);
+    return true;
+}

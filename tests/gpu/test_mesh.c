@@ -1,0 +1,353 @@
+#include "core/numbers.h"
+#include "engine/mesh.h"
+#include "gpu/fixture.h"
+#include "reference/field.h"
+#include "support/meshes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A field and balls for the oracle. */
+typedef struct exact {
+    mb_field field;
+    const mb_ball *balls;
+    size_t count;
+} exact;
+
+static mb_ball ball_at(double x, double y, double z, double radius) {
+    return (mb_ball){.position = {x, y, z}, .radius = (float)radius, .weight = 1};
+}
+
+static exact plain(const mb_ball *balls, size_t count) {
+    return (exact){mb_field_default(), balls, count};
+}
+
+static double sphere_volume(double radius) {
+    return 4 * MB_PI / 3 * pow(radius, 3);
+}
+
+static mb_mesh mesh_of(void **state, exact shape, mb_mesh_desc desc) {
+    mb_scene *scene = make_scene(state, shape.balls, shape.count, &shape.field);
+    mb_mesh mesh;
+    assert_ok(mb_scene_mesh(scene, &desc, &mesh, &error));
+    mb_scene_destroy(scene);
+    assert_closed_manifold(&mesh);
+    return mesh;
+}
+
+static void expect(mb_mesh mesh, size_t pieces, double volume, double tolerance) {
+    assert_int_equal(mesh.piece_count, pieces);
+    assert_near(mesh.volume, volume, tolerance * volume);
+    mb_mesh_free(&mesh);
+}
+
+static double excess_at(const exact *shape, const double *point) {
+    return reference_field(&shape->field, shape->balls, shape->count, point).value -
+           shape->field.threshold;
+}
+
+/* Checks some hundreds of vertices: each lies within 1/300 of a cell of the surface, and nearly
+ * every normal within three degrees of the gradient. */
+static void assert_on_surface(const mb_mesh *mesh, const exact *shape, double cell) {
+    assert_true(mesh->vertex_count > 0);
+    size_t checked = 0, askew = 0;
+    for (size_t v = 0; v < mesh->vertex_count; v += mesh->vertex_count / 300 + 1, checked++) {
+        double point[3], steepness = 0, along = 0;
+        vertex_position(mesh, v, point);
+        const double excess = excess_at(shape, point);
+        for (size_t axis = 0; axis < 3; axis++) {
+            double moved[3] = {point[0], point[1], point[2]};
+            moved[axis] += cell * 1e-5;
+            const double slope = (excess_at(shape, moved) - excess) * 1e5;
+            steepness = hypot(steepness, slope);
+            along -= slope * mesh->normals[3 * v + axis];
+        }
+        assert_near(excess, 0, 1e-3 * shape->field.threshold + steepness / 300);
+        askew += along < steepness * cos(3 * MB_PI / 180);
+    }
+    assert_true(askew * 30 <= checked);
+}
+
+/* A vertex for each grid edge whose ends differ, over a whole box: the search has missed none. */
+static void assert_nothing_missed(const mb_mesh *mesh, const exact *shape, double cell) {
+    enum { HALF = 16, SIDE = 2 * HALF + 1 };
+    static bool inside[SIDE][SIDE][SIDE];
+    size_t crossed = 0, doubtful = 0, found = 0;
+    for (int i = 0; i < SIDE * SIDE * SIDE; i++) {
+        const int x = i % SIDE, y = i / SIDE % SIDE, z = i / SIDE / SIDE;
+        const double excess =
+            excess_at(shape, (double[]){(x - HALF) * cell, (y - HALF) * cell, (z - HALF) * cell});
+        const bool is = inside[z][y][x] = excess > 0;
+        doubtful +=
+            fabs(excess) < 1e-3 * shape->field.threshold && shape->field.kernel == MB_KERNEL_SPRITE;
+        crossed += (size_t)((x && inside[z][y][x - 1] != is) + (y && inside[z][y - 1][x] != is) +
+                            (z && inside[z - 1][y][x] != is));
+    }
+    for (const float *p = mesh->positions; p < mesh->positions + 3 * mesh->vertex_count; p += 3)
+        found += fmaxf(fabsf(p[0]), fmaxf(fabsf(p[1]), fabsf(p[2]))) < (HALF + 1e-4) * cell;
+    assert_near((double)found, (double)crossed, 6.0 * (double)doubtful);
+}
+
+static void scatter(uint64_t seed, mb_ball *balls, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        balls[i] = ball_at(0, 0, 0, 0.12 * exp2(random_between(&seed, 0, 3.3)));
+        for (int axis = 0; axis < 3; axis++) balls[i].position[axis] = random_between(&seed, -2, 2);
+        balls[i].weight = (float)random_between(&seed, 0.4, 1.5) * (i % 5 == 4 ? -1.0F : 1.0F);
+        balls[i].offset = i % 3 ? 0 : (float)random_between(&seed, -0.3, 0.3);
+    }
+}
+
+static void every_kernel_gives_the_exact_surface(void **state) {
+    static const float table[] = {5, 4.5F, 2, 1, 0.4F, 0.1F, 0};
+    for (int kernel = 0; kernel < MB_KERNEL_COUNT; kernel++) {
+        mb_ball balls[20];
+        scatter((uint64_t)kernel + 1, balls, MB_LENGTH(balls));
+        exact shape = plain(balls, MB_LENGTH(balls));
+        shape.field.kernel = (mb_kernel)kernel;
+        shape.field.table = table;
+        shape.field.table_count = MB_LENGTH(table);
+        mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 0.11});
+        assert_on_surface(&mesh, &shape, 0.11);
+        assert_nothing_missed(&mesh, &shape, 0.11);
+        mb_mesh_free(&mesh);
+    }
+}
+
+static void any_cell_and_crop_give_a_closed_mesh(void **state) {
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        mb_ball balls[60];
+        scatter(seed + 100, balls, MB_LENGTH(balls));
+        uint64_t draw = seed;
+        mb_box crop;
+        for (int axis = 0; axis < 3; axis++) {
+            crop.low[axis] = random_between(&draw, -3, 0);
+            crop.high[axis] = crop.low[axis] + exp2(random_between(&draw, -3, 3));
+        }
+        const exact shape = plain(balls, MB_LENGTH(balls));
+        const double cell = 0.06 * pow(1.18, (double)seed);
+        mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){cell, .crop = seed % 2 ? &crop : NULL});
+        if (seed % 2 == 0) assert_on_surface(&mesh, &shape, cell);
+        for (size_t i = 0; seed % 2 && i < 3 * mesh.vertex_count; i++)
+            assert_true(mesh.positions[i] >= (float)crop.low[i % 3] &&
+                        mesh.positions[i] <= (float)crop.high[i % 3]);
+        mb_mesh_free(&mesh);
+    }
+}
+
+static void a_sphere_through_grid_points_has_its_volume(void **state) {
+    const mb_ball ball = ball_at(0, 0, 0, 1.25); /* 5 cells, as from (3, 4, 0) */
+    expect(mesh_of(state, plain(&ball, 1), (mb_mesh_desc){.cell = 0.25}), 1, sphere_volume(1.25),
+           0.03);
+    expect(mesh_of(state, plain(&ball, 1), (mb_mesh_desc){.cell = 0.025}), 1, sphere_volume(1.25),
+           4e-4);
+    exact endless = plain(&ball, 1);
+    endless.field.kernel = MB_KERNEL_INVERSE_SQUARE;
+    expect(mesh_of(state, endless, (mb_mesh_desc){.cell = 0.125}), 1, sphere_volume(1.25), 0.01);
+}
+
+static void a_ring_has_one_handle(void **state) {
+    mb_ball balls[16];
+    for (int i = 0; i < 16; i++)
+        balls[i] = ball_at(3 * cos(i * MB_PI / 8), 3 * sin(i * MB_PI / 8), 0, 0.6);
+    mb_mesh mesh = mesh_of(state, plain(balls, 16), (mb_mesh_desc){.cell = 0.2});
+    assert_int_equal(mesh.piece_count, 1);
+    assert_int_equal(mesh_genus(&mesh), 1);
+    mb_mesh_free(&mesh);
+}
+
+static void assert_same(const mb_mesh *a, const mb_mesh *b) {
+    assert_int_equal(a->vertex_count, b->vertex_count);
+    assert_int_equal(a->triangle_count, b->triangle_count);
+    assert_memory_equal(a->positions, b->positions, a->vertex_count * 3 * sizeof(float));
+    assert_memory_equal(a->normals, b->normals, a->vertex_count * 3 * sizeof(float));
+    assert_memory_equal(a->indices, b->indices, a->triangle_count * 3 * sizeof(uint32_t));
+}
+
+static void slabs_give_the_mesh_of_one_piece(void **state) {
+    mb_ball balls[40];
+    scatter(7, balls, MB_LENGTH(balls));
+    mb_scene *scene = make_scene(state, balls, MB_LENGTH(balls), NULL);
+    const mb_mesh_desc desc = {.cell = 0.06};
+    mb_mesh whole, slabs;
+    assert_ok(mb_scene_mesh_in_slabs(scene, &desc, MB_MAX_TRIANGLES, &whole, &error));
+    assert_ok(mb_scene_mesh_in_slabs(scene, &desc, 1, &slabs, &error));
+    assert_true(whole.triangle_count > 50000);
+    assert_same(&whole, &slabs);
+    mb_mesh_free(&whole);
+    mb_mesh_free(&slabs);
+    mb_scene_destroy(scene);
+}
+
+static void far_balls_stay_round_and_cost_little(void **state) {
+    const mb_ball balls[] = {ball_at(-1000, 0, 0, 1), ball_at(1000, 0, 0, 1)};
+    const uint64_t before = mb_context_peak_memory(((test_device *)*state)->context);
+    const exact shape = plain(balls, 2);
+    mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 0.05});
+    for (size_t v = 0; v < mesh.vertex_count; v++) {
+        const float *p = &mesh.positions[3 * v];
+        assert_near(hypot(fabs((double)p[0]) - 1000, hypot(p[1], p[2])), 1, 2e-3);
+    }
+    expect(mesh, 2, 2 * sphere_volume(1), 2e-3);
+    assert_true(mb_context_peak_memory(((test_device *)*state)->context) <=
+                MB_MAX(before, 6 << 20));
+}
+
+static void far_from_the_origin_the_mesh_is_the_same(void **state) {
+    mb_ball balls[] = {ball_at(0.25, 1, 0, 1), ball_at(1.5, 2, 0.5, 0.7)};
+    mb_mesh near = mesh_of(state, plain(balls, 2), (mb_mesh_desc){.cell = 0.13});
+    for (int i = 0; i < 2; i++) {
+        balls[i].position[0] += 500000;
+        balls[i].position[1] += 5400000;
+    }
+    mb_mesh far = mesh_of(state, plain(balls, 2), (mb_mesh_desc){.cell = 0.13});
+    assert_same(&near, &far);
+    assert_true(near.origin[1] == 0 && far.origin[0] == 500000 && far.origin[1] == 5400000);
+    mb_mesh_free(&near);
+    mb_mesh_free(&far);
+}
+
+static void carving_leaves_a_cavity_that_faces_inward(void **state) {
+    mb_ball balls[] = {ball_at(0, 0, 0, 2), ball_at(0, 0, 0, 0.5)};
+    balls[1].weight = -8;
+    expect(mesh_of(state, plain(balls, 2), (mb_mesh_desc){.cell = 0.05}), 2,
+           sphere_volume(2) - sphere_volume(1.02), 3e-3);
+    expect(mesh_of(state, plain(&balls[1], 1), (mb_mesh_desc){.cell = 0.05}), 0, 0, 0);
+    expect(mesh_of(state, plain(NULL, 0), (mb_mesh_desc){.cell = 0.05}), 0, 0, 0);
+}
+
+static void small_droplets_can_be_dropped(void **state) {
+    const mb_ball balls[] = {ball_at(-4, 0, 0, 0.3), ball_at(0, 0, 0, 1), ball_at(0, 0, 4, 0.3)};
+    expect(mesh_of(state, plain(balls, 3), (mb_mesh_desc){.cell = 0.1, .min_volume = 0.1}), 3,
+           sphere_volume(1) + 2 * sphere_volume(0.3), 0.02);
+    expect(mesh_of(state, plain(balls, 3), (mb_mesh_desc){.cell = 0.1, .min_volume = 0.12}), 1,
+           sphere_volume(1), 0.01);
+}
+
+enum { LATTICE = 14, LATTICE_BALLS = LATTICE * LATTICE * LATTICE };
+
+static const mb_ball *lattice(double jitter) {
+    static mb_ball balls[LATTICE_BALLS];
+    uint64_t seed = 3;
+    for (int i = 0; i < LATTICE_BALLS; i++) {
+        balls[i] = ball_at(0, 0, 0, 0.5);
+        for (int axis = 0, rest = i; axis < 3; axis++, rest /= LATTICE)
+            balls[i].position[axis] = rest % LATTICE + random_between(&seed, -jitter, jitter);
+    }
+    return balls;
+}
+
+static void a_packed_fluid_is_solid_and_crops_to_a_box(void **state) {
+    const exact shape = plain(lattice(0), LATTICE_BALLS);
+    expect(mesh_of(state, shape, (mb_mesh_desc){.cell = 0.25}), 1, pow(LATTICE, 3), 0.06);
+    const mb_box crop = {{1.1, 2, 3.37}, {9.9, 4, 3.4}};
+    expect(mesh_of(state, shape, (mb_mesh_desc){0.25, .crop = &crop}), 1, 8.8 * 2 * 0.03, 1e-4);
+}
+
+static void densities_weigh_the_balls_as_splashsurf_does(void **state) {
+    static mb_ball weighed[LATTICE_BALLS];
+    const exact fluid = {mb_field_like(MB_LIKE_SPLASHSURF), lattice(0.2), LATTICE_BALLS};
+    for (int i = 0; i < LATTICE_BALLS; i++) {
+        double density = 0;
+        for (int k = MB_MAX(i - 500, 0); k < MB_MIN(i + 500, LATTICE_BALLS); k++) {
+            const double *p = fluid.balls[i].position, *q = fluid.balls[k].position;
+            const double apart =
+                sqrt((p[0] - q[0]) * (p[0] - q[0]) + (p[1] - q[1]) * (p[1] - q[1]) +
+                     (p[2] - q[2]) * (p[2] - q[2]));
+            density += reference_term(&fluid.field, apart, 0.5, 1);
+        }
+        weighed[i] = fluid.balls[i];
+        weighed[i].weight = (float)(1 / density);
+    }
+    const exact shape = {fluid.field, weighed, LATTICE_BALLS};
+    /* The finer grid serves the densities too, and the coarser does not. */
+    for (int coarse = 0; coarse < 2; coarse++) {
+        const double cell = coarse ? 1.1 : 0.375;
+        mb_mesh mesh = mesh_of(state, fluid, (mb_mesh_desc){.cell = cell});
+        assert_int_equal(mesh.piece_count, 1);
+        assert_on_surface(&mesh, &shape, cell);
+        mb_mesh_free(&mesh);
+    }
+}
+
+static void crowded_balls_add_up(void **state) {
+    enum { COUNT = 100000 };
+    mb_ball *balls = test_malloc(COUNT * sizeof *balls);
+    for (int i = 0; i < COUNT; i++) {
+        balls[i] = ball_at(0.1, 0.2, 0.3, 10);
+        balls[i].weight = 1.0F / COUNT;
+    }
+    const mb_ball one = ball_at(0.1, 0.2, 0.3, 10);
+    const exact shape = plain(&one, 1);
+    mb_mesh mesh = mesh_of(state, plain(balls, COUNT), (mb_mesh_desc){.cell = 7});
+    assert_on_surface(&mesh, &shape, 7);
+    mb_mesh_free(&mesh);
+    test_free(balls);
+}
+
+static void colours_blend_in_linear_light(void **state) {
+    mb_ball balls[] = {ball_at(-1, 0, 0, 1), ball_at(1, 0, 0, 1)};
+    balls[0].color = (mb_color){255, 0, 0, 255};
+    balls[1].color = (mb_color){0, 0, 255, 255};
+    const exact shape = plain(balls, 2), red = plain(balls, 1);
+    mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 0.2});
+    for (size_t v = 0; v < mesh.vertex_count; v++) {
+        double point[3];
+        vertex_position(&mesh, v, point);
+        const double share = (excess_at(&red, point) + 1) / (excess_at(&shape, point) + 1);
+        assert_near(mb_linear_from_srgb(mesh.colors[v].red / 255.0), share, 0.01);
+        assert_near(mb_linear_from_srgb(mesh.colors[v].blue / 255.0), 1 - share, 0.01);
+    }
+    mb_mesh_free(&mesh);
+}
+
+static bool cancel_half_way(void *user, double fraction) {
+    assert_true(fraction >= *(double *)user && fraction <= 1);
+    *(double *)user = fraction;
+    return fraction < 0.5;
+}
+
+static void bad_requests_are_refused(void **state) {
+    const mb_ball ball = ball_at(0, 0, 0, 1);
+    mb_scene *scene = make_scene(state, &ball, 1, NULL);
+    const mb_box flat = {{0, 0, 0}, {1, 0, 1}};
+    double fraction = 0;
+    const struct {
+        mb_mesh_desc desc;
+        mb_status status;
+        const char *words;
+    } cases[] = {{{.cell = 0}, MB_ERROR_ARGUMENT, "cell"},
+                 {{.cell = NAN}, MB_ERROR_ARGUMENT, "cell"},
+                 {{.cell = 1, .crop = &flat}, MB_ERROR_ARGUMENT, "along y"},
+                 {{.cell = 1, .min_volume = -1}, MB_ERROR_ARGUMENT, "volume"},
+                 {{.cell = 1e-4}, MB_ERROR_LIMIT, "a cell of 0.0005"},
+                 {{.cell = 1e-12}, MB_ERROR_LIMIT, "a cell of 0.0005"},
+                 {{.cell = 0.1, .progress = cancel_half_way, .user = &fraction},
+                  MB_ERROR_CANCELLED,
+                  "cancel"}};
+    for (size_t i = 0; i < MB_LENGTH(cases); i++) {
+        mb_mesh mesh;
+        mb_error error;
+        assert_int_equal(mb_scene_mesh(scene, &cases[i].desc, &mesh, &error), cases[i].status);
+        if (!strstr(error.message, cases[i].words)) fail_msg("%s", error.message);
+        assert_null(mesh.positions);
+    }
+    mb_scene_destroy(scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {device_test(far_balls_stay_round_and_cost_little),
+                                       device_test(every_kernel_gives_the_exact_surface),
+                                       device_test(any_cell_and_crop_give_a_closed_mesh),
+                                       device_test(a_sphere_through_grid_points_has_its_volume),
+                                       device_test(a_ring_has_one_handle),
+                                       device_test(slabs_give_the_mesh_of_one_piece),
+                                       device_test(far_from_the_origin_the_mesh_is_the_same),
+                                       device_test(carving_leaves_a_cavity_that_faces_inward),
+                                       device_test(small_droplets_can_be_dropped),
+                                       device_test(a_packed_fluid_is_solid_and_crops_to_a_box),
+                                       device_test(densities_weigh_the_balls_as_splashsurf_does),
+                                       device_test(crowded_balls_add_up),
+                                       device_test(colours_blend_in_linear_light),
+                                       device_test(bad_requests_are_refused)};
+    return run_device_tests(tests);
+}
