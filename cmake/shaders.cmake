@@ -19,11 +19,7 @@ function(mb_embed_shaders target)
     get_filename_component(name ${shader} NAME)
     if(name MATCHES "\\.comp$")
       mb_compile_shader(${target} ${shader} ${folder}/${name}.texels -mfmt=num)
-      set(blocks -DSTORAGE_BUFFERS)
-      if(shader MATCHES "/shaders/(mesh|density)") # SCAFFOLD
-        set(blocks "")
-      endif()
-      mb_compile_shader(${target} ${shader} ${folder}/${name}.blocks -mfmt=num ${blocks})
+      mb_compile_shader(${target} ${shader} ${folder}/${name}.blocks -mfmt=num -DSTORAGE_BUFFERS)
       file(CONFIGURE OUTPUT ${folder}/${name}.inc
            CONTENT "{\n#include \"${name}.texels\"\n,\n#include \"${name}.blocks\"\n}\n")
     else()

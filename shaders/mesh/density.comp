@@ -5,10 +5,10 @@
 
 #include "walk.glsl"
 
-layout(binding = 8) uniform utextureBuffer pairs;
-layout(binding = 9, r32f) uniform imageBuffer look_floats;
-layout(binding = 10, rgba32f) uniform imageBuffer densities; // kept from round to round
-layout(binding = 11, rgba32ui) uniform writeonly uimageBuffer round_groups;
+READS(8, uvec2, pairs);
+WRITES(9, float, look_floats);
+WRITES(10, vec4, densities); // kept from round to round
+WRITES(11, uvec4, round_groups);
 
 vec3 centres[DENSITY_BALLS];
 bvec4 joins; // whether each takes part in this walk
@@ -35,7 +35,7 @@ void main() {
     density = push.round > 0 ? imageLoad(densities, invocation_index()) : vec4(0);
     bvec4 waiting = lessThan(slots, ivec4(filed));
     bool finished = true;
-    do {
+    while (any(waiting)) {
         vec3 leader = waiting.x ? centres[0] : waiting.y ? centres[1]
                     : waiting.z ? centres[2] : centres[3];
         vec3 low = leader, high = leader;
@@ -47,7 +47,8 @@ void main() {
         }
         finished = walk_box(low, high, 1.0, push.levels, push.round * DENSITY_BUDGET,
                             DENSITY_BUDGET, 16, false) && finished;
-    } while (any(waiting));
+        if (!any(waiting)) break;
+    }
 
     imageStore(densities, invocation_index(), density);
     if (!finished) imageStore(round_groups, push.round + 1, uvec4(gl_NumWorkGroups, 0));

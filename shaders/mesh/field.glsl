@@ -1,12 +1,11 @@
-// What the passes that sum the field for a mesh share: bindings 0 to 8, 10 and 11. Binding 9 takes
-// the results. A dispatch that runs out of budget says so, and the host repeats it with RESUMES.
+// What the passes that sum the field for a mesh share: bindings 0 to 7, 10 and 11. Their items and
+// results are 8 and 9. A dispatch that runs out of budget says so, and the host repeats it with RESUMES.
 #include "keys.glsl"
 #include "walk.glsl"
 
-layout(binding = 8) uniform utextureBuffer items;
 layout(binding = 10) uniform MeshBlock { MeshInfo mesh_block; };
 // Texel 0 is set while work is left. The sums follow, where they are kept.
-layout(binding = 11, rgba32ui) uniform uimageBuffer progress;
+WRITES(11, uvec4, progress);
 
 MeshInfo mesh;
 WalkPush push;

@@ -5,7 +5,8 @@
 
 #include "field.glsl"
 
-layout(binding = 9, r32ui) uniform writeonly uimageBuffer kept_children;
+READS(8, uvec2, items);
+WRITES(9, uint, kept_children);
 
 const int BUDGET = 16384;
 

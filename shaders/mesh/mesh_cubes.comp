@@ -7,15 +7,15 @@
 
 layout(constant_id = 0) const bool LISTS = false;
 
-layout(binding = 1) uniform utextureBuffer signs;
-layout(binding = 2) uniform utextureBuffer cube_table;
-layout(binding = 3) uniform utextureBuffer brick_keys;
-layout(binding = 4, r32ui) uniform uimageBuffer vertex_starts;
-layout(binding = 5, r32ui) uniform uimageBuffer triangle_starts;
+READS(1, uint, signs);
+READS(2, uint, cube_table);
+READS(3, uvec2, brick_keys);
+WRITES(4, uint, vertex_starts);
+WRITES(5, uint, triangle_starts);
 // Counting gives each word's crossed edges, and the vertices and triangles of runs of bricks.
 // Listing gives each vertex's point and axis, and each triangle's word and edges.
-layout(binding = 6, rgba32ui) uniform writeonly uimageBuffer edges_or_vertices;
-layout(binding = 7, r32ui) uniform uimageBuffer tallies_or_triangles;
+WRITES(6, uvec4, edges_or_vertices);
+WRITES(7, uint, tallies_or_triangles);
 
 // For each corner of the cubes: whether it is inside, and whether it has been evaluated at all.
 uvec2 corners[8];
@@ -58,10 +58,11 @@ int table_row(uint cubes) {
 
 void count(int word, uvec3 edges, uint cubes) {
     uint triangles = 0u;
-    do {
+    while (cubes != 0u) {
         triangles += texelFetch(cube_table, table_row(cubes) + CUBE_ROW - 1).x;
         cubes &= cubes - 1u;
-    } while (cubes != 0u);
+        if (cubes == 0u) break;
+    }
     ivec3 counts = bitCount(edges);
     uint vertices = uint(counts.x + counts.y + counts.z);
     imageStore(vertex_starts, word, uvec4(vertices));

@@ -7,9 +7,9 @@
 layout(constant_id = 2) const bool SORTED = false;
 layout(constant_id = 3) const bool HAS_EXTRAS = true;
 
-layout(binding = 5, rg32ui) uniform uimageBuffer pairs;
-layout(binding = 6, rgba32f) uniform writeonly imageBuffer places;
-layout(binding = 7, rgba32ui) uniform writeonly uimageBuffer extras;
+WRITES(5, uvec2, pairs);
+WRITES(6, vec4, places);
+WRITES(7, uvec4, extras);
 
 void main() {
     load_grid();

@@ -6,8 +6,8 @@
 #include "keys.glsl"
 #include "walk.glsl"
 
-layout(binding = 8, rg32ui) uniform writeonly uimageBuffer seeds;
-layout(binding = 9, r32ui) uniform uimageBuffer seed_count;
+WRITES(8, uvec2, seeds);
+WRITES(9, uint, seed_count);
 
 void visit(Ball ball) {}
 

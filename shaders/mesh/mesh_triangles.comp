@@ -4,10 +4,10 @@
 
 #include "words.glsl"
 
-layout(binding = 1) uniform utextureBuffer triangles;
-layout(binding = 2) uniform utextureBuffer crossed_edges;
-layout(binding = 3) uniform utextureBuffer vertex_starts;
-layout(binding = 4, r32ui) uniform writeonly uimageBuffer indices;
+READS(1, uvec2, triangles);
+READS(2, uvec4, crossed_edges);
+READS(3, uint, vertex_starts);
+WRITES(4, uint, indices);
 
 // A word's vertices are in the order of their axes, and then of their bits.
 int vertex_on(int word, ivec3 cube, int edge) {

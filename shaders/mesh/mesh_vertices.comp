@@ -11,8 +11,9 @@
 
 layout(constant_id = 3) const bool COLOURED = true;
 
+READS(8, uvec4, items);
 // All positions, then all normals, then all colours.
-layout(binding = 9, r32ui) uniform writeonly uimageBuffer vertices;
+WRITES(9, uint, vertices);
 
 const int BUDGET = RESUMES ? 24576 : 2048;
 const int MAX_HALVINGS = 9;

@@ -4,9 +4,9 @@
 // Whether a sum may carry on from the last dispatch.
 layout(constant_id = 2) const bool RESUMES = false;
 
-layout(binding = 5) uniform utextureBuffer cell_starts;
-layout(binding = 6) uniform textureBuffer places;  // centre, amplitude
-layout(binding = 7) uniform utextureBuffer extras; // 1 / support^2, its offset's q2, colour, level
+READS(5, uint, cell_starts);
+READS(6, vec4, places);  // centre, amplitude
+READS(7, uvec4, extras); // 1 / support^2, its offset's q2, colour, level
 layout(push_constant) uniform Push { WalkPush push_block; };
 
 // Adds amplitude * kernel_value(scale * distance^2 + base) to F.
@@ -58,6 +58,10 @@ bool needs_row(Walk walk) {
            (!ends_level(walk) || walk.levels != 0u);
 }
 
+bool has_balls(Walk walk) {
+    return walk.at < walk.end || needs_row(walk);
+}
+
 void take_stretch(inout Walk walk, int first, int end) {
     int skipped = RESUMES ? min(walk.skip, end - first) : 0;
     walk.skip -= skipped;
@@ -104,14 +108,17 @@ bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budge
                      filed_count(), skip, budget);
     begin_level(walk);
     if (ENDLESS) take_stretch(walk, 0, walk.filed);
-    // Mesa 22 lets lanes that have left a loop go on changing its results, unless a branch in the
-    // loop yields those. So each body is under its loop's condition.
-    do {
-        do if (needs_row(walk)) next_row(walk);
-        while (needs_row(walk));
+    while (has_balls(walk)) {
+        while (needs_row(walk)) {
+            next_row(walk);
+            if (!needs_row(walk)) break;
+        }
         int stop = min(walk.at + stride, walk.end);
-        do if (walk.at < stop) visit(take_ball(walk, wants_colour));
-        while (stride > 1 && walk.at < stop);
-    } while (walk.at < walk.end || needs_row(walk));
+        while (walk.at < stop) {
+            visit(take_ball(walk, wants_colour));
+            if (stride == 1 || walk.at >= stop) break;
+        }
+        if (!has_balls(walk)) break;
+    }
     return walk.budget >= 0;
 }

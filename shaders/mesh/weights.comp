@@ -2,7 +2,7 @@
 #version 450
 #include "dispatch.glsl"
 
-layout(binding = 0, rgba32ui) uniform uimageBuffer looks;
+WRITES(0, uvec4, looks);
 layout(push_constant) uniform Push { int count; };
 
 void main() {

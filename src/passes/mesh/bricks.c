@@ -15,6 +15,9 @@ static const uint32_t seeds_code[] =
 static const uint32_t bounds_code[] =
 #include "mesh_bounds.comp.inc"
     ;
+static const uint32_t sieve_code[] =
+#include "mesh_sieve.comp.inc"
+    ;
 static const uint32_t signs_code[] =
 #include "mesh_signs.comp.inc"
     ;
@@ -122,22 +125,49 @@ static uint8_t contents_of(const uint32_t *words) {
     return (some ? MB_HAS_INSIDE : 0) | (~all ? MB_HAS_OUTSIDE : 0);
 }
 
+static bool sieve_can_prove(const mb_balls *balls) {
+    const mb_kernel kernel = balls->falloff.kernel;
+    const bool is_convex = kernel != MB_KERNEL_SPRITE && kernel != MB_KERNEL_TABLE;
+    return is_convex && kernel != MB_KERNEL_INVERSE_SQUARE && balls->traits.min_weight >= 0;
+}
+
+static void record_empty_list(mb_batch *batch, const void *job) {
+    const mb_mesher *mesher = job;
+    mb_batch_fill(batch, &mesher->results, 0, 2 * sizeof(uint32_t), 0);
+}
+
+static mb_status sum_signs(mb_mesher *mesher) {
+    const int blocks = (int)mesher->bricks.count * BRICK_BLOCKS;
+    mb_field_sums sums = {.shader = MB_SHADER(sieve_code),
+                          .option = sieve_can_prove(mesher->balls),
+                          .items = mb_reads(&mesher->keys, MB_UVEC2),
+                          .results = &mesher->signs,
+                          .list = &mesher->results,
+                          .push = {.total = blocks, .levels = mesher->levels}};
+    MB_TRY(mb_mesher_reserve(mesher, &mesher->results, ((size_t)blocks + 2) * sizeof(uint32_t)));
+    MB_TRY(mb_gpu_run(mesher->gpu, record_empty_list, mesher, NULL, mesher->error));
+    MB_TRY(mb_mesher_sum(mesher, &sums, 0, 3 * (uint64_t)blocks));
+    MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, 2 * sizeof(uint32_t)));
+    const int *counts = mesher->transfer.mapped;
+    const int busy = counts[0], bare = counts[1];
+
+    sums.shader = MB_SHADER(signs_code);
+    sums.option = false;
+    sums.saved_texels = 16;
+    sums.push.total = busy;
+    MB_TRY(mb_mesher_sum(mesher, &sums, (uint64_t)blocks, 3 * (uint64_t)blocks));
+    sums.push.first = blocks - bare;
+    sums.push.total = blocks;
+    return mb_mesher_sum(mesher, &sums, 2 * (uint64_t)blocks, 3 * (uint64_t)blocks);
+}
+
 mb_status mb_mesher_find_signs(mb_mesher *mesher) {
     const size_t count = mesher->bricks.count;
     const size_t brick_bytes = BRICK_WORDS * sizeof(uint32_t);
-    const mb_balls *balls = mesher->balls;
-    const mb_field_sums sums = {
-        .shader = MB_SHADER(signs_code),
-        .option =
-            balls->traits.min_weight >= 0 && balls->falloff.kernel != MB_KERNEL_INVERSE_SQUARE,
-        .saved_texels = 16,
-        .items = mb_reads(&mesher->keys, MB_UVEC2),
-        .results = &mesher->signs,
-        .push = {.total = (int)count * BRICK_BLOCKS, .levels = mesher->levels}};
     mesher->contents = malloc(count + 1);
     if (!mesher->contents) return MB_FAIL_MEMORY(mesher->error);
     MB_TRY(mb_mesher_reserve(mesher, &mesher->signs, count * brick_bytes));
-    MB_TRY(mb_mesher_sum(mesher, &sums, 0, count * BRICK_BLOCKS));
+    MB_TRY(sum_signs(mesher));
     for (size_t first = 0; first < count; first += BRICKS_A_DOWNLOAD) {
         const size_t part = MB_MIN(count - first, BRICKS_A_DOWNLOAD);
         MB_TRY(mb_mesher_download(mesher, &mesher->signs, first * brick_bytes, part * brick_bytes));

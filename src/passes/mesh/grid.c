@@ -66,9 +66,8 @@ void mb_grid_record(mb_batch *batch, mb_grid *grid, const mb_balls *balls, mb_so
 
     record_filing(batch, grid, balls, &sort->pairs[0], false);
     /* The balls that are left out get the key after the last. */
-    grid->order = mb_sort_record(batch, sort, balls->count, keys);
+    grid->order = mb_sort_record_cells(batch, sort, balls->count, keys, &grid->starts);
     grid->spare = &sort->pairs[grid->order == &sort->pairs[0]];
-    mb_sort_record_starts(batch, grid->order, balls->count, keys, &grid->starts);
     mb_grid_record_places(batch, grid, balls);
 }
 

@@ -59,10 +59,10 @@ static void record_round(mb_batch *batch, const void *job) {
         batch,
         &(mb_dispatch){.shader = sums->shader,
                        .constants = {mesher->balls->falloff.kernel, mesher->grid.varied,
-                                     mesher->crowded, sums->option},
+                                     mesher->crowded && saved, sums->option},
                        .bindings = {MB_WALK_BINDINGS(mesher->balls, &mesher->grid), sums->items,
                                     mb_writes(sums->results, MB_UINT), mb_uniform(&mesher->info),
-                                    mb_writes(&mesher->progress, MB_UVEC4)},
+                                    mb_writes(&mesher->progress, MB_UVEC4), mb_writes(sums->list, MB_UINT)},
                        MB_PUSH(round->push),
                        .groups = mb_divide_up((uint64_t)round->push.count, GROUP_SIZE)});
     mb_batch_copy(batch, &mesher->progress, &mesher->unfinished,

@@ -64,9 +64,10 @@ void mb_mesher_release(mb_mesher *mesher);
 typedef struct mb_field_sums {
     mb_shader shader;
     bool option; /* its constant 3 */
-    uint32_t saved_texels;
+    uint32_t saved_texels; /* an item, between dispatches; 0 if it always finishes in one */
     mb_binding items;
     const mb_buffer *results;
+    const mb_buffer *list; /* its binding 12, if it has one */
     WalkPush push;
 } mb_field_sums;
 
