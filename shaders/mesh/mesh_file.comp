@@ -16,7 +16,8 @@ void main() {
     int slot = invocation_index();
     int index = SORTED ? int(imageLoad(pairs, min(slot, scene.count - 1)).y) : slot;
     Shape shape = load_shape(index);
-    precise vec3 centre = shape.centre * grid.shift.w + grid.shift.xyz;
+    // The clamp also keeps a compiler from merging this into the key, which would round otherwise.
+    vec3 centre = clamp(fma(shape.centre, grid.shift.www, grid.shift.xyz), -1e18, 1e18);
     float support = clamp(shape.support * grid.shift.w, 1e-6, grid.max_support);
     float needed = (support + grid.margin) * (2.0 / BRICK_SIDE);
     int level = clamp((floatBitsToInt(needed) >> 23) - 126, grid.min_level, grid.max_level);
