@@ -23,6 +23,11 @@ function(mb_add_tests folder)
   endforeach()
 endfunction()
 
+add_executable(bench_copy bench/copy.c)
+mb_configure_target(bench_copy)
+set_target_properties(bench_copy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(bench_copy PRIVATE metaballs_objects)
+
 mb_add_tests(unit metaballs_objects)
 # The files in gpu/ that are not tests serve them all.
 file(GLOB fixtures CONFIGURE_DEPENDS gpu/*.c)

@@ -85,7 +85,7 @@ vec4 falloffs_at(vec4 dx2, float dy2, Form form) {
     if (TINT) {
         vec4 q2 = dx2 * form.size + (dy2 * form.size + lift);
         vec4 window = max(1.0 - q2, 0.0);
-        return window * window / (TINT_REACH * TINT_REACH * q2 + 1e-3);
+        return window * window / (TINT_REACH * TINT_REACH * q2 + 0.15);
     }
     vec4 shares = ENDLESS ? dx2 : dx2 * form.size;
     float row = kernel_row(kernel, ENDLESS ? dy2 + form.size : dy2 * form.size + lift);

@@ -94,3 +94,14 @@ def check(name: str, holds: bool, detail: str = "") -> None:
     note(name, f"{detail} {'right' if holds else 'WRONG'}".strip())
     if not holds:
         failures.append(name)
+
+
+def test_programs(*targets: str) -> Path:
+    """Builds C programs of the tests, without sanitizers, and returns their folder."""
+    if ready := os.environ.get("METABALLS_TEST_PROGRAMS"):
+        return Path(ready)
+    tree = ROOT / "build" / "tests"
+    options = ["-GNinja", "-DMETABALLS_TESTS=ON", "-DMETABALLS_PROGRAM=OFF"]
+    run_command(["cmake", "-S", ROOT, "-B", tree, *options])
+    run_command(["cmake", "--build", tree, "--target", *targets])
+    return tree / "tests"
