@@ -16,7 +16,7 @@ struct Stretch {
 };
 
 // Each entry is a run of nodes that are balls or empty: the first, and the base-2 log of how many.
-const int LIST_CAPACITY = 96;
+const int LIST_CAPACITY = ENDLESS ? 192 : 96;
 int list[LIST_CAPACITY];
 int list_size; // one past the capacity if they did not fit
 

@@ -1,6 +1,6 @@
 // Traces up to 16 neighbouring rays in one invocation, so that they share their walks over the tree.
 //
-// The includer sets the variables below and defines the four functions below.
+// The includer sets the variables below and defines the functions below.
 #include "rays/walk.glsl"
 #include "rays/beam.glsl"
 #include "rays/far_field.glsl"
@@ -22,6 +22,7 @@ uint flags;
 
 vec3 direction_of(int ray);
 bool casts_shadows();
+float laxity(int stretch); // how many times the usual error the far field may have
 void save_progress(int ray, float distance, float length);
 void finish(int ray, float distance, Surface surface);
 
@@ -73,7 +74,7 @@ int march(int rays, Beam beam, Stretch stretch) {
     float length = resumed_length > 0.0 ? resumed_length : NO_SURFACE;
     resumed_length = 0.0;
     // A ray to the light starts on the surface, which must not stop it.
-    float level = casts_shadows() ? 1.01 : 1.0;
+    float level = casts_shadows() ? (ENDLESS ? 1.03 : 1.01) : 1.0;
     while (rays != 0) {
         int ray = lowest_bit(rays);
         vec3 origin = origin_of(ray), direction = direction_of(ray);
@@ -128,28 +129,30 @@ void finish_rays(int rays, bool hit) {
 // A list that overflows is tried again: first with a shorter stretch and fewer rays, then with whole
 // nodes for entries, which in the end always fits.
 void trace() {
-    int crowding = 0;
-    float stride = 0.25; // of an endless kernel's stretch, as a share of the way through the scene
+    int crowding = 0, stretches = 0;
+    float stride = 0.1; // of an endless kernel's stretch, as a share of the way through the scene
     work = 0;
     while (unfinished != 0) {
         Beam beam;
-        float tightness = crowding < 4 ? 1.0 / float(1 << crowding) : 0.0;
+        // An endless kernel first tries shorter strides alone.
+        int steps = ENDLESS ? max(crowding - 3, 0) : crowding;
+        float tightness = steps < 4 ? 1.0 / float(1 << steps) : 0.0;
         int rays = form_beam(DIRECT ? 1.0 : tightness, beam);
-        int list_level = DIRECT ? frame.top_level : max(2 * (crowding - 3), 0);
+        int list_level = DIRECT ? frame.top_level : max(2 * (steps - 3), 0);
         float least_length = 1e-5 * (length(beam.origin) + distances[lowest_bit(rays)]);
         list_size = 0;
         Stretch stretch;
         if (ENDLESS) {
-            stretch = gather_endless(beam, stride, least_length, list_level);
+            stretch = gather_endless(beam, stride, least_length, list_level, laxity(stretches++));
         } else {
             stretch = gather_supports(beam, 2.0 * max(tightness, 0.25), least_length, list_level);
         }
 
         bool fits = list_size <= LIST_CAPACITY, escapes = fits && stretch.first == NO_SURFACE;
-        bool is_short = list_size < LIST_CAPACITY / 8;
-        if (ENDLESS) stride *= list_size > LIST_CAPACITY / 3 ? (crowding < 4 ? 0.5 : 1.0) : is_short ? 2.0 : 1.0;
-        stride = min(stride, 0.5);
-        crowding = fits ? max(crowding - int(is_short), 0) : crowding + 1;
+        bool is_short = list_size < (ENDLESS ? 24 : 12);
+        if (ENDLESS) stride *= list_size > 56 ? 0.6 : is_short ? 1.7 : 1.0;
+        stride = DIRECT ? 0.5 : clamp(stride, 1e-4, 0.5);
+        crowding = fits ? max(crowding - int(is_short || ENDLESS), 0) : crowding + 1;
         flags |= stretch.has_specks ? RAY_PASSED_SPECKS : 0;
         int done = escapes ? rays : 0;
         if (fits && !escapes) done = march(rays, beam, stretch);

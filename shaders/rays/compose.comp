@@ -32,8 +32,10 @@ vec2 light_reaching(Seen seen) {
 }
 
 // A bit for each of the pixel's 16 points that should get a ray: all where the background shows,
-// four where one surface hides another or bends sharply, and otherwise none.
-uint edge_rays(Seen seen) {
+// four where one surface hides another or bends sharply, and otherwise none. They start a little
+// before the nearest surface that a neighbour shows, unless there are specks to find.
+uint edge_rays(Seen seen, out float start) {
+    float nearest = seen.distance;
     bool silhouette = (seen.flags & RAY_PASSED_SPECKS) != 0 && !seen.hits, crease = false;
     int tap = 0;
     do {
@@ -41,10 +43,13 @@ uint edge_rays(Seen seen) {
         uvec4 other = texelFetch(camera_rays, pixel_index(pixel));
         float distance = uintBitsToFloat(other.x);
         silhouette = silhouette || distance < NO_SURFACE != seen.hits;
+        nearest = min(nearest, distance);
         bool beside = (tap & 1) != 0;
         crease = crease || beside && (abs(dot(apart(seen, pixel, distance), seen.normal)) > 1.0 ||
                                       dot(unpack_normal(other.y), seen.normal) < 0.8);
     } while (++tap < 9);
+    bool from_eye = (seen.flags & (RAY_PASSED_SPECKS | RAY_INSIDE)) != 0 || nearest == NO_SURFACE;
+    start = from_eye ? 0.0 : nearest * max(1.0 - 16.0 * frame.pixel_angle, 0.0);
     return silhouette ? 0xffff : crease && seen.hits && STYLE != STYLE_MASK ? 0x8442 : 0;
 }
 
@@ -58,9 +63,10 @@ void main() {
         imageStore(pixels, canvas_index(seen.pixel), uvec4(finished_pixel(seen.hits ? colour : vec3(0), float(seen.hits))));
     if (!ANTIALIAS) return;
 
-    uint rays = shows ? edge_rays(seen) : 0;
+    float start;
+    uint rays = edge_rays(seen, start) & (shows ? ~0u : 0u);
     if (!seen.exists) return;
     imageStore(lights, invocation_index(), uvec4(packUnorm2x16(reaches)));
     imageStore(edges, invocation_index(), uvec4(rays != 0));
-    imageStore(edge_states, invocation_index(), uvec4(0, 0, 0, rays << 16 | rays));
+    if (rays != 0) imageStore(edge_states, invocation_index(), uvec4(0, 0, floatBitsToUint(start), rays << 16 | rays));
 }

@@ -40,15 +40,17 @@ void add_to_far_field(Source source) {
 
 // Whether the errors of grouping and of the polynomial are small: beside the group's own term, or
 // beside the threshold.
-bool is_far(Source source, float width) {
+bool is_far(Source source, float width, float laxity) {
     Group group = source.group;
     vec3 apart = far.middle - source.centre;
     float distance2 = dot(apart, apart) + squared(group.offset), radius = source.radius;
-    float gap = sqrt(distance2) - 0.5 * (radius + far.half_length);
-    float error = (grouping_error(source) + 4.0 * cubed(width) + squared(squared(far.half_length)) / gap) / cubed(gap);
+    float gap = sqrt(distance2) - 0.5 * (radius + far.half_length + width);
+    float across = width * (6.0 * squared(width) + 4.0 * source.variance);
+    float along = 2.0 * squared(squared(far.half_length)) / gap;
+    float error = (0.8 * grouping_error(source) + across + along) / cubed(gap);
     float clearance = radius + far.half_length + width;
-    return group.mass != 0.0 && distance2 > squared(clearance + max(clearance, COLOUR_REACH * group.support)) &&
-           error < max(3e-4, 4e-5 * distance2 / abs(group.mass));
+    return group.mass != 0.0 && distance2 > squared(clearance + max(0.3 * clearance, COLOUR_REACH * group.support)) &&
+           error < laxity * max(3e-4, 3e-5 * distance2 / abs(group.mass));
 }
 
 // The part of the beam that lies in a sphere outside of which the sum cannot reach the threshold,
@@ -65,7 +67,7 @@ vec3 within_reach(Beam beam) {
 }
 
 // Lists the near balls and sums the rest, over a stretch that is `stride` of that diameter.
-Stretch gather_endless(Beam beam, float stride, float least_length, int list_level) {
+Stretch gather_endless(Beam beam, float stride, float least_length, int list_level, float laxity) {
     vec3 reach = within_reach(beam);
     float length = max(stride * reach.z, least_length);
     // A stretch shorter than its width would list no fewer balls.
@@ -84,7 +86,7 @@ Stretch gather_endless(Beam beam, float stride, float least_length, int list_lev
     while (goes_on) {
         int node = node_at(frame.count, walk);
         Source source = load_source(frame.count, node);
-        bool summed = !DIRECT && is_far(source, width);
+        bool summed = !DIRECT && is_far(source, width, laxity);
         bool near = !summed && !is_empty(source.bounds);
         bool listed = near && (is_ball(source.bounds) || walk.level <= list_level);
         if (summed) add_to_far_field(source);

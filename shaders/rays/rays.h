@@ -57,7 +57,7 @@ SHARED_STRUCT(RayFrame) {
 SHARED_STRUCT(TracePush) {
     int kind;
     int side_bits; /* a job is a square of 2^side_bits pixels */
-    int resumes;
+    int round;
     int next_slot; /* where to ask for another round, and with how many groups */
     int next_groups;
     int max_row; /* of groups */

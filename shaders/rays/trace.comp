@@ -21,6 +21,10 @@ bool casts_shadows() {
     return push.kind == RAYS_TO_LIGHT;
 }
 
+float laxity(int stretch) {
+    return casts_shadows() ? 100.0 : 1.0;
+}
+
 vec3 direction_of(int ray) {
     ivec2 pixel = pixel_of(ray);
     vec2 place = vec2(pixel) + 0.5, on_light = 2.0 * interleaved_point(pixel) - 1.0;
@@ -62,10 +66,10 @@ void start_ray(int ray) {
     bool exists = pixel.x < frame.size.x && pixel.y < frame.first_row + frame.rows;
     uvec4 fresh = start_shadow_ray(ray);
     // On a software driver, reading fresh memory before writing it doubles the cost of its pages.
-    uvec4 saved = imageLoad(ray_states, push.resumes != 0 ? pixel_index(pixel) : 0);
-    uvec4 state = push.resumes != 0 ? saved : casts_shadows() ? fresh : uvec4(0);
+    uvec4 saved = imageLoad(ray_states, push.round != 0 ? pixel_index(pixel) : 0);
+    uvec4 state = push.round != 0 ? saved : casts_shadows() ? fresh : uvec4(0);
     distances[ray] = uintBitsToFloat(state.x);
-    if (exists && push.resumes == 0) imageStore(ray_states, pixel_index(pixel), state);
+    if (exists && push.round == 0) imageStore(ray_states, pixel_index(pixel), state);
     if (!exists || (state.w & RAY_FINISHED) != 0) return;
     if (unfinished == 0) resumed_length = uintBitsToFloat(state.y);
     if ((state.w & RAY_INSIDE) != 0) side = -1.0;

@@ -36,6 +36,11 @@ bool casts_shadows() {
     return false;
 }
 
+// The edge that marked the pixel lies just ahead. What is behind it only tints the pixel.
+float laxity(int stretch) {
+    return stretch < 2 ? 1.0 : 100.0;
+}
+
 void save_progress(int ray, float distance, float length) {
     if (ray != lowest_bit(unfinished)) return;
     imageStore(edge_states, pixel_index(pixel),
@@ -93,10 +98,11 @@ void main() {
     uvec4 state = imageLoad(edge_states, index);
     sum = ivec4(state.x & 0xffff, state.x >> 16, state.y & 0xffff, state.y >> 16);
     all_rays = int(state.w >> 16);
-    unfinished = edge < edge_count && push.resumes != 0 ? int(state.w & 0xffff) : 0;
+    unfinished = edge < edge_count && push.round != 0 ? int(state.w & 0xffff) : 0;
     side = int(state.z) < 0 ? -1.0 : 1.0, resumed_length = 0.0, flags = 0;
+    bool is_fresh = push.round == 1;
     [[unroll]] for (int ray = 0; ray < MAX_RAYS; ray++)
-        distances[ray] = ray == lowest_bit(unfinished) ? abs(uintBitsToFloat(state.z)) : 0.0;
+        distances[ray] = is_fresh || ray == lowest_bit(unfinished) ? abs(uintBitsToFloat(state.z)) : 0.0;
 
     if (unfinished != 0) {
         trace();
@@ -105,5 +111,5 @@ void main() {
         if (unfinished == 0) imageStore(pixels, canvas_index(pixel), uvec4(finished_pixel(root * root, coverage)));
     }
     // The first round only sizes the second.
-    if (unfinished != 0 || push.resumes == 0 && edge == 0) ask_for_round(groups);
+    if (unfinished != 0 || push.round == 0 && edge == 0) ask_for_round(groups);
 }

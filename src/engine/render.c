@@ -24,8 +24,7 @@ static frame whole_frame(mb_scene *scene, const mb_picture *picture) {
                    .canvas = {.picture = picture,
                               .row_count = picture->height,
                               .pitch = whole_tiles(picture->width),
-                              .pixels = &scene->pixels},
-                   .effort = MB_EFFORT_RECORDED};
+                              .pixels = &scene->pixels}};
 }
 
 static VkDeviceSize canvas_bytes(const mb_canvas *canvas) {
@@ -69,7 +68,7 @@ static mb_status fail_unfinished(const char *frame_name, mb_error *error) {
 /* Draws the frame again, with more effort, for as long as rays are left unfinished. */
 static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timing,
                            mb_error *error) {
-    static const mb_effort efforts[] = {MB_EFFORT_FIRST_TRY, MB_EFFORT_HIGH, MB_EFFORT_UTMOST};
+    static const mb_effort efforts[] = {MB_EFFORT_USUAL, MB_EFFORT_HIGH, MB_EFFORT_UTMOST};
     for (size_t i = 0; i < MB_LENGTH(efforts); i++) {
         drawn.effort = efforts[i];
         const mb_work work = work_of(&drawn, i == 0 ? motion : NULL);

@@ -23,16 +23,10 @@ static const uint32_t depth_code[] =
 
 enum {
     MAX_ROUNDS = 1024,
-    SHARED_ROUNDS = 2, /* after these, each ray gets an invocation of its own */
-    SLOT_WORDS = 4,    /* for a round's three group counts */
-    GAVE_UP_SLOT = 0,  /* where the last round asks for one more */
-    GROUP_SIDE = 8     /* in jobs */
+    SLOT_WORDS = 4,   /* for a round's three group counts */
+    GAVE_UP_SLOT = 0, /* where the last round asks for one more */
+    GROUP_SIDE = 8    /* in jobs */
 };
-
-static const int round_counts[] = {[MB_EFFORT_FIRST_TRY] = 4,
-                                   [MB_EFFORT_RECORDED] = 8,
-                                   [MB_EFFORT_HIGH] = 96,
-                                   [MB_EFFORT_UTMOST] = MAX_ROUNDS};
 
 typedef struct job {
     mb_batch *batch;
@@ -44,17 +38,27 @@ typedef struct job {
     uint32_t pixels; /* that are traced */
 } job;
 
+/* After these rounds, each ray gets an invocation of its own. A GPU does more work in each. */
+static int shared_rounds(const job *j) {
+    return j->batch->gpu->is_processor ? 8 : 2;
+}
+
+static int round_count(const job *j) {
+    if (j->effort == MB_EFFORT_USUAL) return shared_rounds(j) + 3;
+    return j->effort == MB_EFFORT_HIGH ? MAX_ROUNDS / 8 : MAX_ROUNDS;
+}
+
 /* The software driver caps an invocation's loop turns, and one pass over a ray's balls must fit.
  * Longer turns take longer to compile, so they are used only where they are needed. */
 static uint32_t balls_a_turn(const job *j, int round) {
     const bool is_direct = j->canvas->picture->method == MB_METHOD_DIRECT;
-    if (!j->batch->gpu->is_processor || round < SHARED_ROUNDS) return 1;
-    if (j->effort < (is_direct ? MB_EFFORT_RECORDED : MB_EFFORT_HIGH)) return 1;
+    if (!j->batch->gpu->is_processor || round < shared_rounds(j)) return 1;
+    if (j->effort == MB_EFFORT_USUAL && !is_direct) return 1;
     return j->balls->capacity > 1 << 18 ? 32 : j->balls->capacity > 1 << 13 ? 8 : 1;
 }
 
 static int side_bits(const job *j, int round) {
-    return round >= SHARED_ROUNDS ? 0 : j->batch->gpu->is_processor ? 2 : 1;
+    return round >= shared_rounds(j) ? 0 : j->batch->gpu->is_processor ? 2 : 1;
 }
 
 static uint32_t trace_groups(const job *j, int round) {
@@ -76,14 +80,14 @@ static mb_dispatch tracer(const job *j, mb_shader shader, const mb_buffer *state
 
 /* The first round has the dispatch's groups, and each later one those that the last asked for. */
 static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
-    const int count = round_counts[j->effort];
+    const int count = round_count(j);
     const mb_buffer *rounds = &j->pass->rounds;
     mb_batch_fill(j->batch, rounds, SLOT_WORDS * 4, (VkDeviceSize)count * SLOT_WORDS * 4, 0);
     for (int round = 0; round < count; round++) {
         const TracePush push = {
             .kind = kind,
             .side_bits = side_bits(j, round),
-            .resumes = round > 0,
+            .round = round,
             .next_slot = round + 1 < count ? (round + 1) * SLOT_WORDS : GAVE_UP_SLOT,
             .next_groups = (int)trace_groups(j, round + 1),
             .max_row = (int)MB_MIN(j->batch->gpu->limits.maxComputeWorkGroupCount[0], 1 << 24),

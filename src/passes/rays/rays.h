@@ -9,8 +9,7 @@
 /* A ray that needs more work than one dispatch may do carries on in a later round. The effort sets
  * how many rounds are recorded; those that no ray needs run no invocation. */
 typedef enum mb_effort {
-    MB_EFFORT_FIRST_TRY,
-    MB_EFFORT_RECORDED, /* for a host's frame, which has no second try */
+    MB_EFFORT_USUAL, /* all that a host's frame gets, since it has no second try */
     MB_EFFORT_HIGH,
     MB_EFFORT_UTMOST
 } mb_effort;
