@@ -11,15 +11,9 @@ target_include_directories(metaballs_program SYSTEM PRIVATE ${METABALLS_CGLM_INC
 target_link_libraries(metaballs_program PRIVATE
   metaballs::metaballs metaballs::files PkgConfig::JANSSON Threads::Threads)
 
-if(METABALLS_VIEWER AND EXISTS ${PROJECT_SOURCE_DIR}/src/viewer/CMakeLists.txt)
+if(METABALLS_VIEWER)
   target_compile_definitions(metaballs_program PRIVATE METABALLS_VIEWER)
   add_subdirectory(../viewer ${PROJECT_BINARY_DIR}/src/viewer)
-endif()
-
-# SCAFFOLD: lets the program link while parts of the libraries are still being written.
-target_link_options(metaballs_program PRIVATE -Wl,--unresolved-symbols=ignore-all -Wl,-z,lazy -no-pie -Wl,--export-dynamic)
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/mesh.c)
-  set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS command_mesh=command_view)
 endif()
 
 add_executable(metaballs_manual manual/main.c help.c ../app/options.c ../app/values.c
