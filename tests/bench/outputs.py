@@ -9,7 +9,7 @@ import common
 import numpy as np
 from PIL import Image
 
-FRAMES = 120
+FRAMES = 60
 
 
 def generated(count: int) -> list[str | int]:
