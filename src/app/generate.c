@@ -57,7 +57,7 @@ static void direction(int dims, double turn, double height, double unit[3]) {
 }
 
 int generated_dims(const app_settings *settings) {
-    if (given(settings, OPTION_DIMS)) return (int)settings->dims;
+    if (given(settings, OPTION_DIMS)) return settings->dims == 3 ? 3 : 2;
     return wants_camera(settings) || settings->command == COMMAND_MESH ? 3 : 2;
 }
 
