@@ -128,7 +128,7 @@ static scene_body make_body(const scene_plan *plan, size_t index, uint64_t *rand
     const double turn = uniform(random, 0, 1);
     direction(plan->dims, turn, uniform(random, 0, 1), body.velocity);
     const double spacing = pow((double)plan->bodies, -1.0 / plan->dims);
-    for (int axis = 0; axis < plan->dims; axis++) {
+    for (int axis = 0; axis < MB_MIN(plan->dims, 3); axis++) {
         body.velocity[axis] *= speed;
         /* Even places with some jitter compose a better first frame than random ones. */
         const double step = plan->dims == 2 ? square_steps[axis] : cube_steps[axis];
