@@ -79,7 +79,7 @@ SHARED_FUNCTION real kernel_joined(Kernel kernel, real column, real row) {
     if (kernel.kind == KERNEL_GAUSSIAN) return fmax(column * row - kernel.tail, 0.0);
     if (kernel.kind == KERNEL_SPLINE) {
         const real rest = fmax(1.0 - sqrt(column + row), 0.0);
-        return 2.0 * cubed(rest) - 8.0 * cubed(fmax(rest - 0.5, 0.0));
+        return 2.0 * fmin(cubed(rest), 0.5 - 3.0 * (column + row) * rest);
     }
     if (kernel.kind == KERNEL_TABLE) {
         const real place = sqrt(fmin(column + row, 1.0)) * kernel.table_steps;
@@ -113,13 +113,17 @@ SHARED_FUNCTION real kernel_inverse(Kernel kernel, real level, int halvings) {
 /* The derivative by q2. A term's gradient is 2 * amplitude * slope * (p - centre) / support^2. */
 SHARED_FUNCTION real kernel_slope(Kernel kernel, real q2) {
     if (kernel.kind == KERNEL_INVERSE_SQUARE) return -1.0 / squared(q2);
+    if (kernel.kind == KERNEL_SPLINE) {
+        const real q = sqrt(q2);
+        const real outer = -3.0 * squared(fmax(1.0 - q, 0.0)) / fmax(q, 0.5);
+        return q < 0.5 ? 9.0 * q - 6.0 : outer;
+    }
     if (q2 >= 1.0) return 0.0;
     const real t = 1.0 - q2;
     const real q = sqrt(fmax(q2, 1e-12));
     if (kernel.kind == KERNEL_SEXTIC) return -3.0 * squared(t);
     if (kernel.kind == KERNEL_QUARTIC) return -2.0 * t;
     if (kernel.kind == KERNEL_WYVILL) return -t * (10.0 / 9.0 + 4.0 / 3.0 * t);
-    if (kernel.kind == KERNEL_SPLINE) return q < 0.5 ? 9.0 * q - 6.0 : -3.0 * squared(1.0 - q) / q;
     if (kernel.kind == KERNEL_GAUSSIAN) return -kernel.steepness * exp(-kernel.steepness * q2);
     if (kernel.kind == KERNEL_TABLE)
         return table_entry(kernel, floor(q * kernel.table_steps)).y * kernel.table_steps * 0.5 / q;

@@ -3,6 +3,7 @@
 #version 450
 #include "dispatch.glsl"
 
+#define BALLS_A_TURN 4
 #include "walk.glsl"
 
 READS(8, uvec2, pairs);
@@ -46,7 +47,7 @@ void main() {
             high = joins[i] ? max(high, centres[i]) : high;
         }
         finished = walk_box(low, high, 1.0, push.levels, push.round * DENSITY_BUDGET,
-                            DENSITY_BUDGET, 16, false) && finished;
+                            DENSITY_BUDGET, false) && finished;
         if (!any(waiting)) break;
     }
 

@@ -35,9 +35,7 @@ vec3 grid_cell(vec3 point, int level) {
     return floor((point - ROW_SHIFT) * (vec3(2, 1, 1) * power_of_two(-1 - max(level, 1))));
 }
 
-// Steps by the plastic number spread neighbouring rows evenly over the table.
 int cell_key(ivec3 cell, int level) {
-    uint turn = uint(cell.y) * 0xc13fa9a9u + uint(cell.z) * 0x91e10da5u + uint(level) * 0x6a09e667u;
-    return (int(float(turn >> 8) * (float(grid.key_mask + 1) / 16777216.0)) + cell.x) &
-           grid.key_mask;
+    ivec4 steps = ivec4(cell, level) * grid.key_steps;
+    return (cell.x + steps.y + steps.z + steps.w) & grid.key_mask;
 }

@@ -54,7 +54,7 @@ void main() {
         bounds[2 * i + 1] = sums.zw;
     }
     report(walk_box(middles[0] - half_side, middles[1] + half_side, 1.0, push.levels,
-                    push.round * BUDGET, BUDGET, 1, false));
+                    push.round * BUDGET, BUDGET, false));
     [[unroll]] for (int i = 0; i < 4; i++) save(i, vec4(bounds[2 * i], bounds[2 * i + 1]));
     uint kept = 0u;
     [[unroll]] for (int child = 0; child < 8; child++)

@@ -1,20 +1,20 @@
-// Proves blocks deep in a fluid inside, and lists the others for mesh_signs.
+// Proves blocks deep in a fluid inside, and estimates the work of the others for mesh_signs.
 //
 // Where no weight is negative, the few nearest balls give a lower bound. Where the kernel is convex
 // in q2, so does its tangent. One value and gradient then vouch for 2 x 2 x 2 points.
 #version 450
 #include "dispatch.glsl"
 
+#define BALLS_A_TURN 2
 #include "blocks.glsl"
 
 layout(constant_id = 3) const bool CAN_PROVE = false;
 
-// Two counts, and then the blocks. Those with no ball near fill the list from its end, so that
-// neighbouring lanes will have about as much to do.
-WRITES(12, uint, doubtful);
+// Each block, under the key that it is sorted by. The settled ones come last.
+WRITES(12, uvec2, blocks);
 
 const int BUDGET = 1024;
-const float NEAREST_SHARE = 0.42;
+const float NEAREST_SHARE = 0.6;
 
 vec3 middles[2], half_steps[2];
 vec4 tangents[8]; // half the gradient, and the value
@@ -44,22 +44,19 @@ void main() {
         half_steps[i] = 0.5 * (high - low);
     }
     [[unroll]] for (int i = 0; i < 8; i++) tangents[i] = vec4(0);
-    if (CAN_PROVE)
-        walk_box(point_place(corner), point_place(corner + 3), NEAREST_SHARE, push.levels, 0, BUDGET,
-                 1, false);
-    float least = 1e38, most = 0.0;
+    vec3 low = point_place(corner), high = point_place(corner + 3);
+    if (CAN_PROVE) walk_box(low, high, NEAREST_SHARE, push.levels, 0, BUDGET, false);
+    int work = count_box(low, high, push.levels, BUDGET);
+    float least = 1e38;
     [[unroll]] for (int i = 0; i < 8; i++) {
         vec3 half_step = mix(half_steps[0], half_steps[1], bvec3(corner_of(i)));
         least = min(least, tangents[i].w - 2.0 * dot(abs(tangents[i].xyz), half_step));
-        most = max(most, tangents[i].w);
     }
     if (is_idle()) return;
-    uvec2 bits = uncropped_bits(corner);
-    if (least > scene.threshold || bits == uvec2(0)) {
-        store_signs(block, bits);
-    } else {
-        bool is_bare = most == 0.0;
-        int rank = int(imageAtomicAdd(doubtful, int(is_bare), 1u));
-        imageStore(doubtful, 2 + (is_bare ? push.total - 1 - rank : rank), uvec4(block));
-    }
+    bool settled = least > scene.threshold || work == 0 || uncropped_bits(corner) == uvec2(0);
+    if (settled) store_signs(block, work == 0 ? uvec2(0) : uncropped_bits(corner));
+    int item = block & (SIEVE_BLOCKS - 1);
+    int run = item >> WORK_RUN_BITS;
+    int key = run * WORK_CLASSES + min(int(sqrt(float(work) * 2.0)), WORK_CLASSES - 1);
+    imageStore(blocks, item, uvec4(settled ? SETTLED_KEY : key, block, 0, 0));
 }

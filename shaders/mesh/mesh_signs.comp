@@ -5,7 +5,7 @@
 
 #include "blocks.glsl"
 
-WRITES(12, uint, doubtful); // as mesh_sieve left it
+WRITES(12, uvec2, blocks); // from mesh_sieve, sorted
 
 const int BUDGET = 8192;
 
@@ -33,7 +33,7 @@ uvec2 inside_bits() {
 }
 
 void main() {
-    int block = int(imageLoad(doubtful, 2 + begin_item()).x);
+    int block = int(imageLoad(blocks, begin_item()).y);
     ivec3 corner = block_corner(block);
     [[unroll]] for (int i = 0; i < 4; i++) {
         vec3 place = point_place(corner + i);
@@ -43,7 +43,7 @@ void main() {
     }
     [[unroll]] for (int i = 0; i < 16; i++) sums[i] = saved(i, vec4(0));
     report(walk_box(vec3(xs.x, ys.x, zs.x), vec3(xs.w, ys.w, zs.w), 1.0, push.levels,
-                    push.round * BUDGET, BUDGET, 1, false));
+                    push.round * BUDGET, BUDGET, false));
     [[unroll]] for (int i = 0; i < 16; i++) save(i, sums[i]);
     if (!is_idle()) store_signs(block, inside_bits() & uncropped_bits(corner));
 }

@@ -4,6 +4,7 @@
 #version 450
 #include "dispatch.glsl"
 
+#define BALLS_A_TURN 2
 #include "colour.glsl"
 #include "field.glsl"
 
@@ -102,7 +103,7 @@ void main() {
         span_start = start + along * state.x;
         stride = edge_length * power_of_two(-1 - int(state.y));
         walked = walk_box(span_start, span_start + along * (2.0 * stride), 1.0, push.levels,
-                          int(state.z) * BUDGET, was_done ? 0 : BUDGET, 16, COLOURED);
+                          int(state.z) * BUDGET, was_done ? 0 : BUDGET, COLOURED);
         mat3 gradients = mat3(samples[0].xyz, samples[1].xyz, samples[2].xyz);
         vec3 values = (vec3(samples[0].w, samples[1].w, samples[2].w) - scene.threshold) * outward;
         vec3 slopes = along * gradients * (2.0 * stride * outward);

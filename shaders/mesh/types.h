@@ -20,19 +20,27 @@
  * Edge e runs along axis e / 4. Bit 0 of e steps along the next axis, and bit 1 along the third. */
 #define CUBE_ROW 8
 
+/* Blocks are sorted by their work within runs of this many, so that neighbouring lanes have about
+ * as much to do, and so have the threads. */
+#define WORK_RUN_BITS 12
+#define WORK_CLASSES 32
+#define SIEVE_BLOCKS (1 << 19) /* sorted at a time */
+#define SETTLED_KEY ((SIEVE_BLOCKS >> WORK_RUN_BITS) * WORK_CLASSES)
+
 /* The most balls that one walk may visit, so that no invocation meets the loop cap. */
 #define DENSITY_BUDGET 12288
 #define DENSITY_BALLS 4 /* an invocation */
 
 SHARED_STRUCT(GridInfo) {
-    vec4 shift;     /* a centre in cells is its position * w + xyz */
-    vec4 low, high; /* balls that reach no part of this box are left out */
+    vec4 shift;      /* a centre in cells is its position * w + xyz */
+    vec4 low, high;  /* balls that reach no part of this box are left out */
+    ivec4 key_steps; /* what a step along y, along z and in level adds to a key, from .y on */
     int key_mask;
     int min_level, max_level;
     float max_support;
     float margin; /* from a grid point to the far corners of its cubes */
 };
-SHARED_SIZE(GridInfo, 68)
+SHARED_SIZE(GridInfo, 84)
 
 SHARED_STRUCT(MeshInfo) {
     /* Points past these are outside, and these themselves stand just within the crop box. */

@@ -14,10 +14,15 @@ struct Ball {
     vec3 centre;
     float amplitude, scale, base;
     uint colour;
-    bool is_real; // else a stranger from another row, with no amplitude
+    bool is_real; // else it only fills a turn, with no amplitude
 };
 
 void visit(Ball ball);
+
+// Lanes change rows only between turns. Where a visit is cheap, a turn should have several.
+#ifndef BALLS_A_TURN
+#define BALLS_A_TURN 1
+#endif
 
 const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE;
 
@@ -91,34 +96,48 @@ Ball take_ball(inout Walk walk, bool wants_colour) {
     vec4 place = texelFetch(places, index);
     uvec4 extra = VARIED || wants_colour ? texelFetch(extras, index) : uvec4(0);
     // Other rows and levels may share these keys.
-    bool is_real = ENDLESS || (grid_cell(place.xyz, walk.level).yz == walk.row &&
-                               (!VARIED || int(extra.w) == walk.level));
+    bool belongs = grid_cell(place.xyz, walk.level).yz == walk.row &&
+                   (!VARIED || int(extra.w) == walk.level);
+    bool is_real = walk.at < walk.end && (ENDLESS || belongs);
     walk.at++;
     vec2 shape = VARIED ? uintBitsToFloat(extra.xy) : vec2(1.0 / squared(grid.max_support), 0);
     return Ball(place.xyz, is_real ? place.w : 0.0, shape.x, ENDLESS ? max(shape.y, 1e-9) : shape.y,
                 extra.z, is_real);
 }
 
-// Leaves out the first `skip` balls and visits at most `budget`. Returns whether that was the end.
-// The lanes change rows after every `stride` balls: often where a visit is dear and the lanes' rows
-// differ, seldom where it is cheap.
-bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budget, int stride,
-              bool wants_colour) {
+Walk begin_walk(vec3 low, vec3 high, float share, uint levels, int skip, int budget) {
     Walk walk = Walk(low, high, share, levels, 0, 0.0, vec2(0), vec2(0), vec2(0), 0, 0,
                      filed_count(), skip, budget);
     begin_level(walk);
     if (ENDLESS) take_stretch(walk, 0, walk.filed);
+    return walk;
+}
+
+// How many balls walk_box would visit, up to about `most`.
+int count_box(vec3 low, vec3 high, uint levels, int most) {
+    Walk walk = begin_walk(low, high, 1.0, levels, 0, most);
+    while (needs_row(walk)) {
+        next_row(walk);
+        walk.at = walk.end;
+    }
+    return most - walk.budget;
+}
+
+// Leaves out the first `skip` balls and visits at most `budget`. Returns whether that was the end.
+bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budget,
+              bool wants_colour) {
+    Walk walk = begin_walk(low, high, share, levels, skip, budget);
+    // A second exit, or a loop around the visits, would copy all the sums in each turn.
     while (has_balls(walk)) {
-        while (needs_row(walk)) {
-            next_row(walk);
-            if (!needs_row(walk)) break;
+        if (BALLS_A_TURN > 1) {
+            if (needs_row(walk)) next_row(walk);
+        } else {
+            while (needs_row(walk)) {
+                next_row(walk);
+                if (!needs_row(walk)) break;
+            }
         }
-        int stop = min(walk.at + stride, walk.end);
-        while (walk.at < stop) {
-            visit(take_ball(walk, wants_colour));
-            if (stride == 1 || walk.at >= stop) break;
-        }
-        if (!has_balls(walk)) break;
+        [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++) visit(take_ball(walk, wants_colour));
     }
     return walk.budget >= 0;
 }

@@ -23,10 +23,13 @@ typedef struct meshing {
 } meshing;
 
 static meshing begin_meshing(mb_scene *scene, const mb_mesh_desc *desc, mb_error *error) {
-    return (meshing){
-        .scene = scene,
-        .mesher = {.gpu = scene->gpu, .balls = &scene->balls, .desc = desc, .error = error},
-        .start = mb_now()};
+    return (meshing){.scene = scene,
+                     .mesher = {.gpu = scene->gpu,
+                                .balls = &scene->balls,
+                                .sort = &scene->sort,
+                                .desc = desc,
+                                .error = error},
+                     .start = mb_now()};
 }
 
 /* Ends the stage of this name. The next one brings the work up to the share `next_end`. */
@@ -69,11 +72,11 @@ static mb_status count_triangles(meshing *job) {
     MB_TRY(file_balls(job));
     end_stage(job, "sort", 0.1);
     MB_TRY(mb_mesher_find_bricks(mesher));
-    /* The sort's buffers are large, and the mesh is about to need the room. */
-    if (mesher->gpu->is_processor) mb_sort_release(mesher->gpu, &job->scene->sort);
     end_stage(job, "bounds", 0.55);
     if (mesher->triangle_count > MB_MAX_TRIANGLES) return MB_OK;
     MB_TRY(mb_mesher_find_signs(mesher));
+    /* The sort's buffers are large, and the mesh is about to need the room. */
+    if (mesher->gpu->is_processor) mb_sort_release(mesher->gpu, &job->scene->sort);
     end_stage(job, "signs", 0.55);
     MB_TRY(mb_mesher_count(mesher));
     end_stage(job, "count", 1);

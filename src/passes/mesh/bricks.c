@@ -83,7 +83,7 @@ static mb_status bound_children(mb_mesher *mesher, int level) {
         .results = &mesher->results,
         .push = {.total = (int)count, .levels = mesher->levels >> level << level, .level = level}};
     MB_TRY(mb_mesher_reserve(mesher, &mesher->results, count * sizeof(uint32_t)));
-    MB_TRY(mb_mesher_sum(mesher, &sums, 0, (uint64_t)count << 2 * (level - 1)));
+    MB_TRY(mb_mesher_sum(mesher, &sums, ldexp(1, -2 * level), ldexp(3, -2 * level)));
     return mb_mesher_download(mesher, &mesher->results, 0, count * sizeof(uint32_t));
 }
 
@@ -131,34 +131,48 @@ static bool sieve_can_prove(const mb_balls *balls) {
     return is_convex && kernel != MB_KERNEL_INVERSE_SQUARE && balls->traits.min_weight >= 0;
 }
 
-static void record_empty_list(mb_batch *batch, const void *job) {
-    const mb_mesher *mesher = job;
-    mb_batch_fill(batch, &mesher->results, 0, 2 * sizeof(uint32_t), 0);
+typedef struct block_sort {
+    mb_mesher *mesher;
+    uint32_t count;
+    const mb_buffer **sorted;
+} block_sort;
+
+static void record_sort_room(mb_batch *batch, const void *job) {
+    const block_sort *blocks = job;
+    mb_sort_reserve(batch, blocks->mesher->sort, blocks->count);
+    mb_batch_reserve(batch, &blocks->mesher->results, (SETTLED_KEY + 1) * sizeof(uint32_t));
 }
 
-static mb_status sum_signs(mb_mesher *mesher) {
-    const int blocks = (int)mesher->bricks.count * BRICK_BLOCKS;
-    mb_field_sums sums = {.shader = MB_SHADER(sieve_code),
-                          .option = sieve_can_prove(mesher->balls),
-                          .items = mb_reads(&mesher->keys, MB_UVEC2),
-                          .results = &mesher->signs,
-                          .list = &mesher->results,
-                          .push = {.total = blocks, .levels = mesher->levels}};
-    MB_TRY(mb_mesher_reserve(mesher, &mesher->results, ((size_t)blocks + 2) * sizeof(uint32_t)));
-    MB_TRY(mb_gpu_run(mesher->gpu, record_empty_list, mesher, NULL, mesher->error));
-    MB_TRY(mb_mesher_sum(mesher, &sums, 0, 3 * (uint64_t)blocks));
-    MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, 2 * sizeof(uint32_t)));
-    const int *counts = mesher->transfer.mapped;
-    const int busy = counts[0], bare = counts[1];
+static void record_block_sort(mb_batch *batch, const void *job) {
+    const block_sort *blocks = job;
+    mb_mesher *mesher = blocks->mesher;
+    *blocks->sorted =
+        mb_sort_record_cells(batch, mesher->sort, blocks->count, SETTLED_KEY, &mesher->results);
+}
+
+/* Sieves some blocks, and sums the field in those that are left. */
+static mb_status sum_signs(mb_mesher *mesher, int first, int all) {
+    const int count = MB_MIN(all - first, SIEVE_BLOCKS);
+    mb_field_sums sums = {
+        .shader = MB_SHADER(sieve_code),
+        .option = sieve_can_prove(mesher->balls),
+        .items = mb_reads(&mesher->keys, MB_UVEC2),
+        .results = &mesher->signs,
+        .list = &mesher->sort->pairs[0],
+        .push = {.first = first, .total = first + count, .levels = mesher->levels}};
+    const double start = (double)first / all, share = (double)count / all;
+    const block_sort blocks = {mesher, (uint32_t)count, &sums.list};
+    MB_TRY(mb_gpu_prepare(mesher->gpu, record_sort_room, &blocks, mesher->error));
+    MB_TRY(mb_mesher_sum(mesher, &sums, start, share / 4));
+    MB_TRY(mb_gpu_run(mesher->gpu, record_block_sort, &blocks, NULL, mesher->error));
+    MB_TRY(mb_mesher_download(mesher, &mesher->results, SETTLED_KEY * sizeof(int), sizeof(int)));
 
     sums.shader = MB_SHADER(signs_code);
     sums.option = false;
     sums.saved_texels = 16;
-    sums.push.total = busy;
-    MB_TRY(mb_mesher_sum(mesher, &sums, (uint64_t)blocks, 3 * (uint64_t)blocks));
-    sums.push.first = blocks - bare;
-    sums.push.total = blocks;
-    return mb_mesher_sum(mesher, &sums, 2 * (uint64_t)blocks, 3 * (uint64_t)blocks);
+    sums.push.first = 0;
+    sums.push.total = *(const int *)mesher->transfer.mapped;
+    return mb_mesher_sum(mesher, &sums, start + share / 4, share * 3 / 4);
 }
 
 mb_status mb_mesher_find_signs(mb_mesher *mesher) {
@@ -167,7 +181,8 @@ mb_status mb_mesher_find_signs(mb_mesher *mesher) {
     mesher->contents = malloc(count + 1);
     if (!mesher->contents) return MB_FAIL_MEMORY(mesher->error);
     MB_TRY(mb_mesher_reserve(mesher, &mesher->signs, count * brick_bytes));
-    MB_TRY(sum_signs(mesher));
+    for (int first = 0, all = (int)count * BRICK_BLOCKS; first < all; first += SIEVE_BLOCKS)
+        MB_TRY(sum_signs(mesher, first, all));
     for (size_t first = 0; first < count; first += BRICKS_A_DOWNLOAD) {
         const size_t part = MB_MIN(count - first, BRICKS_A_DOWNLOAD);
         MB_TRY(mb_mesher_download(mesher, &mesher->signs, first * brick_bytes, part * brick_bytes));

@@ -171,7 +171,8 @@ static mb_status emit_vertices(const slab *part, mb_mesh *mesh) {
                                 .items = mb_reads(&mesher->vertex_list, MB_UVEC4),
                                 .results = &mesher->results,
                                 .push = {.total = (int)count, .levels = mesher->levels}};
-    MB_TRY(mb_mesher_sum(mesher, &sums, first, mesher->vertex_count));
+    const double all = (double)mesh->vertex_count;
+    MB_TRY(mb_mesher_sum(mesher, &sums, (double)first / all, (double)count / all));
     MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, count * (6U + sums.option) * 4));
     const float *numbers = mesher->transfer.mapped;
     memcpy(&mesh->positions[3 * first], numbers, 3 * count * sizeof(float));

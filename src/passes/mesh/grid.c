@@ -20,14 +20,31 @@ int mb_grid_level(double support, double margin) {
     return MB_MAX(ilogb((support + margin) * 2 / BRICK_SIDE) + 1, 0);
 }
 
+/* Where the balls' box fits the table, no two rows share a key. Elsewhere, steps by the plastic
+ * number spread the rows evenly. */
+static ivec4 key_steps(const mb_traits *traits, double row_width, double keys) {
+    const mb_box *box = &traits->centres;
+    const double along = ceil(2 * (box->high[0] - box->low[0]) / row_width) + 9;
+    const double layer = along * (ceil((box->high[1] - box->low[1]) / row_width) + 5);
+    const double all = layer * (ceil((box->high[2] - box->low[2]) / row_width) + 5);
+    const int level_step = (int)(keys * 0.41421356);
+    if (all > 0 && all <= keys) return (ivec4){1, (int)along, (int)layer, level_step};
+    return (ivec4){1, (int)(keys * 0.75487767), (int)(keys * 0.56984029), level_step};
+}
+
 void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, double cell, double margin) {
     const mb_traits *traits = &balls->traits;
     const double support = fmax(traits->max_radius * balls->falloff.support_scale / cell, 1e-6);
     const int level = mb_grid_level(support, margin);
+    const double least = traits->min_radius * balls->falloff.support_scale / cell;
+    const double row_width =
+        ldexp(cell, MB_MAX(mb_grid_level(fmin(least, support), margin), 1) + 1);
+    const double keys = key_count(balls->count);
     grid->layout = (GridInfo){.shift = {0, 0, 0, (float)(1 / cell)},
                               .low = {-FLT_MAX, -FLT_MAX, -FLT_MAX, 0},
                               .high = {FLT_MAX, FLT_MAX, FLT_MAX, 0},
-                              .key_mask = (int)key_count(balls->count) - 1,
+                              .key_steps = key_steps(traits, row_width, keys),
+                              .key_mask = (int)keys - 1,
                               .min_level = level,
                               .max_level = level,
                               .max_support = (float)support,

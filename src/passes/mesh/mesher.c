@@ -62,7 +62,8 @@ static void record_round(mb_batch *batch, const void *job) {
                                      mesher->crowded && saved, sums->option},
                        .bindings = {MB_WALK_BINDINGS(mesher->balls, &mesher->grid), sums->items,
                                     mb_writes(sums->results, MB_UINT), mb_uniform(&mesher->info),
-                                    mb_writes(&mesher->progress, MB_UVEC4), mb_writes(sums->list, MB_UINT)},
+                                    mb_writes(&mesher->progress, MB_UVEC4),
+                                    mb_writes(sums->list, MB_UVEC2)},
                        MB_PUSH(round->push),
                        .groups = mb_divide_up((uint64_t)round->push.count, GROUP_SIZE)});
     mb_batch_copy(batch, &mesher->progress, &mesher->unfinished,
@@ -76,17 +77,17 @@ static mb_status report(const mb_mesher *mesher, double fraction) {
     return MB_FAIL(mesher->error, MB_ERROR_CANCELLED, "meshing was cancelled");
 }
 
-mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, uint64_t done,
-                        uint64_t total) {
+mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, double done, double share) {
     MB_TRY(mb_buffer_reserve(mesher->gpu, &mesher->unfinished, sizeof(uint32_t), MB_MEMORY_HOST,
                              mesher->error));
     const bool endless = mesher->balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE;
     sum_round round = {mesher, sums, sums->push};
     WalkPush *push = &round.push;
+    const int start = push->first;
     while (push->first < push->total) {
         const int most = mesher->crowded || endless ? HEAVY_DISPATCH : LIGHT_DISPATCH;
         push->count = MB_MIN(push->total - push->first, most);
-        MB_TRY(report(mesher, ((double)done + push->first) / (double)total));
+        MB_TRY(report(mesher, done + share * (push->first - start) / (push->total - start)));
         MB_TRY(mb_gpu_run(mesher->gpu, record_round, &round, NULL, mesher->error));
         if (!*(const uint32_t *)mesher->unfinished.mapped) {
             push->first += push->count;

@@ -12,10 +12,11 @@ typedef struct mb_tally {
     uint32_t vertices, triangles;
 } mb_tally;
 
-/* It starts zeroed but for the first four members. */
+/* It starts zeroed but for the first five members. */
 typedef struct mb_mesher {
     mb_gpu *gpu;
     const mb_balls *balls;
+    mb_sort *sort;
     const mb_mesh_desc *desc;
     mb_error *error;
 
@@ -63,7 +64,7 @@ void mb_mesher_release(mb_mesher *mesher);
 /* A shader that includes field.glsl, run once for each item. */
 typedef struct mb_field_sums {
     mb_shader shader;
-    bool option; /* its constant 3 */
+    bool option;           /* its constant 3 */
     uint32_t saved_texels; /* an item, between dispatches; 0 if it always finishes in one */
     mb_binding items;
     const mb_buffer *results;
@@ -71,10 +72,9 @@ typedef struct mb_field_sums {
     WalkPush push;
 } mb_field_sums;
 
-/* Takes as many dispatches as the watchdog and the loop cap need. It reports progress through the
- * stage, of which `done` items out of `total` came before. */
-mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, uint64_t done,
-                        uint64_t total);
+/* Takes as many dispatches as the watchdog and the loop cap need. For the progress, `done` of the
+ * stage came before, and this is a further `share`. */
+mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, double done, double share);
 
 mb_status mb_mesher_reserve(mb_mesher *mesher, mb_buffer *buffer, VkDeviceSize size);
 mb_status mb_mesher_upload(mb_mesher *mesher, mb_buffer *buffer, const void *bytes, size_t size);
