@@ -5,7 +5,7 @@
 
 #include "words.glsl"
 
-layout(constant_id = 0) const bool LISTS = false;
+layout(constant_id = 0) const int TASK = TASK_COUNT;
 
 READS(1, uint, signs);
 READS(2, uint, cube_table);
@@ -109,10 +109,10 @@ void main() {
     uvec3 edges = uvec3(crossed_edges(0), crossed_edges(1), crossed_edges(2));
     uint cubes = crossed_cubes();
     if (invocation_index() >= push.count) return;
-    if (LISTS) {
+    if (TASK == TASK_LIST_VERTICES)
         list_vertices(word, edges, int(imageLoad(vertex_starts, word).x) - push.first_vertex);
+    else if (TASK == TASK_LIST_TRIANGLES)
         list_triangles(word, cubes, int(imageLoad(triangle_starts, word).x) - push.first_triangle);
-    } else {
+    else
         count(word, edges, cubes);
-    }
 }

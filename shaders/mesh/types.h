@@ -63,6 +63,10 @@ SHARED_STRUCT(WalkPush) {
 };
 SHARED_SIZE(WalkPush, 24)
 
+#define TASK_COUNT 0
+#define TASK_LIST_VERTICES 1
+#define TASK_LIST_TRIANGLES 2
+
 SHARED_STRUCT(CubesPush) {
     int first, count;
     int first_vertex, first_triangle; /* of the slab */

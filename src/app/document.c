@@ -180,6 +180,16 @@ mb_status document_attach(app_document *document, mb_context *context, mb_error 
     return fullest > 0 ? document_restart(document, error) : MB_OK;
 }
 
+mb_status document_hand_over(app_document *document, mb_context *context, mb_error *error) {
+    const mb_points sizes = {.count = document->points.count, .dims = document->points.dims};
+    mb_points_free(&document->points);
+    document->points = sizes;
+    const mb_status status = document_attach(document, context, error);
+    free(document->balls);
+    document->balls = NULL;
+    return status;
+}
+
 bool document_takes_steps(const app_document *document) {
     return document->frame_count == 1 && !document->settings.loop;
 }

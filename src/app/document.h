@@ -58,6 +58,10 @@ void document_close(app_document *document);
 /* Makes `scene`, at frame 0 and with `field`, and frames the picture where no option has. */
 mb_status document_attach(app_document *document, mb_context *context, mb_error *error);
 
+/* As document_attach, for a command that needs only the scene. To save memory it leaves `balls` and
+ * the arrays of `points` NULL, until another frame is loaded. */
+mb_status document_hand_over(app_document *document, mb_context *context, mb_error *error);
+
 /* Brings the scene to any frame: by steps, by the closed paths of --loop, or by reading it. It also
  * turns the camera of --turntable. Without a scene, only frames that need no steps can be reached,
  * in `points` and `balls`. */

@@ -138,7 +138,7 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_CROP] = ROW("crop", "LO...,HI...", BOX, crop,
         "Cut the mesh to this box, and close it with flat caps.", .low = 6, .high = 6),
     [OPTION_MIN_VOLUME] = ROW("min-volume", "V", NUMBER, min_volume,
-        "Drop droplets smaller than this.", .high = 1e300),
+        "Drop droplets and bubbles smaller than this.", .high = 1e300),
 
     [OPTION_CURSOR_RADIUS] = ROW("cursor-radius", "R", NUMBER, cursor_radius,
         "The radius of the ball that follows the cursor.", .high = MB_MAX_NUMBER,

@@ -108,7 +108,9 @@ static mb_status write_frames(app_job *job, meshing *task, mb_error *error) {
     MB_TRY(frame_range_choose(document, false, &task->range, error));
     MB_TRY(document_seek(document, document->source->fullest_frame, error));
     describe_mesh(task);
-    MB_TRY(job_attach(job, error));
+    MB_TRY(job_open_device(job, error));
+    MB_TRY(document_hand_over(document, job->context, error));
+    document_report(document);
     if (!given(settings, OPTION_CELL))
         note(settings, "using cell %g, from the radii; --cell sets another", task->desc.cell);
     task->bar = progress_begin(settings, "meshing");

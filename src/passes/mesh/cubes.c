@@ -53,12 +53,13 @@ static mb_status upload_links(mb_mesher *mesher) {
     return status;
 }
 
-static void record_cubes(mb_batch *batch, const mb_mesher *mesher, bool lists, CubesPush push) {
+static void record_cubes(mb_batch *batch, const mb_mesher *mesher, uint32_t task, CubesPush push) {
+    const bool lists = task != TASK_COUNT;
     mb_batch_dispatch(
         batch,
         &(mb_dispatch){
             .shader = MB_SHADER(cubes_code),
-            .constants = {lists},
+            .constants = {task},
             .bindings = {mb_reads(&mesher->links, MB_UVEC2), mb_reads(&mesher->signs, MB_UINT),
                          mb_reads(&mesher->cube_table, MB_UINT), mb_reads(&mesher->keys, MB_UVEC2),
                          mb_writes(&mesher->vertex_starts, MB_UINT),
@@ -91,7 +92,7 @@ static void record_counts(mb_batch *batch, const void *job) {
     mb_scan_reserve(batch, &mesher->scan, words);
     mb_batch_update(batch, &mesher->cube_table, 0, &counts->table, sizeof counts->table);
     mb_batch_fill(batch, &mesher->results, 0, tally_bytes, 0);
-    record_cubes(batch, mesher, false, (CubesPush){.count = (int)words});
+    record_cubes(batch, mesher, TASK_COUNT, (CubesPush){.count = (int)words});
     mb_scan_record(batch, &mesher->scan, &mesher->vertex_starts, words);
     mb_scan_record(batch, &mesher->scan, &mesher->triangle_starts, words);
 }
@@ -117,12 +118,13 @@ mb_status mb_mesher_count(mb_mesher *mesher) {
 /* A run of tallies. */
 typedef struct slab {
     mb_mesher *mesher;
+    uint32_t task;
     size_t first, end;
     mb_tally before, size;
     uint32_t room; /* in triangles; most slabs have about half as many vertices */
 } slab;
 
-static void record_triangles(mb_batch *batch, const void *job) {
+static void record_lists(mb_batch *batch, const void *job) {
     enum { TALLY_WORDS = BRICKS_A_TALLY * BRICK_WORDS };
     const slab *part = job;
     mb_mesher *mesher = part->mesher;
@@ -133,12 +135,17 @@ static void record_triangles(mb_batch *batch, const void *job) {
     mb_batch_reserve(batch, &mesher->results, MB_MAX(7 * vertices, 3 * triangles) * 4);
 
     const int end = MB_MIN((int)part->end * TALLY_WORDS, (int)mesher->crossed_bricks * BRICK_WORDS);
-    CubesPush push = {.first = (int)part->first * TALLY_WORDS,
-                      .count = end - (int)part->first * TALLY_WORDS,
-                      .first_vertex = (int)part->before.vertices,
-                      .first_triangle = (int)part->before.triangles};
-    record_cubes(batch, mesher, true, push);
-    push.count = (int)part->size.triangles;
+    const CubesPush push = {.first = (int)part->first * TALLY_WORDS,
+                            .count = end - (int)part->first * TALLY_WORDS,
+                            .first_vertex = (int)part->before.vertices,
+                            .first_triangle = (int)part->before.triangles};
+    record_cubes(batch, mesher, part->task, push);
+}
+
+static void record_triangles(mb_batch *batch, const void *job) {
+    const slab *part = job;
+    const mb_mesher *mesher = part->mesher;
+    const CubesPush push = {.count = (int)part->size.triangles};
     mb_batch_dispatch(batch,
                       &(mb_dispatch){.shader = MB_SHADER(triangles_code),
                                      .bindings = {mb_reads(&mesher->links, MB_UVEC2),
@@ -154,8 +161,6 @@ static mb_status emit_triangles(const slab *part, mb_mesh *mesh) {
     mb_mesher *mesher = part->mesher;
     const size_t bytes = (size_t)part->size.triangles * 3 * sizeof(uint32_t);
     MB_TRY(mb_gpu_run(mesher->gpu, record_triangles, part, NULL, mesher->error));
-    MB_TRY(mb_buffer_reserve(mesher->gpu, &mesher->transfer, mesher->results.size, MB_MEMORY_HOST,
-                             mesher->error));
     MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, bytes));
     memcpy(&mesh->indices[3 * (size_t)part->before.triangles], mesher->transfer.mapped, bytes);
     return MB_OK;
@@ -199,6 +204,21 @@ static void next_slab(slab *part) {
              part->size.triangles + tallies[part->end].triangles <= part->room);
 }
 
+static mb_status emit_slabs(mb_mesher *mesher, uint32_t slab_triangles, uint32_t task,
+                            mb_mesh *mesh) {
+    slab part = {.mesher = mesher,
+                 .task = task,
+                 .room = (uint32_t)MB_MIN(slab_triangles, mesh->triangle_count)};
+    while (part.end < tally_count(mesher)) {
+        next_slab(&part);
+        MB_TRY(mb_gpu_run(mesher->gpu, record_lists, &part, NULL, mesher->error));
+        MB_TRY(mb_buffer_reserve(mesher->gpu, &mesher->transfer, mesher->results.size,
+                                 MB_MEMORY_HOST, mesher->error));
+        MB_TRY((task == TASK_LIST_VERTICES ? emit_vertices : emit_triangles)(&part, mesh));
+    }
+    return MB_OK;
+}
+
 mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *mesh) {
     mesh->vertex_count = mesher->vertex_count;
     mesh->triangle_count = mesher->triangle_count;
@@ -208,11 +228,7 @@ mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *me
     mesh->indices = calloc(mesh->triangle_count + 1, 3 * sizeof(uint32_t));
     if (!mesh->positions || !mesh->normals || !mesh->colors || !mesh->indices)
         return MB_FAIL_MEMORY(mesher->error);
-    slab part = {.mesher = mesher, .room = (uint32_t)MB_MIN(slab_triangles, mesh->triangle_count)};
-    while (part.end < tally_count(mesher)) {
-        next_slab(&part);
-        MB_TRY(emit_triangles(&part, mesh));
-        MB_TRY(emit_vertices(&part, mesh));
-    }
-    return MB_OK;
+    MB_TRY(emit_slabs(mesher, slab_triangles, TASK_LIST_VERTICES, mesh));
+    mb_grid_release(mesher->gpu, &mesher->grid); /* to make room for the triangles */
+    return emit_slabs(mesher, slab_triangles, TASK_LIST_TRIANGLES, mesh);
 }
