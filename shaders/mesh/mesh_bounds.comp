@@ -25,7 +25,7 @@ void visit(Ball ball) {
     }
     // Widened for the rounding of either sum.
     vec2 amplitudes = ball.amplitude * vec2(0.9995, 1.0005);
-    [[unroll]] for (int child = 0; child < 8; child++) {
+    [[unroll]] for (int child = 0; child < LATE(8); child++) {
         ivec3 c = corner_of(child);
         vec2 terms = amplitudes * vec2(
             kernel_value(kernel, furthest[c.x].x + furthest[c.y].y + furthest[c.z].z),

@@ -27,7 +27,7 @@ void visit(Ball ball) {
         shares[i].z += ball.base;
         apart[i] *= ball.scale * ball.amplitude;
     }
-    [[unroll]] for (int i = 0; i < 8; i++) {
+    [[unroll]] for (int i = 0; i < LATE(8); i++) {
         ivec3 c = corner_of(i);
         float q2 = shares[c.x].x + shares[c.y].y + shares[c.z].z;
         tangents[i] += vec4(vec3(apart[c.x].x, apart[c.y].y, apart[c.z].z) * kernel_slope(kernel, q2),

@@ -18,7 +18,7 @@ void visit(Ball ball) {
     dy *= dy * ball.scale;
     dz = dz * dz * ball.scale + ball.base;
     [[unroll]] for (int x = 0; x < 4; x++) dx[x] = kernel_column(kernel, dx[x]);
-    [[unroll]] for (int line = 0; line < 16; line++) {
+    [[unroll]] for (int line = 0; line < LATE(16); line++) {
         float row = kernel_row(kernel, dy[line & 3] + dz[line >> 2]);
         [[unroll]] for (int x = 0; x < 4; x++)
             sums[line][x] += ball.amplitude * kernel_joined(kernel, dx[x], row);

@@ -19,6 +19,11 @@ struct Ball {
 
 void visit(Ball ball);
 
+// A count that only the driver can unroll, once it has dropped all kernels but one. Unrolled
+// before, a visit holds each of them many times over, and takes long to load.
+layout(constant_id = 4) const int NOTHING = 0;
+#define LATE(count) ((count) + NOTHING)
+
 // Lanes change rows only between turns. Where a visit is cheap, a turn should have several.
 #ifndef BALLS_A_TURN
 #define BALLS_A_TURN 1
@@ -137,7 +142,7 @@ bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budge
                 if (!needs_row(walk)) break;
             }
         }
-        [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++) visit(take_ball(walk, wants_colour));
+        [[unroll]] for (int i = 0; i < LATE(BALLS_A_TURN); i++) visit(take_ball(walk, wants_colour));
     }
     return walk.budget >= 0;
 }

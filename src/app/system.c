@@ -19,6 +19,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 double seconds_now(void) {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -32,6 +36,13 @@ bool stderr_is_terminal(void) {
 size_t processor_count(void) {
     const long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (size_t)count : 1;
+}
+
+void return_freed_memory(void) {
+#ifdef __GLIBC__
+    /* Left alone, the threshold rises with each large block that is freed. */
+    (void)mallopt(M_MMAP_THRESHOLD, 1 << 19);
+#endif
 }
 
 bool file_exists(const char *path) {

@@ -11,6 +11,9 @@ bool stderr_is_terminal(void);
 
 size_t processor_count(void);
 
+/* From here on, large blocks go back to the system when they are freed. */
+void return_freed_memory(void);
+
 /* Whether anything has this name, even a broken link. */
 bool file_exists(const char *path);
 

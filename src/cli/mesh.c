@@ -121,6 +121,7 @@ static mb_status write_frames(app_job *job, meshing *task, mb_error *error) {
 mb_status command_mesh(const app_settings *settings, mb_error *error) {
     meshing task = {.frame_began = seconds_now()};
     MB_TRY(output_format(settings, extensions, FORMATS, &task.format, error));
+    return_freed_memory();
     app_job job;
     mb_status status = job_open(settings, true, &job, error);
     if (status == MB_OK) status = write_frames(&job, &task, error);

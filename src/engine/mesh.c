@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { PROCESSOR_SLAB = 1 << 17, GPU_SLAB = 1 << 20 };
+enum { PROCESSOR_SLAB = 1 << 16, GPU_SLAB = 1 << 20 };
 
 /* About how many triangles a surface has for each square cell of its area. */
 static const double triangle_density = 3;
@@ -23,13 +23,10 @@ typedef struct meshing {
 } meshing;
 
 static meshing begin_meshing(mb_scene *scene, const mb_mesh_desc *desc, mb_error *error) {
-    return (meshing){.scene = scene,
-                     .mesher = {.gpu = scene->gpu,
-                                .balls = &scene->balls,
-                                .sort = &scene->sort,
-                                .desc = desc,
-                                .error = error},
-                     .start = mb_now()};
+    return (meshing){
+        .scene = scene,
+        .mesher = {.gpu = scene->gpu, .balls = &scene->balls, .desc = desc, .error = error},
+        .start = mb_now()};
 }
 
 /* Ends the stage of this name. The next one brings the work up to the share `next_end`. */
@@ -47,7 +44,7 @@ static void record_filing(mb_batch *batch, const void *pointer) {
     meshing *job = *(meshing *const *)pointer;
     mb_scene *scene = job->scene;
     mb_grid *grid = &job->mesher.grid;
-    mb_grid_record(batch, grid, &scene->balls, &scene->sort);
+    mb_grid_record(batch, grid, &scene->balls, &job->mesher.sort);
     if (!job->divides_weights) return;
     mb_density_record_on(batch, &scene->density_pass, &scene->balls, grid);
     mb_grid_record_places(batch, grid, &scene->balls);
@@ -75,8 +72,6 @@ static mb_status count_triangles(meshing *job) {
     end_stage(job, "bounds", 0.55);
     if (mesher->triangle_count > MB_MAX_TRIANGLES) return MB_OK;
     MB_TRY(mb_mesher_find_signs(mesher));
-    /* The sort's buffers are large, and the mesh is about to need the room. */
-    if (mesher->gpu->is_processor) mb_sort_release(mesher->gpu, &job->scene->sort);
     end_stage(job, "signs", 0.55);
     MB_TRY(mb_mesher_count(mesher));
     end_stage(job, "count", 1);

@@ -139,7 +139,7 @@ typedef struct block_sort {
 
 static void record_sort_room(mb_batch *batch, const void *job) {
     const block_sort *blocks = job;
-    mb_sort_reserve(batch, blocks->mesher->sort, blocks->count);
+    mb_sort_reserve(batch, &blocks->mesher->sort, blocks->count);
     mb_batch_reserve(batch, &blocks->mesher->results, (SETTLED_KEY + 1) * sizeof(uint32_t));
 }
 
@@ -147,7 +147,7 @@ static void record_block_sort(mb_batch *batch, const void *job) {
     const block_sort *blocks = job;
     mb_mesher *mesher = blocks->mesher;
     *blocks->sorted =
-        mb_sort_record_cells(batch, mesher->sort, blocks->count, SETTLED_KEY, &mesher->results);
+        mb_sort_record_cells(batch, &mesher->sort, blocks->count, SETTLED_KEY, &mesher->results);
 }
 
 /* Sieves some blocks, and sums the field in those that are left. */
@@ -158,7 +158,7 @@ static mb_status sum_signs(mb_mesher *mesher, int first, int all) {
         .option = sieve_can_prove(mesher->balls),
         .items = mb_reads(&mesher->keys, MB_UVEC2),
         .results = &mesher->signs,
-        .list = &mesher->sort->pairs[0],
+        .list = &mesher->sort.pairs[0],
         .push = {.first = first, .total = first + count, .levels = mesher->levels}};
     const double start = (double)first / all, share = (double)count / all;
     const block_sort blocks = {mesher, (uint32_t)count, &sums.list};
@@ -183,6 +183,7 @@ mb_status mb_mesher_find_signs(mb_mesher *mesher) {
     MB_TRY(mb_mesher_reserve(mesher, &mesher->signs, count * brick_bytes));
     for (int first = 0, all = (int)count * BRICK_BLOCKS; first < all; first += SIEVE_BLOCKS)
         MB_TRY(sum_signs(mesher, first, all));
+    if (mesher->gpu->is_processor) mb_sort_release(mesher->gpu, &mesher->sort);
     for (size_t first = 0; first < count; first += BRICKS_A_DOWNLOAD) {
         const size_t part = MB_MIN(count - first, BRICKS_A_DOWNLOAD);
         MB_TRY(mb_mesher_download(mesher, &mesher->signs, first * brick_bytes, part * brick_bytes));

@@ -182,12 +182,7 @@ static mb_status emit_vertices(const slab *part, mb_mesh *mesh) {
     const float *numbers = mesher->transfer.mapped;
     memcpy(&mesh->positions[3 * first], numbers, 3 * count * sizeof(float));
     memcpy(&mesh->normals[3 * first], &numbers[3 * count], 3 * count * sizeof(float));
-    mb_color color = traits->first_color;
-    color.alpha = 0xff;
-    if (traits->has_many_colors)
-        memcpy(&mesh->colors[first], &numbers[6 * count], count * sizeof color);
-    else
-        for (size_t i = first; i < first + count; i++) mesh->colors[i] = color;
+    if (sums.option) memcpy(&mesh->colors[first], &numbers[6 * count], count * sizeof(mb_color));
     return MB_OK;
 }
 
@@ -230,5 +225,9 @@ mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *me
         return MB_FAIL_MEMORY(mesher->error);
     MB_TRY(emit_slabs(mesher, slab_triangles, TASK_LIST_VERTICES, mesh));
     mb_grid_release(mesher->gpu, &mesher->grid); /* to make room for the triangles */
+    mb_color color = mesher->balls->traits.first_color;
+    color.alpha = 0xff;
+    if (!mesher->balls->traits.has_many_colors)
+        for (size_t i = 0; i < mesh->vertex_count; i++) mesh->colors[i] = color;
     return emit_slabs(mesher, slab_triangles, TASK_LIST_TRIANGLES, mesh);
 }

@@ -108,6 +108,7 @@ void mb_mesher_release(mb_mesher *mesher) {
                             &mesher->scan,     &mesher->vertex_list,   &mesher->triangle_list,
                             &mesher->results,  &mesher->transfer,      &mesher->unfinished};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(mesher->gpu, buffers[i]);
+    mb_sort_release(mesher->gpu, &mesher->sort);
     mb_grid_release(mesher->gpu, &mesher->grid);
     free(mesher->bricks.items);
     free(mesher->contents);

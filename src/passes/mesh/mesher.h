@@ -12,11 +12,10 @@ typedef struct mb_tally {
     uint32_t vertices, triangles;
 } mb_tally;
 
-/* It starts zeroed but for the first five members. */
+/* It starts zeroed but for the first four members. */
 typedef struct mb_mesher {
     mb_gpu *gpu;
     const mb_balls *balls;
-    mb_sort *sort;
     const mb_mesh_desc *desc;
     mb_error *error;
 
@@ -25,6 +24,7 @@ typedef struct mb_mesher {
      * width that the grid's numbers must span. */
     double range, width, side;
     MeshInfo layout;
+    mb_sort sort; /* not the scene's, so that it can go before the mesh needs the room */
     mb_grid grid;
     uint32_t levels;               /* a bit for each that has balls */
     bool crowded;                  /* some sum has needed more than one dispatch */
