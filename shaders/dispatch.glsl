@@ -3,6 +3,8 @@
 // Mesa 22's software driver shapes the style of these shaders:
 // - It runs both sides of every branch, hence the specialization constants.
 // - It reads uniforms slowly inside control flow, hence the copies at the top of main.
+// - It compiles a large shader anew at every dispatch if a much-used uniform decides a branch or
+//   a loop, hence `disguised`. With MESA_SHADER_CACHE_DISABLE=true, that shows as slow frames.
 // - It ends an invocation's loops after 65,535 iterations in all, hence a bound on every loop.
 // - It runs a loop that tests only at the top once more than its count. And a loop that tests only
 //   at the bottom can hand wrong results to lanes that leave before others. So a loop whose count
@@ -29,4 +31,9 @@ int invocation_index() {
 // Where each invocation takes `items` things, so that their reads overlap: the index of one.
 int item_index(int item, int items) {
     return (group_index() * items + item) * GROUP_SIZE + int(gl_LocalInvocationID.x);
+}
+
+// The same value, since z is always 0, but no longer a uniform to the compiler.
+int disguised(int value) {
+    return value + int(gl_WorkGroupID.z);
 }

@@ -1,6 +1,6 @@
 // One digit of a stable radix sort (Zagha and Blelloch, 1991). Each invocation takes a run of the
-// pairs and has counters of its own, so nothing is atomic and the order never varies. It runs once
-// to count, and again, after the counters are scanned, to move the pairs or to say where they go.
+// pairs and has counters of its own, so the order never varies. It runs once to count, and again,
+// after the counters are scanned, to move the pairs or to say where they go.
 #version 450
 #define GROUP_SIZE_CONSTANT 1
 #include "dispatch.glsl"
@@ -11,11 +11,21 @@
 layout(constant_id = 0) const int PHASE = COUNTS;
 
 
+// A GPU takes several pairs at a time, with uncontended atomics, so as not to wait for each.
+layout(constant_id = 2) const int STEP = 1;
+
 READS(0, uvec2, unsorted);
 WRITES(1, uint, counters);
 WRITES(2, uvec2, sorted);
 WRITES(3, uint, places); // the same buffer
 layout(push_constant) uniform Push { SortPush push_block; };
+
+uint take_place(int counter, uint count) {
+    if (STEP > 1) return imageAtomicAdd(counters, counter, count);
+    uint place = imageLoad(counters, counter).x;
+    imageStore(counters, counter, uvec4(place + 1));
+    return place;
+}
 
 void main() {
     SortPush push = push_block;
@@ -24,11 +34,18 @@ void main() {
     int index = run * push.run_length;
     int end = min(index + push.run_length, push.count);
     if (index < end) do {
-        uvec2 pair = texelFetch(unsorted, index).xy;
-        int counter = own + (int(pair.x >> push.shift) & push.digit_mask) * push.digit_stride;
-        uint place = imageLoad(counters, counter).x;
-        imageStore(counters, counter, uvec4(place + 1));
-        if (PHASE == MOVES_PAIRS) imageStore(sorted, int(place), pair.xyxy);
-        if (PHASE == WRITES_PLACES) imageStore(places, index, uvec4(place));
-    } while (++index < end);
+        uvec2 pairs[STEP];
+        uint taken[STEP];
+        [[unroll]] for (int i = 0; i < STEP; i++)
+            pairs[i] = texelFetch(unsorted, min(index + i, end - 1)).xy;
+        [[unroll]] for (int i = 0; i < STEP; i++)
+            taken[i] = take_place(own + (int(pairs[i].x >> push.shift) & push.digit_mask) * push.digit_stride,
+                                  uint(index + i < end));
+        [[unroll]] for (int i = 0; i < STEP; i++) {
+            bool is_pair = i == 0 || index + i < end;
+            if (PHASE == MOVES_PAIRS && is_pair) imageStore(sorted, int(taken[i]), pairs[i].xyxy);
+            if (PHASE == WRITES_PLACES && is_pair) imageStore(places, index + i, uvec4(taken[i]));
+        }
+        index += STEP;
+    } while (index < end);
 }

@@ -14,7 +14,7 @@
 layout(constant_id = 8) const bool CROWDED = false; // there may be more rounds, and long sums
 layout(constant_id = 9) const int TILE_QUADS = 2;   // of four pixels, across
 layout(constant_id = 10) const int TILE_ROWS = 4;
-layout(constant_id = 11) const int STEP = 1; // sources at a time: 1 or 2
+layout(constant_id = 11) const int STEP = 1; // sources at a time: a power of two
 const int QUADS = TILE_QUADS * TILE_ROWS;
 
 READS(6, uint, starts);
@@ -103,7 +103,7 @@ void add_sources(int first, ivec2 slots) {
     vec4 colours[STEP], texel;
     [[unroll]] for (int i = 0; i < STEP; i++) {
         int slot = first + i, held = min(slot, slots.y - 1);
-        if (i == 0 || !ALIKE) texel = texelFetch(sources, source_texel(held));
+        if (i % 2 == 0 || !ALIKE) texel = texelFetch(sources, source_texel(held));
         uvec2 extra = HAS_EXTRAS ? texelFetch(extras, held).xy : uvec2(0);
         bool counts = STEP == 1 || (i == 0 ? !ALIKE || slot >= slots.x : slot < slots.y);
         positions[i] = counts ? source_position(texel, STEP == 1 ? slot : i) : vec2(1e18);
@@ -153,7 +153,7 @@ ivec3 walk(ivec3 place) {
         int row = level.first_cell + (window.y + place.y) * level.size.x;
         int slot = int(texelFetch(starts, row + window.x).x) + place.z;
         int end = int(texelFetch(starts, row + window.z + 1).x);
-        int next = ALIKE ? slot & -STEP : slot;
+        int next = ALIKE && STEP > 1 ? slot & ~1 : slot;
         int stop = min(end, next + PIECE_BALLS);
         EACH_QUAD piece_values[quad] = vec4(0);
         while (max(next, slot) < stop) {

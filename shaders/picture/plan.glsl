@@ -19,6 +19,7 @@ Plan plan;
 void load_plan() {
     load_scene();
     plan = plan_block;
+    plan.tree_height = disguised(plan.tree_height);
 }
 
 Level load_level(int index) {

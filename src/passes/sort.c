@@ -14,7 +14,8 @@ static const uint32_t starts_code[] =
 enum {
     PROCESSOR_GROUP = 8,
     PROCESSOR_RUN = 65000, /* under the software driver's loop cap */
-    GPU_RUN = 32,
+    GPU_RUN = 64,
+    GPU_STEP = 4,
     COUNTERS_PER_PAIR = 2,
     SPARE_COUNTERS = 1 << 15,
     /* Moving a pair costs about as much as clearing and scanning this many counters. */
@@ -30,8 +31,7 @@ static uint32_t counter_capacity(uint32_t pairs) {
 /* A processor takes few long runs, which leaves room for wide digits; a GPU needs many runs. */
 static uint32_t run_bits_for(const mb_gpu *gpu, uint32_t count) {
     uint32_t bits = gpu->is_processor ? 4 : 6;
-    while (mb_divide_up(count, 1U << bits) > (gpu->is_processor ? PROCESSOR_RUN : 2 * GPU_RUN))
-        bits++;
+    while (mb_divide_up(count, 1U << bits) > (gpu->is_processor ? PROCESSOR_RUN : GPU_RUN)) bits++;
     return bits;
 }
 
@@ -90,7 +90,7 @@ static const mb_buffer *record_digits(mb_batch *batch, const mb_sort *sort, sort
     for (uint32_t pass = 0; pass < plan.digit.passes; pass++) {
         plan.push.shift = (int)(pass * plan.digit.bits);
         mb_dispatch dispatch = {.shader = MB_SHADER(sort_code),
-                                .constants = {COUNTS, group},
+                                .constants = {COUNTS, group, is_processor ? 1 : GPU_STEP},
                                 .bindings = {mb_reads(&sort->pairs[pass % 2], MB_UVEC2),
                                              mb_writes(&sort->counters, MB_UINT),
                                              mb_writes(&sort->pairs[1 - pass % 2], MB_UVEC2),

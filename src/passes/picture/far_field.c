@@ -13,7 +13,7 @@ static const uint32_t down_code[] =
     ;
 
 /* Leaves are whole tiles. A cell that is not square needs more neighbours along its short side. */
-enum { LEAF_STEP = 8, MAX_NEAR = 2, MIN_CHUNK = 128, MAX_CHUNKS = 32768 };
+enum { LEAF_STEP = 8, MAX_NEAR = 2, MIN_CHUNK = 128, MAX_CHUNKS = 32768, FEW_BALLS = 8192 };
 enum { CHUNKS, CELLS, CHILDREN };
 
 static int cells_at(const Plan *plan, int level) {
@@ -119,14 +119,18 @@ static void run(mb_batch *batch, mb_dispatch *dispatch, TreePush push) {
 static void record_upward(mb_batch *batch, const mb_sum *sum) {
     const Plan *plan = &sum->plan;
     const mb_picture_pass *pass = sum->pass;
-    const int chunk = MB_MAX(MIN_CHUNK, (int)mb_divide_up(sum->balls->count, MAX_CHUNKS));
+    /* Few balls need no chunks, which saves building a pipeline. */
+    const uint32_t count = sum->balls->count;
+    const int chunk = batch->gpu->is_processor && count < FEW_BALLS
+                          ? FEW_BALLS
+                          : MB_MAX(MIN_CHUNK, (int)mb_divide_up(count, MAX_CHUNKS));
     mb_dispatch dispatch = {.shader = MB_SHADER(proxies_code),
                             .constants = {MB_SUM_CONSTANTS(sum)},
                             .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
                                          mb_reads(&pass->sources, MB_VEC4),
                                          mb_writes(&pass->proxies, MB_VEC4)}};
     dispatch.constants[MB_SUM_CONSTANT_COUNT] = CHUNKS;
-    run(batch, &dispatch, (TreePush){0, plan->cell_count, (int)sum->balls->count / chunk, chunk});
+    run(batch, &dispatch, (TreePush){0, plan->cell_count, (int)count / chunk, chunk});
     dispatch.constants[MB_SUM_CONSTANT_COUNT] = CELLS;
     run(batch, &dispatch, (TreePush){0, 0, plan->cell_count, chunk});
     dispatch.constants[MB_SUM_CONSTANT_COUNT] = CHILDREN;

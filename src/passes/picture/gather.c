@@ -69,8 +69,10 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
     push.shuffle = batch->gpu->is_processor ? coprime_stride(push.groups.y) : 1;
     const uint32_t rounds = rounds_for(sum->balls->count, (uint32_t)push.pieces);
     const bool is_crowded = rounds > 1 || sum->balls->count > PLAIN_SUM;
-    /* A processor gains from two sources at a time, once rows of cells hold a few. */
-    const uint32_t step = batch->gpu->is_processor && sum->pairs > 8 * mb_sum_pixels(sum) ? 2 : 1;
+    /* Several sources at a time pay once rows of cells hold a few: a processor saves work on its
+     * sums, and a GPU overlaps the reads. */
+    const uint32_t dense_step = batch->gpu->is_processor ? 2 : 8;
+    const uint32_t step = sum->pairs > 8 * mb_sum_pixels(sum) ? dense_step : 1;
     for (int i = 0; i < 2 && rounds > 1; i++)
         mb_batch_fill(batch, &pass->rounds[i], 0, (rounds + 1) * round_bytes, 0);
 
