@@ -94,8 +94,9 @@ mb_status mb_scene_reserve(mb_scene *scene, size_t capacity, mb_error *error) {
     MB_REQUIRE(error, scene);
     const uint32_t limit = (uint32_t)MB_MIN(MB_MAX_BALLS, mb_binding_limit(scene->gpu, MB_VEC4));
     if (capacity > limit)
-        return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls are past the limit of %u%s", capacity,
-                       limit, limit < MB_MAX_BALLS ? ", which the device's buffers set" : "");
+        return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls are past the limit of %u%s%s", capacity,
+                       limit, limit < MB_MAX_BALLS ? ", set by the device's " : "",
+                       limit < MB_MAX_BALLS ? mb_binding_limit_name(scene->gpu) : "");
     growth grown = {.scene = scene, .capacity = MB_MAX((uint32_t)capacity, 1)};
     if (grown.capacity <= scene->balls.capacity) return MB_OK;
     mb_status status =
@@ -109,6 +110,20 @@ mb_status mb_scene_reserve(mb_scene *scene, size_t capacity, mb_error *error) {
     scene->balls.capacity = grown.capacity;
     if (!scene->host_buffer.handle) bind_storage(scene);
     return MB_OK;
+}
+
+static VkDeviceSize ball_buffer_bytes(const mb_ball_buffer *balls) {
+    return (VkDeviceSize)(balls->capacity - 1) * balls->stride + sizeof(mb_device_ball);
+}
+
+/* Vulkan tells no buffer's size, but the memory that it needs is at least that. */
+static mb_status check_room(const mb_gpu *gpu, const mb_ball_buffer *balls, mb_error *error) {
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(gpu->host.device, balls->buffer, &needs);
+    if (balls->offset <= needs.size && ball_buffer_bytes(balls) <= needs.size - balls->offset)
+        return MB_OK;
+    return MB_FAIL(error, MB_ERROR_ARGUMENT, "%zu balls do not fit the buffer's %llu bytes",
+                   balls->capacity, (unsigned long long)needs.size);
 }
 
 static mb_status check_ball_buffer(const mb_ball_buffer *balls, mb_error *error) {
@@ -130,6 +145,7 @@ mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_e
     MB_REQUIRE(error, scene);
     MB_REQUIRE(error, balls);
     MB_TRY(check_ball_buffer(balls, error));
+    MB_TRY(check_room(scene->gpu, balls, error));
     MB_TRY(mb_scene_reserve(scene, balls->capacity, error));
     if (scene->host_buffer.handle != balls->buffer)
         mb_buffer_release(scene->gpu, &scene->host_buffer);
@@ -138,11 +154,10 @@ mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_e
     scene->edit_count = scene->edited_count = 0;
 
     mb_balls *drawn = &scene->balls;
-    drawn->shapes = drawn->looks =
-        (mb_binding){.buffer = &scene->host_buffer,
-                     .texel = MB_VEC4,
-                     .offset = balls->offset,
-                     .size = (balls->capacity - 1) * balls->stride + sizeof(mb_device_ball)};
+    drawn->shapes = drawn->looks = (mb_binding){.buffer = &scene->host_buffer,
+                                                .texel = MB_VEC4,
+                                                .offset = balls->offset,
+                                                .size = ball_buffer_bytes(balls)};
     drawn->looks.texel = MB_UVEC4;
     drawn->count = (uint32_t)balls->count;
     for (int axis = 0; axis < 3; axis++) drawn->origin[axis] = 0;

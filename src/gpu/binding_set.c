@@ -47,6 +47,10 @@ VkDeviceSize mb_binding_limit(const mb_gpu *gpu, mb_texel texel) {
     return gpu->limits.maxTexelBufferElements;
 }
 
+const char *mb_binding_limit_name(const mb_gpu *gpu) {
+    return gpu->uses_storage_blocks ? "maxStorageBufferRange" : "maxTexelBufferElements";
+}
+
 static mb_status check_size(const mb_gpu *gpu, const mb_binding *binding, mb_error *error) {
     const bool texel = is_texel_view(gpu, binding->access);
     const VkDeviceSize needed = bound_size(binding) / (texel ? texels[binding->texel].bytes : 1);
@@ -54,7 +58,7 @@ static mb_status check_size(const mb_gpu *gpu, const mb_binding *binding, mb_err
         texel ? gpu->limits.maxTexelBufferElements : gpu->limits.maxStorageBufferRange;
     if (needed <= limit) return MB_OK;
     return MB_FAIL(error, MB_ERROR_LIMIT, "the job needs a %s of %llu, and the limit of %s is %u",
-                   texel ? "maxTexelBufferElements" : "maxStorageBufferRange",
+                   texel ? mb_binding_limit_name(gpu) : "maxStorageBufferRange",
                    (unsigned long long)needed, gpu->info.name, limit);
 }
 
@@ -79,7 +83,7 @@ static VkResult allocate(const mb_gpu *gpu, const mb_pipeline *pipeline, const m
                                              .maxSets = 1,
                                              .poolSizeCount = set->count,
                                              .pPoolSizes = sizes};
-    const VkResult result = vkCreateDescriptorPool(device, &pool, NULL, &set->pool);
+    const VkResult result = MB_CREATE(vkCreateDescriptorPool, device, &pool, &set->pool);
     if (result) return result;
     const VkDescriptorSetAllocateInfo info = {.sType =
                                                   VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
@@ -102,7 +106,7 @@ static VkResult bind(const mb_gpu *gpu, const mb_binding *binding, mb_binding_se
                                              .format = texels[held->texel].format,
                                              .offset = held->range.offset,
                                              .range = held->range.range};
-        const VkResult result = vkCreateBufferView(device, &view, NULL, &held->view);
+        const VkResult result = MB_CREATE(vkCreateBufferView, device, &view, &held->view);
         if (result) return result;
     }
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -31,7 +31,7 @@ static VkResult allocate(mb_gpu *gpu, mb_buffer *buffer, mb_memory memory) {
                  VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
                  VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT};
-    VkResult result = vkCreateBuffer(device, &info, NULL, &buffer->handle);
+    VkResult result = MB_CREATE(vkCreateBuffer, device, &info, &buffer->handle);
     if (result) return result;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device, buffer->handle, &needs);
@@ -41,7 +41,7 @@ static VkResult allocate(mb_gpu *gpu, mb_buffer *buffer, mb_memory memory) {
         .memoryTypeIndex = find_memory_type(gpu, needs.memoryTypeBits, memory)};
     const uint32_t heap = gpu->memory.memoryTypes[allocation.memoryTypeIndex].heapIndex;
     if (needs.size > gpu->memory.memoryHeaps[heap].size) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    result = vkAllocateMemory(device, &allocation, NULL, &buffer->memory);
+    result = MB_CREATE(vkAllocateMemory, device, &allocation, &buffer->memory);
     if (result) return result;
     buffer->allocated = needs.size;
     gpu->memory_held += needs.size;

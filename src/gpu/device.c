@@ -40,19 +40,19 @@ static VkResult create_submission_objects(mb_gpu *gpu) {
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                           .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                           .queueFamilyIndex = gpu->host.queue_family};
-    VkResult result = vkCreateCommandPool(device, &pool, NULL, &gpu->command_pool);
+    VkResult result = MB_CREATE(vkCreateCommandPool, device, &pool, &gpu->command_pool);
     const VkCommandBufferAllocateInfo commands = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = gpu->command_pool,
         .commandBufferCount = 1};
     if (!result) result = vkAllocateCommandBuffers(device, &commands, &gpu->commands);
     const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    if (!result) result = vkCreateFence(device, &fence, NULL, &gpu->fence);
+    if (!result) result = MB_CREATE(vkCreateFence, device, &fence, &gpu->fence);
     const VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                            .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                            .queryCount = MB_MAX_MARKS + 1};
     if (!result && gpu->timestamp_bits)
-        result = vkCreateQueryPool(device, &queries, NULL, &gpu->timestamps);
+        result = MB_CREATE(vkCreateQueryPool, device, &queries, &gpu->timestamps);
     return result;
 }
 

@@ -6,6 +6,16 @@
 #include "gpu/open.h"
 
 #include <metaballs/embed.h>
+#include <string.h>
+
+static inline VkResult mb_clear_on_failure(VkResult result, void *handle) {
+    if (result) memset(handle, 0, sizeof(uint64_t));
+    return result;
+}
+
+/* Vulkan leaves a failed call's handle undefined. This leaves none, which is safe to destroy. */
+#define MB_CREATE(create, device, info, handle)                                                    \
+    mb_clear_on_failure(create(device, info, NULL, handle), handle)
 
 enum { MB_MAX_MARKS = 64 }; /* timestamps a submission */
 

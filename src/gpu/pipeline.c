@@ -18,7 +18,8 @@ static VkResult create_layouts(const mb_gpu *gpu, const mb_binding *bindings,
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = count,
         .pBindings = slots};
-    const VkResult result = vkCreateDescriptorSetLayout(device, &set, NULL, &pipeline->set_layout);
+    const VkResult result =
+        MB_CREATE(vkCreateDescriptorSetLayout, device, &set, &pipeline->set_layout);
     if (result) return result;
     const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, MB_MAX_PUSH_BYTES};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -26,7 +27,7 @@ static VkResult create_layouts(const mb_gpu *gpu, const mb_binding *bindings,
                                              .pSetLayouts = &pipeline->set_layout,
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &push};
-    return vkCreatePipelineLayout(device, &info, NULL, &pipeline->layout);
+    return MB_CREATE(vkCreatePipelineLayout, device, &info, &pipeline->layout);
 }
 
 /* A shader's code is its module for texel views, then its module for storage blocks. */

@@ -67,6 +67,7 @@ void mb_pipelines_destroy(mb_gpu *gpu);
 
 /* The most texels that MB_READ and MB_WRITE can bind. */
 VkDeviceSize mb_binding_limit(const mb_gpu *gpu, mb_texel texel);
+const char *mb_binding_limit_name(const mb_gpu *gpu); /* as the specification has it */
 
 /* Errors: MB_ERROR_LIMIT for a range past what the device can bind. */
 mb_status mb_binding_set_get(mb_gpu *gpu, const mb_pipeline *pipeline, const mb_binding *bindings,

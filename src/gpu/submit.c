@@ -66,7 +66,10 @@ static VkResult submit_and_wait(const mb_gpu *gpu) {
     VkResult result = vkEndCommandBuffer(gpu->commands);
     if (!result) result = vkResetFences(gpu->host.device, 1, &gpu->fence);
     if (!result) result = vkQueueSubmit(gpu->host.queue, 1, &submit, gpu->fence);
-    if (!result) result = vkWaitForFences(gpu->host.device, 1, &gpu->fence, VK_TRUE, UINT64_MAX);
+    if (result) return result;
+    result = vkWaitForFences(gpu->host.device, 1, &gpu->fence, VK_TRUE, UINT64_MAX);
+    /* A wait can fail for lack of memory while the commands still run. */
+    if (result) (void)vkQueueWaitIdle(gpu->host.queue);
     return result;
 }
 

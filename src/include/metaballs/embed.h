@@ -17,8 +17,8 @@ typedef struct mb_host {
     VkPhysicalDevice physical_device;
     VkDevice device;
     uint32_t queue_family;
-    /* The queue that the host submits its frames to. Calls that wait for the device submit to it
-     * too, so no other thread may use it during a call other than mb_record. */
+    /* The queue that the host submits its frames to. Calls that wait for the device use it too, so
+     * no other thread may use it during a call other than mb_record. */
     VkQueue queue;
 } mb_host;
 
@@ -33,7 +33,7 @@ MB_API mb_status mb_host_choose_device(mb_host *host, const char *device, VkSurf
  * what the device lacks. */
 MB_API mb_status mb_context_import(const mb_host *host, mb_context **context, mb_error *error);
 
-/* One ball in a host's buffer, as std430 lays it out. */
+/* One ball in a host's buffer: 32 bytes, as std430 lays out a vec3 and five scalars. */
 typedef struct mb_device_ball {
     float position[3];
     float radius;
@@ -59,7 +59,8 @@ typedef struct mb_ball_buffer {
 /* Draws the host's balls in place of the scene's own, until mb_scene_set_balls. The scene never
  * writes to them, so it takes no motion. Balls that are not finite are skipped. Call it again when
  * the count changes; that waits for the queue only if the buffer differs or its capacity passes
- * the scene's. Errors: MB_ERROR_ARGUMENT, MB_ERROR_LIMIT. */
+ * the scene's, so keep a ping-pong pair in one buffer. MB_LIKE_SPLASHSURF cannot draw such balls.
+ * Errors: MB_ERROR_ARGUMENT; MB_ERROR_LIMIT for a count past the capacity. */
 MB_API mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_error *error);
 
 /* The picture replaces the top left of mip level 0 and layer 0 of these images, by a transfer. They
@@ -74,15 +75,18 @@ typedef struct mb_target {
     VkImageLayout final_layout;
 } mb_target;
 
-/* Reserves the memory and builds the pipelines to record pictures of this kind, up to this size
- * and the scene's capacity. Call it again after a change of size, capacity, dims, method, style or
- * field. With nothing new to do it is quick; otherwise it may wait for the queue.
- * Errors: as mb_render. */
+/* Reserves the memory to record pictures of this kind, up to this size and the scene's capacity,
+ * and builds the pipelines for the scene and the picture as they now stand. Call it again after a
+ * change of size, capacity, dims, method, style or field, or simply before each frame: with nothing
+ * new to do it is quick. Otherwise it may wait for the queue. Errors: as mb_render. */
 MB_API mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error);
 
 /* Records one step of `motion`, unless that is NULL, and then the picture, outside a render pass.
- * It never submits, waits or allocates device memory. Submit each recording once, in the order of
- * recording, to the context's queue; any number may be in flight.
+ * It never submits, waits or allocates device memory, and right after mb_prepare it creates nothing
+ * at all. Once the balls or the view have changed much, it may build a pipeline that they now need.
+ *
+ * Submit each recording once, in the order of recording, to the context's queue, and before any
+ * call on the scene that may wait. Any number may be in flight.
  *
  * Barriers: the commands wait for all earlier work on the queue and see its writes, so the host's
  * balls and images need no barrier before. Later work waits for them and sees the images, so none
@@ -90,7 +94,8 @@ MB_API mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error
  * earlier. The bound compute pipeline, descriptor set 0 and push constants are overwritten.
  *
  * Errors: as mb_scene_step and mb_render; MB_ERROR_UNSUPPORTED for another format; MB_ERROR_LIMIT
- * if mb_prepare has not reserved enough. After an error nothing has been recorded. */
+ * if mb_prepare has not reserved enough, or once after a 3D frame whose rays met too many balls to
+ * finish. After an error nothing has been recorded. */
 MB_API mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_motion *motion,
                            const mb_picture *picture, const mb_target *target, mb_error *error);
 

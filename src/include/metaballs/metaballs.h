@@ -198,12 +198,13 @@ MB_API size_t mb_scene_count(const mb_scene *scene);
  * device's queue. Errors: MB_ERROR_LIMIT. */
 MB_API mb_status mb_scene_reserve(mb_scene *scene, size_t capacity, mb_error *error);
 
-/* Replaces every ball, and grows the capacity as needed. Errors: as mb_scene_create. */
+/* Replaces every ball, and grows the capacity as needed. Growing waits for the device's queue, as
+ * do more than 1024 balls. Errors: as mb_scene_create. */
 MB_API mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_t count,
                                     mb_error *error);
 
-/* Changes the balls from index `first` on, and adds those that go past the end. A few hundred
- * balls a frame travel with the next frame's commands, so the call does not wait.
+/* Changes the balls from index `first` on, and adds those that go past the end. Up to 1024 balls in
+ * up to 32 writes and removals travel with the next frame's commands; beyond that a call waits.
  * Errors: MB_ERROR_ARGUMENT if `first` is past the count; MB_ERROR_LIMIT past the capacity. */
 MB_API mb_status mb_scene_write_balls(mb_scene *scene, size_t first, const mb_ball *balls,
                                       size_t count, mb_error *error);
