@@ -14,7 +14,8 @@ function(mb_configure_target target)
     ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/include)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow
-      $<$<BOOL:${METABALLS_WERROR}>:-Werror>)
+      $<$<BOOL:${METABALLS_WERROR}>:-Werror>
+      $<$<BOOL:${MINGW}>:-Wno-float-conversion>) # which MinGW's own isfinite sets off
     target_link_libraries(${target} PRIVATE m)
   endif()
   if(METABALLS_SANITIZE)

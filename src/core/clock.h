@@ -5,7 +5,13 @@
 
 static inline struct timespec mb_now(void) {
     struct timespec now;
+#ifdef TIME_UTC
     (void)timespec_get(&now, TIME_UTC);
+#else /* MinGW's C library lacks it, and there clock() gives wall time. */
+    const clock_t ticks = clock();
+    now = (struct timespec){ticks / CLOCKS_PER_SEC,
+                            ticks % CLOCKS_PER_SEC * (1000000000 / CLOCKS_PER_SEC)};
+#endif
     return now;
 }
 

@@ -4,7 +4,9 @@
 
 #include <metaballs/metaballs.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+__attribute__((format(gnu_printf, 3, 4)))
+#elif defined(__GNUC__)
 __attribute__((format(printf, 3, 4)))
 #endif
 void mb_describe(mb_error *error, mb_status status, const char *format, ...);

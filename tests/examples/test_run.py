@@ -1,0 +1,37 @@
+"""Runs the examples of docs/examples from the folder that METABALLS_EXAMPLES names."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+
+def run_example(name, folder):
+    program = Path(os.environ["METABALLS_EXAMPLES"]) / name
+    result = subprocess.run([program], cwd=folder, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, ""), result.stdout
+    return result.stdout
+
+
+def test_first(tmp_path):
+    assert run_example("first", tmp_path) == "wrote first.ppm\n"
+
+
+def test_the_host_draws_its_fountain_in_silence(tmp_path):
+    assert run_example("host", tmp_path) == "wrote host.ppm\n"
+    is_water = np.asarray(Image.open(tmp_path / "host.ppm"))[..., 2] > 100
+    assert is_water[-40, 320] and is_water[:100].any() and not is_water[:, :30].any()
+    assert 0.04 < is_water.mean() < 0.2
+
+
+def test_geometry_finds_a_ring(tmp_path):
+    outline, hole, mesh = run_example("geometry", tmp_path).splitlines()
+    assert outline.startswith("outline:") and hole.startswith("hole:")
+    outer, inner = (np.sqrt(abs(float(line.split()[-1])) / np.pi) for line in (outline, hole))
+    assert abs((outer + inner) / 2 - 3) < 0.1
+    vertices, triangles, volume, _ = map(float, re.findall(r"[\d.]+", mesh))
+    assert triangles == 2 * vertices  # Euler's formula for a torus
+    assert abs(volume / (2 * np.pi**2 * 3 * ((outer - inner) / 2) ** 2) - 1) < 0.05
