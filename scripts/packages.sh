@@ -118,10 +118,11 @@ install_for_drivers() {
 install_for_benchmark() {
     local packages=(python3-numpy python3-pil)
     case $1 in
-    pictures) packages+=(love xvfb) ;;
+    pictures) packages+=(love xvfb xauth) ;;
     rays) packages+=(povray) ;;
     meshes) packages+=(blender) ;;
     loading) packages+=(time) ;;
+    embedding) packages+=(libcmocka-dev) ;;
     outputs) packages+=(ffmpeg librsvg2-bin) ;;
     window | soak) packages+=(xvfb xdotool vulkan-validationlayers) ;;
     esac

@@ -35,7 +35,18 @@ list(FILTER fixtures EXCLUDE REGEX "/test_[^/]*$")
 add_library(test_fixtures OBJECT ${fixtures})
 mb_configure_target(test_fixtures)
 target_link_libraries(test_fixtures PRIVATE test_support)
+
+find_package(Threads REQUIRED)
+file(STRINGS gpu/faults.c wraps REGEX "^[A-Z]+\\([a-zA-Z]+,")
+list(TRANSFORM wraps REPLACE "^[A-Z]+\\(([a-zA-Z]+),.*" "-Wl,--wrap=\\1")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/faults.c)
+target_link_libraries(test_fixtures INTERFACE ${wraps} ${CMAKE_DL_LIBS} Threads::Threads)
 mb_add_tests(gpu test_fixtures metaballs_objects)
+
+add_executable(bench_embedding bench/embedding.c)
+mb_configure_target(bench_embedding)
+target_link_libraries(bench_embedding PRIVATE test_support test_fixtures metaballs_objects)
+
 if(METABALLS_FILES)
   mb_add_tests(io metaballs_files)
 endif()
@@ -65,7 +76,17 @@ function(mb_add_python_tests folder)
 endfunction()
 
 if(METABALLS_PROGRAM)
-  mb_add_python_tests(cli METABALLS=$<TARGET_FILE:metaballs_program>)
+  # The program's own objects, linked so that its calls fail on request.
+  add_executable(metaballs_faulty cli/faulty.c gpu/faults.c support/keep_drivers.c
+    $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,keep_drivers>
+    $<TARGET_OBJECTS:metaballs_files> $<TARGET_OBJECTS:metaballs_objects>)
+  mb_configure_target(metaballs_faulty)
+  target_include_directories(metaballs_faulty PRIVATE .)
+  find_package(PNG REQUIRED)
+  target_link_libraries(metaballs_faulty PRIVATE
+    ${wraps} Vulkan::Vulkan PNG::PNG jansson Threads::Threads)
+  mb_add_python_tests(cli METABALLS=$<TARGET_FILE:metaballs_program>
+    METABALLS_FAULTY=$<TARGET_FILE:metaballs_faulty>)
   if(METABALLS_SANITIZE)
     target_sources(metaballs_program PRIVATE support/keep_drivers.c)
   endif()
@@ -74,9 +95,19 @@ if(TARGET metaballs_viewer)
   mb_add_python_tests(window METABALLS=$<TARGET_FILE:metaballs_program>)
 endif()
 
-set(METABALLS_TESTED_RELEASE "" CACHE PATH "A plain build, for the tests of installing")
+add_subdirectory(../docs/examples examples)
+foreach(example first geometry host)
+  mb_configure_target(${example})
+  set_target_properties(${example} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/examples)
+  target_sources(${example} PRIVATE support/keep_drivers.c)
+endforeach()
+mb_add_python_tests(examples METABALLS_EXAMPLES=${CMAKE_CURRENT_BINARY_DIR}/examples)
+
+set(METABALLS_TESTED_RELEASE "" CACHE PATH "A plain build, for the tests of installing and of limits")
 if(METABALLS_TESTED_RELEASE)
   mb_add_python_tests(install METABALLS_RELEASE=${METABALLS_TESTED_RELEASE})
+  mb_add_python_tests(limits METABALLS=${METABALLS_TESTED_RELEASE}/metaballs)
 endif()
 if(METABALLS_SANITIZE)
   add_test(NAME fuzz_readers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run)

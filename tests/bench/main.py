@@ -8,7 +8,7 @@ from pathlib import Path
 import common
 
 FIRST = ("pictures", "rays", "meshes")
-ON_REQUEST = ("soak", "gpu")  # these take minutes, or need a card
+ON_REQUEST = ("soak", "gpu")  # these take ten minutes, or need a card
 
 
 def benchmarks() -> list[str]:

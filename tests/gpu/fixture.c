@@ -1,6 +1,7 @@
 #include "gpu/fixture.h"
 
 #include "engine/scene.h"
+#include "gpu/harsh.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ count_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessa
 }
 
 static void create_instance(test_device *device) {
-    const bool validates = !is_set_to("METABALLS_TEST_VALIDATION", "0");
+    const bool validates = device->validates;
     const char *layer = "VK_LAYER_KHRONOS_validation";
     const char *extensions[] = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
                                 VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
@@ -57,13 +58,15 @@ static void create_instance(test_device *device) {
 
 int open_test_device(void **state) {
     static test_device device;
-    device = (test_device){0};
+    device = (test_device){.validates = !is_set_to("METABALLS_TEST_VALIDATION", "0")};
     *state = &device;
     create_instance(&device);
     assert_ok(mb_host_choose_device(&device.host, getenv("METABALLS_TEST_DEVICE"), VK_NULL_HANDLE,
                                     &error));
     assert_ok(mb_create_device(&device.host, NULL, &error));
     assert_ok(mb_context_import(&device.host, &device.context, &error));
+    /* Only there can all memory be mapped. */
+    fills_fresh_memory = mb_context_device(device.context).type == MB_DEVICE_SOFTWARE;
     if (is_set_to("METABALLS_TEST_TUNING", "gpu")) device.context->gpu.is_processor = false;
     if (is_set_to("METABALLS_TEST_BUFFERS", "blocks"))
         device.context->gpu.uses_storage_blocks = true;

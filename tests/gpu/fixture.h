@@ -1,5 +1,6 @@
 /* A context for GPU tests. It runs under the validation layer, with synchronization validation,
- * and any message from the layer fails the test that caused it.
+ * and any message from the layer fails the test that caused it. On a software driver, fresh memory
+ * holds garbage.
  *
  * METABALLS_TEST_DEVICE names the device; METABALLS_TEST_VALIDATION=0 goes without the layer.
  * METABALLS_TEST_TUNING=gpu runs a software driver with the tuning meant for GPUs, and
@@ -15,6 +16,7 @@ typedef struct test_device {
     mb_host host;
     mb_context *context;
     VkDebugUtilsMessengerEXT messenger;
+    bool validates;
     int messages;
     bool expects_messages; /* keeps them off the log */
 } test_device;

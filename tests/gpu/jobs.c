@@ -1,0 +1,92 @@
+#include "gpu/jobs.h"
+
+#include "core/error.h"
+#include "gpu/pictures.h"
+
+#include <metaballs/contours.h>
+#include <metaballs/mesh.h>
+#include <metaballs/sample.h>
+
+enum { MAX_PIXELS = 1 << 20, SAMPLED = 50 };
+
+static mb_status draw(job_run *run, int dims, mb_error *error) {
+    static mb_color pixels[MAX_PIXELS];
+    mb_picture picture = pixel_picture(run->side, run->side);
+    mb_box extent;
+    picture.dims = dims;
+    picture.style = MB_STYLE_GLOSSY;
+    MB_TRY(mb_scene_extent(run->scene, dims, 0, &extent, error));
+    mb_picture_frame(&picture, &extent);
+    MB_TRY(mb_render(run->scene, &picture, pixels, error));
+    for (size_t i = 0; i < (size_t)run->side * run->side; i++) run->digest += pixels[i].green;
+    return MB_OK;
+}
+
+static mb_status draw_2d(job_run *run, mb_error *error) {
+    return draw(run, 2, error);
+}
+
+static mb_status draw_far_field(job_run *run, mb_error *error) {
+    const mb_field field = field_with(MB_KERNEL_INVERSE_SQUARE);
+    MB_TRY(mb_scene_set_field(run->scene, &field, error));
+    return draw(run, 2, error);
+}
+
+static mb_status draw_3d(job_run *run, mb_error *error) {
+    return draw(run, 3, error);
+}
+
+static mb_status edit_and_move(job_run *run, mb_error *error) {
+    const mb_motion fall = {.seconds = 1, .bounds.high = {9, 9}, .gravity = {0, -1}};
+    mb_ball last;
+    MB_TRY(mb_scene_reserve(run->scene, run->count + 1, error));
+    MB_TRY(mb_scene_write_balls(run->scene, run->count, run->balls, 1, error));
+    MB_TRY(mb_scene_step(run->scene, &fall, 2, error));
+    MB_TRY(mb_scene_read_balls(run->scene, run->count, &last, 1, error));
+    run->digest = last.position[0] + last.position[1];
+    return MB_OK;
+}
+
+static mb_status outline(job_run *run, mb_error *error) {
+    const mb_picture picture = pixel_picture(run->side, run->side);
+    mb_contours contours;
+    MB_TRY(mb_scene_contours(run->scene, &picture, NULL, &contours, error));
+    for (size_t i = 0; i < contours.point_count; i++) run->digest += contours.points[i].x;
+    mb_contours_free(&contours);
+    return MB_OK;
+}
+
+static mb_status surface(job_run *run, mb_error *error) {
+    mb_mesh mesh;
+    MB_TRY(mb_scene_mesh(run->scene, &(mb_mesh_desc){.cell = 1, .min_volume = 1}, &mesh, error));
+    run->digest = mesh.volume;
+    mb_mesh_free(&mesh);
+    return MB_OK;
+}
+
+static mb_status sample(job_run *run, mb_error *error) {
+    double centres[SAMPLED];
+    float radii[SAMPLED];
+    float values[SAMPLED];
+    for (int i = 0; i < SAMPLED; i++) {
+        centres[i] = run->balls[(size_t)i % run->count].position[0];
+        radii[i] = 2;
+    }
+    const mb_sample_desc desc = {
+        mb_field_default(), 1, SAMPLED, centres, radii, NULL, SAMPLED, centres, NULL, NULL};
+    MB_TRY(mb_sample(run->context, &desc, values, error));
+    for (int i = 0; i < SAMPLED; i++) run->digest += values[i];
+    return MB_OK;
+}
+
+const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d},       {"far field", draw_far_field},
+                                       {"3D", draw_3d},       {"edits", edit_and_move},
+                                       {"contours", outline}, {"mesh", surface},
+                                       {"sample", sample}};
+
+mb_status run_job(const test_job *job, job_run *run, mb_error *error) {
+    run->digest = 0;
+    MB_TRY(run->scene ? mb_scene_set_balls(run->scene, run->balls, run->count, error)
+                      : mb_scene_create(run->context, run->balls, run->count, &run->scene, error));
+    return job->work(run, error);
+}

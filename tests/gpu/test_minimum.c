@@ -1,0 +1,75 @@
+/* A device with the specification's lowest limits does small jobs as any other does. A larger job
+ * is either right too, or refused with the name of the limit. */
+#include "gpu/harsh.h"
+#include "gpu/jobs.h"
+#include "gpu/pictures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static mb_context *least;
+
+static int open_devices(void **state) {
+    open_test_device(state);
+    has_minimum_limits = true;
+    assert_ok(mb_context_import(&((test_device *)*state)->host, &least, &error));
+    has_minimum_limits = false;
+    return 0;
+}
+
+static int close_devices(void **state) {
+    mb_context_destroy(least);
+    return close_test_device(state);
+}
+
+static mb_status run_on(mb_context *context, const test_job *job, job_run *run, mb_error *error) {
+    run->context = context;
+    run->scene = NULL;
+    has_minimum_limits = context == least;
+    const mb_status status = run_job(job, run, error);
+    has_minimum_limits = false;
+    mb_scene_destroy(run->scene);
+    return status;
+}
+
+/* Returns how many jobs were refused. */
+static int compare_jobs(void **state, size_t count, uint32_t side) {
+    const mb_picture picture = pixel_picture(side, side);
+    const double radius = 0.15 * side / sqrt((double)count);
+    mb_ball *balls = scatter_balls(1, count, &picture, radius, 2 * radius);
+    int refused = 0;
+    for (const test_job *job = test_jobs; job < test_jobs + JOB_COUNT; job++) {
+        job_run limited = {.balls = balls, .count = count, .side = side};
+        job_run usual = limited;
+        mb_error refusal = {0};
+        if (run_on(least, job, &limited, &refusal) == MB_OK) {
+            assert_ok(run_on(((test_device *)*state)->context, job, &usual, &error));
+            assert_near(limited.digest, usual.digest, 1e-3 * usual.digest);
+        } else if (refusal.status == MB_ERROR_LIMIT && strstr(refusal.message, "maxTexelBuffer")) {
+            refused++;
+        } else {
+            fail_msg("%s: %s", job->name, refusal.message);
+        }
+    }
+    free(balls);
+    return refused;
+}
+
+static void small_jobs_work(void **state) {
+    assert_int_equal(compare_jobs(state, 8, 32), 0);
+}
+
+static void a_large_picture_is_right_or_refused(void **state) {
+    assert_in_range(compare_jobs(state, 4, 400), 1, JOB_COUNT - 2);
+}
+
+static void too_many_balls_are_refused(void **state) {
+    assert_int_equal(compare_jobs(state, 65537, 48), JOB_COUNT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {device_test(small_jobs_work),
+                                       device_test(a_large_picture_is_right_or_refused),
+                                       device_test(too_many_balls_are_refused)};
+    return cmocka_run_group_tests(tests, open_devices, close_devices);
+}
