@@ -1,6 +1,7 @@
 // Traces up to 16 neighbouring rays in one invocation, so that they share their walks over the tree.
 //
 // The includer sets the variables below and defines the functions below.
+#include "blend.glsl"
 #include "rays/walk.glsl"
 #include "rays/beam.glsl"
 #include "rays/far_field.glsl"

@@ -36,6 +36,7 @@ vec2 light_reaching(Seen seen) {
 // before the nearest surface that a neighbour shows, unless there are specks to find.
 uint edge_rays(Seen seen, out float start) {
     float nearest = seen.distance;
+    bool glints = STYLE == STYLE_GLOSSY && dot(reflect(seen.direction, seen.normal), frame.light.xyz) > GLINT_EDGE - 0.02;
     bool silhouette = (seen.flags & RAY_PASSED_SPECKS) != 0 && !seen.hits, crease = false;
     int tap = 0;
     do {
@@ -46,7 +47,7 @@ uint edge_rays(Seen seen, out float start) {
         nearest = min(nearest, distance);
         bool beside = (tap & 1) != 0;
         crease = crease || beside && (abs(dot(apart(seen, pixel, distance), seen.normal)) > 1.0 ||
-                                      dot(unpack_normal(other.y), seen.normal) < 0.8);
+                                      dot(unpack_normal(other.y), seen.normal) < (glints ? 0.998 : 0.8));
     } while (++tap < 9);
     bool from_eye = (seen.flags & (RAY_PASSED_SPECKS | RAY_INSIDE)) != 0 || nearest == NO_SURFACE;
     start = from_eye ? 0.0 : nearest * max(1.0 - 16.0 * frame.pixel_angle, 0.0);

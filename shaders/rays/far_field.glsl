@@ -2,9 +2,6 @@
 // groups (Barnes and Hut, 1986), with their second moments, and summed once for all of a beam's
 // rays into a polynomial: cubic along the beam and quadratic across it.
 
-// Balls give colour up to this many radii away.
-const float COLOUR_REACH = 4.0;
-
 // The cubic is known at Chebyshev's four points. The matrix turns its values there into coefficients.
 const vec4 STATIONS = vec4(-0.9238795, -0.3826834, 0.3826834, 0.9238795);
 const mat4 CUBIC_FROM_STATIONS = mat4(-0.1035534, 0.1120854, 0.7071068, -0.7653669,

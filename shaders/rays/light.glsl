@@ -1,27 +1,33 @@
 // The look of a lit surface: a glossy liquid under a warm key light and a cool sky.
 
 // As mb_style.
-const int STYLE_GLOSSY = 0, STYLE_FLAT = 1, STYLE_MASK = 2, STYLE_OUTLINE = 3;
+const int STYLE_GLOSSY = 0, STYLE_FLAT = 1, STYLE_MASK = 2;
+
+// The cosine between the mirrored ray and the key light at which the highlight begins.
+const float GLINT_EDGE = 0.97;
 
 // `reaches` says how much of the key light and of the sky reach the point. Colours are linear.
 vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
-    const vec3 KEY = vec3(1.0, 0.94, 0.84), SKY = vec3(0.40, 0.47, 0.60), GROUND = vec3(0.17, 0.14, 0.13);
+    const vec3 KEY = vec3(1.0, 0.94, 0.84), SKY = vec3(0.27, 0.32, 0.42), GROUND = vec3(0.06, 0.05, 0.055);
     float key = reaches.x, open = reaches.y;
     float facing = clamp(-dot(normal, direction), 0.0, 1.0);
     vec3 mirrored = direction + 2.0 * facing * normal;
     float to_key = max(dot(normal, frame.light.xyz), 0.0);
 
     // Light that has bounced in a crease comes back in a deeper shade of the surface's own colour.
-    vec3 ambient = mix(GROUND, SKY, 0.5 + 0.5 * dot(normal, frame.sky.xyz)) + 0.16 * facing;
-    vec3 diffuse = ambient * mix(0.3 * colour + 0.04, vec3(1), open) + KEY * (0.85 * to_key * key * (0.6 + 0.4 * open));
+    vec3 ambient = mix(GROUND, SKY, 0.5 + 0.5 * dot(normal, frame.sky.xyz)) + 0.09 * facing;
+    vec3 diffuse = ambient * mix(0.2 * colour + 0.03, vec3(1), squared(open)) + KEY * (0.9 * to_key * key * (0.3 + 0.7 * open));
 
     float grazing = squared(squared(1.0 - facing));
-    float overhead = smoothstep(-0.2, 0.9, dot(mirrored, frame.sky.xyz));
-    vec3 rim = mix(GROUND, 2.0 * SKY, overhead) * ((0.03 + 0.5 * grazing) * squared(open));
+    // The surroundings, mirrored: bright overhead, and a cool lamp behind, opposite the key.
+    float overhead = smoothstep(0.0, 0.9, dot(mirrored, frame.sky.xyz));
+    float behind = smoothstep(0.3, 1.0, -dot(mirrored, frame.light.xyz - frame.sky.xyz * 0.75) * 1.3);
+    vec3 rim = (vec3(0.55, 0.75, 1.0) * (0.9 * overhead + 0.8 * behind) + 0.6 * colour) * ((0.02 + 0.55 * grazing) * squared(open));
     float aim = max(dot(mirrored, frame.light.xyz), 0.0);
     float sheen = squared(squared(squared(aim)));
-    float glint = squared(squared(squared(sheen)));
-    vec3 highlight = KEY * ((0.06 * sheen + 1.1 * glint) * key * min(8.0 * to_key, 1.0));
+    // The lamp's own image is a disc with a soft edge, as on anything wet.
+    float glint = 0.35 * squared(squared(sheen)) + 1.2 * smoothstep(GLINT_EDGE, 0.998, aim);
+    vec3 highlight = KEY * ((0.03 * sheen + glint) * key * min(8.0 * to_key, 1.0));
 
     // Rolls off towards white, and leaves all but the brightest as it is.
     vec3 sum = colour * diffuse + rim + highlight;

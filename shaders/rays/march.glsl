@@ -124,14 +124,13 @@ void add_ball_at(vec3 point, Ball ball, inout vec4 field, inout vec4 colour) {
     float term = ball.amplitude * term_at(q2);
     float slope = kernel_slope(kernel, ENDLESS ? max(q2, 1e-12) : q2);
     field += vec4(from_centre * (2.0 * ball.amplitude * slope * ball.inverse_support), term);
-    float nearness = ENDLESS ? squared(max(1.0 - q2 / squared(COLOUR_REACH), 0.0)) : 1.0;
-    colour += max(term, 0.0) * nearness * vec4(unpack_linear(ball.colour), 1);
+    colour += colour_weight(term, q2) * vec4(unpack_linear(ball.colour), 1);
 }
 
 // `is_wanted` lets idle lanes of a software driver skip the list.
 Surface surface_at(vec3 point, vec3 direction, float side, bool is_wanted) {
     vec4 field = ENDLESS && !DIRECT ? far_at(point) : vec4(0);
-    vec4 colour = ENDLESS ? 0.01 * vec4(frame.mean_colour.rgb, 1) : vec4(0);
+    vec4 colour = ENDLESS ? MEAN_COLOUR_WEIGHT * vec4(frame.mean_colour.rgb, 1) : vec4(0);
     Cursor cursor = Cursor(is_wanted ? 0 : list_size, 0, 0);
     while (has_more(cursor)) {
         [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)

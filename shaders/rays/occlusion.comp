@@ -18,17 +18,18 @@ float openness(Seen seen) {
     float hidden = 0.0;
     for (int tap = seen.hits ? 0 : TAPS; tap < TAPS; tap++) {
         // Dense near the pixel, so that both small creases and large hollows show.
-        float radius = 1.5 + (frame.occlusion_radius - 1.5) * squared((float(tap) + jitter.y) / TAPS);
+        float share = (float(tap) + jitter.y) / TAPS;
+        float radius = 1.5 + (frame.occlusion_radius - 1.5) * share * sqrt(share);
         ivec2 pixel = clamp(seen.pixel + ivec2(round(radius * heading)), ivec2(0), frame.size - 1);
         vec3 other = apart(seen, pixel, uintBitsToFloat(texelFetch(camera_rays, pixel_index(pixel)).x));
         float distance2 = dot(other, other) + 0.01;
         float rise = dot(other, seen.normal) * inversesqrt(distance2);
-        float reach = 3.0 * radius + 0.5 * frame.occlusion_radius;
+        float reach = 3.0 * radius + 1.5 * frame.occlusion_radius;
         hidden += max(rise - 0.08, 0.0) / (1.0 + squared(distance2 / squared(reach)));
         heading = GOLDEN_TURN * heading;
         if (tap == TAPS - 1) break;
     }
-    return clamp(1.0 - 2.3 * hidden / TAPS, 0.0, 1.0);
+    return clamp(1.0 - 2.4 * hidden / TAPS, 0.0, 1.0);
 }
 
 void main() {

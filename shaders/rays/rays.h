@@ -48,7 +48,7 @@ SHARED_STRUCT(RayFrame) {
     int count, top_level; /* of the tree */
     float pixel_angle;
     float scale;
-    float occlusion_radius, line_width; /* in pixels */
+    float occlusion_radius; /* in pixels */
 };
 
 #define RAYS_FROM_CAMERA 0

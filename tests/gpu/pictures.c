@@ -12,6 +12,13 @@ mb_picture pixel_picture(uint32_t width, uint32_t height) {
     return picture;
 }
 
+mb_picture camera_picture(uint32_t width, uint32_t height, mb_camera camera) {
+    mb_picture picture = mb_picture_default(width, height);
+    picture.dims = 3;
+    picture.camera = camera;
+    return picture;
+}
+
 mb_field field_with(mb_kernel kernel) {
     static const float table[] = {3, 2.9F, 2, 0.8F, 0.5F, 0.1F, 0};
     mb_field field = mb_field_default();

@@ -1,4 +1,4 @@
-/* What the tests of 2D pictures share. The caller frees what these return. */
+/* What the tests of pictures share. The caller frees what these return. */
 #ifndef TESTS_GPU_PICTURES_H
 #define TESTS_GPU_PICTURES_H
 
@@ -6,6 +6,9 @@
 
 /* A flat picture, at one unit a pixel, with the origin at its lower left. */
 mb_picture pixel_picture(uint32_t width, uint32_t height);
+
+/* A 3D picture, otherwise the default. */
+mb_picture camera_picture(uint32_t width, uint32_t height, mb_camera camera);
 
 /* The default field with this kernel, and a table in case it needs one. */
 mb_field field_with(mb_kernel kernel);

@@ -1,6 +1,6 @@
 /* Depth in 3D against the oracle: every hit lies on the surface, and no ray skips one. */
 #include "core/numbers.h"
-#include "gpu/fixture.h"
+#include "gpu/pictures.h"
 #include "reference/rays.h"
 
 #include <stdlib.h>
@@ -10,19 +10,7 @@ enum { WIDTH = 45, HEIGHT = 34, PIXELS = WIDTH * HEIGHT };
 static float depths[PIXELS];
 
 static mb_picture picture_from(double x, double y, double z, double fov) {
-    mb_picture picture = mb_picture_default(WIDTH, HEIGHT);
-    picture.dims = 3;
-    picture.camera = (mb_camera){.position = {x, y, z}, .up = {0, 1, 0}, .fov = fov};
-    return picture;
-}
-
-static mb_field field_of(mb_kernel kernel) {
-    static const float table[] = {3, 2.9F, 1.5F, 1.2F, 0.3F, 0.25F, 0};
-    mb_field field = mb_field_default();
-    field.kernel = kernel;
-    field.table = table;
-    field.table_count = MB_LENGTH(table);
-    return field;
+    return camera_picture(WIDTH, HEIGHT, (mb_camera){{x, y, z}, {0}, {0, 1, 0}, fov});
 }
 
 /* In a cube about the origin, with radii from `radius` to twice that. The caller frees them. */
@@ -93,7 +81,7 @@ static void every_kernel_from_outside_and_inside(void **state) {
         mb_ball *balls = cloud((uint64_t)kernel + 1, 60, 3, radius);
         vary(balls, 60);
         balls[0] = (mb_ball){.position = {1, 1, 1}, .radius = 1, .weight = 2};
-        const reference_scene scene = {field_of((mb_kernel)kernel), balls, 60, 0.03, 16};
+        const reference_scene scene = {field_with((mb_kernel)kernel), balls, 60, 0.03, 16};
         const mb_picture outside = picture_from(5, 4, 7, 45);
         const mb_picture inside = picture_from(1.1, 1.2, 1, 120);
         assert_in_range(check_depths(state, &scene, &outside, 2), 100, 700);
@@ -109,7 +97,7 @@ static void steep_fields(void **state) {
     const mb_picture picture = picture_from(5, 4, 7, 45);
     scene.field.reach = 1.02;
     assert_true(check_depths(state, &scene, &picture, 1) > 200);
-    scene.field = field_of(MB_KERNEL_GAUSSIAN);
+    scene.field = field_with(MB_KERNEL_GAUSSIAN);
     scene.field.sharpness = 50;
     assert_true(check_depths(state, &scene, &picture, 1) > 200);
     free(balls);
@@ -150,7 +138,7 @@ static void a_packed_fluid_from_above_along_and_within(void **state) {
 static void distant_inverse_square_balls_are_grouped_within_the_accuracy(void **state) {
     enum { COUNT = 3000 };
     mb_ball *balls = cloud(4, COUNT, 10, 0.1);
-    const reference_scene scene = {field_of(MB_KERNEL_INVERSE_SQUARE), balls, COUNT, 0.25, 50};
+    const reference_scene scene = {field_with(MB_KERNEL_INVERSE_SQUARE), balls, COUNT, 0.25, 50};
     const mb_picture picture = picture_from(15, 12, 25, 30);
     assert_true(check_depths(state, &scene, &picture, 23) > 10);
     for (size_t i = 0; i < COUNT; i++) {
@@ -218,7 +206,7 @@ static void the_direct_sum_finds_the_same_surface(void **state) {
     for (size_t i = 0; i < MB_LENGTH(kernels); i++) {
         mb_ball *balls = cloud(8, 1000, 10, i ? 0.2 : 0.5);
         vary(balls, 1000);
-        const reference_scene scene = {field_of(kernels[i]), balls, 1000, 0.2, 50};
+        const reference_scene scene = {field_with(kernels[i]), balls, 1000, 0.2, 50};
         mb_picture picture = picture_from(15, 12, 25, 30);
         picture.width = 13;
         picture.height = 10;
@@ -244,7 +232,7 @@ static void nothing_shows_without_positive_balls(void **state) {
     const mb_picture picture = picture_from(0, 0, 5, 40);
     for (size_t count = 0; count <= 2; count++)
         for (int kernel = 0; kernel < 2; kernel++) {
-            const reference_scene scene = {field_of((mb_kernel)kernel), balls, count, 1, 5};
+            const reference_scene scene = {field_with((mb_kernel)kernel), balls, count, 1, 5};
             assert_int_equal(check_depths(state, &scene, &picture, 1), 0);
         }
 }

@@ -5,11 +5,11 @@
 #include "passes/rays/tree.h"
 
 /* The key light stands above the camera's left shoulder, wherever the camera goes. */
-static const double key_right = -0.5, key_up = 0.68, key_back = 0.54;
+static const double key_right = -0.55, key_up = 0.62, key_back = 0.56;
 static const double key_half_width = 0.05;  /* radians; it softens the shadows */
-static const double occlusion_share = 0.06; /* of the picture's shorter side */
+static const double occlusion_share = 0.08; /* of the picture's shorter side */
 enum {
-    MAX_OCCLUSION_RADIUS = 240,
+    MAX_MARGIN_PIXELS = 1 << 20, /* on either side of a band; it limits the occlusion's radius */
     FILTER_ROWS = 4, /* that the light's filter and the edges' neighbours reach */
     /* Bands start on a row of whole jobs, so that a pixel is the same in any band. */
     ROW_ALIGNMENT = 8
@@ -44,8 +44,7 @@ static void set_camera(RayFrame *frame, const mb_balls *balls, const mb_picture 
 static void set_rows(RayFrame *frame, const mb_canvas *canvas) {
     const mb_picture *picture = canvas->picture;
     const double radius = occlusion_share * MB_MIN(picture->width, picture->height);
-    frame->occlusion_radius = (float)MB_CLAMP(radius, 3, MAX_OCCLUSION_RADIUS);
-    frame->line_width = picture->line_width;
+    frame->occlusion_radius = (float)MB_CLAMP(radius, 3, MAX_MARGIN_PIXELS / (double)picture->width);
     int margin = canvas->pixels ? FILTER_ROWS : 0;
     if (canvas->pixels && picture->style == MB_STYLE_GLOSSY && picture->occlusion)
         margin += (int)frame->occlusion_radius + 1;

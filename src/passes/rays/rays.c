@@ -28,6 +28,9 @@ enum {
     GROUP_SIDE = 8    /* in jobs */
 };
 
+/* One pass of the direct sum cannot be split, and more than this could outlast a watchdog. */
+static const double max_direct_pairs = 1e11;
+
 typedef struct job {
     mb_batch *batch;
     mb_ray_pass *pass;
@@ -187,6 +190,11 @@ void mb_ray_pass_record(mb_batch *batch, mb_ray_pass *pass, mb_sort *sort, const
                         const mb_canvas *canvas, mb_effort effort) {
     job j = {batch, pass, balls, canvas, effort, mb_ray_frame(balls, canvas), 0};
     j.pixels = canvas->pitch * (uint32_t)j.frame.rows;
+    if (batch->status == MB_OK && canvas->picture->method == MB_METHOD_DIRECT &&
+        (double)j.pixels * balls->count > max_direct_pairs)
+        batch->status = MB_FAIL(batch->error, MB_ERROR_LIMIT,
+                                "in 3D the direct method is limited to %g pixels times balls; "
+                                "take the auto method or a smaller picture", max_direct_pairs);
     reserve(&j);
     mb_tree_record(batch, &pass->tree, sort, balls);
     mb_batch_update(batch, &pass->frame, 0, &j.frame, sizeof j.frame);
