@@ -73,7 +73,7 @@ void mb_picture_frame(mb_picture *picture, const mb_box *extent) {
     if (!picture || !extent) return;
     const double aspect = (double)MB_MAX(picture->width, 1) / MB_MAX(picture->height, 1);
     if (picture->dims == 3)
-        mb_camera_frame(&picture->camera, extent, aspect, 1);
+        mb_camera_frame(&picture->camera, extent, aspect, frame_margin);
     else
         frame_view(picture, extent);
 }

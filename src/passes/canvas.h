@@ -3,6 +3,7 @@
 #define MB_PASSES_CANVAS_H
 
 #include "gpu/batch.h"
+#include "shared.h"
 
 /* The buffers' rows, and their number, are padded to a multiple of this, so that passes can write
  * whole tiles. */
@@ -16,5 +17,14 @@ typedef struct mb_canvas {
     const mb_buffer *pixels, *values;
     bool swap_red_blue;
 } mb_canvas;
+
+/* sRGB from 0 to 1. A mask has black in place of an opaque background. */
+static inline vec4 mb_canvas_background(const mb_canvas *canvas) {
+    const mb_color color = canvas->picture->background;
+    const bool is_black = canvas->picture->style == MB_STYLE_MASK && color.alpha == UINT8_MAX;
+    const float unit = is_black ? 0 : 1.0F / UINT8_MAX;
+    return (vec4){unit * (float)color.red, unit * (float)color.green, unit * (float)color.blue,
+                  (float)color.alpha / UINT8_MAX};
+}
 
 #endif

@@ -67,8 +67,11 @@ static void flat_colours_blend_and_leave_no_fringe(void **state) {
     free(pixels);
 }
 
-static int middle_brightness(void **state, const mb_ball *balls, size_t count, const mb_picture *picture) {
-    mb_color *pixels = draw_balls(state, balls, count, NULL, picture);
+static int middle_brightness(void **state, const mb_ball *balls, size_t count,
+                             const mb_picture *picture) {
+    mb_field tight = mb_field_default();
+    tight.reach = 1.1;
+    mb_color *pixels = draw_balls(state, balls, count, &tight, picture);
     const int brightness = pixels[MIDDLE].green;
     free(pixels);
     return brightness;
@@ -85,12 +88,13 @@ static void a_ball_out_of_view_casts_a_shadow(void **state) {
 }
 
 static void occlusion_darkens_a_crease_but_not_a_lone_ball(void **state) {
-    const mb_ball pair[] = {{{-1.45, 0, 0}, .radius = 1, .weight = 1, .color = white},
-                            {{1.45, 0, 0}, .radius = 1, .weight = 1, .color = white}};
+    const mb_ball pair[] = {{{-0.9, 0, 0}, .radius = 1, .weight = 1, .color = white},
+                            {{0.9, 0, 0}, .radius = 1, .weight = 1, .color = white}};
     const mb_picture occluded = front_picture(12, MB_STYLE_GLOSSY);
     mb_picture open = occluded;
     open.occlusion = false;
-    assert_true(middle_brightness(state, pair, 2, &occluded) < middle_brightness(state, pair, 2, &open) - 5);
+    assert_true(middle_brightness(state, pair, 2, &occluded) <
+                middle_brightness(state, pair, 2, &open) - 5);
     mb_color *with = draw_balls(state, &unit_ball, 1, NULL, &occluded);
     mb_color *without = draw_balls(state, &unit_ball, 1, NULL, &open);
     assert_in_range(largest_difference(with, without, &open), 0, 1);
@@ -104,7 +108,8 @@ static void bands_and_repeats_give_the_same_bytes(void **state) {
     mb_ball *balls = scatter_balls(1, 300, &plane, 1, 4);
     for (int i = 0; i < 300; i++) balls[i].position[2] = i % 37;
     mb_scene *scene = make_scene(state, balls, 300, NULL);
-    const mb_picture picture = camera_picture(WIDTH, HEIGHT, (mb_camera){{80, 70, 130}, {50, 37, 0}, .fov = 40});
+    const mb_picture picture =
+        camera_picture(WIDTH, HEIGHT, (mb_camera){{80, 70, 130}, {50, 37, 0}, .fov = 40});
     assert_ok(mb_render(scene, &picture, whole, &error));
     for (uint32_t rows = 13; rows < 2 * HEIGHT; rows *= 6) {
         for (uint32_t row = 0; row < HEIGHT; row += rows)
@@ -118,7 +123,8 @@ static void bands_and_repeats_give_the_same_bytes(void **state) {
 }
 
 static void the_default_camera_shows_the_whole_shape(void **state) {
-    const mb_ball row[] = {{{-9, 0, 0}, .radius = 1, .weight = 1}, {{9, 2, 5}, .radius = 1, .weight = 1}};
+    const mb_ball row[] = {{{-9, 0, 0}, .radius = 1, .weight = 1},
+                           {{9, 2, 5}, .radius = 1, .weight = 1}};
     const mb_box extent = {{-10, -1, -1}, {10, 3, 6}};
     for (int up = 0; up < 3; up++) {
         mb_picture picture = front_picture(1, MB_STYLE_MASK);

@@ -10,7 +10,7 @@ static const double key_half_width = 0.05;  /* radians; it softens the shadows *
 static const double occlusion_share = 0.08; /* of the picture's shorter side */
 enum {
     MAX_MARGIN_PIXELS = 1 << 20, /* on either side of a band; it limits the occlusion's radius */
-    FILTER_ROWS = 4, /* that the light's filter and the edges' neighbours reach */
+    FILTER_ROWS = 4,             /* that the light's filter and the edges' neighbours reach */
     /* Bands start on a row of whole jobs, so that a pixel is the same in any band. */
     ROW_ALIGNMENT = 8
 };
@@ -44,7 +44,8 @@ static void set_camera(RayFrame *frame, const mb_balls *balls, const mb_picture 
 static void set_rows(RayFrame *frame, const mb_canvas *canvas) {
     const mb_picture *picture = canvas->picture;
     const double radius = occlusion_share * MB_MIN(picture->width, picture->height);
-    frame->occlusion_radius = (float)MB_CLAMP(radius, 3, MAX_MARGIN_PIXELS / (double)picture->width);
+    frame->occlusion_radius =
+        (float)MB_CLAMP(radius, 3, MAX_MARGIN_PIXELS / (double)picture->width);
     int margin = canvas->pixels ? FILTER_ROWS : 0;
     if (canvas->pixels && picture->style == MB_STYLE_GLOSSY && picture->occlusion)
         margin += (int)frame->occlusion_radius + 1;
@@ -74,10 +75,8 @@ static vec4 table_bend(const mb_falloff *falloff) {
 }
 
 RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
-    const mb_color back = canvas->picture->background;
     const double *colors = balls->traits.color_sum;
-    RayFrame frame = {.background = {back.red / 255.0F, back.green / 255.0F, back.blue / 255.0F,
-                                     back.alpha / 255.0F},
+    RayFrame frame = {.background = mb_canvas_background(canvas),
                       .mean_colour = to_floats(mb_vector_of(colors),
                                                1.0 / MB_MAX(balls->traits.positive_count, 1)),
                       .table_bend = table_bend(&balls->falloff),

@@ -55,7 +55,7 @@ static int round_count(const job *j) {
  * Longer turns take longer to compile, so they are used only where they are needed. */
 static uint32_t balls_a_turn(const job *j, int round) {
     const bool is_direct = j->canvas->picture->method == MB_METHOD_DIRECT;
-    if (!j->batch->gpu->is_processor || round < shared_rounds(j)) return 1;
+    if (j->batch->gpu->info.type != MB_DEVICE_SOFTWARE || round < shared_rounds(j)) return 1;
     if (j->effort == MB_EFFORT_USUAL && !is_direct) return 1;
     return j->balls->capacity > 1 << 18 ? 32 : j->balls->capacity > 1 << 13 ? 8 : 1;
 }
@@ -194,7 +194,8 @@ void mb_ray_pass_record(mb_batch *batch, mb_ray_pass *pass, mb_sort *sort, const
         (double)j.pixels * balls->count > max_direct_pairs)
         batch->status = MB_FAIL(batch->error, MB_ERROR_LIMIT,
                                 "in 3D the direct method is limited to %g pixels times balls; "
-                                "take the auto method or a smaller picture", max_direct_pairs);
+                                "take the auto method or a smaller picture",
+                                max_direct_pairs);
     reserve(&j);
     mb_tree_record(batch, &pass->tree, sort, balls);
     mb_batch_update(batch, &pass->frame, 0, &j.frame, sizeof j.frame);
