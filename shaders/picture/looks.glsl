@@ -6,38 +6,36 @@ struct Point {
     float coverage; // the share of the pixel that is inside
     float specks;   // the part of that which specks cover
     vec2 slope;     // of 1 / level, y up
-    vec3 colour;    // linear
+    float depth;    // 1 - 1 / level, from 0 at the edge
+    vec3 colour;    // sRGB
 };
 
-// A soft-edged panel of light in a direction, as a glossy surface mirrors it.
-float panel(vec3 mirrored, vec3 direction, float from, float to) {
-    float t = clamp((dot(mirrored, normalize(direction)) - from) * (1.0 / (to - from)), 0.0, 1.0);
+// A soft-edged panel of light, by the cosine between its direction and the mirrored view.
+float panel(float cosine, float from, float to) {
+    float t = clamp((cosine - from) * (1.0 / (to - from)), 0.0, 1.0);
     return t * t * (3.0 - 2.0 * t);
 }
 
-// A coloured gel on a table. Its height is relief * sqrt(1 - 1 / level): a hemisphere for a lone
-// ball, which swells smoothly where balls merge and levels off over a pool.
+// A coloured gel on a table. Its height is relief * sqrt(depth): a hemisphere for a lone ball, which
+// swells smoothly where balls merge and levels off over a pool. The light is painted in sRGB.
 vec3 glossy(Point point, float relief) {
-    float depth = clamp(1.0 - 1.0 / max(point.level, 0.5), 0.0, 1.0);
-    vec3 normal = normalize(vec3(0.5 * relief * point.slope, sqrt(depth) + 0.04));
     // Detail finer than a pixel would only sparkle.
     float detail = clamp(0.5 * relief - 0.25, 0.0, 1.0) * (1.0 - point.specks);
-    normal = mix(vec3(0, 0, 1), normal, detail);
-    vec3 mirrored = 2.0 * normal.z * normal - vec3(0, 0, 1);
-    float grazing = 1.0 - normal.z;
+    vec3 normal = normalize(vec3(0.5 * relief * detail * point.slope, sqrt(point.depth) + 0.04));
 
     const vec3 KEY = normalize(vec3(-0.45, 0.62, 0.64));
-    float diffuse = clamp(0.5 + 0.5 * dot(normal, KEY), 0.0, 1.0);
+    const vec3 RIM = normalize(vec3(0.6, -0.55, -0.55));
+    float sideways = dot(normal.xy, KEY.xy), lit = sideways + normal.z * KEY.z;
     // Light that enters on the lit side gathers against the far edge.
-    float gathered = max(dot(normal.xy, normalize(-KEY.xy)), 0.0);
+    float gathered = max(sideways * (-1.0 / length(KEY.xy)), 0.0);
     gathered *= gathered * gathered * min(4.0 * normal.z, 1.0);
-    vec3 deep = point.colour * (0.45 + 0.55 * point.colour);
-    vec3 body = mix(0.42 * deep, 1.12 * point.colour, diffuse * diffuse) +
-                gathered * (0.85 * point.colour + 0.03);
+    float light = 0.72 + 0.33 * lit + 0.42 * gathered;
+    // Shadows deepen towards the strongest channel, as they do in a dye.
+    vec3 body = point.colour * (light - (0.16 - 0.16 * lit) * (1.0 - point.colour));
 
-    float shine = 0.85 * panel(mirrored, KEY, 0.935, 0.98) + 0.09 * panel(mirrored, KEY, 0.66, 1.0) +
-                  0.3 * panel(mirrored, vec3(0.6, -0.55, -0.55), 0.75, 0.98);
-    return mix(body, vec3(1), shine) + 0.25 * grazing * grazing * grazing * point.colour;
+    float key = 2.0 * normal.z * lit - KEY.z, rim = 2.0 * normal.z * dot(normal, RIM) - RIM.z;
+    float shine = 0.72 * panel(key, 0.935, 0.98) + 0.2 * panel(key, 0.6, 1.0) + 0.42 * panel(rim, 0.7, 0.98);
+    return mix(body, vec3(1), shine + 0.06 * gathered);
 }
 
 // Dark blue through violet and orange to pale yellow, as sRGB, with the threshold in the middle.
@@ -55,23 +53,22 @@ float line_coverage(Point point, float width, bool antialias) {
     return max(clamp(0.5 * width + 0.5 - distance, 0.0, min(width, 1.0)), point.specks);
 }
 
-// sRGB and opacity. `plain` is the point's own colour in sRGB.
-vec4 look_of(Point point, vec3 plain, ShadePush push) {
+// sRGB and opacity.
+vec4 look_of(Point point, ShadePush push) {
     if (STYLE == STYLE_MASK) return vec4(1, 1, 1, point.coverage);
     if (STYLE == STYLE_OUTLINE)
-        return vec4(plain, line_coverage(point, push.line_width, push.antialias != 0));
+        return vec4(point.colour, line_coverage(point, push.line_width, push.antialias != 0));
     if (STYLE == STYLE_SOFT) {
         float field = max(point.level, 1.0) * push.threshold;
-        return vec4(plain, point.coverage * (1.0 - exp2(log2(0.4) * min(field, 50.0))));
+        return vec4(point.colour, point.coverage * (1.0 - exp2(log2(0.4) * min(field, 50.0))));
     }
     if (STYLE == STYLE_GLOW) {
         float halo = clamp(point.level, 0.0, 1.0);
-        float core = clamp(1.0 - 1.0 / max(point.level, 1.0), 0.0, 1.0);
-        return vec4(mix(plain, vec3(1), point.coverage * (0.25 + 0.7 * core)),
+        return vec4(mix(point.colour, vec3(1), point.coverage * (0.25 + 0.7 * point.depth)),
                     mix(0.8 * halo * (ENDLESS ? halo * halo : sqrt(halo)), 1.0, point.coverage));
     }
     if (STYLE == STYLE_FIELD)
         return vec4(mix(heat(point.level), vec3(1), line_coverage(point, 1.5, push.antialias != 0)), 1);
-    if (STYLE == STYLE_GLOSSY) return vec4(srgb_from_linear(glossy(point, push.relief)), point.coverage);
-    return vec4(plain, point.coverage);
+    if (STYLE == STYLE_GLOSSY) return vec4(glossy(point, push.relief), point.coverage);
+    return vec4(point.colour, point.coverage);
 }

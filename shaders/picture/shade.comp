@@ -21,6 +21,7 @@ WRITES(3, uvec4, pixels);
 layout(push_constant) uniform Push { ShadePush push_block; };
 
 ShadePush push;
+float inverse_threshold;
 
 // A function of F that is 1 on the edge and nearly straight across it, so that differences between
 // pixels give the distance to the edge. For a lone inverse-square ball it is exact.
@@ -29,7 +30,7 @@ vec4 straighten(vec4 level) {
 }
 
 vec4 load_levels(int texel) {
-    return texelFetch(field, texel) * (1.0 / push.threshold);
+    return texelFetch(field, texel) * inverse_threshold;
 }
 
 // Other balls' field swells a speck, and a negative one hides it.
@@ -40,14 +41,14 @@ vec4 speck_coverage(vec4 area, vec4 level) {
 }
 
 // The slope of 1 / level, from the straightened values a pixel to either side.
-vec4 relief_slope(vec4 before, vec4 after, vec4 level) {
+vec4 relief_slope(vec4 before, vec4 after, vec4 inverse_root) {
     if (ENDLESS) return 0.5 * (after * after - before * before);
-    vec4 inverse = inversesqrt(max(level, 1.0));
-    return (after - before) * inverse * inverse * inverse;
+    return (after - before) * inverse_root * inverse_root * inverse_root;
 }
 
 void main() {
     push = push_block;
+    inverse_threshold = 1.0 / push.threshold;
     int strip = invocation_index() / push.quads.x;
     int column = invocation_index() - strip * push.quads.x;
     int row = min(strip * ROWS, push.quads.y - ROWS), end = row + ROWS;
@@ -55,14 +56,14 @@ void main() {
     int texel = (row + APRON_ROWS) * push.field_quads + column + APRON_COLUMNS / 4;
     bool stores = strip * ROWS < push.quads.y;
 
-    vec3 shared_colour = linear_from_srgb(push.colour.rgb);
+    float inverse_aspect = 1.0 / push.aspect;
     vec4 level = load_levels(texel);
     vec4 above = straighten(load_levels(texel - push.field_quads)), here = straighten(level);
     do {
         vec4 next_level = load_levels(texel + push.field_quads);
         vec4 below = straighten(next_level);
         vec2 sides = vec2(texelFetch(field_values, 4 * texel - 1).x, texelFetch(field_values, 4 * texel + 4).x);
-        sides = straighten(sides.xyxy * (1.0 / push.threshold)).xy;
+        sides = straighten(sides.xyxy * inverse_threshold).xy;
         vec4 left = vec4(sides.x, here.xyz), right = vec4(here.yzw, sides.y);
         vec4 across = right - left, down = below - above;
         vec4 outside = 2.0 * (here - 1.0) * inversesqrt(across * across + down * down + 1e-24);
@@ -78,15 +79,15 @@ void main() {
         if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, plane + texel), level);
 
         uvec4 tints = COLOURS ? texelFetch(tint_texels, texel) : uvec4(0);
-        vec4 slope_x = relief_slope(left, right, level);
-        vec4 slope_y = relief_slope(below, above, level) / push.aspect;
+        vec4 inverse_root = ENDLESS ? min(here, 1.0) : 1.0 / max(2.0 - here, 1.0);
+        vec4 depth = 1.0 - inverse_root * inverse_root;
+        vec4 slope_x = relief_slope(left, right, inverse_root);
+        vec4 slope_y = relief_slope(below, above, inverse_root) * inverse_aspect;
         uvec4 bytes;
         [[unroll]] for (int i = 0; i < 4; i++) {
-            vec3 colour = COLOURS ? unpack_tint(tints[i]) : shared_colour;
-            Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i],
-                                vec2(slope_x[i], slope_y[i]), colour);
-            vec3 plain = COLOURS ? srgb_from_roots(unpack_tint_roots(tints[i])) : push.colour.rgb;
-            vec4 look = look_of(point, plain, push);
+            vec3 colour = COLOURS ? srgb_from_roots(unpack_tint_roots(tints[i])) : push.colour.rgb;
+            vec4 look = look_of(Point(level[i], outside[i], coverage[i] + specks[i], specks[i],
+                                      vec2(slope_x[i], slope_y[i]), depth[i], colour), push);
             vec4 pixel = OPAQUE ? vec4(mix(push.background.rgb, look.rgb, look.a), 1)
                                 : over_background(look.rgb, look.a, push.background);
             bytes[i] = pack_pixel(pixel, push.swap_red_blue != 0);
