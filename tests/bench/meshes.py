@@ -1,0 +1,139 @@
+"""Meshes, beside splashsurf and Blender.
+
+METABALLS_SPLASHSURF_DATA may name the data folder of splashsurf's repository, to compare with the
+triangle counts that its tests expect.
+"""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import common
+import numpy as np
+
+sys.path.append(str(common.ROOT / "tests" / "cli"))
+from mesh_files import read_mesh
+
+random = np.random.default_rng()
+FLUID = ["--like", "splashsurf", "--radius", 0.025, "--cell", 0.01875]
+FORMATS = ["ply", "obj", "stl", "glb"]
+
+
+def median_run(start: Callable[[], common.Run]) -> common.Run:
+    """The first run fills the caches."""
+    start()
+    return sorted((start() for _ in range(3)), key=lambda run: run.seconds)[1]
+
+
+def mesh(*words: str | Path | int | float) -> common.Run:
+    return median_run(lambda: common.metaballs("mesh", *words))
+
+
+def triangles(run: common.Run) -> int:
+    return int(re.search(r"(\d+) triangles", run.stderr)[1])
+
+
+def blender(*words: str | Path | float) -> dict:
+    probe = Path(__file__).parent / "blender" / "probe.py"
+    start = ["blender", "--background", "--python-exit-code", 1, "--python", probe, "--"]
+    return json.loads(re.search("FOUND (.*)", common.run_command([*start, *words]).stdout)[1])
+
+
+def write_pool(path: Path, across: int) -> int:
+    x, y, z = np.mgrid[:across, :48, :across].reshape(3, -1) * 0.05
+    phase = random.uniform(0, 2 * np.pi)
+    points = np.column_stack([x, y, z])[y < 1.95 + 0.4 * np.sin(2 * x + phase) * np.cos(1.5 * z)]
+    (points + random.uniform(-0.01, 0.01, points.shape)).astype("<f4").tofile(path)
+    return len(points)
+
+
+def write_cloud(path: Path, count: int) -> Path:
+    x, y, z = random.uniform(-0.5, 0.5, (3, count)) * (8 * count) ** (1 / 3)
+    return common.write_csv(path, x=x, y=y, z=z, radius=1.5)
+
+
+def check_against(path: Path, volume: float) -> None:
+    ours = read_mesh(path)
+    share = ours.volume() / volume - 1
+    holds = abs(share) < 0.015 and ours.is_closed()
+    common.check("  closed, and of the peer's volume", holds, f"{share:+.3%}")
+
+
+def beside_splashsurf(folder: Path) -> None:
+    source, ours, theirs = folder / "pool.xyz", folder / "pool.ply", folder / "peer.ply"
+    count = write_pool(source, 160)
+    options = ["-r=0.025", "-l=2", "-c=0.75", "-t=0.6", "--normals=on", "-o", theirs]
+    peer = median_run(lambda: common.run_command(["pysplashsurf", "reconstruct", source, *options]))
+    words = [source, *FLUID, "-o", ours]
+    warm, cold = mesh(*words), common.metaballs("mesh", *words, cold=True)
+    common.faster(f"pool of {count:,}, beside splashsurf", warm.seconds, peer.seconds, 2, "s")
+    common.faster("  with no shader cache", cold.seconds, peer.seconds, 2, "s")
+    common.at_most("  peak memory", warm.peak_bytes / 1e6, round(peer.peak_bytes / 1e6), "MB")
+    common.at_most(
+        "  with no shader cache", cold.peak_bytes / 1e6, round(peer.peak_bytes / 1e6), "MB"
+    )
+    peer_mesh = read_mesh(theirs)
+    common.note("  triangles", f"{triangles(warm):,} against {len(peer_mesh.triangles):,}")
+    check_against(ours, peer_mesh.volume())
+    for extension in FORMATS[1:]:
+        path = ours.with_suffix("." + extension)
+        seconds = common.metaballs("mesh", source, *FLUID, "-o", path).seconds
+        common.note(f"  as {path.suffix}", f"{seconds:9.3g} s, {path.stat().st_size / 1e6:.0f} MB")
+    write_pool(source, 51)
+    common.at_most("  time over a tenth as many", warm.seconds / mesh(*words).seconds, 12)
+
+
+def beside_blender(folder: Path) -> None:
+    source, ours = write_cloud(folder / "cloud.csv", 5000), folder / "cloud.ply"
+    words = [source, "--like", "blender", "--cell", 0.25, "-o", ours]
+    peer = blender(source, 0.25)
+    warm, cold = mesh(*words), common.metaballs("mesh", *words, cold=True)
+    common.faster("cloud of 5,000, beside Blender", warm.seconds, peer["seconds"], 10, "s")
+    common.faster("  with no shader cache", cold.seconds, peer["seconds"], 10, "s")
+    check_against(ours, abs(peer["volume"]))
+
+
+def open_in_blender(folder: Path) -> None:
+    source = common.write_csv(folder / "ball.csv", x=np.array([1.0]), y=2, z=3, radius=1)
+    for extension in FORMATS:
+        path = folder / f"ball.{extension}"
+        common.metaballs("mesh", source, "--color", "#ff8020", "-o", path)
+        found = blender(path)
+        colored = extension == "stl" or np.allclose(found["light"], [1, 0.216, 0.014], atol=0.01)
+        outward = found["closed"] and abs(found["volume"] / (4 / 3 * np.pi) - 1) < 0.01
+        common.check(f"Blender opens {path.suffix}: closed, outward, coloured", outward and colored)
+
+
+def many_triangles(folder: Path) -> None:
+    words = [write_cloud(folder / "many.csv", 5000), "--like", "blender", "--cell", 0.065]
+    done = common.metaballs("mesh", *words, "-o", folder / "many.ply")
+    figures = f"{done.seconds:9.3g} s, {done.peak_bytes / 1e6:.0f} MB"
+    common.note(f"{triangles(done):,} triangles", figures)
+    many = read_mesh(folder / "many.ply")
+    common.check("  over 20 million, and closed", len(many.triangles) > 20e6 and many.is_closed())
+
+
+def splashsurf_data(data: Path, folder: Path) -> None:
+    cases = [
+        ("bunny_frame_14_7705_particles.vtk", 0.025, 0.75, 0.6, range(60_000, 80_000)),
+        ("free_particles_1000_particles.vtk", 0.5, 1.5, 0.45, range(21_000, 25_000)),
+    ]
+    for name, radius, cell, threshold, expected in cases:
+        field = ["--like", "splashsurf", "--radius", radius, "--threshold", threshold]
+        done = mesh(data / name, *field, "--cell", cell * radius, "-o", folder / "data.ply")
+        detail = f"{done.seconds:9.3g} s, {triangles(done):,} triangles"
+        common.check(name, triangles(done) in expected, detail)
+
+
+def run() -> None:
+    common.heading("Meshes, from the input file to a PLY")
+    with common.scratch() as folder:
+        beside_splashsurf(folder)
+        beside_blender(folder)
+        open_in_blender(folder)
+        if data := os.environ.get("METABALLS_SPLASHSURF_DATA"):
+            splashsurf_data(Path(data), folder)
+        many_triangles(folder)
