@@ -34,7 +34,8 @@ Stretch gather_supports(Beam beam, float span, float least_length, int list_leve
     Stretch stretch = Stretch(NO_SURFACE, NO_SURFACE, NO_SURFACE, false);
     vec3 steepness = max(abs(beam.direction), 1e-9);
     vec3 slowness = mix(1.0 / steepness, -1.0 / steepness, lessThan(beam.direction, vec3(0)));
-    int negative_axes = int(slowness.x < 0.0) | int(slowness.y < 0.0) << 1 | int(slowness.z < 0.0) << 2;
+    int negative_axes =
+        int(slowness.x < 0.0) | int(slowness.y < 0.0) << 1 | int(slowness.z < 0.0) << 2;
     float eye_distance = distance(beam.origin, frame.eye.xyz);
     Walk walk = Walk(frame.top_level, 0, 0);
     int last_turn = work + MAX_WALK;
@@ -55,7 +56,8 @@ Stretch gather_supports(Beam beam, float span, float least_length, int list_leve
         float chord2 = squared(half_size.x + width) - dot(aside, aside);
         float chord = sqrt(max(chord2, 0.0));
         bool ball = is_ball(bounds);
-        float entry = max(ball ? along - chord : max(max(entries.x, entries.y), entries.z), beam.start);
+        float entry =
+            max(ball ? along - chord : max(max(entries.x, entries.y), entries.z), beam.start);
         float exit = ball ? along + chord : min(min(exits.x, exits.y), exits.z);
         bool met = entry < min(exit, stretch.end) && !is_empty(bounds);
 
@@ -66,8 +68,8 @@ Stretch gather_supports(Beam beam, float span, float least_length, int list_leve
             stretch.first = min(stretch.first, entry);
             stretch.fine = end < stretch.end ? entry : stretch.fine;
             stretch.end = min(stretch.end, end);
-            stretch.has_specks =
-                stretch.has_specks || half_size.x < 3.0 * frame.pixel_angle * (eye_distance + along);
+            stretch.has_specks = stretch.has_specks ||
+                                 half_size.x < 3.0 * frame.pixel_angle * (eye_distance + along);
         }
         goes_on = advance(walk, met && !listed, meets_second_first(bounds, negative_axes)) &&
                   list_size <= LIST_CAPACITY && work < last_turn;

@@ -1,4 +1,4 @@
-// Traces up to 16 neighbouring rays in one invocation, so that they share their walks over the tree.
+// Traces up to 16 neighbouring rays in one invocation, so that they share walks over the tree.
 //
 // The includer sets the variables below and defines the functions below.
 #include "blend.glsl"
@@ -53,7 +53,8 @@ int form_beam(float tightness, out Beam beam) {
         vec3 direction = direction_of(ray);
         vec3 apart = origin_of(ray) + distances[ray] * direction - anchor;
         float start = dot(apart, heading);
-        if (ray == leader || length(apart) <= max_apart && distance(direction, heading) <= max_angle) {
+        if (ray == leader ||
+            length(apart) <= max_apart && distance(direction, heading) <= max_angle) {
             members |= 1 << ray;
             low = min(low, apart - start * direction), high = max(high, apart - start * direction);
             least = min(least, direction), most = max(most, direction);
@@ -76,6 +77,7 @@ int march(int rays, Beam beam, Stretch stretch) {
     resumed_length = 0.0;
     // A ray to the light starts on the surface, which must not stop it.
     float level = casts_shadows() ? (ENDLESS ? 1.03 : 1.01) : 1.0;
+    float tolerance = casts_shadows() ? 0.01 : 1e-4;
     while (rays != 0) {
         int ray = lowest_bit(rays);
         vec3 origin = origin_of(ray), direction = direction_of(ray);
@@ -89,9 +91,9 @@ int march(int rays, Beam beam, Stretch stretch) {
 
         Samples samples = sample_segment(origin + t * direction, direction, step);
         if (t == 0.0 && !casts_shadows()) side = samples.values[0] > level ? -1.0 : 1.0;
-        Verdict verdict = judge(samples, level, side, step <= rounding ? NO_SURFACE : casts_shadows() ? 0.01 : 1e-4);
-        if (casts_shadows())
-            [[unroll]] for (int i = 1; i <= STEPS; i++) verdict.hits = verdict.hits || samples.values[i] > level;
+        Verdict verdict = judge(samples, level, side, step <= rounding ? NO_SURFACE : tolerance);
+        // A shadow needs no root.
+        verdict.hits = verdict.hits || casts_shadows() && highest(samples) > level;
         bool is_valid = loops_repeat(push.three);
         if (is_valid && t < ends.z) {
             t += verdict.clear * step;
@@ -114,7 +116,8 @@ void finish_rays(int rays, bool hit) {
         int ray = lowest_bit(rays);
         vec3 direction = direction_of(ray);
         float t = distances[ray];
-        Surface surface = surface_at(origin_of(ray) + t * direction, direction, side, hit && !casts_shadows());
+        Surface surface =
+            surface_at(origin_of(ray) + t * direction, direction, side, hit && !casts_shadows());
         // At a grazing hit the step is long, and no better than what it would correct.
         float cosine = abs(dot(surface.normal, direction));
         t += cosine > 0.05 && !casts_shadows() ? max(surface.correction, -t) : 0.0;
@@ -127,8 +130,8 @@ void finish_rays(int rays, bool hit) {
     }
 }
 
-// A list that overflows is tried again: first with a shorter stretch and fewer rays, then with whole
-// nodes for entries, which in the end always fits.
+// A list that overflows is tried again: first with a shorter stretch and fewer rays, then with
+// whole nodes for entries, which in the end always fits.
 void trace() {
     int crowding = 0, stretches = 0;
     float stride = 0.1; // of an endless kernel's stretch, as a share of the way through the scene

@@ -23,7 +23,8 @@ vec2 light_reaching(Seen seen) {
     for (int tap = seen.hits ? 0 : 16; tap < 16; tap++) {
         ivec2 shift = ivec2(tap & 3, tap >> 2) - 1;
         uvec2 other = texelFetch(samples, pixel_index(seen.pixel + shift)).xy;
-        float off_plane = min(uintBitsToFloat(other.x) * inverse_distance, 1e3) - 1.0 - dot(tilt, vec2(shift));
+        float off_plane =
+            min(uintBitsToFloat(other.x) * inverse_distance, 1e3) - 1.0 - dot(tilt, vec2(shift));
         float weight = clamp(2.0 - abs(off_plane) / tolerance, 1e-6, 1.0);
         sum += weight * vec3(unpackUnorm2x16(other.y), 1);
         if (tap == 15) break;
@@ -36,7 +37,8 @@ vec2 light_reaching(Seen seen) {
 // before the nearest surface that a neighbour shows, unless there are specks to find.
 uint edge_rays(Seen seen, out float start) {
     float nearest = seen.distance;
-    bool glints = STYLE == STYLE_GLOSSY && dot(reflect(seen.direction, seen.normal), frame.light.xyz) > GLINT_EDGE - 0.02;
+    bool glints = STYLE == STYLE_GLOSSY &&
+                  dot(reflect(seen.direction, seen.normal), frame.light.xyz) > GLINT_EDGE - 0.02;
     bool silhouette = (seen.flags & RAY_PASSED_SPECKS) != 0 && !seen.hits, crease = false;
     int tap = 0;
     do {
@@ -46,8 +48,9 @@ uint edge_rays(Seen seen, out float start) {
         silhouette = silhouette || distance < NO_SURFACE != seen.hits;
         nearest = min(nearest, distance);
         bool beside = (tap & 1) != 0;
-        crease = crease || beside && (abs(dot(apart(seen, pixel, distance), seen.normal)) > 1.0 ||
-                                      dot(unpack_normal(other.y), seen.normal) < (glints ? 0.998 : 0.8));
+        crease =
+            crease || beside && (abs(dot(apart(seen, pixel, distance), seen.normal)) > 1.0 ||
+                                 dot(unpack_normal(other.y), seen.normal) < (glints ? 0.998 : 0.8));
     } while (++tap < 9);
     bool from_eye = (seen.flags & (RAY_PASSED_SPECKS | RAY_INSIDE)) != 0 || nearest == NO_SURFACE;
     start = from_eye ? 0.0 : nearest * max(1.0 - 16.0 * frame.pixel_angle, 0.0);
@@ -61,7 +64,8 @@ void main() {
     int canvas_row = seen.pixel.y - frame.canvas_first_row;
     bool shows = canvas_row >= 0 && canvas_row < frame.canvas_rows && seen.pixel.x < frame.size.x;
     if (shows)
-        imageStore(pixels, canvas_index(seen.pixel), uvec4(finished_pixel(seen.hits ? colour : vec3(0), float(seen.hits))));
+        imageStore(pixels, canvas_index(seen.pixel),
+                   uvec4(finished_pixel(seen.hits ? colour : vec3(0), float(seen.hits))));
     if (!ANTIALIAS) return;
 
     float start;
@@ -69,5 +73,7 @@ void main() {
     if (!seen.exists) return;
     imageStore(lights, invocation_index(), uvec4(packUnorm2x16(reaches)));
     imageStore(edges, invocation_index(), uvec4(rays != 0));
-    if (rays != 0) imageStore(edge_states, invocation_index(), uvec4(0, 0, floatBitsToUint(start), rays << 16 | rays));
+    if (rays != 0)
+        imageStore(edge_states, invocation_index(),
+                   uvec4(0, 0, floatBitsToUint(start), rays << 16 | rays));
 }

@@ -1,8 +1,9 @@
-// Inverse-square has no reach, so every ball matters to every stretch. The distant ones are taken in
-// groups (Barnes and Hut, 1986), with their second moments, and summed once for all of a beam's
+// Inverse-square has no reach, so every ball matters to every stretch. The distant ones are taken
+// in groups (Barnes and Hut, 1986), with their second moments, and summed once for all of a beam's
 // rays into a polynomial: cubic along the beam and quadratic across it.
 
-// The cubic is known at Chebyshev's four points. The matrix turns its values there into coefficients.
+// The cubic is known at Chebyshev's four points. The matrix turns its values there into
+// coefficients.
 const vec4 STATIONS = vec4(-0.9238795, -0.3826834, 0.3826834, 0.9238795);
 const mat4 CUBIC_FROM_STATIONS = mat4(-0.1035534, 0.1120854, 0.7071068, -0.7653669,
                                       0.6035534, -1.5771610, -0.7071068, 1.8477591,
@@ -36,7 +37,7 @@ void add_to_far_field(Source source) {
 }
 
 // Whether the errors of grouping and of the polynomial are small: beside the group's own term, or
-// beside the threshold.
+// beside the threshold. Each grows with its size over the gap, to the first power that is left out.
 bool is_far(Source source, float width, float laxity) {
     Group group = source.group;
     vec3 apart = far.middle - source.centre;
@@ -46,7 +47,8 @@ bool is_far(Source source, float width, float laxity) {
     float along = 2.0 * squared(squared(far.half_length)) / gap;
     float error = (0.8 * grouping_error(source) + across + along) / cubed(gap);
     float clearance = radius + far.half_length + width;
-    return group.mass != 0.0 && distance2 > squared(clearance + max(0.3 * clearance, COLOUR_REACH * group.support)) &&
+    return group.mass != 0.0 &&
+           distance2 > squared(clearance + max(0.3 * clearance, COLOUR_REACH * group.support)) &&
            error < laxity * max(3e-4, 3e-5 * distance2 / abs(group.mass));
 }
 
@@ -70,7 +72,8 @@ Stretch gather_endless(Beam beam, float stride, float least_length, int list_lev
     // A stretch shorter than its width would list no fewer balls.
     length = max(length, min(beam.width + beam.widening * (reach.x - beam.start), reach.z));
     Stretch stretch = Stretch(reach.x, reach.x, reach.x + length, false);
-    vec3 across = normalize(cross(beam.direction, abs(beam.direction.x) < 0.6 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
+    vec3 across = normalize(
+        cross(beam.direction, abs(beam.direction.x) < 0.6 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     far = FarField(beam.origin + (reach.x + 0.5 * length) * beam.direction,
                    mat3(across, cross(beam.direction, across), beam.direction), 0.5 * length,
                    vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0));
@@ -90,9 +93,11 @@ Stretch gather_endless(Beam beam, float stride, float least_length, int list_lev
         if (listed) {
             list_node(is_ball(source.bounds), node, walk.level, walk.place);
             float aside = distance(((far.middle - source.centre) * far.axes).xy, vec2(0));
-            stretch.has_specks = stretch.has_specks || source.group.support < pixel && aside < width + 2.0 * pixel;
+            stretch.has_specks =
+                stretch.has_specks || source.group.support < pixel && aside < width + 2.0 * pixel;
         }
-        goes_on = advance(walk, near && !listed, false) && list_size <= LIST_CAPACITY && work < last_turn;
+        goes_on =
+            advance(walk, near && !listed, false) && list_size <= LIST_CAPACITY && work < last_turn;
         if (!goes_on) break;
     }
     if (work >= last_turn) list_size = LIST_CAPACITY + 1;
@@ -100,16 +105,19 @@ Stretch gather_endless(Beam beam, float stride, float least_length, int list_lev
 }
 
 vec4 far_stations(vec4 x, vec4 y) {
-    return far.value + x * (far.by_x + 0.5 * x * far.by_xx + y * far.by_xy) + y * (far.by_y + 0.5 * y * far.by_yy);
+    return far.value + x * (far.by_x + 0.5 * x * far.by_xx + y * far.by_xy) +
+           y * (far.by_y + 0.5 * y * far.by_yy);
 }
 
 // The far field on a ray, as a cubic in the distance from `origin`.
 vec4 far_cubic(vec3 origin, vec3 direction) {
     vec3 start = (origin - far.middle) * far.axes, heading = direction * far.axes;
     vec4 distances = (STATIONS * far.half_length - start.z) / heading.z;
-    vec4 c = CUBIC_FROM_STATIONS * far_stations(start.x + distances * heading.x, start.y + distances * heading.y);
+    vec4 c = CUBIC_FROM_STATIONS *
+             far_stations(start.x + distances * heading.x, start.y + distances * heading.y);
     float z = start.z / far.half_length, rate = heading.z / far.half_length;
-    return vec4(c.x + z * (c.y + z * (c.z + z * c.w)), (c.y + z * (2.0 * c.z + 3.0 * z * c.w)) * rate,
+    return vec4(c.x + z * (c.y + z * (c.z + z * c.w)),
+                (c.y + z * (2.0 * c.z + 3.0 * z * c.w)) * rate,
                 (c.z + 3.0 * z * c.w) * squared(rate), c.w * cubed(rate));
 }
 
@@ -119,7 +127,8 @@ vec4 far_at(vec3 point) {
     float z = local.z / far.half_length;
     vec4 weights = vec4(1, z, z * z, cubed(z)) * CUBIC_FROM_STATIONS;
     vec4 cubic = far_cubic(point, far.axes[2]);
-    vec3 gradient = vec3(dot(weights, far.by_x + local.x * far.by_xx + local.y * far.by_xy),
-                         dot(weights, far.by_y + local.x * far.by_xy + local.y * far.by_yy), cubic.y);
+    vec3 gradient =
+        vec3(dot(weights, far.by_x + local.x * far.by_xx + local.y * far.by_xy),
+             dot(weights, far.by_y + local.x * far.by_xy + local.y * far.by_yy), cubic.y);
     return vec4(far.axes * gradient, cubic.x);
 }

@@ -3,12 +3,14 @@
 // As mb_style.
 const int STYLE_GLOSSY = 0, STYLE_FLAT = 1, STYLE_MASK = 2;
 
+const vec3 KEY = vec3(1.0, 0.94, 0.84), RIM = vec3(0.55, 0.75, 1.0);
+const vec3 SKY = vec3(0.27, 0.32, 0.42), GROUND = vec3(0.06, 0.05, 0.055);
+
 // The cosine between the mirrored ray and the key light at which the highlight begins.
 const float GLINT_EDGE = 0.97;
 
 // `reaches` says how much of the key light and of the sky reach the point. Colours are linear.
 vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
-    const vec3 KEY = vec3(1.0, 0.94, 0.84), SKY = vec3(0.27, 0.32, 0.42), GROUND = vec3(0.06, 0.05, 0.055);
     float key = reaches.x, open = reaches.y;
     float facing = clamp(-dot(normal, direction), 0.0, 1.0);
     vec3 mirrored = direction + 2.0 * facing * normal;
@@ -16,13 +18,16 @@ vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
 
     // Light that has bounced in a crease comes back in a deeper shade of the surface's own colour.
     vec3 ambient = mix(GROUND, SKY, 0.5 + 0.5 * dot(normal, frame.sky.xyz)) + 0.09 * facing;
-    vec3 diffuse = ambient * mix(0.2 * colour + 0.03, vec3(1), squared(open)) + KEY * (0.9 * to_key * key * (0.3 + 0.7 * open));
+    vec3 diffuse = ambient * mix(0.2 * colour + 0.03, vec3(1), squared(open)) +
+                   KEY * (0.9 * to_key * key * (0.3 + 0.7 * open));
 
     float grazing = squared(squared(1.0 - facing));
     // The surroundings, mirrored: bright overhead, and a cool lamp behind, opposite the key.
     float overhead = smoothstep(0.0, 0.9, dot(mirrored, frame.sky.xyz));
-    float behind = smoothstep(0.3, 1.0, -dot(mirrored, frame.light.xyz - frame.sky.xyz * 0.75) * 1.3);
-    vec3 rim = (vec3(0.55, 0.75, 1.0) * (0.9 * overhead + 0.8 * behind) + 0.6 * colour) * ((0.02 + 0.55 * grazing) * squared(open));
+    float behind =
+        smoothstep(0.3, 1.0, -dot(mirrored, frame.light.xyz - frame.sky.xyz * 0.75) * 1.3);
+    vec3 rim = (RIM * (0.9 * overhead + 0.8 * behind) + 0.6 * colour) *
+               ((0.02 + 0.55 * grazing) * squared(open));
     float aim = max(dot(mirrored, frame.light.xyz), 0.0);
     float sheen = squared(squared(squared(aim)));
     // The lamp's own image is a disc with a soft edge, as on anything wet.
@@ -36,11 +41,14 @@ vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
 }
 
 vec3 styled(int style, vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
-    return style == STYLE_MASK ? vec3(1) : style == STYLE_GLOSSY ? lit(colour, normal, direction, reaches) : colour;
+    return style == STYLE_MASK     ? vec3(1)
+           : style == STYLE_GLOSSY ? lit(colour, normal, direction, reaches)
+                                   : colour;
 }
 
 uint finished_pixel(vec3 linear, float coverage) {
-    return pack_pixel(over_background(srgb_from_linear(linear), coverage, frame.background), frame.swap_red_blue != 0);
+    return pack_pixel(over_background(srgb_from_linear(linear), coverage, frame.background),
+                      frame.swap_red_blue != 0);
 }
 
 int canvas_index(ivec2 pixel) {

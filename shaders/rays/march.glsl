@@ -11,16 +11,19 @@ const int STEPS = 8;
 // Bounds on how a kernel bends along any line, wherever q2 is at least this, in units of the
 // support: its second derivative downwards and upwards, then its kinks downwards and upwards.
 vec4 kernel_bend(float q2) {
-    if (KERNEL == KERNEL_INVERSE_SQUARE) return vec4(-2, -6, 0, 0) * kernel_slope(kernel, max(q2, 1e-9));
+    if (KERNEL == KERNEL_INVERSE_SQUARE)
+        return vec4(-2, -6, 0, 0) * kernel_slope(kernel, max(q2, 1e-9));
     float inside = q2 < 1.0 ? 1.0 : 0.0;
     if (KERNEL == KERNEL_TABLE) return inside * frame.table_bend;
     const float plateau = 1.001 - SPRITE_PLATEAU;
     if (KERNEL == KERNEL_SPRITE)
-        return inside * vec4(-2.0 * kernel_slope(kernel, max(q2, plateau)), 140, q2 < plateau ? 80 : 0, 0);
+        return inside *
+               vec4(-2.0 * kernel_slope(kernel, max(q2, plateau)), 140, q2 < plateau ? 80 : 0, 0);
     // The others are convex in q2, so they bend down no more than their tangent does.
     float down = -2.0 * kernel_slope(kernel, q2);
     if (KERNEL == KERNEL_GAUSSIAN)
-        return vec4(down, 2.0 * down * max(kernel.steepness * q2, 0.5), 0, inside * 4.0 * kernel.steepness * kernel.tail);
+        return vec4(down, 2.0 * down * max(kernel.steepness * q2, 0.5), 0,
+                    inside * 4.0 * kernel.steepness * kernel.tail);
     float up = KERNEL == KERNEL_QUARTIC  ? 8.0
                : KERNEL == KERNEL_WYVILL ? 4.6
                : KERNEL == KERNEL_SEXTIC ? min(4.8, 24.0 * (1.0 - q2))
@@ -73,6 +76,12 @@ Samples sample_segment(vec3 origin, vec3 direction, float step) {
     return samples;
 }
 
+float highest(Samples samples) {
+    float value = samples.values[0];
+    [[unroll]] for (int i = 1; i <= STEPS; i++) value = max(value, samples.values[i]);
+    return value;
+}
+
 // What a pass has shown, in steps: the ray is clear up to `clear`, and either meets the surface
 // there or should look `ahead` this far.
 struct Verdict {
@@ -96,7 +105,9 @@ Verdict judge(Samples samples, float level, float side, float tolerance) {
         first = doubtful ? float(i) : first;
         before = doubtful ? a : before;
         after = doubtful ? b : after;
-        bend = doubtful ? samples.values[middle - 1] - 2.0 * samples.values[middle] + samples.values[middle + 1] : bend;
+        bend = doubtful ? samples.values[middle - 1] - 2.0 * samples.values[middle] +
+                              samples.values[middle + 1]
+                        : bend;
     }
     if (before > 0.0) return Verdict(first, STEPS, true);
     if (after <= 0.0) return Verdict(first, first == STEPS ? 6.0 * STEPS : 2.0, false);
@@ -105,9 +116,11 @@ Verdict judge(Samples samples, float level, float side, float tolerance) {
     float rise = after - before;
     const float nearly = KERNEL == KERNEL_TABLE || KERNEL == KERNEL_SPRITE ? 0.001 : 0.02;
     float root = -before / rise;
+    float bent_root = clamp(root + 0.5 * side * bend * root * (1.0 - root) / rise, 0.0, 1.0);
     if (slack.x + slack.y <= max(tolerance, min(nearly, 0.1 * rise)))
-        return Verdict(first + clamp(root + 0.5 * side * bend * root * (1.0 - root) / rise, 0.0, 1.0), STEPS, true);
-    float low = max(root - slack.x / rise - 0.01, 0.0), high = min(root + slack.y / rise, 1.0) + 0.01;
+        return Verdict(first + bent_root, STEPS, true);
+    float low = max(root - slack.x / rise - 0.01, 0.0);
+    float high = min(root + slack.y / rise, 1.0) + 0.01;
     return Verdict(first + low, high - low, false);
 }
 
@@ -141,5 +154,6 @@ Surface surface_at(vec3 point, vec3 direction, float side, bool is_wanted) {
     float steepness = max(max(abs(field.x), abs(field.y)), abs(field.z));
     vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-side / steepness)) : -direction;
     float rate = dot(field.xyz, direction);
-    return Surface(side * rate > 0.0 ? (1.0 - field.w) / rate : 0.0, normal, colour.rgb / max(colour.a, 1e-30));
+    return Surface(side * rate > 0.0 ? (1.0 - field.w) / rate : 0.0, normal,
+                   colour.rgb / max(colour.a, 1e-30));
 }

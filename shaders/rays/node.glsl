@@ -29,7 +29,8 @@ int pack_box(vec3 half_size, int order) {
 vec3 half_size_of(uvec4 bounds) {
     int bits = int(bounds.w);
     vec3 steps = vec3(ivec3(bits, bits >> 7, bits >> 14) & 127);
-    return bits < 0 ? steps * intBitsToFloat((bits >> 24 & 127) + 64 << 23) : vec3(intBitsToFloat(bits));
+    return bits < 0 ? steps * intBitsToFloat((bits >> 24 & 127) + 64 << 23)
+                    : vec3(intBitsToFloat(bits));
 }
 
 // Whether a ray of this direction meets a box's second child first.

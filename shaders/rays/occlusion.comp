@@ -21,7 +21,8 @@ float openness(Seen seen) {
         float share = (float(tap) + jitter.y) / TAPS;
         float radius = 1.5 + (frame.occlusion_radius - 1.5) * share * sqrt(share);
         ivec2 pixel = clamp(seen.pixel + ivec2(round(radius * heading)), ivec2(0), frame.size - 1);
-        vec3 other = apart(seen, pixel, uintBitsToFloat(texelFetch(camera_rays, pixel_index(pixel)).x));
+        vec3 other =
+            apart(seen, pixel, uintBitsToFloat(texelFetch(camera_rays, pixel_index(pixel)).x));
         float distance2 = dot(other, other) + 0.01;
         float rise = dot(other, seen.normal) * inversesqrt(distance2);
         float reach = 3.0 * radius + 1.5 * frame.occlusion_radius;
@@ -38,5 +39,6 @@ void main() {
     float key = uintBitsToFloat(texelFetch(light_rays, index).x) == NO_SURFACE ? 1.0 : 0.0;
     uint reaches = packUnorm2x16(vec2(key, OCCLUDES ? openness(seen) : 1.0));
     if (seen.exists)
-        imageStore(samples, invocation_index(), uvec4(floatBitsToUint(seen.distance), reaches, 0, 0));
+        imageStore(samples, invocation_index(),
+                   uvec4(floatBitsToUint(seen.distance), reaches, 0, 0));
 }

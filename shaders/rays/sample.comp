@@ -1,5 +1,5 @@
-// Sums the field at one point an invocation. The tree holds the first three axes: a ball that is out
-// of reach on those is out of reach on all.
+// Sums the field at one point an invocation. The tree holds the first three axes: a ball that is
+// out of reach on those is out of reach on all.
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
@@ -27,7 +27,8 @@ float ball_term(uvec4 bounds, uvec4 look) {
         vec4 apart = point_further[i] - texelFetch(ball_further, first + i);
         distance2 += dot(apart, apart);
     }
-    return uintBitsToFloat(look.x) * kernel_value(kernel, clamp(distance2 / squared(shape.w), 1e-20, 1e30));
+    return uintBitsToFloat(look.x) *
+           kernel_value(kernel, clamp(distance2 / squared(shape.w), 1e-20, 1e30));
 }
 
 // Adds a node's terms to the sum, or returns true if that takes its children.
@@ -38,8 +39,11 @@ bool visit(int count, int node, inout float sum) {
         float distance2 = dot(apart, apart), gap = sqrt(distance2) - source.radius;
         bool is_far = source.group.mass != 0.0 && gap > source.radius &&
                       grouping_error(source) <= 2e-4 * cubed(gap);
-        vec4 grouped = group_terms(source, vec4(1.0 / distance2), vec4(dot(apart, source.spread * apart)));
-        sum += is_ball(source.bounds) ? ball_term(source.bounds, source.look) : is_far ? grouped.x : 0.0;
+        vec4 grouped =
+            group_terms(source, vec4(1.0 / distance2), vec4(dot(apart, source.spread * apart)));
+        sum += is_ball(source.bounds) ? ball_term(source.bounds, source.look)
+               : is_far               ? grouped.x
+                                      : 0.0;
         return int(source.bounds.w) < 0 && !is_far;
     }
     uvec4 bounds = texelFetch(node_bounds, node);
@@ -63,6 +67,7 @@ void main() {
     float sum = 0.0;
     work = 0;
     while (walk.level >= 0 && work < MAX_WORK)
-        if (!advance(walk, visit(push.count, node_at(push.count, walk), sum), false)) walk.level = -1;
+        if (!advance(walk, visit(push.count, node_at(push.count, walk), sum), false))
+            walk.level = -1;
     imageStore(sums, index, uvec4(floatBitsToInt(sum), walk.level, walk.place, walk.waiting));
 }

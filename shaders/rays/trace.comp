@@ -1,5 +1,5 @@
-// Traces a square of pixels: from the camera, or from what the camera saw to the light. One pipeline
-// does both, since on a software driver building it takes as long as drawing a picture.
+// Traces a square of pixels: from the camera, or from what the camera saw to the light. One
+// pipeline does both, since on a software driver building it takes as long as drawing a picture.
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
@@ -28,7 +28,8 @@ float laxity(int stretch) {
 vec3 direction_of(int ray) {
     ivec2 pixel = pixel_of(ray);
     vec2 place = vec2(pixel) + 0.5, on_light = 2.0 * interleaved_point(pixel) - 1.0;
-    vec3 to_light = frame.light.xyz + on_light.x * frame.light_u.xyz + on_light.y * frame.light_v.xyz;
+    vec3 to_light =
+        frame.light.xyz + on_light.x * frame.light_u.xyz + on_light.y * frame.light_v.xyz;
     return casts_shadows() ? normalize(to_light) : camera_direction(place);
 }
 

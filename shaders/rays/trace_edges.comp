@@ -44,7 +44,8 @@ float laxity(int stretch) {
 void save_progress(int ray, float distance, float length) {
     if (ray != lowest_bit(unfinished)) return;
     imageStore(edge_states, pixel_index(pixel),
-               uvec4(sum.xz | sum.yw << 16, floatBitsToUint(side * distance), all_rays << 16 | unfinished));
+               uvec4(sum.xz | sum.yw << 16, floatBitsToUint(side * distance),
+                     all_rays << 16 | unfinished));
 }
 
 // A point takes its shadow and occlusion from whichever of the four nearest pixel centres shows the
@@ -65,7 +66,8 @@ vec2 light_reaching(int ray, float distance) {
 void finish(int ray, float distance, Surface surface) {
     vec2 reaches = STYLE == STYLE_GLOSSY ? light_reaching(ray, distance) : vec2(1);
     vec3 colour = styled(STYLE, surface.colour, surface.normal, direction_of(ray), reaches);
-    if (distance < NO_SURFACE) sum += ivec4(vec4(sqrt(clamp(colour, 0.0, 1.0)), 1) * SUM_UNIT + 0.5);
+    if (distance < NO_SURFACE)
+        sum += ivec4(vec4(sqrt(clamp(colour, 0.0, 1.0)), 1) * SUM_UNIT + 0.5);
     save_progress(lowest_bit(unfinished), 0.0, 0.0);
 }
 
@@ -88,7 +90,8 @@ void main() {
     int pixel_count = frame.pitch * frame.rows;
     int edge_count = int(texelFetch(edges_before, pixel_count).x);
     int groups = (edge_count + GROUP_SIZE - 1) / GROUP_SIZE;
-    // Groups alternate between the halves of the dispatch, which a software driver gives to two threads.
+    // Groups alternate between the halves of the dispatch, which a software driver gives to two
+    // threads.
     int group = group_index(), first_half = groups + 1 >> 1;
     group = group < first_half ? 2 * group : 2 * (group - first_half) + 1;
     int edge = group * GROUP_SIZE + int(gl_LocalInvocationID.x);
@@ -100,15 +103,17 @@ void main() {
     all_rays = int(state.w >> 16);
     unfinished = edge < edge_count && push.round != 0 ? int(state.w & 0xffff) : 0;
     side = int(state.z) < 0 ? -1.0 : 1.0, resumed_length = 0.0, flags = 0;
+    float start = abs(uintBitsToFloat(state.z));
     bool is_fresh = push.round == 1;
     [[unroll]] for (int ray = 0; ray < MAX_RAYS; ray++)
-        distances[ray] = is_fresh || ray == lowest_bit(unfinished) ? abs(uintBitsToFloat(state.z)) : 0.0;
+        distances[ray] = is_fresh || ray == lowest_bit(unfinished) ? start : 0.0;
 
     if (unfinished != 0) {
         trace();
         vec3 root = vec3(sum.rgb) / float(max(sum.a, 1));
         float coverage = float(sum.a) / (SUM_UNIT * (all_rays == 0xffff ? 16.0 : 4.0));
-        if (unfinished == 0) imageStore(pixels, canvas_index(pixel), uvec4(finished_pixel(root * root, coverage)));
+        if (unfinished == 0)
+            imageStore(pixels, canvas_index(pixel), uvec4(finished_pixel(root * root, coverage)));
     }
     // The first round only sizes the second.
     if (unfinished != 0 || push.round == 0 && edge == 0) ask_for_round(groups);

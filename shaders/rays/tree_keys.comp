@@ -41,8 +41,10 @@ void main() {
     int octaves = floatBitsToInt(push.largest_support) - floatBitsToInt(shape.support) >> 23;
     int size_class = clamp(octaves >> 1, 0, (1 << push.size_bits) - 1);
     int carves = int(load_look(index).amplitude < 0.0);
-    vec3 cell = clamp((shape.centre - push.grid.xyz) * push.grid.w, 0.0, float((1 << push.bits) - 1));
-    uvec2 key = append_curve(uvec2(carves << push.size_bits | size_class, 0), uvec3(cell), push.bits);
+    vec3 cell =
+        clamp((shape.centre - push.grid.xyz) * push.grid.w, 0.0, float((1 << push.bits) - 1));
+    uvec2 key =
+        append_curve(uvec2(carves << push.size_bits | size_class, 0), uvec3(cell), push.bits);
     if (invocation_index() < scene.count)
         imageStore(pairs, place, uvec4(push.word == 0 ? key.x : key.y, index, 0, 0));
 }

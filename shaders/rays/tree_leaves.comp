@@ -17,11 +17,17 @@ void main() {
     Shape shape = load_shape(index);
     Look look = load_look(index);
     float support = shape.support * push.scale;
-    bool adds = place < scene.count && support > 1e-15 && look.amplitude != 0.0 &&
+    vec3 centre = shape.centre * push.scale;
+    // Beyond these, squares leave the range of a float.
+    bool in_range = support > 1e-15 && all(lessThan(abs(vec4(centre, support)), vec4(1e15)));
+    bool adds = place < scene.count && in_range && look.amplitude != 0.0 &&
                 (ENDLESS || abs(look.offset) < shape.support);
-    uvec2 numbers = floatBitsToUint(vec2(look.amplitude / scene.threshold, look.offset * push.scale));
+    uvec2 numbers =
+        floatBitsToUint(vec2(look.amplitude / scene.threshold, look.offset * push.scale));
+    int kept_index = push.keeps_indices != 0 ? index : 0;
     if (place > push.count) return;
     imageStore(node_bounds, place,
-               adds ? floatBitsToUint(vec4(shape.centre * push.scale, support)) : uvec4(0));
-    imageStore(node_looks, place, adds ? uvec4(numbers.x, look.colour, numbers.y, push.keeps_indices != 0 ? index : 0) : uvec4(0));
+               adds ? floatBitsToUint(vec4(centre, support)) : uvec4(0));
+    imageStore(node_looks, place,
+               adds ? uvec4(numbers.x, look.colour, numbers.y, kept_index) : uvec4(0));
 }

@@ -31,7 +31,8 @@ Node merged(Node a, Node b) {
     float first = uintBitsToFloat(a.look.x), second = uintBitsToFloat(b.look.x);
     vec3 colour = mix(unpack_linear(a.look.y), unpack_linear(b.look.y), second / (first + second));
     a.look.x = floatBitsToUint(first + second);
-    a.look.y = a.look.y == b.look.y ? a.look.y : pack_pixel(vec4(srgb_from_linear(colour), 1), false);
+    a.look.y =
+        a.look.y == b.look.y ? a.look.y : pack_pixel(vec4(srgb_from_linear(colour), 1), false);
     return a;
 }
 
@@ -45,7 +46,7 @@ Node boxed(Node a, Node b) {
     vec3 low = min(first - exact_half_size(a), second - exact_half_size(b));
     vec3 high = max(first + exact_half_size(a), second + exact_half_size(b));
     vec3 centre = 0.5 * (low + high);
-    vec3 half_size = 0.5 * (high - low) + 2e-7 * abs(centre);
+    vec3 half_size = 0.5 * (high - low) + 4e-7 * abs(centre);
     vec3 apart = abs(second - first);
     int axis = apart.x >= max(apart.y, apart.z) ? 0 : apart.y >= apart.z ? 1 : 2;
     bvec3 back = lessThan(second, first);

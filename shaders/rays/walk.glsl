@@ -22,7 +22,8 @@ int node_at(int count, Walk walk) {
 bool advance(inout Walk walk, bool enters, bool second_first) {
     int lowest = walk.waiting & -walk.waiting;
     int next_level = max((floatBitsToInt(float(lowest)) >> 23) - 127, walk.level);
-    walk.place = enters ? 2 * walk.place + int(second_first) : walk.place >> next_level - walk.level ^ 1;
+    walk.place =
+        enters ? 2 * walk.place + int(second_first) : walk.place >> next_level - walk.level ^ 1;
     walk.level = enters ? walk.level - 1 : next_level;
     walk.waiting ^= enters ? 1 << max(walk.level, 0) : lowest;
     work++;
@@ -53,5 +54,6 @@ float grouping_error(Source source) {
 
 // A group's term at four points, from their inverse squared distances and from r * spread * r.
 vec4 group_terms(Source source, vec4 inverse, vec4 moment) {
-    return source.group.mass * inverse * (1.0 + inverse * (4.0 * moment * inverse - source.variance));
+    return source.group.mass * inverse *
+           (1.0 + inverse * (4.0 * moment * inverse - source.variance));
 }
