@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* The first frame builds pipelines, and the second may still touch fresh memory. */
-enum { WARM_UP_FRAMES = 2, DEFAULT_FRAMES = 30, MOST_FRAMES = 1000000 };
+enum { WARM_UP_MS = 300, DEFAULT_FRAMES = 30, MOST_FRAMES = 1000000 };
 
 typedef struct frame_timings {
     mb_timing *frames;
@@ -86,17 +86,29 @@ static mb_status time_frame(app_document *document, uint64_t index, mb_timing *t
                          timing, error);
 }
 
+/* Builds the pipelines and lets the device's clocks rise, with steps that take no time. */
+static mb_status warm_up(app_document *document, mb_error *error) {
+    mb_motion still = document->motion;
+    still.seconds = 0;
+    double spent_ms = 0;
+    for (int frame = 0; frame < 2 || spent_ms < WARM_UP_MS; frame++) {
+        mb_timing timing;
+        MB_TRY(mb_time_frame(document->scene, document_takes_steps(document) ? &still : NULL,
+                             &document->picture, &timing, error));
+        if (frame > 0) spent_ms += MB_MAX(timing.frame_ms, 0.01);
+    }
+    return MB_OK;
+}
+
 static mb_status time_frames(app_job *job, const frame_timings *timings, mb_error *error) {
     app_document *document = job->document;
     MB_TRY(job_attach(job, error));
     MB_TRY(document_seek(document, document->settings.start, error));
-    const size_t total = WARM_UP_FRAMES + timings->count;
     app_progress progress = progress_begin(&document->settings, "timing");
-    mb_status status = MB_OK;
-    for (size_t i = 0; i < total && status == MB_OK; i++) {
-        progress_show(&progress, (double)i / (double)total);
-        status = time_frame(document, i,
-                            &timings->frames[i < WARM_UP_FRAMES ? 0 : i - WARM_UP_FRAMES], error);
+    mb_status status = warm_up(document, error);
+    for (size_t i = 0; i < timings->count && status == MB_OK; i++) {
+        progress_show(&progress, (double)i / (double)timings->count);
+        status = time_frame(document, i, &timings->frames[i], error);
     }
     progress_end(&progress);
     return status;

@@ -30,9 +30,8 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum) {
     const uint32_t style = canvas->pixels ? (uint32_t)picture->style : STYLE_VALUES;
     const uint32_t rows = batch->gpu->is_processor ? MB_CANVAS_TILE : 2;
     const bool is_opaque = picture->background.alpha == 255;
-    const bool is_black = style == STYLE_MASK && is_opaque;
     const ShadePush push = {
-        .background = as_floats(is_black ? (mb_color){0, 0, 0, 255} : picture->background),
+        .background = mb_canvas_background(canvas),
         .colour = as_floats(balls->traits.first_color),
 
         .quads = {(int)canvas->pitch / 4, (int)(mb_divide_up(canvas->row_count, rows) * rows)},
