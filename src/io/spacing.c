@@ -1,8 +1,8 @@
-/* The default radius, from the median distance to the nearest distinct point. That holds for
+/* The default radius, from the median distance to a point's closest neighbours. That holds for
  * lattices, sheets, lines and clumps alike, where a count over a volume does not.
  *
  * A few probes stand for all the points. The probes form a small k-d tree, and every point passes
- * through it once, so each probe finds its exact neighbour without an index of the points. */
+ * through it once, so each probe finds its exact neighbours without an index of the points. */
 #include "core/error.h"
 #include "core/numbers.h"
 #include "io/points.h"
@@ -10,16 +10,16 @@
 #include <float.h>
 #include <stdlib.h>
 
-enum { MAX_PROBES = 255, FEW_PROBES = 15 };
+enum { MAX_PROBES = 255, FEW_PROBES = 15, NEIGHBOURS = 4 };
 
 /* Distances are squared. The probe in the middle of a range is the root of that range's tree. */
 typedef struct probe {
     const double *position;
-    double same;    /* any nearer point is this one again, give or take rounding */
-    double nearest; /* so far */
-    double reach;   /* the largest `nearest` in the tree */
-    double key;     /* for sorting */
-    size_t axis;    /* that splits the tree */
+    double same;                /* any nearer point is this one again, give or take rounding */
+    double nearest[NEIGHBOURS]; /* so far, rising, and each a different distance */
+    double reach;               /* the largest of `nearest` in the tree */
+    double key;                 /* for sorting */
+    size_t axis;                /* that splits the tree */
 } probe;
 
 static int by_key(const void *a, const void *b) {
@@ -51,7 +51,10 @@ static size_t choose_probes(const mb_points *points, probe *probes) {
         size_t other = 0;
         while (other < count && distance_squared(position, probes[other].position, dims) > same)
             other++;
-        if (other == count) probes[count++] = (probe){position, same, INFINITY, INFINITY, 0, 0};
+        if (other < count) continue;
+        probes[count] = (probe){.position = position, .same = same, .reach = INFINITY};
+        for (size_t k = 0; k < NEIGHBOURS; k++) probes[count].nearest[k] = INFINITY;
+        count++;
     }
     return count;
 }
@@ -87,7 +90,26 @@ static double reach_of(const probe *probes, size_t count) {
     return count ? probes[count / 2].reach : 0;
 }
 
-/* Returns whether any probe of the tree found the point nearer than its neighbour so far. */
+/* An equal distance is left out, since the passes meet some points twice. */
+static bool add_neighbour(probe *at, double distance) {
+    if (!(distance < at->nearest[NEIGHBOURS - 1] && distance > at->same)) return false;
+    size_t place = 0;
+    while (at->nearest[place] < distance) place++;
+    if (at->nearest[place] == distance) return false;
+    for (size_t k = NEIGHBOURS - 1; k > place; k--) at->nearest[k] = at->nearest[k - 1];
+    at->nearest[place] = distance;
+    return true;
+}
+
+/* In disordered data the nearest point is closer than the spacing, so take the farthest of the
+ * first shell. That ends just short of a square lattice's diagonal. */
+static double shell_of(const probe *at) {
+    size_t last = NEIGHBOURS - 1;
+    while (at->nearest[last] > 1.4 * 1.4 * at->nearest[0]) last--;
+    return at->nearest[last];
+}
+
+/* Returns whether the point became a neighbour of any probe of the tree. */
 static bool offer(probe *probes, size_t count, const double *point, size_t dims) {
     probe *root = probes + count / 2;
     probe *sides[2] = {probes, root + 1};
@@ -96,17 +118,13 @@ static bool offer(probe *probes, size_t count, const double *point, size_t dims)
     const bool own = across > 0;
     bool nearer = counts[own] && offer(sides[own], counts[own], point, dims);
     if (across * across < root->reach) {
-        const double distance = distance_squared(point, root->position, dims);
-        if (distance < root->nearest && distance > root->same) {
-            root->nearest = distance;
-            nearer = true;
-        }
+        nearer |= add_neighbour(root, distance_squared(point, root->position, dims));
         if (across * across < reach_of(sides[!own], counts[!own]))
             nearer |= offer(sides[!own], counts[!own], point, dims);
     }
     if (nearer)
-        root->reach =
-            fmax(root->nearest, fmax(reach_of(sides[0], counts[0]), reach_of(sides[1], counts[1])));
+        root->reach = fmax(root->nearest[NEIGHBOURS - 1],
+                           fmax(reach_of(sides[0], counts[0]), reach_of(sides[1], counts[1])));
     return nearer;
 }
 
@@ -126,9 +144,9 @@ mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_e
         for (size_t i = 0; i < points->count; i += strides[pass])
             offer(probes, count, points->positions + i * dims, dims);
 
-    for (size_t i = 0; i < count; i++) probes[i].key = probes[i].nearest;
+    for (size_t i = 0; i < count; i++) probes[i].key = shell_of(&probes[i]);
     qsort(probes, count, sizeof *probes, by_key);
-    const double spacing = sqrt(probes[count / 2].nearest);
+    const double spacing = sqrt(probes[count / 2].key);
     if (isfinite(spacing)) *radius = MB_CLAMP(0.6 * spacing, FLT_MIN, FLT_MAX);
     return MB_OK;
 }

@@ -40,6 +40,14 @@ static void duplicates_clumps_and_strays_do_not_count(void **state) {
     assert_near(radius_of(count, 3), 0.6, 1e-9);
 }
 
+static void a_shaken_lattice_keeps_its_spacing(void **state) {
+    (void)state;
+    const size_t count = lattice(0, 25, 25, 25, 1, 0);
+    uint64_t seed = 5;
+    for (size_t i = 0; i < 3 * count; i++) positions[i] += random_between(&seed, -0.25, 0.25);
+    assert_near(radius_of(count, 3), 0.6, 0.04);
+}
+
 static void one_place_gives_one(void **state) {
     (void)state;
     assert_near(radius_of(0, 3), 1, 0);
@@ -47,7 +55,8 @@ static void one_place_gives_one(void **state) {
     assert_near(radius_of(lattice(0, MOST, 1, 1, 0, 7), 3), 1, 0);
 }
 
-/* Among n uniform points in a unit square, the median neighbour is sqrt(ln 2 / (pi n)) away. */
+/* Among n uniform points in a unit square, the median neighbour is sqrt(ln 2 / (pi n)) away,
+ * and the shell reaches up to 1.4 times as far. */
 static void a_random_sheet_follows_the_closed_form(void **state) {
     (void)state;
     uint64_t seed = 3;
@@ -55,7 +64,7 @@ static void a_random_sheet_follows_the_closed_form(void **state) {
         for (size_t i = 0; i < MOST * dims; i++)
             positions[i] = i % dims >= dims - 2 ? random_between(&seed, 0, 1) : 3;
         const double expected = 0.6 * sqrt(log(2) / (MB_PI * MOST));
-        assert_near(radius_of(MOST, (int)dims) / expected, 1, dims == 2 ? 0.1 : 0.35);
+        assert_near(radius_of(MOST, (int)dims) / expected, 1.2, dims == 2 ? 0.2 : 0.45);
     }
 }
 
@@ -82,6 +91,7 @@ static void the_color_map_lightens_evenly(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(lattices_give_their_spacing),
                                        cmocka_unit_test(duplicates_clumps_and_strays_do_not_count),
+                                       cmocka_unit_test(a_shaken_lattice_keeps_its_spacing),
                                        cmocka_unit_test(one_place_gives_one),
                                        cmocka_unit_test(a_random_sheet_follows_the_closed_form),
                                        cmocka_unit_test(the_color_map_lightens_evenly)};
