@@ -23,7 +23,8 @@ static const uint32_t depth_code[] =
 
 enum {
     MAX_ROUNDS = 1024,
-    SLOT_WORDS = 4,   /* for a round's three group counts */
+    SLOT_WORDS = 4, /* for a round's three group counts */
+    SLOT_BYTES = 4 * SLOT_WORDS,
     GAVE_UP_SLOT = 0, /* where the last round asks for one more */
     GROUP_SIDE = 8    /* in jobs */
 };
@@ -85,7 +86,7 @@ static mb_dispatch tracer(const job *j, mb_shader shader, const mb_buffer *state
 static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
     const int count = round_count(j);
     const mb_buffer *rounds = &j->pass->rounds;
-    mb_batch_fill(j->batch, rounds, SLOT_WORDS * 4, (VkDeviceSize)count * SLOT_WORDS * 4, 0);
+    mb_batch_fill(j->batch, rounds, SLOT_BYTES, (VkDeviceSize)count * SLOT_BYTES, 0);
     for (int round = 0; round < count; round++) {
         const TracePush push = {
             .kind = kind,
@@ -99,7 +100,7 @@ static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
         dispatch.push = &push;
         dispatch.push_size = sizeof push;
         dispatch.indirect = round > 0 ? rounds : NULL;
-        dispatch.indirect_offset = (VkDeviceSize)round * SLOT_WORDS * 4;
+        dispatch.indirect_offset = (VkDeviceSize)round * SLOT_BYTES;
         mb_batch_dispatch(j->batch, &dispatch);
     }
 }
@@ -174,7 +175,7 @@ static void reserve(const job *j) {
     const VkDeviceSize pixels = j->pixels;
     const VkDeviceSize coloured = j->canvas->pixels ? pixels : 1;
     mb_batch_reserve(batch, &pass->frame, sizeof(RayFrame));
-    mb_batch_reserve(batch, &pass->rounds, (VkDeviceSize)(MAX_ROUNDS + 1) * SLOT_WORDS * 4);
+    mb_batch_reserve(batch, &pass->rounds, (VkDeviceSize)(MAX_ROUNDS + 1) * SLOT_BYTES);
     mb_batch_reserve(batch, &pass->camera_rays, pixels * 16);
     mb_batch_reserve(batch, &pass->other_rays, coloured * 16);
     mb_batch_reserve(batch, &pass->samples, coloured * 8);
@@ -199,7 +200,7 @@ void mb_ray_pass_record(mb_batch *batch, mb_ray_pass *pass, mb_sort *sort, const
     reserve(&j);
     mb_tree_record(batch, &pass->tree, sort, balls);
     mb_batch_update(batch, &pass->frame, 0, &j.frame, sizeof j.frame);
-    mb_batch_fill(batch, &pass->rounds, GAVE_UP_SLOT, SLOT_WORDS * 4, 0);
+    mb_batch_fill(batch, &pass->rounds, GAVE_UP_SLOT, SLOT_BYTES, 0);
 
     record_trace(&j, RAYS_FROM_CAMERA);
     if (canvas->values) record_depth(&j);
