@@ -61,12 +61,28 @@ static uint32_t balls_a_turn(const job *j, int round) {
     return j->balls->capacity > 1 << 18 ? 32 : j->balls->capacity > 1 << 13 ? 8 : 1;
 }
 
-static int side_bits(const job *j, int round) {
-    return round >= shared_rounds(j) ? 0 : j->batch->gpu->is_processor ? 2 : 1;
+/* Whether the smallest balls reach only a few pixels, at the distance of the scene's middle. */
+static bool has_specks(const job *j) {
+    const mb_balls *balls = j->balls;
+    const mb_box *box = &balls->traits.centres;
+    double distance2 = 0;
+    for (int axis = 0; axis < 3; axis++)
+        distance2 += squared(j->canvas->picture->camera.position[axis] - balls->origin[axis] -
+                             (box->low[axis] + box->high[axis]) / 2);
+    return balls->traits.min_radius * balls->falloff.support_scale <
+           3 * j->frame.pixel_angle * sqrt(distance2);
 }
 
-static uint32_t trace_groups(const job *j, int round) {
-    const uint32_t side = (uint32_t)GROUP_SIDE << side_bits(j, round);
+/* A GPU waits for its slowest invocation, so there only rays that stay together share one. */
+static int side_bits(const job *j, int kind, int round) {
+    if (round >= shared_rounds(j)) return 0;
+    if (j->batch->gpu->is_processor) return 2;
+    const bool endless = j->balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE;
+    return kind == RAYS_FROM_CAMERA && (endless || !has_specks(j));
+}
+
+static uint32_t trace_groups(const job *j, int kind, int round) {
+    const uint32_t side = (uint32_t)GROUP_SIDE << side_bits(j, kind, round);
     return mb_divide_up((uint32_t)j->frame.size.x, side) *
            mb_divide_up((uint32_t)j->frame.rows, side);
 }
@@ -90,10 +106,10 @@ static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
     for (int round = 0; round < count; round++) {
         const TracePush push = {
             .kind = kind,
-            .side_bits = side_bits(j, round),
+            .side_bits = side_bits(j, kind, round),
             .round = round,
             .next_slot = round + 1 < count ? (round + 1) * SLOT_WORDS : GAVE_UP_SLOT,
-            .next_groups = (int)trace_groups(j, round + 1),
+            .next_groups = (int)trace_groups(j, kind, round + 1),
             .max_row = (int)MB_MIN(j->batch->gpu->limits.maxComputeWorkGroupCount[0], 1 << 24),
             .three = 3};
         dispatch.constants[2] = balls_a_turn(j, round);
@@ -111,7 +127,7 @@ static void record_trace(const job *j, int kind) {
     mb_dispatch dispatch =
         tracer(j, MB_SHADER(trace_code), to_light ? &pass->other_rays : &pass->camera_rays);
     dispatch.bindings[10] = mb_reads(to_light ? &pass->camera_rays : &pass->other_rays, MB_UVEC4);
-    dispatch.groups = trace_groups(j, 0);
+    dispatch.groups = trace_groups(j, kind, 0);
     record_rounds(j, dispatch, kind);
     mb_batch_mark(j->batch, to_light ? "shadows" : "trace");
 }
