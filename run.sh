@@ -19,7 +19,7 @@ build() (
     exec 9>build/run.lock
     if has_command flock; then flock 9; fi
     [ -x "$program" ] || say "building build/metaballs"
-    if ! has_file build/{build.ninja,Makefile} ||
+    if ! has_file build/{build.ninja,Makefile} || [ ! -f build/CMakeCache.txt ] ||
         ! [ "$(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' build/CMakeCache.txt)" -ef . ]; then
         # What a failed run left, or a build from before the checkout was moved.
         rm -rf build/CMakeCache.txt build/CMakeFiles
