@@ -3,7 +3,7 @@
 #version 450
 #include "dispatch.glsl"
 
-#define BALLS_A_TURN 4
+#define BALLS_A_TURN 3
 #include "walk.glsl"
 
 READS(8, uvec2, pairs);

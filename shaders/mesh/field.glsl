@@ -1,5 +1,6 @@
 // What the passes that sum the field for a mesh share: bindings 0 to 7, 10 and 11. Their items and
-// results are 8 and 9. A dispatch that runs out of budget says so, and the host repeats it with RESUMES.
+// results are 8 and 9. A dispatch that runs out of budget says so, and the host then repeats it
+// with RESUMES.
 #include "keys.glsl"
 #include "walk.glsl"
 

@@ -14,7 +14,7 @@ layout(constant_id = 3) const bool CAN_PROVE = false;
 WRITES(12, uvec2, blocks);
 
 const int BUDGET = 1024;
-const float NEAREST_SHARE = 0.6;
+const float NEAREST_SHARE = 0.55;
 
 vec3 middles[2], half_steps[2];
 vec4 tangents[8]; // half the gradient, and the value
@@ -30,8 +30,8 @@ void visit(Ball ball) {
     [[unroll]] for (int i = 0; i < LATE(8); i++) {
         ivec3 c = corner_of(i);
         float q2 = shares[c.x].x + shares[c.y].y + shares[c.z].z;
-        tangents[i] += vec4(vec3(apart[c.x].x, apart[c.y].y, apart[c.z].z) * kernel_slope(kernel, q2),
-                            ball.amplitude * kernel_value(kernel, q2));
+        vec3 pull = vec3(apart[c.x].x, apart[c.y].y, apart[c.z].z) * kernel_slope(kernel, q2);
+        tangents[i] += vec4(pull, ball.amplitude * kernel_value(kernel, q2));
     }
 }
 
@@ -56,7 +56,7 @@ void main() {
     bool settled = least > scene.threshold || work == 0 || uncropped_bits(corner) == uvec2(0);
     if (settled) store_signs(block, work == 0 ? uvec2(0) : uncropped_bits(corner));
     int item = block & (SIEVE_BLOCKS - 1);
-    int run = item >> WORK_RUN_BITS;
-    int key = run * WORK_CLASSES + min(int(sqrt(float(work) * 2.0)), WORK_CLASSES - 1);
+    int work_class = min(int(sqrt(2.0 * float(work))), (1 << WORK_CLASS_BITS) - 1);
+    int key = item >> WORK_RUN_BITS << WORK_CLASS_BITS | work_class;
     imageStore(blocks, item, uvec4(settled ? SETTLED_KEY : key, block, 0, 0));
 }

@@ -23,9 +23,9 @@
 /* Blocks are sorted by their work within runs of this many, so that neighbouring lanes have about
  * as much to do, and so have the threads. */
 #define WORK_RUN_BITS 12
-#define WORK_CLASSES 32
+#define WORK_CLASS_BITS 5
 #define SIEVE_BLOCKS (1 << 19) /* sorted at a time */
-#define SETTLED_KEY ((SIEVE_BLOCKS >> WORK_RUN_BITS) * WORK_CLASSES)
+#define SETTLED_KEY (SIEVE_BLOCKS >> WORK_RUN_BITS << WORK_CLASS_BITS)
 
 /* The most balls that one walk may visit, so that no invocation meets the loop cap. */
 #define DENSITY_BUDGET 12288

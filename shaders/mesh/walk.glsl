@@ -142,7 +142,8 @@ bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budge
                 if (!needs_row(walk)) break;
             }
         }
-        [[unroll]] for (int i = 0; i < LATE(BALLS_A_TURN); i++) visit(take_ball(walk, wants_colour));
+        [[unroll]] for (int i = 0; i < LATE(BALLS_A_TURN); i++)
+            visit(take_ball(walk, wants_colour));
     }
     return walk.budget >= 0;
 }

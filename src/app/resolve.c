@@ -77,12 +77,20 @@ static mb_box box_around_balls(const app_document *document) {
         const int axis = cut->axes[i];
         if (axis >= cut->range.dims) continue;
         box.low[i] = cut->range.low[axis];
-        box.high[i] = axis == held_axis(document) ? box.low[i] : cut->range.high[axis];
-        for (size_t k = 0; k < document->points.count && axis != held_axis(document); k++) {
-            const mb_ball *ball = &document->balls[k];
+        box.high[i] = cut->range.high[axis];
+    }
+    for (const mb_ball *ball = document->balls; ball < document->balls + document->points.count;
+         ball++)
+        for (int i = 0; i < 3; i++) {
             box.low[i] = MB_MIN(box.low[i], ball->position[i] - ball->radius);
             box.high[i] = MB_MAX(box.high[i], ball->position[i] + ball->radius);
         }
+    for (int i = 0; i < 3; i++) {
+        const int axis = cut->axes[i];
+        if (axis >= cut->range.dims)
+            box.low[i] = box.high[i] = 0;
+        else if (axis == held_axis(document))
+            box.low[i] = box.high[i] = cut->range.low[axis];
     }
     return box;
 }

@@ -59,6 +59,18 @@ static void describe_mesh(meshing *task) {
                        .user = task};
 }
 
+static void report_stl_precision(const meshing *task, const mb_mesh *mesh) {
+    double distance = 0;
+    for (size_t i = 0; i < 3 * mesh->vertex_count; i++)
+        if (mesh->origin[i % 3] != 0)
+            distance = fmax(distance, fabs(mesh->origin[i % 3] + mesh->positions[i]));
+    if (distance > MB_FLOAT_CELLS * task->desc.cell)
+        note(&task->document->settings,
+             "STL has only floats, whose precision this far from the origin is %.2g, so triangles "
+             "may collapse; .ply, .obj and .glb keep every digit",
+             ldexp(1, ilogb(distance) - 23));
+}
+
 static void report(const meshing *task, const mb_mesh *mesh) {
     const app_settings *settings = &task->document->settings;
     char frame[32] = "";
@@ -73,13 +85,7 @@ static void report(const meshing *task, const mb_mesh *mesh) {
          frame, mesh->vertex_count, mesh->triangle_count, mesh->piece_count,
          mesh->piece_count == 1 ? "" : "s", mesh->volume, seconds_now() - task->frame_began,
          mesh->timing.frame_ms / 1000);
-    const double *far = mesh->origin;
-    const double distance = fmax(fabs(far[0]), fmax(fabs(far[1]), fabs(far[2])));
-    if (task->format == STL && distance > 0 && task->done == 0)
-        note(settings,
-             "STL has only floats, whose precision this far from the origin is %.2g, so triangles "
-             "may collapse; .ply, .obj and .glb keep every digit",
-             ldexp(1, ilogb(distance) - 23));
+    if (task->format == STL && task->done == 0) report_stl_precision(task, mesh);
 }
 
 static mb_status write_frame(meshing *task, mb_error *error) {

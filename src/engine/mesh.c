@@ -187,7 +187,7 @@ void mb_mesh_free(mb_mesh *mesh) {
 static double small_radius(const mb_ball *balls, size_t count) {
     enum { OCTAVES = 320, BIAS = 160 };
     size_t counts[OCTAVES] = {0}, total = 0;
-    float least[OCTAVES];
+    float least[OCTAVES] = {0};
     for (size_t i = 0; i < count; i++) {
         const float radius = balls[i].radius;
         if (!(radius > 0 && isfinite(radius))) continue;

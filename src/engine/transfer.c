@@ -64,10 +64,10 @@ static void pack(mb_balls *scene, size_t first, const mb_ball *balls, size_t cou
             velocity[axis] = ball->velocity[axis];
         }
         velocity[3] = 0;
+        mb_traits_add(&scene->traits, &packed, first + i < scene->count);
         memcpy(texels[SHAPE * plane_texels + i], &packed, sizeof *texels);
         memcpy(texels[LOOK * plane_texels + i], (const char *)&packed + sizeof *texels,
                sizeof *texels);
-        mb_traits_add(&scene->traits, &packed, first + i < scene->count);
     }
 }
 

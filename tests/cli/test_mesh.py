@@ -48,6 +48,14 @@ def test_far_from_the_origin(metaballs, extension):
         assert np.linalg.norm(mesh.positions - centre, axis=1) == pytest.approx(1, abs=1e-3)
 
 
+def test_floats_hold_a_mesh_some_way_from_the_origin(metaballs):
+    source = balls(metaballs, [9000, 0, 0, 1.25])  # through grid points
+    mesh, summary = meshed(metaballs, source, "--cell", 0.25, name="out.stl")
+    assert (
+        mesh.is_closed() and f"{len(mesh.positions)} vertices" in summary and "STL" not in summary
+    )
+
+
 @pytest.mark.parametrize("extension", FORMATS)
 def test_no_balls_give_an_empty_mesh(metaballs, extension):
     mesh, summary = meshed(metaballs, balls(metaballs), name=f"out.{extension}")

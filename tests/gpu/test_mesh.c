@@ -185,7 +185,7 @@ static void far_balls_stay_round_and_cost_little(void **state) {
     mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 0.05});
     for (size_t v = 0; v < mesh.vertex_count; v++) {
         const float *p = &mesh.positions[3 * v];
-        assert_near(hypot(fabs((double)p[0]) - 1000, hypot(p[1], p[2])), 1, 2e-3);
+        assert_near(hypot(fabs((double)p[0]) - 1000, hypotf(p[1], p[2])), 1, 2e-3);
     }
     expect(mesh, 2, 2 * sphere_volume(1), 2e-3);
     assert_true(mb_context_peak_memory(((test_device *)*state)->context) <=

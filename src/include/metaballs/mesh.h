@@ -11,7 +11,9 @@ extern "C" {
 
 enum {
     MB_MAX_TRIANGLES = 1 << 28,
-    MB_MAX_MESH_SIDE = 1 << 21 /* cells across all that the balls reach, or across the crop box */
+    MB_MAX_MESH_SIDE = 1 << 21, /* cells across the balls' box or the crop box, with a margin */
+    /* Up to so many cells from zero, origin + position as a float keeps every triangle's area. */
+    MB_FLOAT_CELLS = 1 << 16
 };
 
 /* Closed and manifold, with shared vertices and no triangle of zero area. */

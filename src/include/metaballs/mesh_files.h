@@ -18,7 +18,7 @@ MB_API mb_status mb_write_ply(mb_output *output, const mb_mesh *mesh, mb_error *
 /* With normals, and sRGB colours after each position. */
 MB_API mb_status mb_write_obj(mb_output *output, const mb_mesh *mesh, mb_error *error);
 
-/* Binary. It has only floats, so a mesh whose origin is not zero loses detail. */
+/* Binary. It has only floats, so a mesh past MB_FLOAT_CELLS loses detail. */
 MB_API mb_status mb_write_stl(mb_output *output, const mb_mesh *mesh, mb_error *error);
 
 /* Binary glTF 2.0, with normals and linear colours. The origin is the node's translation.

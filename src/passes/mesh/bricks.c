@@ -165,7 +165,8 @@ static mb_status sum_signs(mb_mesher *mesher, int first, int all) {
     MB_TRY(mb_gpu_prepare(mesher->gpu, record_sort_room, &blocks, mesher->error));
     MB_TRY(mb_mesher_sum(mesher, &sums, start, share / 4));
     MB_TRY(mb_gpu_run(mesher->gpu, record_block_sort, &blocks, NULL, mesher->error));
-    MB_TRY(mb_mesher_download(mesher, &mesher->results, SETTLED_KEY * sizeof(int), sizeof(int)));
+    MB_TRY(mb_mesher_download(mesher, &mesher->results, sizeof(int) * (size_t)SETTLED_KEY,
+                              sizeof(int)));
 
     sums.shader = MB_SHADER(signs_code);
     sums.option = false;

@@ -106,6 +106,17 @@ static void place_balls(mb_mesher *mesher, double cell, const double *base, cons
         layout->min_level = mb_grid_level(least, margin);
 }
 
+/* Vertices must stay apart as floats, whose step is at most 2^-23 of their size: as they are given,
+ * up to `furthest` cells from the origin, and where it costs little, with the origin added too. */
+static double choose_clearance(const mb_box *region, double cell, double furthest) {
+    double from_zero = 0;
+    for (int axis = 0; axis < 3; axis++)
+        from_zero = fmax(from_zero, fmax(-region->low[axis], region->high[axis]) / cell);
+    const double needed =
+        fmax(ldexp(furthest, -21), from_zero <= MB_FLOAT_CELLS ? ldexp(from_zero, -22) : 0);
+    return MB_CLAMP(needed, least_clearance, 0.25);
+}
+
 bool mb_mesher_plan(mb_mesher *mesher, double cell) {
     const mb_balls *balls = mesher->balls;
     const mb_traits *traits = &balls->traits;
@@ -135,12 +146,10 @@ bool mb_mesher_plan(mb_mesher *mesher, double cell) {
     /* The balls that reach into a crop box need keys too, and vertices must fit in floats. */
     mesher->side = fmax(mesher->width + 2 * mesher->range, furthest / 2);
     if (mesher->side > MB_MAX_MESH_SIDE) return true;
-    /* Vertices must stay apart as floats, whose step is at most 2^-23 of their size. */
-    const double clearance = MB_CLAMP(ldexp(furthest, -21), least_clearance, 0.25);
     mesher->layout = (MeshInfo){.base = ivec4_of(base),
                                 .fill_colour = vec4_of(mean),
                                 .cell = (float)cell,
-                                .clearance = (float)clearance};
+                                .clearance = (float)choose_clearance(&region, cell, furthest)};
     place_crop(mesher, cell, base);
     place_balls(mesher, cell, base, &region);
     return true;

@@ -1,4 +1,4 @@
-"""Runs inside Blender: meshes the balls of a .csv, or opens mesh files, and prints what it finds."""
+"""Runs inside Blender: meshes the balls of a .csv, or opens a mesh, and prints what it finds."""
 
 import json
 import sys
