@@ -2,7 +2,6 @@
 
 import os
 import random
-import statistics
 import sys
 import time
 from pathlib import Path
@@ -16,7 +15,7 @@ from x11 import drop  # noqa: E402
 
 SECONDS = float(os.environ.get("METABALLS_SOAK_SECONDS", 600))
 # Each new kernel and style adds a pipeline, so the rounds repeat: then only a leak grows.
-SCRIPTS = 10
+SCRIPTS = 4
 KEYS = "s k bracketleft bracketright g h space u v Left Up".split()
 
 
@@ -67,9 +66,10 @@ def run() -> None:
         finally:
             viewer.kill()
 
-    quarters = [statistics.median(part) for part in np.array_split(megabytes, 4)]
-    detail = f"{', '.join(f'{size:.0f}' for size in quarters)} MiB by quarters,"
-    common.check(
-        f"memory over {2 * len(megabytes)} rounds", quarters[3] < 1.03 * quarters[2], detail
-    )
+    # A late new pipeline is one step up, and a leak is a step in every round.
+    quarters = ", ".join(f"{np.median(part):.0f}" for part in np.array_split(megabytes, 4))
+    late = np.array(megabytes[len(megabytes) // 2 :])
+    growth = np.median(late[SCRIPTS:] - late[:-SCRIPTS]) / (2 * SCRIPTS)
+    detail = f"{quarters} MiB by quarters, {growth:+.2f} MiB a round,"
+    common.check(f"memory over {2 * len(megabytes)} rounds", growth < 0.25, detail)
     common.check("validation is silent", not messages, "\n".join(messages[:5]))
