@@ -30,8 +30,6 @@ vec4 over_background(vec3 colour, float opacity, vec4 background) {
 
 // `swap_red_blue` makes a pixel of a B8G8R8A8 image.
 uint pack_pixel(vec4 colour, bool swap_red_blue) {
-    ivec4 bytes = ivec4(clamp(colour, 0.0, 1.0) * 255.0 + 0.5);
-    // Ending on the choice keeps the software driver from redoing the arithmetic a lane at a time.
-    int both = bytes.g << 8 | bytes.a << 24;
-    return uint(swap_red_blue ? bytes.b | bytes.r << 16 | both : bytes.r | bytes.b << 16 | both);
+    ivec4 bytes = ivec4(clamp(swap_red_blue ? colour.bgra : colour, 0.0, 1.0) * 255.0 + 0.5);
+    return uint(bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24);
 }

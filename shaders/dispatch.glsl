@@ -37,3 +37,8 @@ int item_index(int item, int items) {
 int disguised(int value) {
     return value + int(gl_WorkGroupID.z);
 }
+
+// The same value. Stored without this, it has its last arithmetic redone a lane at a time.
+uint settled(uint value) {
+    return max(value, gl_WorkGroupID.z);
+}

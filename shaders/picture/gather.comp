@@ -11,10 +11,11 @@
 #include "picture/tints.glsl"
 #include "picture/tree.glsl"
 
-layout(constant_id = 8) const bool CROWDED = false; // there may be more rounds, and long sums
+layout(constant_id = 8) const bool CROWDED = false; // there may be more rounds
 layout(constant_id = 9) const int TILE_QUADS = 2;   // of four pixels, across
 layout(constant_id = 10) const int TILE_ROWS = 4;
 layout(constant_id = 11) const int STEP = 1; // sources at a time: a power of two
+layout(constant_id = 12) const bool RESUMES = false; // this round is not the first
 const int QUADS = TILE_QUADS * TILE_ROWS;
 
 READS(6, uint, starts);
@@ -123,7 +124,7 @@ void add_sources(int first, ivec2 slots) {
             area += overlap(dx, half_side) * overlap(vec4(dy), half_side / plan.aspect).x;
             tint = add_tints(tint, terms, as_tints(colours[i]));
         }
-        if (CROWDED) piece_values[quad] += sum;
+        if (RESUMES) piece_values[quad] += sum;
         else values[quad] += sum;
         if (SPECKS) specks[quad] += area;
         if (COLOURS) tints[quad] = add_tints(tints[quad], vec4(1), tint);
@@ -162,7 +163,7 @@ ivec3 walk(ivec3 place) {
             if (next >= stop) break;
         }
         // Summing each piece apart keeps many small terms from being rounded away.
-        if (CROWDED) EACH_QUAD values[quad] += piece_values[quad];
+        if (RESUMES) EACH_QUAD values[quad] += piece_values[quad];
         place = stop < end ? place + ivec3(0, 0, stop - slot) : ivec3(place.x, place.y + 1, 0);
         if (window.y + place.y > window.w) place = ivec3(place.x + 1, 0, 0);
     if (--pieces == 0 || place.x == plan.level_count) break;
@@ -186,7 +187,7 @@ void add_far_field() {
         float y = first.y + 2.0 * inverse_leaf.y * quad_row(quad);
         mat3x2 row = interpolate_row(blocks, node_weights(y));
         [[unroll]] for (int i = 0; i < 4; i++)
-            values[quad][i] += push.round == 0 ? interpolate(row, node_weights(x[i])) : 0.0;
+            values[quad][i] += interpolate(row, node_weights(x[i]));
     }
 }
 
@@ -205,19 +206,19 @@ void add_earlier_rounds(int plane) {
     }
 }
 
-void store_tints(int plane) {
+void store_tints(int plane, bool is_unfinished) {
     // Smoothing can colour a pixel that no ball reaches, so each takes a trace of the tile's colour.
     Tints tile = NO_TINTS;
     if (!TINT) EACH_QUAD tile = add_tints(tile, vec4(1), tints[quad]);
     vec4 trace = vec4(1e-7) * mat4(tile.red, tile.green, tile.blue, tile.weight);
-    trace += push.round == 0 ? push.mean_colour : vec4(0);
+    if (!RESUMES) trace += push.mean_colour;
     EACH_QUAD {
         Tints sums = add_tints(tints[quad], vec4(1), as_tints(trace));
         uvec4 means;
         [[unroll]] for (int i = 0; i < 4; i++)
             means[i] = pack_tint(vec3(sums.red[i], sums.green[i], sums.blue[i]) * (1.0 / sums.weight[i]));
         imageStore(tint_texels, quad_texel(quad), means);
-        if (CROWDED) imageStore(tint_texels, plane + quad_texel(quad), floatBitsToUint(sums.weight));
+        if (is_unfinished) imageStore(tint_texels, plane + quad_texel(quad), floatBitsToUint(sums.weight));
     }
 }
 
@@ -233,19 +234,18 @@ void main() {
     }
 
     ivec3 place = ivec3(all(lessThan(corner, plan.size)) ? 0 : plan.level_count, 0, 0);
-    bool resumes = CROWDED && push.round > 0;
-    if (resumes && place.x == 0) place = ivec3(imageLoad(places, tile).xxx >> uvec3(0, 4, 7) & uvec3(15, 7, ~0u));
+    if (RESUMES && place.x == 0) place = ivec3(imageLoad(places, tile).xxx >> uvec3(0, 4, 7) & uvec3(15, 7, ~0u));
     if (place.x >= plan.level_count) return;
     place = walk(place);
-    if (TREE) add_far_field();
-    if (resumes) add_earlier_rounds(plane);
+    if (TREE && !RESUMES) add_far_field();
+    if (RESUMES) add_earlier_rounds(plane);
 
     EACH_QUAD {
         if (!TINT) imageStore(field, quad_texel(quad), clamp(values[quad], -1e30, 1e30));
         if (SPECKS) imageStore(field, plane + quad_texel(quad), specks[quad]);
     }
-    if (COLOURS) store_tints(plane);
+    bool is_unfinished = CROWDED && place.x < plan.level_count;
+    if (COLOURS) store_tints(plane, is_unfinished);
     if (CROWDED) imageStore(places, tile, uvec4(place.x | place.y << 4 | place.z << 7));
-    if (CROWDED && place.x < plan.level_count)
-        imageStore(next_round, push.round + 1, uvec4(push.groups, 1, 0));
+    if (is_unfinished) imageStore(next_round, push.round + 1, uvec4(push.groups, 1, 0));
 }

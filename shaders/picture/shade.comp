@@ -88,9 +88,9 @@ void main() {
             vec3 colour = COLOURS ? srgb_from_roots(unpack_tint_roots(tints[i])) : push.colour.rgb;
             vec4 look = look_of(Point(level[i], outside[i], coverage[i] + specks[i], specks[i],
                                       vec2(slope_x[i], slope_y[i]), depth[i], colour), push);
-            vec4 pixel = OPAQUE ? vec4(mix(push.background.rgb, look.rgb, look.a), 1)
+            vec4 pixel = OPAQUE ? vec4(push.background.rgb + (look.rgb - push.background.rgb) * look.a, 1)
                                 : over_background(look.rgb, look.a, push.background);
-            bytes[i] = pack_pixel(pixel, push.swap_red_blue != 0);
+            bytes[i] = settled(pack_pixel(pixel, push.swap_red_blue != 0));
         }
         if (STYLE == STYLE_VALUES) bytes = floatBitsToUint(texelFetch(field, texel));
         if (stores) imageStore(pixels, row * push.quads.x + column, bytes);

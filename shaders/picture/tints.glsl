@@ -3,8 +3,7 @@ const vec3 TINT_STEPS = vec3(2047, 2047, 1023);
 
 uint pack_tint(vec3 linear) {
     ivec3 roots = ivec3(min(sqrt(linear), 1.0) * TINT_STEPS + 0.5);
-    // Ending on `max` keeps the software driver from redoing the arithmetic a lane at a time.
-    return max(uint(roots.r | roots.g << 11 | roots.b << 22), 1u);
+    return settled(uint(roots.r | roots.g << 11 | roots.b << 22));
 }
 
 vec3 unpack_tint_roots(uint tint) {

@@ -7,8 +7,9 @@ static const uint32_t gather_code[] =
     ;
 
 enum {
-    /* A plain float sum of this many terms is still within half the accuracy. */
-    PLAIN_SUM = 16000,
+    /* The first round keeps a plain float sum, which this many pieces leave within half the
+       accuracy. */
+    FIRST_PIECES = 250,
     /* Pieces a round. A processor's stay under the software driver's loop cap. */
     PROCESSOR_PIECES = 990,
     GPU_PIECES = 1 << 15,
@@ -18,9 +19,10 @@ enum {
 /* A round of this many pairs takes a slow GPU well under its watchdog's time. */
 static const double round_pairs = 2e10;
 
-static uint32_t rounds_for(uint32_t balls, uint32_t pieces) {
+static uint32_t rounds_for(uint32_t balls, uint32_t levels, uint32_t pieces) {
     /* Each row of cells may start and end in a short piece. */
-    return mb_divide_up(balls / PIECE_BALLS + 2 * MAX_LEVELS * MB_WINDOW_ROWS, pieces);
+    const uint32_t most = balls / PIECE_BALLS + 2 * levels * MB_WINDOW_ROWS;
+    return 1 + mb_divide_up(most - MB_MIN(most, MB_MIN(pieces, FIRST_PIECES)), pieces);
 }
 
 static uint32_t pieces_a_round(const mb_sum *sum) {
@@ -60,15 +62,15 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
                      (VkDeviceSize)mb_sum_pixels(sum) / (VkDeviceSize)(tile.x * tile.y) * 4);
     for (int i = 0; i < 2; i++)
         mb_batch_reserve(batch, &pass->rounds[i],
-                         (rounds_for(sum->balls->capacity, FEWEST_PIECES) + 1) * round_bytes);
+                         (rounds_for(sum->balls->capacity, MAX_LEVELS, FEWEST_PIECES) + 1) *
+                             round_bytes);
 
     GatherPush push = {.mean_colour = mean_color(sum),
                        .groups = {(plan->size.x - 1) / (tile.x * GROUP_TILES) + 1,
-                                  (plan->size.y - 1) / (tile.y * GROUP_TILES) + 1},
-                       .pieces = (int)pieces_a_round(sum)};
+                                  (plan->size.y - 1) / (tile.y * GROUP_TILES) + 1}};
     push.shuffle = batch->gpu->is_processor ? coprime_stride(push.groups.y) : 1;
-    const uint32_t rounds = rounds_for(sum->balls->count, (uint32_t)push.pieces);
-    const bool is_crowded = rounds > 1 || sum->balls->count > PLAIN_SUM;
+    const uint32_t pieces = pieces_a_round(sum);
+    const uint32_t rounds = rounds_for(sum->balls->count, (uint32_t)plan->level_count, pieces);
     /* Several sources at a time pay once rows of cells hold a few: a processor saves work on its
      * sums, and a GPU overlaps the reads. */
     const uint32_t dense_step = batch->gpu->is_processor ? 2 : 8;
@@ -78,12 +80,13 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
 
     for (uint32_t round = 0; round < rounds; round++) {
         push.round = (int)round;
+        push.pieces = (int)(round ? pieces : MB_MIN(pieces, FIRST_PIECES));
         mb_batch_dispatch(
             batch,
             &(mb_dispatch){
                 .shader = MB_SHADER(gather_code),
-                .constants = {MB_SUM_CONSTANTS(sum), is_crowded, (uint32_t)tile.x / 4,
-                              (uint32_t)tile.y, step},
+                .constants = {MB_SUM_CONSTANTS(sum), rounds > 1, (uint32_t)tile.x / 4,
+                              (uint32_t)tile.y, step, round > 0},
                 .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
                              mb_reads(&pass->sources, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
                              mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),
