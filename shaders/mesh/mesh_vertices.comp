@@ -20,20 +20,30 @@ const int BUDGET = RESUMES ? 24576 : 2048;
 const int MAX_HALVINGS = 9;
 const float TOLERANCE = 2e-4; // of the threshold
 
-vec3 along;      // the edge's axis
+bvec3 axis;      // the edge's
 vec3 span_start; // a point on the edge
 float stride;    // from one sample to the next
-vec4 samples[3]; // half the gradient, and F
+vec4 samples[3]; // half the gradient, with the edge's axis first; and F
 vec4 colours[3]; // linear light times its weight, and the weight
+
+vec3 edge_first(vec3 v) {
+    return axis.x ? v : axis.y ? v.yzx : v.zxy;
+}
+
+vec3 x_first(vec3 v) {
+    return axis.x ? v : axis.y ? v.zxy : v.yzx;
+}
 
 void visit(Ball ball) {
     vec3 colour = COLOURED ? unpack_linear(ball.colour) : vec3(0);
-    vec3 start = span_start - ball.centre;
+    vec3 start = edge_first(span_start - ball.centre);
+    float across = dot(start.yz, start.yz) * ball.scale + ball.base;
+    float pull = ball.scale * ball.amplitude;
     [[unroll]] for (int i = 0; i < 3; i++) {
-        vec3 apart = start + along * (stride * i);
-        float q2 = dot(apart, apart) * ball.scale + ball.base;
+        float ahead = start.x + stride * i;
+        float q2 = ahead * ahead * ball.scale + across;
         float term = ball.amplitude * kernel_value(kernel, q2);
-        samples[i] += vec4(apart * ball.scale * (ball.amplitude * kernel_slope(kernel, q2)), term);
+        samples[i] += vec4(vec3(ahead, start.yz) * (pull * kernel_slope(kernel, q2)), term);
         if (COLOURED) colours[i] += vec4(colour, 1) * colour_weight(term, q2);
     }
 }
@@ -84,9 +94,9 @@ void store(int item, vec3 position, vec3 normal, vec4 colour) {
 void main() {
     int item = begin_item();
     ivec4 edge = ivec4(texelFetch(items, item));
-    bvec3 axis = equal(ivec3(0, 1, 2), ivec3(edge.w & 3));
+    axis = equal(ivec3(0, 1, 2), ivec3(edge.w & 3));
     float outward = (edge.w & 4) != 0 ? 1.0 : -1.0;
-    along = vec3(axis);
+    vec3 along = vec3(axis);
     // An edge that leaves the crop box has no length, since point_place stops there.
     vec3 start = point_place(edge.xyz);
     float edge_length = dot(point_place(edge.xyz + ivec3(axis)) - start, along);
@@ -104,9 +114,8 @@ void main() {
         stride = edge_length * power_of_two(-1 - int(state.y));
         walked = walk_box(span_start, span_start + along * (2.0 * stride), 1.0, push.levels,
                           int(state.z) * BUDGET, was_done ? 0 : BUDGET, COLOURED);
-        mat3 gradients = mat3(samples[0].xyz, samples[1].xyz, samples[2].xyz);
         vec3 values = (vec3(samples[0].w, samples[1].w, samples[2].w) - scene.threshold) * outward;
-        vec3 slopes = along * gradients * (2.0 * stride * outward);
+        vec3 slopes = vec3(samples[0].x, samples[1].x, samples[2].x) * (2.0 * stride * outward);
         bool second_half = values.y > 0.0;
         place = float(second_half) + cubic_root(second_half ? values.yz : values.xy,
                                                 second_half ? slopes.yz : slopes.xy);
@@ -126,7 +135,8 @@ void main() {
     float travel = min(max(state.x + place * stride, mesh.clearance), edge_length - mesh.clearance);
     vec3 cells = (start + vec3(mesh.base.xyz)) + along * travel;
     vec3 cap = outward > 0.0 ? mesh.cap_high.xyz : mesh.cap_low.xyz;
-    vec3 normal = unit_or(is_cap ? vec3(0) : -interpolate(samples, place).xyz, along * outward);
+    vec3 gradient = is_cap ? vec3(0) : x_first(interpolate(samples, place).xyz);
+    vec3 normal = unit_or(-gradient, along * outward);
     store(item, is_cap ? mix(cells * mesh.cell, cap, axis) : cells * mesh.cell, normal,
           max(interpolate(colours, place), 0.0));
 }
