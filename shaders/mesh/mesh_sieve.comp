@@ -45,8 +45,8 @@ void main() {
     }
     [[unroll]] for (int i = 0; i < 8; i++) tangents[i] = vec4(0);
     vec3 low = point_place(corner), high = point_place(corner + 3);
-    if (CAN_PROVE) walk_box(low, high, NEAREST_SHARE, push.levels, 0, BUDGET, false);
     int work = count_box(low, high, push.levels, BUDGET);
+    if (CAN_PROVE && work > 0) walk_box(low, high, NEAREST_SHARE, push.levels, 0, BUDGET, false);
     float least = 1e38;
     [[unroll]] for (int i = 0; i < 8; i++) {
         vec3 half_step = mix(half_steps[0], half_steps[1], bvec3(corner_of(i)));

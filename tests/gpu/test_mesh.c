@@ -113,6 +113,22 @@ static void every_kernel_gives_the_exact_surface(void **state) {
     }
 }
 
+/* Positive weights let the sieve settle blocks, and it must leave those with the smallest bubble.
+ */
+static void a_foam_keeps_every_bubble(void **state) {
+    mb_ball balls[300];
+    uint64_t seed = 11;
+    for (size_t i = 0; i < MB_LENGTH(balls); i++) {
+        balls[i] = ball_at(0, 0, 0, 0.3);
+        for (int axis = 0; axis < 3; axis++) balls[i].position[axis] = random_between(&seed, -2, 2);
+    }
+    const exact shape = plain(balls, MB_LENGTH(balls));
+    mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 0.11});
+    assert_true(mesh.piece_count > 2);
+    assert_nothing_missed(&mesh, &shape, 0.11);
+    mb_mesh_free(&mesh);
+}
+
 static void any_cell_and_crop_give_a_closed_mesh(void **state) {
     for (uint64_t seed = 0; seed < 24; seed++) {
         mb_ball balls[60];
@@ -284,6 +300,15 @@ static void crowded_balls_add_up(void **state) {
     test_free(balls);
 }
 
+static void thousands_of_endless_balls_all_count(void **state) {
+    exact shape = plain(lattice(0.3), LATTICE_BALLS);
+    shape.field.kernel = MB_KERNEL_INVERSE_SQUARE;
+    mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 5});
+    assert_on_surface(&mesh, &shape, 5);
+    assert_int_equal(mesh.colors[0].blue, ((mb_color)MB_DEFAULT_COLOR).blue);
+    mb_mesh_free(&mesh);
+}
+
 static void colours_blend_in_linear_light(void **state) {
     mb_ball balls[] = {ball_at(-1, 0, 0, 1), ball_at(1, 0, 0, 1)};
     balls[0].color = (mb_color){255, 0, 0, 255};
@@ -339,6 +364,7 @@ int main(void) {
                                        device_test(every_kernel_gives_the_exact_surface),
                                        device_test(any_cell_and_crop_give_a_closed_mesh),
                                        device_test(a_sphere_through_grid_points_has_its_volume),
+                                       device_test(a_foam_keeps_every_bubble),
                                        device_test(a_ring_has_one_handle),
                                        device_test(slabs_give_the_mesh_of_one_piece),
                                        device_test(far_from_the_origin_the_mesh_is_the_same),
@@ -347,6 +373,7 @@ int main(void) {
                                        device_test(a_packed_fluid_is_solid_and_crops_to_a_box),
                                        device_test(densities_weigh_the_balls_as_splashsurf_does),
                                        device_test(crowded_balls_add_up),
+                                       device_test(thousands_of_endless_balls_all_count),
                                        device_test(colours_blend_in_linear_light),
                                        device_test(bad_requests_are_refused)};
     return run_device_tests(tests);
