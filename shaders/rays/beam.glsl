@@ -91,7 +91,7 @@ struct Ball {
 };
 
 bool has_more(Cursor cursor) {
-    return cursor.entry < list_size || cursor.node < cursor.end;
+    return any(lessThan(ivec2(cursor.entry, cursor.node), ivec2(list_size, cursor.end)));
 }
 
 // Past the end it gives balls that add nothing.
@@ -99,14 +99,14 @@ Ball next_ball(inout Cursor cursor) {
     bool adds = has_more(cursor);
     int entry = list[min(cursor.entry, LIST_CAPACITY - 1)];
     if (cursor.node >= cursor.end) {
-        int first = adds ? entry >> 5 : 0;
+        int first = mix(0, entry >> 5, adds);
         int run = min(1 << (entry & 31), max(frame.count - first, 1));
-        cursor = Cursor(cursor.entry + 1, first, adds ? first + run : 0);
+        cursor = Cursor(cursor.entry + 1, first, mix(0, first + run, adds));
     }
     vec4 bounds = uintBitsToFloat(texelFetch(node_bounds, cursor.node));
     uvec4 look = texelFetch(node_looks, cursor.node);
     cursor.node++;
     work++;
-    return Ball(bounds.xyz, bounds.w > 0.0 ? 1.0 / bounds.w : 1.0,
-                adds ? uintBitsToFloat(look.x) : 0.0, uintBitsToFloat(look.z), look.y);
+    return Ball(bounds.xyz, 1.0 / mix(1.0, bounds.w, bounds.w > 0.0),
+                mix(0.0, uintBitsToFloat(look.x), adds), uintBitsToFloat(look.z), look.y);
 }

@@ -1,5 +1,6 @@
 // Traces up to 16 neighbouring rays in one invocation, so that they share walks over the tree.
 //
+// SwiftShader's compile time doubles with each short branch in a row within a loop, hence `mix`.
 // The includer sets the variables below and defines the functions below.
 #include "blend.glsl"
 #include "rays/walk.glsl"
@@ -32,7 +33,7 @@ int lowest_bit(int bits) {
 }
 
 vec3 origin_of(int ray) {
-    return casts_shadows() ? origins[ray] : frame.eye.xyz;
+    return mix(frame.eye.xyz, origins[ray], bvec3(casts_shadows()));
 }
 
 // Puts a beam around the first unfinished ray and those near it, and returns which these are.
@@ -42,7 +43,7 @@ int form_beam(float tightness, out Beam beam) {
     vec3 heading = direction_of(leader);
     vec3 anchor = origin_of(leader) + distances[leader] * heading;
     float pixel = frame.pixel_angle * distance(anchor, frame.eye.xyz);
-    float spread = casts_shadows() ? 3.0 * length(frame.light_u.xyz) : 0.0;
+    float spread = 3.0 * length(frame.light_u.xyz) * float(casts_shadows());
     float max_apart = tightness * (12.0 * pixel + spread * distances[leader]);
     float max_angle = tightness * min(max(12.0 * frame.pixel_angle, spread), 0.2);
     vec3 low = vec3(0), high = vec3(0), least = heading, most = heading;
@@ -76,7 +77,7 @@ int march(int rays, Beam beam, Stretch stretch) {
     float length = resumed_length > 0.0 ? resumed_length : NO_SURFACE;
     resumed_length = 0.0;
     // A ray to the light starts on the surface, which must not stop it.
-    float level = casts_shadows() ? (ENDLESS ? 1.03 : 1.01) : 1.0;
+    float level = mix(1.0, ENDLESS ? 1.03 : 1.01, casts_shadows());
     float tolerance = casts_shadows() ? 0.01 : 1e-4;
     while (rays != 0) {
         int ray = lowest_bit(rays);
@@ -84,25 +85,26 @@ int march(int rays, Beam beam, Stretch stretch) {
         float slant = 1.0 / dot(direction, beam.direction);
         vec3 ends = (vec3(stretch.first, stretch.fine, stretch.end) +
                      dot(beam.origin - origin, beam.direction)) * slant;
-        float t = max(distances[ray], stretch.first > beam.start ? ends.x : 0.0);
-        float end = ends.y - t > ends.z - ends.y ? ends.y : ends.z;
+        float t = max(distances[ray], mix(0.0, ends.x, stretch.first > beam.start));
+        float end = mix(ends.z, ends.y, ends.y - t > ends.z - ends.y);
         float rounding = 2e-7 * t + 1e-20;
         float step = max(min(length, end - t), 4.0 * rounding) / STEPS;
 
         Samples samples = sample_segment(origin + t * direction, direction, step);
-        if (t == 0.0 && !casts_shadows()) side = samples.values[0] > level ? -1.0 : 1.0;
+        bool at_eye = all(bvec2(t == 0.0, !casts_shadows()));
+        side = mix(side, samples.values[0] > level ? -1.0 : 1.0, at_eye);
         Verdict verdict = judge(samples, level, side, step <= rounding ? NO_SURFACE : tolerance);
         // A shadow needs no root.
-        verdict.hits = verdict.hits || casts_shadows() && highest(samples) > level;
+        verdict.hits = mix(verdict.hits, true, highest(samples) * float(casts_shadows()) > level);
         bool is_valid = loops_repeat(push.three);
-        if (is_valid && t < ends.z) {
+        if (all(bvec2(is_valid, t < ends.z))) {
             t += verdict.clear * step;
             length = verdict.ahead * step;
             hits |= int(verdict.hits) << ray;
             distances[ray] = t;
             save_progress(ray, t, length);
         }
-        if (verdict.hits || t >= ends.z - 2.0 * rounding) {
+        if (any(bvec2(verdict.hits, t >= ends.z - 2.0 * rounding))) {
             rays &= rays - 1;
             length = NO_SURFACE;
         }
@@ -120,7 +122,7 @@ void finish_rays(int rays, bool hit) {
             surface_at(origin_of(ray) + t * direction, direction, side, hit && !casts_shadows());
         // At a grazing hit the step is long, and no better than what it would correct.
         float cosine = abs(dot(surface.normal, direction));
-        t += cosine > 0.05 && !casts_shadows() ? max(surface.correction, -t) : 0.0;
+        t += mix(0.0, max(surface.correction, -t), cosine > (casts_shadows() ? 2.0 : 0.05));
         if (loops_repeat(push.three)) {
             unfinished &= ~(1 << ray);
             finish(ray, hit ? t : NO_SURFACE, surface);
@@ -140,7 +142,7 @@ void trace() {
         Beam beam;
         // An endless kernel first tries shorter strides alone.
         int steps = ENDLESS ? max(crowding - 3, 0) : crowding;
-        float tightness = steps < 4 ? 1.0 / float(1 << steps) : 0.0;
+        float tightness = float(steps < 4) / float(1 << min(steps, 4));
         int rays = form_beam(DIRECT ? 1.0 : tightness, beam);
         int list_level = DIRECT ? frame.top_level : max(2 * (steps - 3), 0);
         float least_length = 1e-5 * (length(beam.origin) + distances[lowest_bit(rays)]);
@@ -152,11 +154,12 @@ void trace() {
             stretch = gather_supports(beam, 2.0 * max(tightness, 0.25), least_length, list_level);
         }
 
-        bool fits = list_size <= LIST_CAPACITY, escapes = fits && stretch.first == NO_SURFACE;
+        bool fits = list_size <= LIST_CAPACITY;
+        bool escapes = all(bvec2(fits, stretch.first == NO_SURFACE));
         bool is_short = list_size < (ENDLESS ? 24 : 12);
-        if (ENDLESS) stride *= list_size > 56 ? 0.6 : is_short ? 1.7 : 1.0;
+        if (ENDLESS) stride *= mix(is_short ? 1.7 : 1.0, 0.6, list_size > 56);
         stride = DIRECT ? 0.5 : clamp(stride, 1e-4, 0.5);
-        crowding = fits ? max(crowding - int(is_short || ENDLESS), 0) : crowding + 1;
+        crowding = mix(crowding + 1, max(crowding - int(is_short || ENDLESS), 0), fits);
         flags |= stretch.has_specks ? RAY_PASSED_SPECKS : 0;
         int done = escapes ? rays : 0;
         if (fits && !escapes) done = march(rays, beam, stretch);

@@ -13,8 +13,12 @@ const uint RAY_FINISHED = 1, RAY_INSIDE = 2, RAY_PASSED_SPECKS = 4;
 const float NO_SURFACE = 1e30;
 
 // `place` is in pixels from the picture's top left corner.
+vec3 camera_ray(vec2 place) {
+    return frame.corner.xyz + place.x * frame.right.xyz + place.y * frame.down.xyz;
+}
+
 vec3 camera_direction(vec2 place) {
-    return normalize(frame.corner.xyz + place.x * frame.right.xyz + place.y * frame.down.xyz);
+    return normalize(camera_ray(place));
 }
 
 // Pixels off the traced rows read the nearest one on them.

@@ -7,6 +7,9 @@
 layout(constant_id = 2) const int BALLS_A_TURN = 1;
 
 const int STEPS = 8;
+// The same, but left for the driver to unroll by, once it knows the kernel. Nine copies of every
+// kernel's branches in a row are more than SwiftShader can compile.
+const int KERNEL_STEPS = STEPS + 0 * KERNEL;
 
 // Bounds on how a kernel bends along any line, wherever q2 is at least this, in units of the
 // support: its second derivative downwards and upwards, then its kinks downwards and upwards.
@@ -45,7 +48,7 @@ Samples sample_far_field(vec3 origin, vec3 direction, float step) {
     Samples samples;
     [[unroll]] for (int i = 0; i <= STEPS; i++) {
         float t = float(i) * step;
-        samples.values[i] = ENDLESS ? c.x + t * (c.y + t * (c.z + t * c.w)) : 0.0;
+        samples.values[i] = mix(0.0, c.x + t * (c.y + t * (c.z + t * c.w)), ENDLESS);
     }
     float bend = max(abs(c.z), abs(c.z + 3.0 * c.w * step * STEPS));
     samples.slack = vec2(ENDLESS ? 0.25 * bend * squared(step) : 0.0);
@@ -58,11 +61,11 @@ void add_ball(inout Samples samples, Ball ball, vec3 origin, vec3 direction, flo
     vec3 aside = to_centre - along * direction;
     float aside2 = dot(aside, aside) + squared(ball.offset * ball.inverse_support);
     step *= ball.inverse_support;
-    [[unroll]] for (int i = 0; i <= STEPS; i++)
+    [[unroll]] for (int i = 0; i <= KERNEL_STEPS; i++)
         samples.values[i] += ball.amplitude * term_at(aside2 + squared(float(i) * step - along));
     vec4 bend = kernel_bend(aside2 + squared(clamp(along, 0.0, step * STEPS) - along));
     vec2 slack = (0.125 * step * bend.xy + 0.25 * bend.zw) * (step * abs(ball.amplitude));
-    samples.slack += ball.amplitude > 0.0 ? slack : slack.yx;
+    samples.slack += mix(slack.yx, slack, bvec2(ball.amplitude > 0.0));
 }
 
 Samples sample_segment(vec3 origin, vec3 direction, float step) {
@@ -92,23 +95,20 @@ struct Verdict {
 // `side` is 1 for a ray that is outside and -1 for one inside. A crossing that goes less than
 // `tolerance` past `level` may be missed.
 Verdict judge(Samples samples, float level, float side, float tolerance) {
-    vec2 slack = side > 0.0 ? samples.slack : samples.slack.yx;
-    float towards = slack.x > tolerance ? slack.x : 0.0;
-    float first = STEPS, before = 0.0, after = 0.0, bend = 0.0;
+    vec2 slack = mix(samples.slack, samples.slack.yx, bvec2(side < 0.0));
+    float towards = mix(0.0, slack.x, slack.x > tolerance);
+    vec4 found = vec4(STEPS, 0, 0, 0);
     [[unroll]] for (int i = STEPS - 1; i >= 0; i--) {
         float a = side * (samples.values[i] - level), b = side * (samples.values[i + 1] - level);
         // The bound is a parabola, which on a steep enough line peaks at the higher end.
         float bulge = max(4.0 * towards - abs(b - a), 0.0);
         float gap = -max(a, b);
-        bool doubtful = gap < 0.0 || squared(bulge) > 16.0 * towards * gap;
+        bool doubtful = min(gap, 16.0 * towards * gap - squared(bulge)) < 0.0;
         int middle = max(i, 1);
-        first = doubtful ? float(i) : first;
-        before = doubtful ? a : before;
-        after = doubtful ? b : after;
-        bend = doubtful ? samples.values[middle - 1] - 2.0 * samples.values[middle] +
-                              samples.values[middle + 1]
-                        : bend;
+        float sides = samples.values[middle - 1] + samples.values[middle + 1];
+        found = mix(found, vec4(i, a, b, sides - 2.0 * samples.values[middle]), bvec4(doubtful));
     }
+    float first = found.x, before = found.y, after = found.z, bend = found.w;
     if (before > 0.0) return Verdict(first, STEPS, true);
     if (after <= 0.0) return Verdict(first, first == STEPS ? 6.0 * STEPS : 2.0, false);
 
@@ -144,7 +144,7 @@ void add_ball_at(vec3 point, Ball ball, inout vec4 field, inout vec4 colour) {
 Surface surface_at(vec3 point, vec3 direction, float side, bool is_wanted) {
     vec4 field = ENDLESS && !DIRECT ? far_at(point) : vec4(0);
     vec4 colour = ENDLESS ? MEAN_COLOUR_WEIGHT * vec4(frame.mean_colour.rgb, 1) : vec4(0);
-    Cursor cursor = Cursor(is_wanted ? 0 : list_size, 0, 0);
+    Cursor cursor = Cursor(mix(list_size, 0, is_wanted), 0, 0);
     while (has_more(cursor)) {
         [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
             add_ball_at(point, next_ball(cursor), field, colour);

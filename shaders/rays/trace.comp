@@ -30,7 +30,7 @@ vec3 direction_of(int ray) {
     vec2 place = vec2(pixel) + 0.5, on_light = 2.0 * interleaved_point(pixel) - 1.0;
     vec3 to_light =
         frame.light.xyz + on_light.x * frame.light_u.xyz + on_light.y * frame.light_v.xyz;
-    return casts_shadows() ? normalize(to_light) : camera_direction(place);
+    return normalize(mix(camera_ray(place), to_light, bvec3(casts_shadows())));
 }
 
 uint side_flag() {

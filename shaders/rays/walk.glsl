@@ -22,10 +22,10 @@ int node_at(int count, Walk walk) {
 bool advance(inout Walk walk, bool enters, bool second_first) {
     int lowest = walk.waiting & -walk.waiting;
     int next_level = max((floatBitsToInt(float(lowest)) >> 23) - 127, walk.level);
-    walk.place =
-        enters ? 2 * walk.place + int(second_first) : walk.place >> next_level - walk.level ^ 1;
-    walk.level = enters ? walk.level - 1 : next_level;
-    walk.waiting ^= enters ? 1 << max(walk.level, 0) : lowest;
+    int sibling = walk.place >> next_level - walk.level ^ 1;
+    walk.place = mix(sibling, 2 * walk.place + int(second_first), enters);
+    walk.level = mix(next_level, walk.level - 1, enters);
+    walk.waiting ^= mix(lowest, 1 << max(walk.level, 0), enters);
     work++;
     return enters || lowest != 0;
 }
