@@ -77,7 +77,10 @@ static void report(const meshing *task, const mb_mesh *mesh) {
     if (task->range.numbered)
         (void)snprintf(frame, sizeof frame, "frame %" PRIu64 ": ", task->range.first + task->done);
     if (mesh->triangle_count == 0) {
-        note(settings, "%sthe mesh is empty: no surface crosses the grid", frame);
+        note(settings,
+             "%sthe mesh is empty: nothing is inside, or it is all thinner than a cell, cropped or "
+             "dropped",
+             frame);
         return;
     }
     note(settings,

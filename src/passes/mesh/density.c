@@ -54,7 +54,12 @@ void mb_density_record_on(mb_batch *batch, mb_density_pass *pass, const mb_balls
 void mb_density_record(mb_batch *batch, mb_density_pass *pass, const mb_balls *balls,
                        mb_sort *sort) {
     const double support = balls->traits.max_radius * balls->falloff.support_scale;
-    mb_grid_lay_out(&pass->grid, balls, support > 0 ? support / best_support : 1, 0);
+    double cell = support > 0 ? support / best_support : 1;
+    /* A walk counts rows in floats, and would never end where adding one changes nothing. */
+    const mb_box *centres = &balls->traits.centres;
+    for (int axis = 0; axis < 3; axis++)
+        cell = fmax(cell, ldexp(fmax(-centres->low[axis], centres->high[axis]), -22));
+    mb_grid_lay_out(&pass->grid, balls, cell, 0);
     mb_grid_record(batch, &pass->grid, balls, sort);
     mb_density_record_on(batch, pass, balls, &pass->grid);
     mb_batch_mark(batch, "density");
