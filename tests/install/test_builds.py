@@ -22,7 +22,7 @@ target_link_libraries(game PRIVATE metaballs::metaballs)
 
 def build(source, folder, *options):
     run("cmake", "-S", source, "-B", folder, "-GNinja", *(f"-D{option}" for option in options))
-    run("cmake", "--build", folder, "--parallel", 1, "--", "--quiet", "-k", 0)
+    run("cmake", "--build", folder, "--", "--quiet", "-k", 0)
 
 
 def build_strictly(folder, *options):
