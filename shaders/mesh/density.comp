@@ -16,7 +16,7 @@ bvec4 joins; // whether each takes part in this walk
 vec4 density;
 
 void visit(Ball ball) {
-    [[unroll]] for (int i = 0; i < DENSITY_BALLS; i++) {
+    [[unroll]] for (int i = 0; i < LATE(DENSITY_BALLS); i++) {
         vec3 apart = centres[i] - ball.centre;
         float term = kernel_value(kernel, dot(apart, apart) * ball.scale);
         density[i] += ball.is_real && joins[i] ? term : 0.0;

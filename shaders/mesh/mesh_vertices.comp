@@ -39,7 +39,7 @@ void visit(Ball ball) {
     vec3 start = edge_first(span_start - ball.centre);
     float across = dot(start.yz, start.yz) * ball.scale + ball.base;
     float pull = ball.scale * ball.amplitude;
-    [[unroll]] for (int i = 0; i < 3; i++) {
+    [[unroll]] for (int i = 0; i < LATE(3); i++) {
         float ahead = start.x + stride * i;
         float q2 = ahead * ahead * ball.scale + across;
         float term = ball.amplitude * kernel_value(kernel, q2);

@@ -21,8 +21,7 @@ void visit(Ball ball);
 
 // A count that only the driver can unroll, once it has dropped all kernels but one. Unrolled
 // before, a visit holds each of them many times over, and takes long to load.
-layout(constant_id = 4) const int NOTHING = 0;
-#define LATE(count) ((count) + NOTHING)
+#define LATE(count) ((count) + 0 * KERNEL)
 
 // Lanes change rows only between turns. Where a visit is cheap, a turn should have several.
 #ifndef BALLS_A_TURN

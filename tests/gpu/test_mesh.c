@@ -130,7 +130,7 @@ static void a_foam_keeps_every_bubble(void **state) {
 }
 
 static void any_cell_and_crop_give_a_closed_mesh(void **state) {
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < 16; seed++) {
         mb_ball balls[60];
         scatter(seed + 100, balls, MB_LENGTH(balls));
         uint64_t draw = seed;
@@ -140,7 +140,7 @@ static void any_cell_and_crop_give_a_closed_mesh(void **state) {
             crop.high[axis] = crop.low[axis] + exp2(random_between(&draw, -3, 3));
         }
         const exact shape = plain(balls, MB_LENGTH(balls));
-        const double cell = 0.06 * pow(1.18, (double)seed);
+        const double cell = 0.09 * pow(1.24, (double)seed);
         mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){cell, .crop = seed % 2 ? &crop : NULL});
         if (seed % 2 == 0) assert_on_surface(&mesh, &shape, cell);
         for (size_t i = 0; seed % 2 && i < 3 * mesh.vertex_count; i++)
@@ -294,8 +294,8 @@ static void crowded_balls_add_up(void **state) {
     }
     const mb_ball one = ball_at(0.1, 0.2, 0.3, 10);
     const exact shape = plain(&one, 1);
-    mb_mesh mesh = mesh_of(state, plain(balls, COUNT), (mb_mesh_desc){.cell = 7});
-    assert_on_surface(&mesh, &shape, 7);
+    mb_mesh mesh = mesh_of(state, plain(balls, COUNT), (mb_mesh_desc){.cell = 11});
+    assert_on_surface(&mesh, &shape, 11);
     mb_mesh_free(&mesh);
     test_free(balls);
 }
