@@ -12,9 +12,14 @@
 #include "picture/tree.glsl"
 
 layout(constant_id = 8) const bool CROWDED = false; // there may be more rounds
-layout(constant_id = 9) const int TILE_QUADS = 2;   // of four pixels, across
+#ifdef STORAGE_BUFFERS
+// SwiftShader neither unrolls by specialization constants nor indexes arrays quickly.
+const int TILE_QUADS = 1, TILE_ROWS = 1, STEP = 1;
+#else
+layout(constant_id = 9) const int TILE_QUADS = 2; // of four pixels, across
 layout(constant_id = 10) const int TILE_ROWS = 4;
 layout(constant_id = 11) const int STEP = 1; // sources at a time: a power of two
+#endif
 layout(constant_id = 12) const bool RESUMES = false; // this round is not the first
 const int QUADS = TILE_QUADS * TILE_ROWS;
 

@@ -39,6 +39,7 @@ static inline double mb_sum_pixels(const mb_sum *sum) {
 
 /* The pixels that one invocation sums. */
 static inline ivec2 mb_gather_tile(const mb_gpu *gpu) {
+    if (gpu->uses_storage_blocks) return (ivec2){4, 1};
     return gpu->is_processor ? (ivec2){8, 4} : (ivec2){4, 2};
 }
 
