@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static const double sphere_margin = 1.08;
+static const double cone_margin = 1.08;
 
 bool framing_fills_picture(const app_document *document) {
     return document->generated && document->cut.range.dims == 2 && document->cut.axes[0] == 0;
@@ -97,22 +97,30 @@ static double distance_between(const double a[3], const double b[3]) {
     return sqrt(squared);
 }
 
-/* A round shape leaves its box's corners empty. Come as near as a sphere around it allows. */
+/* A round shape leaves its box's corners empty. Come as near as keeps every ball in a cone about
+ * the line of sight: on a turntable, from any side. */
 static void approach_still_shape(app_document *document) {
     mb_picture *picture = &document->picture;
     mb_camera *camera = &picture->camera;
     const double margin = shape_margin(document);
     if (document->frame_count > 1 || document_travels(document) || margin <= 0) return;
-    double radius = 0;
+    const double slope = tan(camera->fov * MB_PI / 360) / cone_margin *
+                         fmin(1, (double)picture->width / picture->height);
+    const double sine = sin(atan(slope));
+    const double distance = distance_between(camera->position, camera->look_at);
+    double wanted = 0;
     for (size_t i = 0; i < document->points.count; i++) {
         const mb_ball *ball = &document->balls[i];
-        radius = fmax(radius, distance_between(ball->position, camera->look_at) +
-                                  fmax(ball->radius, margin));
+        const double apart = distance_between(ball->position, camera->look_at);
+        double towards = 0;
+        for (int axis = 0; axis < 3; axis++)
+            towards += (ball->position[axis] - camera->look_at[axis]) *
+                       (camera->position[axis] - camera->look_at[axis]) / distance;
+        const double aside = sqrt(fmax(apart * apart - towards * towards, 0));
+        const double centre = document->settings.turntable ? apart / sine : towards + aside / slope;
+        wanted = fmax(wanted, centre + fmax(ball->radius, margin) / sine);
     }
-    const double slope =
-        tan(camera->fov * MB_PI / 360) * fmin(1, (double)picture->width / picture->height);
-    const double wanted = sphere_margin * radius / sin(atan(slope));
-    const double share = fmin(1, wanted / distance_between(camera->position, camera->look_at));
+    const double share = fmin(1, wanted / distance);
     for (int i = 0; i < 3; i++)
         camera->position[i] =
             camera->look_at[i] + share * (camera->position[i] - camera->look_at[i]);
