@@ -48,7 +48,10 @@ static int shared_rounds(const job *j) {
 }
 
 static int round_count(const job *j) {
-    if (j->effort == MB_EFFORT_USUAL) return shared_rounds(j) + 3;
+    const bool sums_all = j->canvas->picture->method == MB_METHOD_DIRECT ||
+                          j->balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE;
+    const bool has_long_rays = sums_all && j->balls->count > 256;
+    if (j->effort == MB_EFFORT_USUAL) return shared_rounds(j) + (has_long_rays ? 40 : 3);
     return j->effort == MB_EFFORT_HIGH ? MAX_ROUNDS / 8 : MAX_ROUNDS;
 }
 
