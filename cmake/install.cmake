@@ -19,8 +19,12 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 if(METABALLS_PROGRAM)
   file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  # One search path serves the build tree too. CMake would pad a separate one with an empty entry,
+  # which loads libraries from whatever folder the program is run in.
+  set(own_folder $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
   set_target_properties(metaballs_program PROPERTIES
-    INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${to_libraries})
+    INSTALL_RPATH "${own_folder};${own_folder}/${to_libraries}"
+    BUILD_WITH_INSTALL_RPATH ${PROJECT_IS_TOP_LEVEL})
   install(TARGETS metaballs_program)
   install(FILES ${PROJECT_BINARY_DIR}/metaballs.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()

@@ -137,3 +137,8 @@ def test_devices_can_be_chosen_by_number_and_by_name(metaballs):
         assert 0 < report["frame_ms"] <= report["frame_ms_max"]
         assert report["passes"] and report["memory_bytes"] > 16 * 16 * 4
     assert "abacus" in metaballs.fails(1, "bench", "--device", "abacus")
+
+
+def test_libraries_never_come_from_the_working_folder(metaballs):
+    metaballs.write("libvulkan.so.1", "not a library")
+    assert "metaballs" in metaballs("--version").stdout
