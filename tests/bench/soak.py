@@ -4,13 +4,15 @@ import os
 import random
 import sys
 import time
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import common
 import numpy as np
 
 sys.path.append(str(common.ROOT / "tests" / "window"))
-from desktop import Viewer, x_server  # noqa: E402
+from desktop import VALIDATION, Viewer, x_server  # noqa: E402
 from x11 import drop  # noqa: E402
 
 SECONDS = float(os.environ.get("METABALLS_SOAK_SECONDS", 600))
@@ -44,14 +46,14 @@ def catch_up(viewer: Viewer, folder: Path) -> None:
     (folder / "metaballs-001.json").unlink()
 
 
-def run() -> None:
-    common.heading(f"The viewer for {SECONDS:.0f} s under the validation layer")
+def soak(env: Mapping[str, str]) -> tuple[list[float], list[str]]:
+    """The memory after each pair of rounds, in MiB, and what the viewer printed."""
     seeds, megabytes = [random.random() for _ in range(SCRIPTS)], []
     with x_server(320, 240) as display, common.scratch() as folder:
         scenes = [folder / "2d.json", folder / "3d.json"]
         for dims, scene in enumerate(scenes, 2):
             scene.write_text(f'{{"version": 1, "random": 30, "dims": {dims}, "balls": []}}')
-        viewer = Viewer(display, folder, "--size", "200x150")
+        viewer = Viewer(display, folder, "--size", "200x150", env=env)
         try:
             viewer.wait_for_first_frame()
             end = time.monotonic() + SECONDS
@@ -62,9 +64,16 @@ def run() -> None:
                     drop(viewer, [scene])
                     catch_up(viewer, folder)
                 megabytes.append(int(viewer.status("VmRSS")) / 1024)
-            messages = viewer.quit()
+            return megabytes, viewer.quit()
         finally:
             viewer.kill()
+
+
+def run() -> None:
+    common.heading(f"The viewer for {SECONDS:.0f} s, with and without the validation layer")
+    # Synchronization validation keeps a growing history of its own, so memory is read without it.
+    with ThreadPoolExecutor() as pool:
+        (megabytes, _), (_, messages) = pool.map(soak, [{}, VALIDATION])
 
     # A late new pipeline is one step up, and a leak is a step in every round.
     quarters = ", ".join(f"{np.median(part):.0f}" for part in np.array_split(megabytes, 4))
