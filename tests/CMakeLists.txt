@@ -23,11 +23,6 @@ function(mb_add_tests folder)
   endforeach()
 endfunction()
 
-add_executable(bench_copy bench/copy.c)
-mb_configure_target(bench_copy)
-set_target_properties(bench_copy PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(bench_copy PRIVATE metaballs_objects)
-
 mb_add_tests(unit metaballs_objects)
 # The files in gpu/ that are not tests serve them all.
 file(GLOB fixtures CONFIGURE_DEPENDS gpu/*.c)
@@ -43,9 +38,12 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/faults.c)
 target_link_libraries(test_fixtures INTERFACE ${wraps} ${CMAKE_DL_LIBS} Threads::Threads)
 mb_add_tests(gpu test_fixtures metaballs_objects)
 
-add_executable(bench_embedding bench/embedding.c)
-mb_configure_target(bench_embedding)
-target_link_libraries(bench_embedding PRIVATE test_support test_fixtures metaballs_objects)
+foreach(name copy embedding)
+  add_executable(bench_${name} bench/${name}.c)
+  mb_configure_target(bench_${name})
+  set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(bench_${name} PRIVATE test_support test_fixtures metaballs_objects)
+endforeach()
 
 if(METABALLS_FILES)
   mb_add_tests(io metaballs_files)

@@ -4,10 +4,10 @@ import json
 import random
 import statistics
 from collections import defaultdict
+from pathlib import Path
 
 import common
 
-BUILD = common.ROOT / "build" / "tests"
 KERNELS = {"inverse-square": 0, "sextic": 1}
 SCENES = [
     (2, "sextic", 100, 36),
@@ -18,11 +18,9 @@ SCENES = [
 ]
 
 
-def measure(dims: int, kernel: str, count: int, radius: float) -> dict[str, float]:
+def measure(driver: Path, dims: int, kernel: str, count: int, radius: float) -> dict[str, float]:
     scene = [dims, KERNELS[kernel], count, radius, random.getrandbits(32)]
-    result = common.run_command(
-        [BUILD / "bench_embedding", *scene], {"METABALLS_TEST_VALIDATION": "0"}
-    )
+    result = common.run_command([driver, *scene], {"METABALLS_TEST_VALIDATION": "0"})
     samples = defaultdict(list)
     for line in result.stdout.splitlines():
         for name, value in json.loads(line).items():
@@ -31,12 +29,10 @@ def measure(dims: int, kernel: str, count: int, radius: float) -> dict[str, floa
 
 
 def run() -> None:
-    options = ["-GNinja", "-DMETABALLS_TESTS=ON", "-DMETABALLS_PROGRAM=OFF"]
-    common.run_command(["cmake", "-S", common.ROOT, "-B", BUILD, *options])
-    common.run_command(["cmake", "--build", BUILD, "--target", "bench_embedding"])
+    driver = common.test_programs("bench_embedding") / "bench_embedding"
     common.heading("Embedding, at 1920x1080")
     for dims, kernel, count, radius in SCENES:
-        ms = measure(dims, kernel, count, radius)
+        ms = measure(driver, dims, kernel, count, radius)
         name = f"{dims}D {kernel}, {count:,} balls"
         common.at_most(f"{name}: recording", ms["record"], 0.2, "ms")
         detail = f"x bench's {ms['bench']:.3g} ms"
