@@ -29,6 +29,7 @@ static mb_status read_properties(mb_gpu *gpu, mb_error *error) {
     gpu->max_allocation = sizes.maxMemoryAllocationSize;
     gpu->is_processor = gpu->info.type == MB_DEVICE_SOFTWARE;
     gpu->uses_storage_blocks =
+        gpu->limits.maxTexelBufferElements <= 2 * MB_MAX_BALLS &&
         gpu->limits.maxTexelBufferElements < gpu->limits.maxStorageBufferRange / 16 &&
         gpu->limits.maxPerStageDescriptorStorageBuffers >= MB_MAX_BINDINGS;
     gpu->timestamp_bits = families[family].timestampValidBits;
