@@ -12,7 +12,8 @@ COUNT = 100_000
 
 
 def milliseconds(scene: Path, kernel: str, *options: str | float, style: str = "flat") -> float:
-    return frame_report(scene, kernel, "--frames", 11, *options, style=style)["frame_ms"]
+    reports = (frame_report(scene, kernel, "--frames", 11, *options, style=style) for _ in range(3))
+    return min(report["frame_ms"] for report in reports)
 
 
 def shapes() -> dict[str, np.ndarray]:

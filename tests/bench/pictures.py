@@ -1,6 +1,5 @@
 """2D frame times at 1920x1080, beside LÖVE, on fresh random scenes."""
 
-import statistics
 from pathlib import Path
 
 import common
@@ -8,7 +7,8 @@ import numpy as np
 
 WIDTH, HEIGHT = 1920, 1080
 REACH = 2
-ROUNDS = 3  # we and the peer take turns, so that a noisy minute hits both
+# We and the peer take turns, and each keeps its best median: shared cores only ever add time.
+ROUNDS = 4
 FRAME = ["--size", f"{WIDTH}x{HEIGHT}", "--view", f"0,0,{WIDTH},{HEIGHT}", "--reach", REACH]
 WALLS = ["--bounds", f"0,0,{WIDTH},{HEIGHT}"]
 
@@ -85,7 +85,7 @@ def against_love(folder: Path) -> None:
             is_slow = count >= (1_000 if method == "loop" else 100_000)
             peer.append(love_ms(peer_scene, method, 3 if is_slow else 21))
         name = f"{kernel}, {count:,} of radius {radius:g}, {method}"
-        common.faster(name, statistics.median(ours), statistics.median(peer), target)
+        common.faster(name, min(ours), min(peer), target)
         miss = worst_miss(scene, kernel, centres, radius)
         if miss > 1:
             common.check(name, False, f"{miss:.2g} times the allowed error:")
