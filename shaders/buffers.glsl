@@ -36,9 +36,6 @@
 #define imageLoad(name, index) texelFetch(name, index)
 #define imageStore(name, index, texel) (name[index] = narrow(texel, name[0]))
 #define imageAtomicAdd(name, index, value) atomicAdd(name[index], value)
-#define imageAtomicMin(name, index, value) atomicMin(name[index], value)
-#define imageAtomicMax(name, index, value) atomicMax(name[index], value)
-#define imageAtomicOr(name, index, value) atomicOr(name[index], value)
 
 uvec4 widen(uint value) { return uvec4(value, 0, 0, 1); }
 uvec4 widen(uvec2 value) { return uvec4(value, 0, 1); }

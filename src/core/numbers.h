@@ -24,10 +24,4 @@ static inline double mb_linear_from_srgb(double coded) {
     return coded < 0.04045 ? coded / 12.92 : pow((coded + 0.055) / 1.055, 2.4);
 }
 
-static inline bool mb_all_finite(const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(values[i])) return false;
-    return true;
-}
-
 #endif

@@ -17,12 +17,11 @@ typedef struct mb_shader {
 /* Texel formats that every device reads and writes. */
 typedef enum mb_texel { MB_UINT, MB_UVEC2, MB_UVEC4, MB_FLOAT, MB_VEC2, MB_VEC4 } mb_texel;
 
-/* Every device allows a shader 16 of MB_READ, and 4 each of MB_WRITE and MB_STORAGE. */
+/* Every device allows a shader 16 of MB_READ, and 4 of MB_WRITE. */
 typedef enum mb_access {
-    MB_READ,    /* READS in shaders/buffers.glsl */
-    MB_WRITE,   /* WRITES: reads too, and atomics for MB_UINT */
-    MB_STORAGE, /* buffer block; may be limited to 128 MiB */
-    MB_UNIFORM  /* uniform block of at most 16 KiB */
+    MB_READ,   /* READS in shaders/buffers.glsl */
+    MB_WRITE,  /* WRITES: reads too, and atomics for MB_UINT */
+    MB_UNIFORM /* uniform block of at most 16 KiB */
 } mb_access;
 
 typedef struct mb_binding {
@@ -39,10 +38,6 @@ static inline mb_binding mb_reads(const mb_buffer *buffer, mb_texel texel) {
 
 static inline mb_binding mb_writes(const mb_buffer *buffer, mb_texel texel) {
     return (mb_binding){.buffer = buffer, .access = MB_WRITE, .texel = texel};
-}
-
-static inline mb_binding mb_stores(const mb_buffer *buffer) {
-    return (mb_binding){.buffer = buffer, .access = MB_STORAGE};
 }
 
 static inline mb_binding mb_uniform(const mb_buffer *buffer) {

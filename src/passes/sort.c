@@ -85,7 +85,6 @@ static const mb_buffer *record_digits(mb_batch *batch, const mb_sort *sort, sort
                                       uint32_t last_phase) {
     const bool is_processor = batch->gpu->is_processor;
     const uint32_t group = is_processor ? PROCESSOR_GROUP : GROUP_SIZE;
-
     const uint32_t counters = plan.digit.values * plan.runs;
     for (uint32_t pass = 0; pass < plan.digit.passes; pass++) {
         plan.push.shift = (int)(pass * plan.digit.bits);

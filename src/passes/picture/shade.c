@@ -33,7 +33,6 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum) {
     const ShadePush push = {
         .background = mb_canvas_background(canvas),
         .colour = as_floats(balls->traits.first_color),
-
         .quads = {(int)canvas->pitch / 4, (int)(mb_divide_up(canvas->row_count, rows) * rows)},
         .field_quads = sum->plan.size.x / 4,
         .plane = sum->plan.size.x / 4 * sum->plan.size.y,
