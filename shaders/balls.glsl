@@ -33,7 +33,7 @@ struct Shape {
 
 struct Look {
     float amplitude; // 0 for a ball that is not finite
-    uint colour;     // packed sRGB
+    uint color;     // packed sRGB
     float offset;
 };
 

@@ -29,7 +29,7 @@ void main() {
         imageStore(places, slot, vec4(centre, look.amplitude));
         vec2 terms = vec2(1.0, squared(look.offset * grid.shift.w)) / squared(support);
         if (HAS_EXTRAS)
-            imageStore(extras, slot, uvec4(floatBitsToUint(min(terms, 1e18)), look.colour, level));
+            imageStore(extras, slot, uvec4(floatBitsToUint(min(terms, 1e18)), look.color, level));
     } else {
         vec3 gap = max(grid.low.xyz - centre, centre - grid.high.xyz);
         bool counts = shape.support > 0.0 && all(lessThan(gap, vec3(reach + grid.margin)));

@@ -5,14 +5,14 @@
 #include "dispatch.glsl"
 
 #define BALLS_A_TURN 2
-#include "colour.glsl"
+#include "color.glsl"
 #include "walk.glsl"
 
 #include "blend.glsl"
 #include "far.glsl"
 #include "field.glsl"
 
-layout(constant_id = 3) const bool COLOURED = true;
+layout(constant_id = 3) const bool COLORED = true;
 
 READS(8, uvec4, items);
 // All positions, then all normals, then all colours.
@@ -27,7 +27,7 @@ bvec3 axis;      // the edge's
 vec3 span_start; // a point on the edge
 float stride;    // from one sample to the next
 vec4 samples[3]; // half the gradient, with the edge's axis first; and F
-vec4 colours[3]; // linear light times its weight, and the weight
+vec4 colors[3]; // linear light times its weight, and the weight
 
 vec3 edge_first(vec3 v) {
     return axis.x ? v : axis.y ? v.yzx : v.zxy;
@@ -38,7 +38,7 @@ vec3 x_first(vec3 v) {
 }
 
 void visit(Ball ball) {
-    vec3 colour = COLOURED ? unpack_linear(ball.colour) : vec3(0);
+    vec3 color = COLORED ? unpack_linear(ball.color) : vec3(0);
     vec3 start = edge_first(span_start - ball.centre);
     float across = dot(start.yz, start.yz) * ball.scale + ball.base;
     float pull = ball.scale * ball.amplitude;
@@ -47,7 +47,7 @@ void visit(Ball ball) {
         float q2 = ahead * ahead * ball.scale + across;
         float term = ball.amplitude * kernel_value(kernel, q2);
         samples[i] += vec4(vec3(ahead, start.yz) * (pull * kernel_slope(kernel, q2)), term);
-        if (COLOURED) colours[i] += vec4(colour, 1) * colour_weight(term, q2);
+        if (COLORED) colors[i] += vec4(color, 1) * color_weight(term, q2);
     }
 }
 
@@ -99,14 +99,14 @@ vec3 unit_or(vec3 direction, vec3 otherwise) {
     return largest > 1e-30 && largest < 1e37 ? normalize(direction / largest) : otherwise;
 }
 
-void store(int item, vec3 position, vec3 normal, vec4 colour) {
+void store(int item, vec3 position, vec3 normal, vec4 color) {
     [[unroll]] for (int i = 0; i < 3; i++) {
         imageStore(vertices, 3 * item + i, uvec4(floatBitsToUint(position[i])));
         imageStore(vertices, 3 * (push.total + item) + i, uvec4(floatBitsToUint(normal[i])));
     }
-    if (!COLOURED) return;
-    float fill = scene.threshold * (ENDLESS ? MEAN_COLOUR_WEIGHT : 1e-9);
-    vec3 light = (colour.rgb + fill * mesh.fill_colour.rgb) / (colour.a + fill);
+    if (!COLORED) return;
+    float fill = scene.threshold * (ENDLESS ? MEAN_COLOR_WEIGHT : 1e-9);
+    vec3 light = (color.rgb + fill * mesh.fill_color.rgb) / (color.a + fill);
     imageStore(vertices, 6 * push.total + item,
                uvec4(pack_pixel(vec4(srgb_from_linear(light), 1), false)));
 }
@@ -133,10 +133,10 @@ void main() {
             vec4 fresh = vec4(0);
             if (ENDLESS) fresh = far_field_at(edge.w >> 3, span_start + along * (stride * i));
             samples[i] = state.z > 0.0 ? saved(i, fresh) : fresh;
-            colours[i] = state.z > 0.0 && COLOURED ? saved(3 + i, vec4(0)) : vec4(0);
+            colors[i] = state.z > 0.0 && COLORED ? saved(3 + i, vec4(0)) : vec4(0);
         }
         walked = walk_box(span_start, span_start + along * (2.0 * stride), 1.0, push.levels,
-                          int(state.z) * BUDGET, was_done ? 0 : BUDGET, COLOURED);
+                          int(state.z) * BUDGET, was_done ? 0 : BUDGET, COLORED);
         vec3 values = (vec3(samples[0].w, samples[1].w, samples[2].w) - scene.threshold) * outward;
         vec3 slopes = vec3(samples[0].x, samples[1].x, samples[2].x) * (2.0 * stride * outward);
         bool second_half = values.y > 0.0;
@@ -151,7 +151,7 @@ void main() {
     report(done);
     [[unroll]] for (int i = 0; i < 3; i++) {
         save(i, samples[i]);
-        if (COLOURED) save(3 + i, colours[i]);
+        if (COLORED) save(3 + i, colors[i]);
     }
     save(6, vec4(state.xyz, done));
 
@@ -161,5 +161,5 @@ void main() {
     vec3 gradient = is_cap ? vec3(0) : x_first(interpolate(samples, place).xyz);
     vec3 normal = unit_or(-gradient, along * outward);
     store(item, is_cap ? mix(cells * mesh.cell, cap, axis) : cells * mesh.cell, normal,
-          max(interpolate(colours, place), 0.0));
+          max(interpolate(colors, place), 0.0));
 }

@@ -80,7 +80,7 @@ SHARED_STRUCT(MeshInfo) {
     vec4 first_place, last_place;
     vec4 cap_low, cap_high; /* the crop box, as vertices are given */
     ivec4 base;             /* the number of cells from the mesh's origin to point 0 */
-    vec4 fill_colour;       /* linear light */
+    vec4 fill_color;        /* linear light */
     float cell;
     float clearance; /* between a vertex and the ends of its edge */
     float tree_unit; /* in cells */

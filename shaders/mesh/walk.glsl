@@ -9,7 +9,7 @@ READS(6, uvec4, extras); // 1 / support^2, its offset's q2, colour, level
 struct Ball {
     vec3 centre;
     float amplitude, scale, base;
-    uint colour;
+    uint color;
     bool is_real; // else it only fills a turn, with no amplitude
 };
 
@@ -100,10 +100,10 @@ void advance_row(inout Walk walk) {
     if (needs_row(walk)) walk = next;
 }
 
-Ball take_ball(inout Walk walk, bool wants_colour) {
+Ball take_ball(inout Walk walk, bool wants_color) {
     int index = min(walk.at < walk.filed ? walk.at : walk.at - walk.filed, scene.count - 1);
     vec4 place = texelFetch(places, index);
-    uvec4 extra = VARIED || wants_colour ? texelFetch(extras, index) : uvec4(0);
+    uvec4 extra = VARIED || wants_color ? texelFetch(extras, index) : uvec4(0);
     // Other rows and levels may share these keys.
     bool belongs = grid_cell(place.xyz, walk.power).yz == walk.row &&
                    (!VARIED || int(extra.w) == walk.level);
@@ -118,11 +118,11 @@ Ball take_ball(inout Walk walk, bool wants_colour) {
 }
 
 // Where a visit is dear, a lane first passes over a few empty rows and balls out of reach.
-Ball seek_ball(inout Walk walk, bool wants_colour) {
+Ball seek_ball(inout Walk walk, bool wants_color) {
     const int TRIES = 4;
     Ball ball;
     for (int tries = 1; tries <= TRIES; tries++) {
-        ball = take_ball(walk, wants_colour);
+        ball = take_ball(walk, wants_color);
         advance_row(walk);
         vec3 middle = 0.5 * (walk.low + walk.high), half_size = 0.5 * (walk.high - walk.low);
         vec3 gap = max(abs(ball.centre - middle) - half_size, 0.0);
@@ -152,17 +152,17 @@ int count_box(vec3 low, vec3 high, uint levels, int most) {
 
 // Leaves out the first `skip` balls and visits at most `budget`. Returns whether that was the end.
 bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budget,
-              bool wants_colour) {
+              bool wants_color) {
     Walk walk = begin_walk(low, high, share, levels, skip, budget);
     // A second exit, or a loop around the visits, would copy all the sums in each turn.
     while (has_balls(walk)) {
         Ball balls[BALLS_A_TURN];
         if (BALLS_A_TURN > 1) {
             [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
-                balls[i] = take_ball(walk, wants_colour);
+                balls[i] = take_ball(walk, wants_color);
             advance_row(walk); // for the next turn, so that its reads overlap these visits
         } else {
-            balls[0] = seek_ball(walk, wants_colour);
+            balls[0] = seek_ball(walk, wants_color);
         }
         [[unroll]] for (int i = 0; i < LATE(BALLS_A_TURN); i++) visit(balls[i]);
     }

@@ -49,8 +49,8 @@ Form shared_form;
 
 const Tints NO_TINTS = Tints(vec4(0), vec4(0), vec4(0), vec4(0));
 
-Tints as_tints(vec4 colour) {
-    return Tints(colour.rrrr, colour.gggg, colour.bbbb, colour.aaaa);
+Tints as_tints(vec4 color) {
+    return Tints(color.rrrr, color.gggg, color.bbbb, color.aaaa);
 }
 
 Tints add_tints(Tints sum, vec4 share, Tints more) {
@@ -108,7 +108,7 @@ vec4 falloffs_at(vec4 dx2, float dy2, Form form) {
 void add_sources(int first, ivec2 slots) {
     vec2 positions[STEP];
     Form forms[STEP];
-    vec4 colours[STEP], texel;
+    vec4 colors[STEP], texel;
     [[unroll]] for (int i = 0; i < STEP; i++) {
         int slot = first + i, held = min(slot, slots.y - 1);
         if (i % 2 == 0 || !ALIKE) texel = texelFetch(sources, source_texel(held));
@@ -117,7 +117,7 @@ void add_sources(int first, ivec2 slots) {
         positions[i] = counts ? source_position(texel, STEP == 1 ? slot : i) : vec2(1e18);
         forms[i] = ALIKE ? Form(shared_form.size, 1.0, shared_form.extra)
                          : Form(texel.z, texel.w, uintBitsToFloat(extra.y));
-        colours[i] = vec4(unpack_tint(extra.x), 1) * float(forms[i].amplitude > 0.0);
+        colors[i] = vec4(unpack_tint(extra.x), 1) * float(forms[i].amplitude > 0.0);
     }
     EACH_QUAD {
         vec4 sum = vec4(0), area = vec4(0);
@@ -129,12 +129,12 @@ void add_sources(int first, ivec2 slots) {
             float half_side = max(-forms[i].extra, 0.0);
             sum += terms;
             area += overlap(dx, half_side) * overlap(vec4(dy), half_side / plan.aspect).x;
-            tint = add_tints(tint, terms, as_tints(colours[i]));
+            tint = add_tints(tint, terms, as_tints(colors[i]));
         }
         if (RESUMES) piece_values[quad] += sum;
         else values[quad] += sum;
         if (AREAS) specks[quad] += area;
-        if (COLOURS) tints[quad] = add_tints(tints[quad], vec4(1), tint);
+        if (COLORS) tints[quad] = add_tints(tints[quad], vec4(1), tint);
     }
 }
 
@@ -205,7 +205,7 @@ void add_earlier_rounds(int plane) {
         int texel = quad_texel(quad);
         if (!TINT) values[quad] += imageLoad(field, texel);
         if (AREAS) specks[quad] += imageLoad(field, plane + texel);
-        if (COLOURS) {
+        if (COLORS) {
             uvec4 packed = imageLoad(tint_texels, texel);
             mat3x4 means = transpose(mat4x3(unpack_tint(packed.x), unpack_tint(packed.y),
                                             unpack_tint(packed.z), unpack_tint(packed.w)));
@@ -220,7 +220,7 @@ void store_tints(int plane, bool is_unfinished) {
     Tints tile = NO_TINTS;
     if (!TINT) EACH_QUAD tile = add_tints(tile, vec4(1), tints[quad]);
     vec4 trace = vec4(1e-7) * mat4(tile.red, tile.green, tile.blue, tile.weight);
-    if (!RESUMES) trace += push.mean_colour;
+    if (!RESUMES) trace += push.mean_color;
     EACH_QUAD {
         Tints sums = add_tints(tints[quad], vec4(1), as_tints(trace));
         uvec4 means;
@@ -248,7 +248,7 @@ void join_team() {
     EACH_QUAD {
         if (!TINT) join(values[quad]);
         if (AREAS) join(specks[quad]);
-        if (COLOURS) {
+        if (COLORS) {
             join(tints[quad].red);
             join(tints[quad].green);
             join(tints[quad].blue);
@@ -285,7 +285,7 @@ void store_tile(ivec3 place) {
         if (AREAS) imageStore(field, plane + quad_texel(quad), specks[quad]);
     }
     bool is_unfinished = CROWDED && place.x < plan.level_count;
-    if (COLOURS) store_tints(plane, is_unfinished);
+    if (COLORS) store_tints(plane, is_unfinished);
     if (is_unfinished) join_queue(place);
 }
 

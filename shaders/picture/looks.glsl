@@ -7,7 +7,7 @@ struct Point {
     float specks;   // the part of that which specks cover
     vec2 slope;     // of 1 / level, y up
     float depth;    // 1 - 1 / level, from 0 at the edge
-    vec3 colour;    // sRGB
+    vec3 color;    // sRGB
 };
 
 // A soft-edged panel of light, by the cosine between its direction and the mirrored view.
@@ -31,7 +31,7 @@ vec3 glossy(Point point, float relief) {
     gathered *= gathered * gathered * min(4.0 * normal.z, 1.0);
     float light = 0.72 + 0.33 * lit + 0.42 * gathered;
     // Shadows deepen towards the strongest channel, as they do in a dye.
-    vec3 body = point.colour * (light - (0.16 - 0.16 * lit) * (1.0 - point.colour));
+    vec3 body = point.color * (light - (0.16 - 0.16 * lit) * (1.0 - point.color));
 
     float key = 2.0 * normal.z * lit - KEY.z, rim = 2.0 * normal.z * dot(normal, RIM) - RIM.z;
     float shine = 0.72 * panel(key, 0.935, 0.98) + 0.2 * panel(key, 0.6, 1.0) + 0.42 * panel(rim, 0.7, 0.98);
@@ -57,18 +57,18 @@ float line_coverage(Point point, float width) {
 vec4 look_of(Point point, ShadePush push) {
     if (STYLE == STYLE_MASK) return vec4(1, 1, 1, point.coverage);
     if (STYLE == STYLE_OUTLINE)
-        return vec4(point.colour, line_coverage(point, push.line_width));
+        return vec4(point.color, line_coverage(point, push.line_width));
     if (STYLE == STYLE_SOFT) {
         float field = max(point.level, 1.0) * push.threshold;
-        return vec4(point.colour, point.coverage * (1.0 - exp2(log2(0.4) * min(field, 50.0))));
+        return vec4(point.color, point.coverage * (1.0 - exp2(log2(0.4) * min(field, 50.0))));
     }
     if (STYLE == STYLE_GLOW) {
         float halo = clamp(point.level, 0.0, 1.0);
-        return vec4(mix(point.colour, vec3(1), point.coverage * (0.25 + 0.7 * point.depth)),
+        return vec4(mix(point.color, vec3(1), point.coverage * (0.25 + 0.7 * point.depth)),
                     mix(0.8 * halo * (ENDLESS ? halo * halo : sqrt(halo)), 1.0, point.coverage));
     }
     if (STYLE == STYLE_FIELD)
         return vec4(mix(heat(point.level), vec3(1), line_coverage(point, 1.5)), 1);
     if (STYLE == STYLE_GLOSSY) return vec4(glossy(point, push.relief), point.coverage);
-    return vec4(point.colour, point.coverage);
+    return vec4(point.color, point.coverage);
 }

@@ -4,7 +4,7 @@
 layout(constant_id = 1) const bool TINT = false; // inverse-square's colours, not its field
 layout(constant_id = 2) const bool SPECKS = false;
 layout(constant_id = 3) const bool LIFTED = false; // some balls lie off the plane
-layout(constant_id = 4) const bool COLOURS = false;
+layout(constant_id = 4) const bool COLORS = false;
 layout(constant_id = 5) const bool MANY_LEVELS = false;
 layout(constant_id = 6) const bool TREE = false;
 layout(constant_id = 7) const bool ALIKE = false; // all the balls have one radius and one weight

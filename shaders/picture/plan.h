@@ -92,7 +92,7 @@ SHARED_STRUCT(TreePush) {
 SHARED_SIZE(TreePush, 16)
 
 SHARED_STRUCT(GatherPush) {
-    vec4 mean_colour;           /* linear, times its weight among the balls' own; and that weight */
+    vec4 mean_color;            /* linear, times its weight among the balls' own; and that weight */
     ivec2 groups, later_groups; /* of the first round, and of the others */
     int shuffle;                /* a stride that visits every row of groups */
     int round, pieces;
@@ -103,7 +103,7 @@ SHARED_SIZE(GatherPush, 52)
 
 SHARED_STRUCT(ShadePush) {
     vec4 background;
-    vec4 colour;     /* sRGB, where all the balls share one */
+    vec4 color;      /* sRGB, where all the balls share one */
     int quads;       /* of four pixels, in a row of the picture */
     int field_quads; /* in a row of the field */
     int plane;       /* quads in all of it */

@@ -1,14 +1,14 @@
 // Thresholds the field and colours the pixels. An invocation takes a few columns of some rows.
 #version 450
 #include "dispatch.glsl"
-#include "colour.glsl"
+#include "color.glsl"
 #include "picture/plan.h"
 #include "picture/tints.glsl"
 
 layout(constant_id = 0) const int STYLE = STYLE_FLAT;
 layout(constant_id = 1) const bool ENDLESS = false; // the kernel is inverse-square
 layout(constant_id = 2) const bool SPECKS = false;
-layout(constant_id = 3) const bool COLOURS = false;
+layout(constant_id = 3) const bool COLORS = false;
 layout(constant_id = 4) const bool OPAQUE = true; // of the background
 layout(constant_id = 5) const bool ANTIALIAS = true;
 layout(constant_id = 6) const int ROWS = 8;
@@ -83,16 +83,16 @@ uvec4 shade_quad(int texel, vec4 level, Stencil s) {
     vec4 specks = vec4(0);
     if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, push.plane + texel), level);
 
-    uvec4 tints = COLOURS ? texelFetch(tint_texels, texel) : uvec4(0);
+    uvec4 tints = COLORS ? texelFetch(tint_texels, texel) : uvec4(0);
     vec4 inverse_root = ENDLESS ? min(1.0 + s.here, 1.0) : 1.0 / max(1.0 - s.here, 1.0);
     vec4 depth = 1.0 - inverse_root * inverse_root;
     vec4 slope_x = relief_slope(s.left, s.right, inverse_root);
     vec4 slope_y = relief_slope(s.below, s.above, inverse_root) * (1.0 / push.aspect);
     uvec4 packed;
     [[unroll]] for (int i = 0; i < 4; i++) {
-        vec3 colour = COLOURS ? srgb_from_roots(unpack_tint_roots(tints[i])) : push.colour.rgb;
+        vec3 color = COLORS ? srgb_from_roots(unpack_tint_roots(tints[i])) : push.color.rgb;
         Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i],
-                            vec2(slope_x[i], slope_y[i]), depth[i], colour);
+                            vec2(slope_x[i], slope_y[i]), depth[i], color);
         packed[i] = settled(pixel_of(look_of(point, push)));
     }
     return packed;

@@ -2,7 +2,7 @@
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
-#include "colour.glsl"
+#include "color.glsl"
 #include "picture/plan.glsl"
 #include "picture/sources.glsl"
 #include "picture/tints.glsl"
@@ -71,7 +71,7 @@ void main() {
         if (HAS_EXTRAS) fetched |= int(imageLoad(extras, slots[item]).x);
         if (RANKS) slots[item] |= fetched & plan.levels[0].zero;
         shapes[item] = load_shape(index);
-        if (item == 0 || !ALIKE || COLOURS) looks[item] = load_look(index);
+        if (item == 0 || !ALIKE || COLORS) looks[item] = load_look(index);
     }
     if (ALIKE) {
         Form form = form_of(shapes[0], looks[0]);
@@ -88,8 +88,8 @@ void main() {
         Form form = ALIKE ? Form(0.0, 0.0, 0.0) : form_of(shapes[item], looks[item]);
         if (stores && !ALIKE)
             imageStore(source_halves, 2 * slot + 1, vec4(form.size, form.amplitude, 0, 0));
-        uint colour = COLOURS ? pack_tint(unpack_linear(looks[item].colour)) : 0u;
+        uint color = COLORS ? pack_tint(unpack_linear(looks[item].color)) : 0u;
         if (stores && HAS_EXTRAS)
-            imageStore(extras, slot, uvec4(colour, floatBitsToUint(form.extra), 0, 0));
+            imageStore(extras, slot, uvec4(color, floatBitsToUint(form.extra), 0, 0));
     }
 }

@@ -9,7 +9,7 @@ struct Form {
 };
 
 // Beside the sources, where needed: the tint and the extra.
-#define HAS_EXTRAS (COLOURS || (!ALIKE && (AREAS || LIFTED)))
+#define HAS_EXTRAS (COLORS || (!ALIKE && (AREAS || LIFTED)))
 
 int source_texel(int slot) {
     return ALIKE ? 1 + (slot >> 1) : slot;

@@ -24,7 +24,7 @@ struct Search {
     float least_length;
     bool is_one_ray;
     bool is_rough; // a surface that is barely there may be missed
-    bool blends_colours;
+    bool blends_colors;
     float laxity; // how many times the usual error a far field may have
 };
 
@@ -87,7 +87,7 @@ struct Cursor {
 struct Ball {
     vec3 centre;
     float inverse_support, amplitude, offset;
-    uint colour;
+    uint color;
 };
 
 // `is_wanted` lets idle lanes of a software driver skip the list.

@@ -141,9 +141,9 @@ void trace(bool reports_specks, float first_stride) {
         float tightness = pace.splits == 0 ? 1.0 : pace.splits == 1 ? 0.2 : 0.0;
         int rays = form_beam(is_solo ? 0.0 : tightness, margin, beam);
         float least_length = 1e-5 * (length(beam.origin) + distances[lowest_bit(rays)]) + 1e-12;
-        bool blends_colours = frame.has_many_colours != 0 && !casts_shadows();
+        bool blends_colors = frame.has_many_colors != 0 && !casts_shadows();
         Search search = Search(surface_level(), side, least_length, (rays & rays - 1) == 0,
-                               casts_shadows(), blends_colours, laxity());
+                               casts_shadows(), blends_colors, laxity());
         Doubt doubt = ENDLESS ? doubt_in_endless(beam, search, pace)
                               : doubt_among_supports(beam, search, pace);
         if (!loops_repeat()) break;

@@ -71,10 +71,10 @@ Edge edge_at(Seen seen) {
 void main() {
     Seen seen = load_seen();
     vec2 reaches = STYLE == STYLE_GLOSSY ? light_reaching(seen) : vec2(1);
-    vec3 colour = styled(STYLE, unpack_linear(seen.colour), seen.normal, seen.direction, reaches);
+    vec3 color = styled(STYLE, unpack_linear(seen.color), seen.normal, seen.direction, reaches);
     if (is_on_canvas(seen.pixel))
         imageStore(pixels, canvas_index(seen.pixel),
-                   uvec4(finished_pixel(seen.hits ? colour : vec3(0), float(seen.hits))));
+                   uvec4(finished_pixel(seen.hits ? color : vec3(0), float(seen.hits))));
     if (!ANTIALIAS || !seen.exists) return;
 
     // A block has the same job in any band, even one that shows only half of it.

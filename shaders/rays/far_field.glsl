@@ -50,10 +50,10 @@ bool is_far(Source source, float width, Search search) {
     float along = 2.0 * squared(squared(far.half_length));
     float error = (0.8 * grouping_error(source) + across) * gap + along;
     float clearance = radius + far.half_length + width;
-    float colour_reach = mix(0.0, COLOUR_REACH, search.blends_colours);
+    float color_reach = mix(0.0, COLOR_REACH, search.blends_colors);
     float allowed = search.laxity * max(1.4e-4 * abs(group.mass), 3e-5 * distance2);
     return group.mass != 0.0 &&
-           distance2 > squared(clearance + max(0.3 * clearance, colour_reach * group.support)) &&
+           distance2 > squared(clearance + max(0.3 * clearance, color_reach * group.support)) &&
            error * abs(group.mass) < allowed * squared(squared(gap));
 }
 

@@ -10,7 +10,7 @@ const vec3 SKY = vec3(0.27, 0.32, 0.42), GROUND = vec3(0.06, 0.05, 0.055);
 const float GLINT_EDGE = 0.97;
 
 // `reaches` says how much of the key light and of the sky reach the point. Colours are linear.
-vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
+vec3 lit(vec3 color, vec3 normal, vec3 direction, vec2 reaches) {
     float key = reaches.x, open = reaches.y;
     float facing = clamp(-dot(normal, direction), 0.0, 1.0);
     vec3 mirrored = direction + 2.0 * facing * normal;
@@ -18,7 +18,7 @@ vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
 
     // Light that has bounced in a crease comes back in a deeper shade of the surface's own colour.
     vec3 ambient = mix(GROUND, SKY, 0.5 + 0.5 * dot(normal, frame.sky.xyz)) + 0.09 * facing;
-    vec3 diffuse = ambient * mix(0.2 * colour + 0.03, vec3(1), squared(open)) +
+    vec3 diffuse = ambient * mix(0.2 * color + 0.03, vec3(1), squared(open)) +
                    KEY * (0.9 * to_key * key * (0.3 + 0.7 * open));
 
     float grazing = squared(squared(1.0 - facing));
@@ -26,7 +26,7 @@ vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
     float overhead = smoothstep(0.0, 0.9, dot(mirrored, frame.sky.xyz));
     float behind =
         smoothstep(0.3, 1.0, -dot(mirrored, frame.light.xyz - frame.sky.xyz * 0.75) * 1.3);
-    vec3 rim = (RIM * (0.9 * overhead + 0.8 * behind) + 0.6 * colour) *
+    vec3 rim = (RIM * (0.9 * overhead + 0.8 * behind) + 0.6 * color) *
                ((0.02 + 0.55 * grazing) * squared(open));
     float aim = max(dot(mirrored, frame.light.xyz), 0.0);
     float sheen = squared(squared(squared(aim)));
@@ -35,15 +35,15 @@ vec3 lit(vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
     vec3 highlight = KEY * ((0.03 * sheen + glint) * key * min(8.0 * to_key, 1.0));
 
     // Rolls off towards white, and leaves all but the brightest as it is.
-    vec3 sum = colour * diffuse + rim + highlight;
+    vec3 sum = color * diffuse + rim + highlight;
     vec3 excess = max(sum - 0.7, 0.0);
     return sum - excess + excess / (1.0 + excess / 0.32);
 }
 
-vec3 styled(int style, vec3 colour, vec3 normal, vec3 direction, vec2 reaches) {
+vec3 styled(int style, vec3 color, vec3 normal, vec3 direction, vec2 reaches) {
     return style == STYLE_MASK     ? vec3(1)
-           : style == STYLE_GLOSSY ? lit(colour, normal, direction, reaches)
-                                   : colour;
+           : style == STYLE_GLOSSY ? lit(color, normal, direction, reaches)
+                                   : color;
 }
 
 uint finished_pixel(vec3 linear, float coverage) {

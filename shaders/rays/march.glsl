@@ -133,27 +133,27 @@ Verdict judge(Samples samples, float level, float side, float tolerance) {
 struct Surface {
     float correction; // to the distance along the ray
     vec3 normal;      // on the ray's side
-    vec3 colour;      // linear
+    vec3 color;      // linear
     float steepness;  // of the field
 };
 
 // To the gradient and value in `field`, and to the weighted colour and its weight.
-void add_ball_at(vec3 point, Ball ball, inout vec4 field, inout vec4 colour) {
+void add_ball_at(vec3 point, Ball ball, inout vec4 field, inout vec4 color) {
     vec3 from_centre = (point - ball.centre) * ball.inverse_support;
     float q2 = dot(from_centre, from_centre) + squared(ball.offset * ball.inverse_support);
     float term = ball.amplitude * term_at(q2);
     float slope = kernel_slope(kernel, ENDLESS ? max(q2, 1e-12) : q2);
     field += vec4(from_centre * (2.0 * ball.amplitude * slope * ball.inverse_support), term);
-    colour += colour_weight(term, q2) * vec4(unpack_linear(ball.colour), 1);
+    color += color_weight(term, q2) * vec4(unpack_linear(ball.color), 1);
 }
 
 Surface surface_at(vec3 point, vec3 direction, float side, bool is_wanted) {
     vec4 field = ENDLESS && !DIRECT ? far_at(point) : vec4(0);
-    vec4 colour = ENDLESS ? MEAN_COLOUR_WEIGHT * vec4(frame.mean_colour.rgb, 1) : vec4(0);
+    vec4 color = ENDLESS ? MEAN_COLOR_WEIGHT * vec4(frame.mean_color.rgb, 1) : vec4(0);
     Cursor cursor = start_of_list(is_wanted);
     while (has_more(cursor)) {
         [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
-            add_ball_at(point, next_ball(cursor), field, colour);
+            add_ball_at(point, next_ball(cursor), field, color);
         if (!has_more(cursor)) break;
     }
 
@@ -161,5 +161,5 @@ Surface surface_at(vec3 point, vec3 direction, float side, bool is_wanted) {
     vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-side / steepness)) : -direction;
     float rate = dot(field.xyz, direction);
     return Surface(side * rate > 0.0 ? (1.0 - field.w) / rate : 0.0, normal,
-                   colour.rgb / max(colour.a, 1e-30), steepness);
+                   color.rgb / max(color.a, 1e-30), steepness);
 }

@@ -1,6 +1,6 @@
 // What the passes that take one traced pixel an invocation start with.
 #include "dispatch.glsl"
-#include "colour.glsl"
+#include "color.glsl"
 #include "kernel.h"
 #define FRAME_BINDING 0
 #include "rays/frame.glsl"
@@ -14,7 +14,7 @@ struct Seen {
     bool exists, hits;
     float distance;
     vec3 direction, normal;
-    uint light, colour, flags;
+    uint light, color, flags;
 };
 
 Seen load_seen() {

@@ -41,14 +41,14 @@ SHARED_STRUCT(RayFrame) {
     vec4 light, light_u, light_v; /* towards the key light, and its half width on two axes */
     vec4 sky;                     /* upwards */
     vec4 background;              /* sRGB */
-    vec4 mean_colour;             /* linear */
+    vec4 mean_color;              /* linear */
     vec4 table_bend;              /* see kernel_bend */
     ivec2 size;                   /* of the whole picture */
     int first_row, rows;          /* that are traced: the canvas's, and some on either side */
     int pitch;
     int canvas_first_row, canvas_rows;
     int swap_red_blue;
-    int has_many_colours; /* and the picture shows them */
+    int has_many_colors;  /* and the picture shows them */
     int count, top_level; /* of the tree */
     float pixel_angle;
     float beam_margin; /* the angle by which the camera's beams are wider than their rays */

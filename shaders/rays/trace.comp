@@ -3,7 +3,7 @@
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
-#include "colour.glsl"
+#include "color.glsl"
 #define FRAME_BINDING 7
 #include "rays/frame.glsl"
 #include "rays/hit.glsl"
@@ -63,9 +63,9 @@ void finish(int index, Ray ray, float distance, Surface surface) {
     uint flags = (side < 0.0 ? HIT_INSIDE : 0) | (passed_specks ? HIT_PASSED_SPECKS : 0);
     float rise = surface.steepness * distance * frame.pixel_angle;
     if (ENDLESS && distance < NO_SURFACE && rise < GENTLE_RISE) flags |= HIT_IS_GENTLE;
-    uint colour = pack_pixel(vec4(srgb_from_linear(surface.colour), 0), false);
+    uint color = pack_pixel(vec4(srgb_from_linear(surface.color), 0), false);
     uvec4 hit = uvec4(floatBitsToUint(distance), is_lit ? LIT : SHADOWED,
-                      pack_normal(surface.normal), colour << 8 | flags);
+                      pack_normal(surface.normal), color << 8 | flags);
     uvec4 shadowed = imageLoad(hits, hit_index(pixel));
     shadowed.y = SHADOWED;
     imageStore(hits, hit_index(pixel), mix(hit, shadowed, bvec4(casts_shadows())));

@@ -2,7 +2,7 @@
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
-#include "colour.glsl"
+#include "color.glsl"
 #define FRAME_BINDING 7
 #include "rays/frame.glsl"
 #include "rays/bundle.glsl"
@@ -69,8 +69,8 @@ uvec4 only_for(int member, uint value) {
 
 void finish(int index, Ray ray, float distance, Surface surface) {
     vec2 reaches = STYLE == STYLE_GLOSSY ? light_reaching(index, distance) : vec2(1);
-    vec3 colour = styled(STYLE, surface.colour, surface.normal, ray.direction, reaches);
-    ivec4 share = ivec4(vec4(sqrt(clamp(colour, 0.0, 1.0)), 1) * SUM_UNIT + 0.5);
+    vec3 color = styled(STYLE, surface.color, surface.normal, ray.direction, reaches);
+    ivec4 share = ivec4(vec4(sqrt(clamp(color, 0.0, 1.0)), 1) * SUM_UNIT + 0.5);
     red_green += only_for(member_of(index), share.r | share.g << 16);
     blue_hits += only_for(member_of(index), share.b | share.a << 16);
 }
@@ -112,8 +112,8 @@ void store_member(int member, uvec2 progress) {
     imageStore(edge_states, pixel_index(pixel), uvec4(sums, progress));
     float hit = float(sums.y >> 16);
     vec3 root = vec3(sums.x & 0xffff, sums.x >> 16, sums.y & 0xffff) / max(hit, 1.0);
-    uint colour = finished_pixel(root * root, hit / (SUM_UNIT * (is_block ? 4.0 : 16.0)));
-    if (is_on_canvas(pixel)) imageStore(pixels, canvas_index(pixel), uvec4(colour));
+    uint color = finished_pixel(root * root, hit / (SUM_UNIT * (is_block ? 4.0 : 16.0)));
+    if (is_on_canvas(pixel)) imageStore(pixels, canvas_index(pixel), uvec4(color));
 }
 
 void main() {

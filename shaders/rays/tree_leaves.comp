@@ -29,5 +29,5 @@ void main() {
     imageStore(node_bounds, place,
                adds ? floatBitsToUint(vec4(centre, support)) : uvec4(0));
     imageStore(node_looks, place,
-               adds ? uvec4(numbers.x, look.colour, numbers.y, kept_index) : uvec4(0));
+               adds ? uvec4(numbers.x, look.color, numbers.y, kept_index) : uvec4(0));
 }

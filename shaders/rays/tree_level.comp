@@ -1,7 +1,7 @@
 // Makes one level of the tree from the level below.
 #version 450
 #include "dispatch.glsl"
-#include "colour.glsl"
+#include "color.glsl"
 #include "kernel.h"
 
 layout(constant_id = 0) const int KERNEL = KERNEL_SEXTIC;
@@ -29,10 +29,10 @@ bool coincide(Node a, Node b) {
 
 Node merged(Node a, Node b) {
     float first = uintBitsToFloat(a.look.x), second = uintBitsToFloat(b.look.x);
-    vec3 colour = mix(unpack_linear(a.look.y), unpack_linear(b.look.y), second / (first + second));
+    vec3 color = mix(unpack_linear(a.look.y), unpack_linear(b.look.y), second / (first + second));
     a.look.x = floatBitsToUint(first + second);
     a.look.y =
-        a.look.y == b.look.y ? a.look.y : pack_pixel(vec4(srgb_from_linear(colour), 1), false);
+        a.look.y == b.look.y ? a.look.y : pack_pixel(vec4(srgb_from_linear(color), 1), false);
     return a;
 }
 

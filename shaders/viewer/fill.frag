@@ -1,7 +1,7 @@
 #version 450
 // Copies the picture's sRGB bytes to the window, or paints a rectangle of the overlay.
 
-#include "colour.glsl"
+#include "color.glsl"
 #include "viewer/layout.h"
 
 layout(constant_id = 0) const int fill = FILL_EXACT;

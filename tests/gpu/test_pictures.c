@@ -132,7 +132,7 @@ static double to_srgb(double c) {
     return 255 * (c <= 0.0031308 ? 12.92 * c : 1.055 * pow(c, 1 / 2.4) - 0.055);
 }
 
-static void colours_are_means_in_linear_light(void **state) {
+static void colors_are_means_in_linear_light(void **state) {
     enum { COUNT = 2001 };
     mb_picture picture = pixel_picture(301, 203);
     picture.antialias = false;
@@ -176,7 +176,7 @@ static void red_blends_smoothly_into_blue(void **state) {
     }
 }
 
-static void a_crowd_keeps_its_colour_over_rounds(void **state) {
+static void a_crowd_keeps_its_color_over_rounds(void **state) {
     enum { COUNT = 130000 };
     const mb_picture picture = pixel_picture(24, 8);
     const mb_ball pair[] = {{.position = {8, 4}, .radius = 5, .weight = 1, .color = red},
@@ -221,7 +221,7 @@ static void a_clump_draws_as_the_direct_sum_does(void **state) {
     free(balls);
 }
 
-static void transparent_edges_keep_their_colour(void **state) {
+static void transparent_edges_keep_their_color(void **state) {
     mb_picture picture = pixel_picture(64, 40);
     picture.background = (mb_color){0};
     const mb_ball balls[] = {{.position = {20, 20}, .radius = 9, .weight = 1, .color = red},
@@ -330,11 +330,11 @@ int main(void) {
                                        device_test(two_balls_merge_at_the_known_distance),
                                        device_test(edges_match_supersampling),
                                        device_test(the_last_of_many_balls_shows),
-                                       device_test(colours_are_means_in_linear_light),
+                                       device_test(colors_are_means_in_linear_light),
                                        device_test(red_blends_smoothly_into_blue),
-                                       device_test(a_crowd_keeps_its_colour_over_rounds),
+                                       device_test(a_crowd_keeps_its_color_over_rounds),
                                        device_test(a_clump_draws_as_the_direct_sum_does),
-                                       device_test(transparent_edges_keep_their_colour),
+                                       device_test(transparent_edges_keep_their_color),
                                        device_test(soft_sprites_have_the_stated_opacity),
                                        device_test(outlines_have_one_width_at_any_radius),
                                        device_test(moving_or_scaling_a_scene_changes_nothing),

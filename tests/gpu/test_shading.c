@@ -68,7 +68,7 @@ static void dust_between_the_beams_still_shows(void **state) {
     free(mask);
 }
 
-static void flat_colours_blend_and_leave_no_fringe(void **state) {
+static void flat_colors_blend_and_leave_no_fringe(void **state) {
     const mb_ball pair[] = {{{-1, 0, 0}, .radius = 1, .weight = 1, .color = red},
                             {{1, 0, 0}, .radius = 1, .weight = 1, .color = blue}};
     mb_picture picture = front_picture(6, MB_STYLE_FLAT);
@@ -220,7 +220,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {device_test(a_mask_adds_up_to_the_area),
                                        device_test(a_ball_between_pixel_centres_still_shows),
                                        device_test(dust_between_the_beams_still_shows),
-                                       device_test(flat_colours_blend_and_leave_no_fringe),
+                                       device_test(flat_colors_blend_and_leave_no_fringe),
                                        device_test(an_edge_before_another_ball_is_blended_in_place),
                                        device_test(inverse_square_balls_tint_their_neighbours),
                                        device_test(a_ball_out_of_view_casts_a_shadow),

@@ -143,7 +143,7 @@ bool mb_mesher_plan(mb_mesher *mesher, double cell) {
     mesher->side = fmax(mesher->width + 2 * (mesher->range + 4 * BRICK_SIDE), furthest / 2);
     if (mesher->side > MB_MAX_MESH_SIDE) return true;
     mesher->layout = (MeshInfo){.base = ivec4_of(base),
-                                .fill_colour = vec4_of(mean),
+                                .fill_color = vec4_of(mean),
                                 .cell = (float)cell,
                                 .clearance = (float)choose_clearance(&region, cell, furthest)};
     place_crop(mesher, cell, base);

@@ -85,7 +85,7 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
     const Plan *plan = &sum->plan;
     const ivec2 tile = mb_gather_tile(batch->gpu, sum->has_colors);
     const double balls_a_pixel = sum->pairs * sum->share / mb_sum_pixels(sum);
-    GatherPush push = {.mean_colour = mean_color(sum),
+    GatherPush push = {.mean_color = mean_color(sum),
                        .groups = {(plan->size.x - 1) / (tile.x * GROUP_COLUMNS) + 1,
                                   (plan->size.y - 1) / (tile.y * GROUP_ROWS) + 1},
                        .crowd = (int)fmax(SMALLEST_CROWD, balls_a_pixel),

@@ -33,7 +33,7 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum) {
     const int quads = mb_unrolled(batch->gpu, batch->gpu->is_processor && !sum->has_colors ? 2 : 1);
     const bool is_opaque = picture->background.alpha == 255;
     const ShadePush push = {.background = mb_canvas_background(canvas),
-                            .colour = as_floats(balls->traits.first_color),
+                            .color = as_floats(balls->traits.first_color),
                             .quads = (int)canvas->pitch / 4,
                             .field_quads = sum->plan.size.x / 4,
                             .plane = sum->plan.size.x / 4 * sum->plan.size.y,

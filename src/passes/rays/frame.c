@@ -100,12 +100,12 @@ static float beam_margin(const mb_balls *balls, const mb_canvas *canvas, const R
 RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
     const double *colors = balls->traits.color_sum;
     RayFrame frame = {.background = mb_canvas_background(canvas),
-                      .mean_colour = to_floats(mb_vector_of(colors),
-                                               1.0 / MB_MAX(balls->traits.positive_count, 1)),
+                      .mean_color = to_floats(mb_vector_of(colors),
+                                              1.0 / MB_MAX(balls->traits.positive_count, 1)),
                       .table_bend = table_bend(&balls->falloff),
                       .swap_red_blue = canvas->swap_red_blue,
-                      .has_many_colours = balls->traits.has_many_colors && canvas->pixels &&
-                                          canvas->picture->style != MB_STYLE_MASK,
+                      .has_many_colors = balls->traits.has_many_colors && canvas->pixels &&
+                                         canvas->picture->style != MB_STYLE_MASK,
                       .count = mb_tree_leaf_count(balls),
                       .top_level = mb_tree_top_level(balls),
                       .scale = (float)mb_tree_scale(balls)};

@@ -200,13 +200,13 @@ static void reserve(const job *j) {
     mb_batch *batch = j->batch;
     mb_ray_pass *pass = j->pass;
     const VkDeviceSize pixels = padded_pixels(j);
-    const VkDeviceSize coloured = j->canvas->pixels ? pixels : 1;
+    const VkDeviceSize colored = j->canvas->pixels ? pixels : 1;
     mb_batch_reserve(batch, &pass->frame, sizeof(RayFrame));
     mb_batch_reserve(batch, &pass->rounds, (VkDeviceSize)(MAX_ROUNDS + 1) * SLOT_BYTES);
     mb_batch_reserve(batch, &pass->hits, pixels * 16);
     mb_batch_reserve(batch, &pass->states, pixels * (j->canvas->pixels ? 16 : 8));
-    mb_batch_reserve(batch, &pass->samples, coloured * 8);
-    mb_batch_reserve(batch, &pass->lights, coloured * 4);
+    mb_batch_reserve(batch, &pass->samples, colored * 8);
+    mb_batch_reserve(batch, &pass->lights, colored * 4);
     mb_batch_reserve(batch, &pass->edges, edge_bytes(j));
     mb_scan_reserve(batch, &pass->scan, edge_words(j));
     if (batch->status != MB_OK || pass->gave_up.handle) return;

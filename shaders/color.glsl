@@ -21,11 +21,11 @@ vec3 unpack_linear(uint srgb) {
     return linear_from_srgb(unpackUnorm4x8(srgb).rgb);
 }
 
-// Lays `colour`, with this opacity, over the background, as an image editor would lay the
+// Lays `color`, with this opacity, over the background, as an image editor would lay the
 // transparent picture over it. All are sRGB with straight alpha.
-vec4 over_background(vec3 colour, float opacity, vec4 background) {
+vec4 over_background(vec3 color, float opacity, vec4 background) {
     float alpha = opacity + background.a * (1.0 - opacity);
-    return vec4(mix(background.rgb, colour, opacity / max(alpha, 1e-9)), alpha);
+    return vec4(mix(background.rgb, color, opacity / max(alpha, 1e-9)), alpha);
 }
 
 // `swap_red_blue` makes a pixel of a B8G8R8A8 image.
@@ -34,6 +34,6 @@ uint pack_bytes(ivec4 bytes, bool swap_red_blue) {
     return uint(bytes.r << red_shift | bytes.g << 8 | bytes.b << (16 - red_shift) | bytes.a << 24);
 }
 
-uint pack_pixel(vec4 colour, bool swap_red_blue) {
-    return pack_bytes(ivec4(clamp(colour, 0.0, 1.0) * 255.0 + 0.5), swap_red_blue);
+uint pack_pixel(vec4 color, bool swap_red_blue) {
+    return pack_bytes(ivec4(clamp(color, 0.0, 1.0) * 255.0 + 0.5), swap_red_blue);
 }
