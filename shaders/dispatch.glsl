@@ -22,7 +22,7 @@ layout(local_size_x = GROUP_SIZE) in;
 #endif
 
 // How many things an invocation keeps in arrays. SwiftShader neither unrolls by specialization
-// constants nor indexes arrays quickly, so with storage blocks it is 1, as mb_unrolled knows.
+// constants nor indexes arrays quickly, so with storage blocks it is 1, as the tuning knows.
 #ifdef STORAGE_BUFFERS
 #define UNROLLED_CONSTANT(id, name) const int name = 1
 #else

@@ -12,6 +12,7 @@ void mb_traits_clear(mb_traits *traits) {
                           .max_weight = -FLT_MAX,
                           .min_positive_weight = FLT_MAX,
                           .first_color = MB_DEFAULT_COLOR};
+    traits->bulk = traits->centres;
     for (int value = 0; value < 256; value++)
         traits->linear[value] = (float)mb_linear_from_srgb(value / 255.0);
 }
@@ -44,6 +45,8 @@ void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces)
     for (int axis = 0; axis < 3; axis++) {
         traits->centres.low[axis] = MB_MIN(traits->centres.low[axis], ball->position[axis]);
         traits->centres.high[axis] = MB_MAX(traits->centres.high[axis], ball->position[axis]);
+        traits->bulk.low[axis] = MB_MIN(traits->bulk.low[axis], ball->position[axis]);
+        traits->bulk.high[axis] = MB_MAX(traits->bulk.high[axis], ball->position[axis]);
     }
     const float radius = ball->radius;
     traits->has_zero_radius |= radius <= 0;
@@ -77,7 +80,7 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
         mb_traits_add(traits, &ball, false);
         traits->octaves[octave].count = mb_divide_up(balls->count, last - first + 1);
     }
-    traits->centres = balls->bounds;
+    traits->centres = traits->bulk = balls->bounds;
     traits->min_radius = balls->min_radius;
     traits->min_weight = -1;
     traits->has_many_colors = true;

@@ -8,7 +8,8 @@
 enum { MB_OCTAVES = 256 };
 
 typedef struct mb_traits {
-    mb_box centres;               /* relative to the scene's origin */
+    mb_box centres; /* relative to the scene's origin */
+    mb_box bulk;    /* the same without strays; it may miss some balls, so it only guides plans */
     float min_radius, max_radius; /* of the radii above 0 */
     bool has_zero_radius;
     float min_weight, max_weight;

@@ -81,7 +81,7 @@ static mb_status sample(const void *user, const mb_sample_grid *grid, float *val
 /* Every picture sorts all the balls, which a GPU does in far less time than the host needs for a
  * sample. */
 static double picture_cost(const mb_scene *scene) {
-    return 5e4 + (scene->gpu->is_processor ? 6 : 0.25) * scene->balls.count;
+    return 5e4 + scene->gpu->tuning.picture.ball_cost * scene->balls.count;
 }
 
 static mb_status trace(const job *j, const mb_contours_desc *desc, mb_contours *contours,

@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-enum { PROCESSOR_SLAB = 1 << 16, GPU_SLAB = 1 << 20 };
-
 typedef struct meshing {
     mb_scene *scene;
     mb_mesher mesher;
@@ -185,8 +183,7 @@ mb_status mb_scene_mesh(mb_scene *scene, const mb_mesh_desc *desc, mb_mesh *mesh
     *mesh = (mb_mesh){0};
     MB_REQUIRE(error, scene);
     MB_REQUIRE(error, desc);
-    return mb_scene_mesh_in_slabs(scene, desc, scene->gpu->is_processor ? PROCESSOR_SLAB : GPU_SLAB,
-                                  mesh, error);
+    return mb_scene_mesh_in_slabs(scene, desc, scene->gpu->tuning.mesh.slab, mesh, error);
 }
 
 void mb_mesh_free(mb_mesh *mesh) {

@@ -2,11 +2,11 @@
 #ifndef MB_ENGINE_SCENE_H
 #define MB_ENGINE_SCENE_H
 
-#include "passes/balls.h"
+#include "passes/field/balls.h"
+#include "passes/field/sort.h"
 #include "passes/mesh/density.h"
 #include "passes/picture/picture.h"
 #include "passes/rays/rays.h"
-#include "passes/sort.h"
 
 struct mb_context {
     mb_gpu gpu;

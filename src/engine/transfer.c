@@ -23,13 +23,11 @@ static const char *fault_of(const mb_ball *ball) {
     return is_in_range(ball->offset) ? NULL : "offset";
 }
 
-/* Also finds the middle of the balls. */
-static mb_status check_balls(const mb_ball *balls, size_t count, double *middle, mb_error *error) {
+static mb_status check_balls(const mb_ball *balls, size_t count, mb_error *error) {
     if (count) MB_REQUIRE(error, balls);
     if (count > MB_MAX_BALLS)
         return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls are past the limit of %d", count,
                        MB_MAX_BALLS);
-    mb_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < count; i++) {
         const char *fault = fault_of(&balls[i]);
         if (fault)
@@ -37,13 +35,7 @@ static mb_status check_balls(const mb_ball *balls, size_t count, double *middle,
                            fault, i, MB_MAX_NUMBER);
         if (balls[i].radius < 0)
             return MB_FAIL(error, MB_ERROR_ARGUMENT, "the radius of ball %zu is negative", i);
-        for (int axis = 0; axis < 3; axis++) {
-            box.low[axis] = MB_MIN(box.low[axis], balls[i].position[axis]);
-            box.high[axis] = MB_MAX(box.high[axis], balls[i].position[axis]);
-        }
     }
-    for (int axis = 0; axis < 3; axis++)
-        middle[axis] = count ? (box.low[axis] + box.high[axis]) / 2 : 0;
     return MB_OK;
 }
 
@@ -193,13 +185,22 @@ static void start_afresh(mb_scene *scene, const double *origin) {
 
 mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_t count, mb_error *error) {
     MB_REQUIRE(error, scene);
-    double middle[3];
-    MB_TRY(check_balls(balls, count, middle, error));
+    MB_TRY(check_balls(balls, count, error));
     MB_TRY(mb_scene_reserve(scene, count, error));
     if (count > MB_MAX_EDITED_BALLS) MB_TRY(reserve_staging(scene, count, error));
     mb_scene_use_storage(scene);
+    mb_box bulk;
+    (void)mb_find_bulk((const double *)(const void *)balls, sizeof *balls, count, 3,
+                       count ? 2.0 * balls[count / 2].radius : 0, bulk.low, bulk.high);
+    double middle[3];
+    for (int axis = 0; axis < 3; axis++) middle[axis] = (bulk.low[axis] + bulk.high[axis]) / 2;
     start_afresh(scene, middle);
-    return upload(scene, 0, balls, count, error);
+    const mb_status status = upload(scene, 0, balls, count, error);
+    for (int axis = 0; count && axis < 3; axis++) {
+        scene->balls.traits.bulk.low[axis] = (float)(bulk.low[axis] - middle[axis]);
+        scene->balls.traits.bulk.high[axis] = (float)(bulk.high[axis] - middle[axis]);
+    }
+    return status;
 }
 
 static mb_status check_range(const mb_scene *scene, size_t first, size_t count, mb_error *error) {
@@ -217,8 +218,7 @@ mb_status mb_scene_write_balls(mb_scene *scene, size_t first, const mb_ball *bal
         return MB_FAIL(error, MB_ERROR_LIMIT,
                        "%zu balls from index %zu are past the reserved capacity of %u", count,
                        first, scene->balls.capacity);
-    double middle[3];
-    MB_TRY(check_balls(balls, count, middle, error));
+    MB_TRY(check_balls(balls, count, error));
     if (first == 0 && count >= scene->balls.count)
         return mb_scene_set_balls(scene, balls, count, error);
     return upload(scene, first, balls, count, error);

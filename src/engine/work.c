@@ -116,6 +116,7 @@ static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timin
         centres->low[axis] = MB_MIN(before.low[axis], after.low[axis]);
         centres->high[axis] = MB_MAX(before.high[axis], after.high[axis]);
     }
+    if (work->motion) scene->balls.traits.bulk = *centres;
     const mb_status status = commands
                                  ? mb_gpu_record(scene->gpu, commands, record_work, work, error)
                                  : mb_gpu_run(scene->gpu, record_work, work, timing, error);

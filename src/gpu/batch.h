@@ -36,16 +36,6 @@ typedef struct mb_dispatch {
     VkDeviceSize indirect_offset;
 } mb_dispatch;
 
-/* How many small items an invocation should take, as item_index in dispatch.glsl counts them. */
-static inline uint32_t mb_items_each(const mb_gpu *gpu) {
-    return gpu->is_processor ? 4 : 1;
-}
-
-/* What an UNROLLED_CONSTANT of dispatch.glsl comes to when it is set to `count`. */
-static inline int mb_unrolled(const mb_gpu *gpu, int count) {
-    return gpu->uses_storage_blocks ? 1 : count;
-}
-
 /* For an mb_dispatch's initialiser. */
 #define MB_PUSH(value) .push = &(value), .push_size = sizeof(value)
 

@@ -28,7 +28,7 @@ static const struct {
               [MB_VEC4] = {VK_FORMAT_R32G32B32A32_SFLOAT, 16}};
 
 static bool is_texel_view(const mb_gpu *gpu, mb_access access) {
-    return (access == MB_READ || access == MB_WRITE) && !gpu->uses_storage_blocks;
+    return (access == MB_READ || access == MB_WRITE) && !gpu->driver.uses_storage_blocks;
 }
 
 VkDescriptorType mb_descriptor_type(const mb_gpu *gpu, mb_access access) {
@@ -43,12 +43,13 @@ static VkDeviceSize bound_size(const mb_binding *binding) {
 }
 
 VkDeviceSize mb_binding_limit(const mb_gpu *gpu, mb_texel texel) {
-    if (gpu->uses_storage_blocks) return gpu->limits.maxStorageBufferRange / texels[texel].bytes;
+    if (gpu->driver.uses_storage_blocks)
+        return gpu->limits.maxStorageBufferRange / texels[texel].bytes;
     return gpu->limits.maxTexelBufferElements;
 }
 
 const char *mb_binding_limit_name(const mb_gpu *gpu) {
-    return gpu->uses_storage_blocks ? "maxStorageBufferRange" : "maxTexelBufferElements";
+    return gpu->driver.uses_storage_blocks ? "maxStorageBufferRange" : "maxTexelBufferElements";
 }
 
 static mb_status check_size(const mb_gpu *gpu, const mb_binding *binding, mb_error *error) {

@@ -94,7 +94,7 @@ void mb_buffer_expect_write(const mb_gpu *gpu, const mb_buffer *buffer, VkDevice
                             VkDeviceSize size) {
 #ifdef MADV_HUGEPAGE
     const size_t page = 2 << 20;
-    if (gpu->info.type != MB_DEVICE_SOFTWARE || !buffer->is_mappable || size < 2 * page) return;
+    if (!gpu->driver.is_software || !buffer->is_mappable || size < 2 * page) return;
     void *start = buffer->mapped;
     if (!start && vkMapMemory(gpu->host.device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &start))
         return;

@@ -6,6 +6,33 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* 0 for a driver too old to say. */
+static VkDriverId driver_id(VkPhysicalDevice device) {
+    VkPhysicalDeviceDriverProperties driver = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
+    vkGetPhysicalDeviceProperties2(device, &properties);
+    return driver.driverID;
+}
+
+static mb_driver describe_driver(const mb_gpu *gpu, VkDriverId id) {
+    const VkPhysicalDeviceLimits *limits = &gpu->limits;
+    const bool has_small_views =
+        limits->maxTexelBufferElements <= 2 * MB_MAX_BALLS &&
+        limits->maxTexelBufferElements < limits->maxStorageBufferRange / 16;
+    /* Metal cannot both read and write a view of two channels, and older MoltenVK does not
+     * specialize an array's size. */
+    const bool lacks_views = has_small_views || id == VK_DRIVER_ID_MOLTENVK;
+    const bool is_lavapipe = id == VK_DRIVER_ID_MESA_LLVMPIPE;
+    return (mb_driver){.is_software = gpu->info.type == MB_DEVICE_SOFTWARE,
+                       .keeps_atomic_order = is_lavapipe,
+                       .uses_storage_blocks =
+                           lacks_views &&
+                           limits->maxPerStageDescriptorStorageBuffers >= MB_MAX_BINDINGS,
+                       .loop_cap = is_lavapipe ? UINT16_MAX : UINT32_MAX};
+}
+
 static mb_status read_properties(mb_gpu *gpu, mb_error *error) {
     VkPhysicalDevice device = gpu->host.physical_device;
     gpu->info = mb_describe_device(device);
@@ -27,11 +54,8 @@ static mb_status read_properties(mb_gpu *gpu, mb_error *error) {
     vkGetPhysicalDeviceMemoryProperties(device, &gpu->memory);
     gpu->limits = properties.properties.limits;
     gpu->max_allocation = sizes.maxMemoryAllocationSize;
-    gpu->is_processor = gpu->info.type == MB_DEVICE_SOFTWARE;
-    gpu->uses_storage_blocks =
-        gpu->limits.maxTexelBufferElements <= 2 * MB_MAX_BALLS &&
-        gpu->limits.maxTexelBufferElements < gpu->limits.maxStorageBufferRange / 16 &&
-        gpu->limits.maxPerStageDescriptorStorageBuffers >= MB_MAX_BINDINGS;
+    gpu->driver = describe_driver(gpu, driver_id(device));
+    gpu->tuning = (gpu->driver.is_software ? mb_software_tuning : mb_gpu_tuning)(&gpu->driver);
     gpu->timestamp_bits = families[family].timestampValidBits;
     return MB_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "gpu/open.h"
+#include "gpu/tuning.h"
 
 #include <metaballs/embed.h>
 #include <string.h>
@@ -26,9 +27,8 @@ typedef struct mb_gpu {
     VkPhysicalDeviceLimits limits;
     VkPhysicalDeviceMemoryProperties memory;
     VkDeviceSize max_allocation;
-    /* A processor runs few invocations at once and pays for each, so passes give them more work. */
-    bool is_processor;
-    bool uses_storage_blocks; /* in place of texel views: see shaders/buffers.glsl */
+    mb_driver driver;
+    mb_tuning tuning;
     uint32_t timestamp_bits;
 
     VkCommandPool command_pool;

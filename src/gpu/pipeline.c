@@ -39,8 +39,8 @@ static mb_shader module_for(const mb_gpu *gpu, mb_shader both) {
     /* Instructions start with their length, and none looks like a module's magic number. */
     while (*second != both.code[0]) second += *second >> 16;
     const size_t first_size = (size_t)(second - both.code) * sizeof *second;
-    return gpu->uses_storage_blocks ? (mb_shader){second, both.size - first_size}
-                                    : (mb_shader){both.code, first_size};
+    return gpu->driver.uses_storage_blocks ? (mb_shader){second, both.size - first_size}
+                                           : (mb_shader){both.code, first_size};
 }
 
 static VkResult compile(const mb_gpu *gpu, mb_pipeline *pipeline) {

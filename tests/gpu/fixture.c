@@ -67,9 +67,10 @@ int open_test_device(void **state) {
     assert_ok(mb_context_import(&device.host, &device.context, &error));
     /* Only there can all memory be mapped. */
     fills_fresh_memory = mb_context_device(device.context).type == MB_DEVICE_SOFTWARE;
-    if (is_set_to("METABALLS_TEST_TUNING", "gpu")) device.context->gpu.is_processor = false;
-    if (is_set_to("METABALLS_TEST_BUFFERS", "blocks"))
-        device.context->gpu.uses_storage_blocks = true;
+    mb_gpu *gpu = &device.context->gpu;
+    gpu->driver.uses_storage_blocks |= is_set_to("METABALLS_TEST_BUFFERS", "blocks");
+    const bool as_gpu = is_set_to("METABALLS_TEST_TUNING", "gpu") || !gpu->driver.is_software;
+    gpu->tuning = (as_gpu ? mb_gpu_tuning : mb_software_tuning)(&gpu->driver);
     return 0;
 }
 

@@ -65,7 +65,7 @@ static void sorts_stably_with_either_tuning(void **state) {
                                  {1, UINT32_MAX},
                                  {2047, UINT32_MAX}};
     for (int tuning = 0; tuning < 2; tuning++) {
-        gpu->is_processor = !gpu->is_processor;
+        gpu->tuning = (tuning ? mb_gpu_tuning : mb_software_tuning)(&gpu->driver);
         for (size_t i = 0; i < MB_LENGTH(cases); i++) check_sort(gpu, cases[i][0], cases[i][1]);
     }
 }

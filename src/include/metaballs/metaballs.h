@@ -174,6 +174,14 @@ MB_API mb_status mb_field_check(const mb_field *field, mb_error *error);
 /* The radius at which this ball shows when it is alone; 0 if it does not, or the field is bad. */
 MB_API double mb_field_visible_radius(const mb_field *field, double radius, double weight);
 
+/* Finds the box around all of some points but their strays, and returns the number of those. Strays
+ * lie over twice the box's width outside it, or 100 times among fewer than 16 points. They are at
+ * most a hundredth of the points, or up to ten that are at most a third. The width counts as at
+ * least `least_width`, for which a ball's diameter serves. Each point is `dims` finite numbers,
+ * `stride` bytes after the last; `low` and `high` get `dims` each. */
+MB_API size_t mb_find_bulk(const double *positions, size_t stride, size_t count, int dims,
+                           double least_width, double *low, double *high);
+
 /* ---- Scenes: balls on the device ---- */
 
 typedef struct mb_scene mb_scene;

@@ -2,8 +2,8 @@
 #include "core/numbers.h"
 #include "geom/cube_table.h"
 #include "geom/node_keys.h"
+#include "passes/field/scan.h"
 #include "passes/mesh/mesher.h"
-#include "passes/scan.h"
 
 #include <stdlib.h>
 #include <string.h>

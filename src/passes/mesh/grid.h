@@ -5,8 +5,8 @@
 
 #include "layout.h"
 #include "mesh/types.h"
-#include "passes/balls.h"
-#include "passes/sort.h"
+#include "passes/field/balls.h"
+#include "passes/field/sort.h"
 
 typedef struct mb_grid {
     GridInfo layout;

@@ -102,7 +102,7 @@ mb_status mb_mesher_find_signs(mb_mesher *mesher) {
     MB_TRY(mb_gpu_run(mesher->gpu, record_no_contents, &mesher->contents, NULL, mesher->error));
     for (int first = 0, all = (int)count * BRICK_BLOCKS; first < all; first += SIEVE_BLOCKS)
         MB_TRY(sum_signs(mesher, first, all, far_share));
-    if (mesher->gpu->is_processor) mb_sort_release(mesher->gpu, &mesher->sort);
+    mb_sort_release(mesher->gpu, &mesher->sort);
     return MB_OK;
 }
 

@@ -124,7 +124,7 @@ void mb_plan_cells(mb_sum *sum) {
                  fmin(2 * level.reach.y + 1 / level.inverse_cell.y + 4, plan.size.y);
     }
     /* What sorting costs, in pairs. It also drops the balls that are out of view. */
-    const double sorting = sum->gpu->is_processor ? 1.5e7 : 1e8;
+    const double sorting = sum->gpu->tuning.picture.sort_cost;
     if (!plan.level_count || sum->pairs < sorting) return;
     memcpy(plan.level_supports, supports, sizeof supports);
     plan.is_sorted = true;

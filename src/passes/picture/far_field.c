@@ -13,7 +13,7 @@ static const uint32_t down_code[] =
     ;
 
 /* Leaves are whole tiles. A cell that is not square needs more neighbours along its short side. */
-enum { LEAF_STEP = 8, MAX_NEAR = 2, MIN_CHUNK = 128, MAX_CHUNKS = 32768, FEW_BALLS = 8192 };
+enum { LEAF_STEP = 8, MAX_NEAR = 2, MIN_CHUNK = 128, MAX_CHUNKS = 32768 };
 enum { CHUNKS, CELLS, CHILDREN };
 
 static int layers_of(const mb_sum *sum) {
@@ -86,7 +86,7 @@ static double plan_with_leaf(const mb_sum *sum, ivec2 leaf, Plan *plan, double *
     const double node_pairs =
         targets_at(plan, 0) * 4.0 * neighbours * 36 * 36 * (sum->is_lifted ? 4.0 / 3 * STACK : 1);
     const double fixed =
-        (sum->gpu->is_processor ? 4e7 : 6e8) + 100.0 * layers_of(sum) * sum->balls->count;
+        sum->gpu->tuning.picture.tree_cost + 100.0 * layers_of(sum) * sum->balls->count;
     return *near_pairs * sum->share + (sum->adds_areas ? 0.4 : 0.6) * node_pairs + fixed;
 }
 
@@ -131,8 +131,9 @@ static void record_upward(mb_batch *batch, const mb_sum *sum) {
     /* Few balls need no chunks, which saves building a pipeline. */
     const uint32_t count = sum->balls->count;
     const int layers = layers_of(sum);
-    const int chunk = batch->gpu->is_processor && count < FEW_BALLS
-                          ? FEW_BALLS
+    const uint32_t least_chunked = batch->gpu->tuning.picture.least_chunked;
+    const int chunk = count < least_chunked
+                          ? (int)least_chunked
                           : layers * MB_MAX(MIN_CHUNK, (int)mb_divide_up(count, MAX_CHUNKS));
     mb_dispatch dispatch = {.shader = MB_SHADER(proxies_code),
                             .constants = {MB_SUM_CONSTANTS(sum)},
@@ -156,7 +157,7 @@ void mb_far_field_record(mb_batch *batch, const mb_sum *sum) {
     record_upward(batch, sum);
     mb_batch_mark(batch, "proxies");
 
-    const int blocks = batch->gpu->is_processor ? CELL_BLOCKS : 1;
+    const int blocks = batch->gpu->tuning.picture.far_whole_cells ? CELL_BLOCKS : 1;
     int targets = 0;
     for (int level = 0; level < plan->tree_height; level++) targets += targets_at(plan, level);
     mb_dispatch across = {

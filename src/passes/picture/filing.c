@@ -1,7 +1,7 @@
 /* Files the balls in the plan's cells, and writes them as sources in that order. */
 #include "core/numbers.h"
+#include "passes/field/scan.h"
 #include "passes/picture/sum.h"
-#include "passes/scan.h"
 
 static const uint32_t keys_code[] =
 #include "cell_keys.comp.inc"
@@ -21,12 +21,12 @@ enum {
 static uint32_t counter_capacity(const mb_sum *sum) {
     const uint32_t cells =
         MB_MAX(mb_most_cells(sum->plan.size), mb_most_tree_cells(sum->plan.size));
-    return (cells + 4) * (sum->gpu->is_processor ? FEWEST_ROWS : 1);
+    return (cells + 4) * (sum->gpu->tuning.sort.ranks_by_atomic ? FEWEST_ROWS : 1);
 }
 
 void mb_filing_reserve(mb_batch *batch, const mb_sum *sum, mb_sort *sort) {
     const uint32_t capacity = sum->balls->capacity;
-    if (sum->gpu->is_processor) {
+    if (sum->gpu->tuning.sort.ranks_by_atomic) {
         mb_batch_reserve(batch, &sort->pairs[0], (VkDeviceSize)capacity * 8);
         mb_scan_reserve(batch, &sort->scan, counter_capacity(sum));
     } else {
@@ -39,22 +39,22 @@ void mb_filing_reserve(mb_batch *batch, const mb_sum *sum, mb_sort *sort) {
 
 /* The balls that an invocation takes at a time. More take longer to compile. */
 static uint32_t items_of(const mb_sum *sum) {
-    return sum->balls->count > GROUP_BALLS ? mb_items_each(sum->gpu) : 1;
+    return sum->balls->count > GROUP_BALLS ? sum->gpu->tuning.items_each : 1;
 }
 
 static void record_keys(mb_batch *batch, const mb_sum *sum, const mb_sort *sort, KeysPush push,
                         uint32_t groups) {
-    mb_batch_dispatch(
-        batch,
-        &(mb_dispatch){.shader = MB_SHADER(keys_code),
-                       .constants = {MB_SUM_CONSTANTS(sum), items_of(sum), sum->gpu->is_processor},
-                       .bindings = {MB_SUM_BINDINGS(sum), mb_writes(&sort->pairs[0], MB_UVEC2),
-                                    mb_writes(&sum->pass->starts, MB_UINT)},
-                       MB_PUSH(push),
-                       .groups = groups});
+    mb_batch_dispatch(batch, &(mb_dispatch){.shader = MB_SHADER(keys_code),
+                                            .constants = {MB_SUM_CONSTANTS(sum), items_of(sum),
+                                                          sum->gpu->tuning.sort.ranks_by_atomic},
+                                            .bindings = {MB_SUM_BINDINGS(sum),
+                                                         mb_writes(&sort->pairs[0], MB_UVEC2),
+                                                         mb_writes(&sum->pass->starts, MB_UINT)},
+                                            MB_PUSH(push),
+                                            .groups = groups});
 }
 
-/* A processor runs a group's invocations in a fixed order, so they can count in one row and still
+/* Lavapipe runs a group's invocations in a fixed order, so they can count in one row and still
  * rank the balls the same way every time. Scanned, the first row holds the cells' starts. */
 static void record_ranks(mb_batch *batch, const mb_sum *sum, const mb_sort *sort) {
     const uint32_t count = sum->balls->count;
@@ -81,7 +81,7 @@ static const mb_buffer *record_order(mb_batch *batch, const mb_sum *sum, const m
     if (!sum->plan.is_sorted) {
         const uint32_t all[] = {0, count};
         mb_batch_update(batch, &sum->pass->starts, 0, all, sizeof all);
-    } else if (sum->gpu->is_processor) {
+    } else if (sum->gpu->tuning.sort.ranks_by_atomic) {
         record_ranks(batch, sum, sort);
     } else {
         record_keys(batch, sum, sort, (KeysPush){.turns = 1}, groups);
@@ -95,14 +95,14 @@ void mb_filing_record(mb_batch *batch, const mb_sum *sum, const mb_sort *sort) {
     const uint32_t groups = mb_divide_up(sum->balls->count, (uint64_t)GROUP_SIZE * items_of(sum));
     const mb_buffer *order = record_order(batch, sum, sort, groups);
     mb_batch_mark(batch, "sort");
-    mb_batch_dispatch(
-        batch,
-        &(mb_dispatch){.shader = MB_SHADER(sources_code),
-                       .constants = {MB_SUM_CONSTANTS(sum), items_of(sum), sum->gpu->is_processor},
-                       .bindings = {MB_SUM_BINDINGS(sum), mb_reads(order, MB_UVEC2),
-                                    mb_reads(&sum->pass->starts, MB_UINT),
-                                    mb_writes(&sum->pass->sources, MB_VEC2),
-                                    mb_writes(&sum->pass->extras, MB_UVEC2)},
-                       .groups = groups});
+    mb_batch_dispatch(batch,
+                      &(mb_dispatch){.shader = MB_SHADER(sources_code),
+                                     .constants = {MB_SUM_CONSTANTS(sum), items_of(sum),
+                                                   sum->gpu->tuning.sort.ranks_by_atomic},
+                                     .bindings = {MB_SUM_BINDINGS(sum), mb_reads(order, MB_UVEC2),
+                                                  mb_reads(&sum->pass->starts, MB_UINT),
+                                                  mb_writes(&sum->pass->sources, MB_VEC2),
+                                                  mb_writes(&sum->pass->extras, MB_UVEC2)},
+                                     .groups = groups});
     mb_batch_mark(batch, "sources");
 }

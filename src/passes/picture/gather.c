@@ -10,19 +10,13 @@ enum {
     /* The first round keeps a plain float sum, which this many pieces leave within half the
        accuracy. */
     FIRST_PIECES = 250,
-    /* Pieces a round. A processor's stay under the software driver's loop cap. */
-    PROCESSOR_PIECES = 990,
-    GPU_PIECES = 1 << 15,
     FEWEST_PIECES = 32
 };
 
 /* On a GPU, a team of invocations shares each tile that meets a crowd in one row of cells. */
-enum { TEAM = 32, TEAM_GROUPS = 8192, SMALLEST_CROWD = 128 };
+enum { TEAM_GROUPS = 8192 };
 
 enum { ROUND_BYTES = 16, QUEUED_TILE_BYTES = 8 };
-
-/* A round of this many pairs takes a slow GPU well under its watchdog's time. */
-static const double round_pairs = 2e10;
 
 /* `pieces` are of a lone invocation. A team's are longer, and it may get all of the balls. */
 static uint32_t rounds_for(uint32_t balls, uint32_t levels, uint32_t pieces, uint32_t team) {
@@ -33,10 +27,10 @@ static uint32_t rounds_for(uint32_t balls, uint32_t levels, uint32_t pieces, uin
 }
 
 static uint32_t pieces_a_round(const mb_sum *sum) {
-    if (sum->gpu->is_processor) return PROCESSOR_PIECES;
-    if (sum->pairs < round_pairs) return GPU_PIECES;
-    return (uint32_t)MB_CLAMP(round_pairs / mb_sum_pixels(sum) / PIECE_BALLS, FEWEST_PIECES,
-                              GPU_PIECES);
+    const uint32_t most = sum->gpu->tuning.picture.pieces_a_round;
+    const double round_pairs = sum->gpu->tuning.picture.pairs_a_round;
+    if (sum->pairs < round_pairs) return most;
+    return (uint32_t)MB_CLAMP(round_pairs / mb_sum_pixels(sum) / PIECE_BALLS, FEWEST_PIECES, most);
 }
 
 /* Fills in where no ball gives colour, which only inverse-square can show. */
@@ -65,7 +59,8 @@ static int reserve_rounds(mb_batch *batch, const mb_sum *sum) {
     const ivec2 smallest = mb_gather_tile(batch->gpu, true);
     const VkDeviceSize tiles = (VkDeviceSize)(mb_sum_pixels(sum) / (smallest.x * smallest.y));
     /* Teams with the fewest pieces take the most rounds. */
-    const uint32_t rounds = rounds_for(sum->balls->capacity, MAX_LEVELS, FEWEST_PIECES, TEAM);
+    const uint32_t rounds = rounds_for(sum->balls->capacity, MAX_LEVELS, FEWEST_PIECES,
+                                       batch->gpu->tuning.picture.team);
     const VkDeviceSize start = (VkDeviceSize)(rounds + 2) * ROUND_BYTES;
     for (int i = 0; i < 2; i++)
         mb_batch_reserve(batch, &sum->pass->rounds[i], start + tiles * QUEUED_TILE_BYTES);
@@ -77,7 +72,7 @@ static int reserve_rounds(mb_batch *batch, const mb_sum *sum) {
 static uint32_t step_for(const mb_gpu *gpu, double balls_a_pixel, bool in_team) {
     if (in_team) return 2;
     if (balls_a_pixel <= 8) return 1;
-    return gpu->is_processor ? 2 : 8;
+    return gpu->tuning.picture.crowd_step;
 }
 
 void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
@@ -88,13 +83,13 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
     GatherPush push = {.mean_color = mean_color(sum),
                        .groups = {(plan->size.x - 1) / (tile.x * GROUP_COLUMNS) + 1,
                                   (plan->size.y - 1) / (tile.y * GROUP_ROWS) + 1},
-                       .crowd = (int)fmax(SMALLEST_CROWD, balls_a_pixel),
+                       .crowd = (int)fmax(batch->gpu->tuning.picture.least_crowd, balls_a_pixel),
                        .queue = reserve_rounds(batch, sum)};
-    const bool has_teams =
-        !batch->gpu->is_processor && plan->is_sorted && (int)sum->balls->count > push.crowd;
-    const uint32_t team = has_teams ? TEAM : 1;
+    const bool has_teams = batch->gpu->tuning.picture.team > 1 && plan->is_sorted &&
+                           (int)sum->balls->count > push.crowd;
+    const uint32_t team = has_teams ? batch->gpu->tuning.picture.team : 1;
     push.later_groups = has_teams ? (ivec2){TEAM_GROUPS, 1} : push.groups;
-    push.shuffle = batch->gpu->is_processor ? coprime_stride(push.groups.y) : 1;
+    push.shuffle = batch->gpu->tuning.picture.shuffles_rows ? coprime_stride(push.groups.y) : 1;
     const uint32_t pieces = pieces_a_round(sum);
     const uint32_t rounds =
         rounds_for(sum->balls->count, (uint32_t)plan->level_count, pieces, team);

@@ -2,9 +2,9 @@
 #ifndef MB_PASSES_PICTURE_PICTURE_H
 #define MB_PASSES_PICTURE_PICTURE_H
 
-#include "passes/balls.h"
 #include "passes/canvas.h"
-#include "passes/sort.h"
+#include "passes/field/balls.h"
+#include "passes/field/sort.h"
 
 typedef struct mb_picture_pass {
     mb_buffer plan, starts, sources, extras;

@@ -28,9 +28,9 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum) {
     const mb_picture *picture = canvas->picture;
     const mb_balls *balls = sum->balls;
     const uint32_t style = canvas->pixels ? (uint32_t)picture->style : STYLE_VALUES;
-    const uint32_t rows = batch->gpu->is_processor ? MB_CANVAS_TILE : 2;
-    /* A processor saves reads with two quads, unless colours crowd its registers. */
-    const int quads = mb_unrolled(batch->gpu, batch->gpu->is_processor && !sum->has_colors ? 2 : 1);
+    const uint32_t rows = batch->gpu->tuning.picture.shade_rows;
+    /* More quads save reads, unless colours crowd the registers. */
+    const int quads = sum->has_colors ? 1 : (int)batch->gpu->tuning.picture.shade_quads;
     const bool is_opaque = picture->background.alpha == 255;
     const ShadePush push = {.background = mb_canvas_background(canvas),
                             .color = as_floats(balls->traits.first_color),

@@ -41,8 +41,9 @@ static inline double mb_sum_pixels(const mb_sum *sum) {
 
 /* The pixels that one invocation sums. Colours take five times the registers. */
 static inline ivec2 mb_gather_tile(const mb_gpu *gpu, bool has_colors) {
-    return (ivec2){4 * mb_unrolled(gpu, gpu->is_processor && !has_colors ? 2 : 1),
-                   mb_unrolled(gpu, gpu->is_processor ? 4 : 2)};
+    const uint32_t quads =
+        has_colors ? gpu->tuning.picture.color_tile_quads : gpu->tuning.picture.tile_quads;
+    return (ivec2){4 * (int)quads, (int)gpu->tuning.picture.tile_rows};
 }
 
 /* These two replace a plan's one cell by cells or by a tree, where that is faster. */

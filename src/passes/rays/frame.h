@@ -2,8 +2,8 @@
 #ifndef MB_PASSES_RAYS_FRAME_H
 #define MB_PASSES_RAYS_FRAME_H
 
-#include "passes/balls.h"
 #include "passes/canvas.h"
+#include "passes/field/balls.h"
 #include "rays/rays.h"
 
 RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas);

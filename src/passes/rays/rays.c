@@ -2,8 +2,8 @@
 
 #include "core/numbers.h"
 #include "layout.h"
+#include "passes/field/scan.h"
 #include "passes/rays/frame.h"
-#include "passes/scan.h"
 
 static const uint32_t trace_code[] =
 #include "trace.comp.inc"
@@ -41,15 +41,16 @@ typedef struct job {
     uint32_t pixels; /* that are traced */
 } job;
 
-static bool is_software(const job *j) {
-    return j->batch->gpu->info.type == MB_DEVICE_SOFTWARE;
+static const mb_tuning *tuning_of(const job *j) {
+    return &j->batch->gpu->tuning;
 }
 
 /* An empty round costs a GPU some microseconds, and a processor less. */
 static int round_count(const job *j) {
     const bool sums_all = j->canvas->picture->method == MB_METHOD_DIRECT || mb_is_endless(j->balls);
     const bool has_long_rays = sums_all && j->balls->count > 256;
-    if (j->effort == MB_EFFORT_USUAL) return has_long_rays || is_software(j) ? 48 : 5;
+    if (j->effort == MB_EFFORT_USUAL)
+        return (int)(has_long_rays ? tuning_of(j)->rays.long_rounds : tuning_of(j)->rays.rounds);
     return j->effort == MB_EFFORT_HIGH ? MAX_ROUNDS / 4 : MAX_ROUNDS;
 }
 
@@ -57,17 +58,19 @@ static int round_count(const job *j) {
  * Longer turns take longer to compile, so they are used only where they are needed. */
 static uint32_t balls_a_turn(const job *j) {
     const bool is_direct = j->canvas->picture->method == MB_METHOD_DIRECT;
-    if (!is_software(j) || (j->effort == MB_EFFORT_USUAL && !is_direct)) return 1;
+    if (j->batch->gpu->driver.loop_cap == UINT32_MAX ||
+        (j->effort == MB_EFFORT_USUAL && !is_direct))
+        return 1;
     return j->balls->capacity > 1 << 18 ? 32 : j->balls->capacity > 1 << 13 ? 8 : 1;
 }
 
 static int max_work(const job *j) {
-    return is_software(j) ? 40000 * (int)balls_a_turn(j) : 1 << 17;
+    return (int)(tuning_of(j)->rays.max_work * balls_a_turn(j));
 }
 
 /* A GPU waits for its slowest invocation, so there only rays that stay together share one. */
 static int side_bits(const job *j, int kind) {
-    if (j->batch->gpu->is_processor) return 2;
+    if (tuning_of(j)->rays.always_bundles) return 2;
     const bool endless = mb_is_endless(j->balls);
     return kind == RAYS_FROM_CAMERA && (endless || mb_ray_least_pixels(j->balls, &j->frame) >= 2);
 }
@@ -84,7 +87,7 @@ static mb_dispatch tracer(const job *j, mb_shader shader, uint32_t max_rays) {
     return (mb_dispatch){
         .shader = shader,
         .constants = {j->balls->falloff.kernel, j->canvas->picture->method == MB_METHOD_DIRECT,
-                      balls_a_turn(j), max_rays, j->batch->gpu->is_processor},
+                      balls_a_turn(j), max_rays, tuning_of(j)->rays.always_bundles},
         .bindings = {MB_BALL_BINDINGS(j->balls), MB_TREE_BINDINGS(&pass->tree),
                      mb_uniform(&pass->frame), mb_writes(&pass->rounds, MB_UVEC4)}};
 }
@@ -115,7 +118,7 @@ static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
 static void record_trace(const job *j, int kind) {
     const mb_ray_pass *pass = j->pass;
     const bool to_light = kind == RAYS_TO_LIGHT;
-    mb_dispatch dispatch = tracer(j, MB_SHADER(trace_code), j->batch->gpu->is_processor ? 16 : 4);
+    mb_dispatch dispatch = tracer(j, MB_SHADER(trace_code), tuning_of(j)->rays.max_rays);
     dispatch.bindings[9] = mb_writes(&pass->states, MB_UVEC2);
     dispatch.bindings[10] = mb_writes(&pass->hits, MB_UVEC4);
     dispatch.groups = trace_groups(j, kind);

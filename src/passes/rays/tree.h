@@ -3,8 +3,8 @@
 #ifndef MB_PASSES_RAYS_TREE_H
 #define MB_PASSES_RAYS_TREE_H
 
-#include "passes/balls.h"
-#include "passes/sort.h"
+#include "passes/field/balls.h"
+#include "passes/field/sort.h"
 
 /* 64 bytes a ball, and 16 more for inverse-square. */
 typedef struct mb_tree {

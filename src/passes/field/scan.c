@@ -1,4 +1,4 @@
-#include "passes/scan.h"
+#include "passes/field/scan.h"
 
 #include "core/numbers.h"
 #include "layout.h"
@@ -8,10 +8,6 @@ static const uint32_t scan_code[] =
     ;
 
 enum { MAX_LEVELS = 4 };
-
-static uint32_t span_of(const mb_gpu *gpu) {
-    return gpu->is_processor ? 64 : 8;
-}
 
 static uint32_t group_count(const ScanPush *level) {
     return mb_divide_up((uint32_t)level->texels, (uint64_t)level->span * GROUP_SIZE);
@@ -26,7 +22,7 @@ static int plan_levels(const mb_gpu *gpu, uint32_t rows, uint32_t texels, ScanPu
         ScanPush *level = &levels[count - 1];
         *level = (ScanPush){.texels = (int)texels,
                             .rows = (int)rows,
-                            .span = (int)mb_divide_up(span_of(gpu), rows),
+                            .span = (int)mb_divide_up(gpu->tuning.scan_span, rows),
                             .first = first};
         const uint32_t groups = group_count(level);
         level->partials = (int)*scratch;

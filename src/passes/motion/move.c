@@ -1,6 +1,6 @@
 #include "core/numbers.h"
 #include "layout.h"
-#include "passes/balls.h"
+#include "passes/field/balls.h"
 
 #include <string.h>
 

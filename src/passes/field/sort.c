@@ -1,8 +1,8 @@
-#include "passes/sort.h"
+#include "passes/field/sort.h"
 
 #include "core/numbers.h"
 #include "layout.h"
-#include "passes/scan.h"
+#include "passes/field/scan.h"
 
 static const uint32_t sort_code[] =
 #include "sort.comp.inc"
@@ -16,10 +16,6 @@ static const uint32_t starts_code[] =
 
 enum {
     MAX_RANKED = 2048,
-    PROCESSOR_GROUP = 8,
-    PROCESSOR_RUN = 65000, /* under the software driver's loop cap */
-    GPU_RUN = 64,
-    GPU_STEP = 4,
     COUNTERS_PER_PAIR = 2,
     SPARE_COUNTERS = 1 << 15,
     /* Moving a pair costs about as much as clearing and scanning this many counters. */
@@ -30,10 +26,10 @@ static uint32_t counter_capacity(uint32_t pairs) {
     return pairs * COUNTERS_PER_PAIR + MB_MIN(pairs * 6, 1 << 17) + SPARE_COUNTERS;
 }
 
-/* A processor takes few long runs, which leaves room for wide digits; a GPU needs many runs. */
+/* Few long runs leave room for wide digits, but a GPU needs many. */
 static uint32_t runs_for(const mb_gpu *gpu, uint32_t count) {
-    uint32_t runs = gpu->is_processor ? 2 * PROCESSOR_GROUP : GROUP_SIZE;
-    while (mb_divide_up(count, runs) > (gpu->is_processor ? PROCESSOR_RUN : GPU_RUN)) runs *= 2;
+    uint32_t runs = gpu->tuning.sort.fewest_runs;
+    while (mb_divide_up(count, runs) > gpu->tuning.sort.longest_run) runs *= 2;
     return runs;
 }
 
@@ -70,21 +66,20 @@ void mb_sort_reserve(mb_batch *batch, mb_sort *sort, uint32_t capacity) {
 /* `starts`, if given, gets the first counters once they are scanned. */
 static void record_digits(mb_batch *batch, const mb_sort *sort, uint32_t count, digits digit,
                           const mb_buffer *starts, uint32_t start_count) {
-    const bool is_processor = batch->gpu->is_processor;
-    const uint32_t group = is_processor ? PROCESSOR_GROUP : GROUP_SIZE;
+    const bool own_rows = batch->gpu->tuning.sort.runs_own_rows;
+    const uint32_t group = batch->gpu->tuning.sort.group_size;
     const uint32_t runs = runs_for(batch->gpu, count);
     const uint32_t counters = digit.values * runs;
-    /* A processor's threads must not share cache lines, so each run gets a row of counters. */
-    const uint32_t rows = is_processor ? runs : 1;
+    const uint32_t rows = own_rows ? runs : 1;
     SortPush push = {.count = (int)count,
                      .run_length = (int)mb_divide_up(count, runs),
                      .digit_mask = (1 << digit.bits) - 1,
-                     .digit_stride = is_processor ? 1 : (int)runs,
-                     .run_stride = is_processor ? (int)digit.values : 1};
+                     .digit_stride = own_rows ? 1 : (int)runs,
+                     .run_stride = own_rows ? (int)digit.values : 1};
     for (uint32_t pass = 0; pass < digit.passes; pass++) {
         push.shift = (int)(pass * digit.bits);
         mb_dispatch dispatch = {.shader = MB_SHADER(sort_code),
-                                .constants = {false, group, is_processor ? 1 : GPU_STEP},
+                                .constants = {false, group, batch->gpu->tuning.sort.step},
                                 .bindings = {mb_reads(&sort->pairs[pass % 2], MB_UVEC2),
                                              mb_writes(&sort->counters, MB_UINT),
                                              mb_writes(&sort->pairs[1 - pass % 2], MB_UVEC2)},
@@ -123,7 +118,7 @@ const mb_buffer *mb_sort_record(mb_batch *batch, const mb_sort *sort, uint32_t c
 const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint32_t count,
                                       uint32_t key_count, const mb_buffer *starts) {
     const digits digit = choose_digits(batch->gpu, count, key_count);
-    const bool in_first_row = batch->gpu->is_processor && digit.passes == 1;
+    const bool in_first_row = batch->gpu->tuning.sort.runs_own_rows && digit.passes == 1;
     record_digits(batch, sort, count, digit, in_first_row ? starts : NULL, key_count + 1);
     const mb_buffer *sorted = &sort->pairs[digit.passes % 2];
     if (in_first_row) return sorted;

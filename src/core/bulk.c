@@ -1,0 +1,117 @@
+/* Tells the bulk of some points from the few strays far outside it.
+ *
+ * A box around the middle quantiles grows for as long as points lie within a few of its widths.
+ * What it never reaches are strays. So a jet or a spray stays with the bulk, and the box is exactly
+ * that of the points as they would be without their strays. */
+#include "core/numbers.h"
+
+#include <metaballs/metaballs.h>
+#include <stdlib.h>
+
+enum {
+    HAND_PLACED = 16, /* fewer points are seldom anywhere by accident */
+    SAMPLES = 1024,
+    STRAY_SHARE = 100, /* one point in so many may be a stray, and always a few */
+    FEW_STRAYS = 10,
+    MAX_GROWTHS = 64
+};
+
+/* A stray lies this many of the bulk's widths beyond it. */
+static const double gap_widths = 2, hand_placed_gap_widths = 100;
+
+typedef struct cloud {
+    const char *first;
+    size_t stride, count;
+    int dims;
+} cloud;
+
+typedef struct box {
+    double low[MB_MAX_DIMS], high[MB_MAX_DIMS];
+} box;
+
+static const double *point_at(const cloud *points, size_t index) {
+    return (const double *)(const void *)(points->first + index * points->stride);
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static size_t most_strays(size_t count) {
+    return MB_MAX(count / STRAY_SHARE, MB_MIN(FEW_STRAYS, count / 3));
+}
+
+/* Leaves out, at each end of each axis, more points than can be strays. */
+static box core_of(const cloud *points) {
+    const size_t taken = MB_MIN(points->count, SAMPLES);
+    const size_t trimmed = most_strays(taken) * (taken < points->count ? 2 : 1);
+    double values[SAMPLES];
+    box core;
+    for (int axis = 0; axis < points->dims; axis++) {
+        for (size_t i = 0; i < taken; i++) {
+            /* Steps of the golden ratio fall in with no lattice. */
+            const double place = fmod((double)i * 0.6180339887498949, 1) * (double)points->count;
+            values[i] = point_at(points, taken < points->count ? (size_t)place : i)[axis];
+        }
+        qsort(values, taken, sizeof *values, compare_numbers);
+        core.low[axis] = values[trimmed];
+        core.high[axis] = values[taken - 1 - trimmed];
+    }
+    return core;
+}
+
+/* Makes `around` the box of the points within `gap` of it. Returns how many are not. */
+static size_t grow(const cloud *points, double gap, box *around) {
+    const box before = *around;
+    size_t outside = 0;
+    for (size_t i = 0; i < points->count; i++) {
+        const double *point = point_at(points, i);
+        bool is_near = true;
+        for (int axis = 0; axis < points->dims; axis++)
+            is_near &=
+                point[axis] >= before.low[axis] - gap && point[axis] <= before.high[axis] + gap;
+        outside += !is_near;
+        for (int axis = 0; is_near && axis < points->dims; axis++) {
+            around->low[axis] = MB_MIN(around->low[axis], point[axis]);
+            around->high[axis] = MB_MAX(around->high[axis], point[axis]);
+        }
+    }
+    return outside;
+}
+
+static double width_of(const box *around, int dims) {
+    double width = 0;
+    for (int axis = 0; axis < dims; axis++)
+        width = MB_MAX(width, around->high[axis] - around->low[axis]);
+    return width;
+}
+
+/* Returns how many points it leaves out. */
+static size_t grow_from_core(const cloud *points, double least_width, box *bulk) {
+    *bulk = core_of(points);
+    size_t outside = points->count;
+    const double widths = points->count < HAND_PLACED ? hand_placed_gap_widths : gap_widths;
+    for (int growth = 0; outside > 0 && growth < MAX_GROWTHS; growth++) {
+        const size_t before = outside;
+        outside = grow(points, widths * fmax(width_of(bulk, points->dims), least_width), bulk);
+        if (outside == before) break;
+    }
+    return outside;
+}
+
+size_t mb_find_bulk(const double *positions, size_t stride, size_t count, int dims,
+                    double least_width, double *low, double *high) {
+    const cloud points = {(const char *)positions, stride, count, MB_CLAMP(dims, 0, MB_MAX_DIMS)};
+    box bulk = {{0}, {0}};
+    size_t strays = count ? grow_from_core(&points, least_width, &bulk) : 0;
+    if (strays > most_strays(count)) {
+        for (int axis = 0; axis < points.dims; axis++)
+            bulk.low[axis] = bulk.high[axis] = positions[axis];
+        strays = grow(&points, INFINITY, &bulk);
+    }
+    for (int axis = 0; axis < points.dims; axis++) {
+        low[axis] = bulk.low[axis];
+        high[axis] = bulk.high[axis];
+    }
+    return strays;
+}
