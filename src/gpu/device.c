@@ -91,7 +91,7 @@ mb_status mb_gpu_open(mb_gpu *gpu, const char *device, mb_error *error) {
     gpu->owns_device = true;
     MB_TRY(mb_create_instance(NULL, 0, &gpu->host.instance, error));
     MB_TRY(mb_host_choose_device(&gpu->host, device, VK_NULL_HANDLE, error));
-    MB_TRY(mb_create_device(&gpu->host, NULL, error));
+    MB_TRY(mb_create_device(&gpu->host, NULL, 0, error));
     const mb_host host = gpu->host;
     return mb_gpu_import(gpu, &host, error);
 }

@@ -2,7 +2,7 @@ find_package(glfw3 3.3 REQUIRED)
 find_path(METABALLS_STB stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 
 # A target of its own, since a generated file's rule is only seen in the folder that made it.
-add_library(metaballs_viewer OBJECT ../gpu/open.c)
+add_library(metaballs_viewer OBJECT)
 mb_configure_target(metaballs_viewer)
 mb_add_folders(metaballs_viewer .)
 mb_embed_shaders(metaballs_viewer ${PROJECT_SOURCE_DIR}/shaders/viewer/rectangle.vert

@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
-#include "gpu/open.h"
 
 /* The first rectangles of a frame's buffer. */
 enum { CANVAS_RECTANGLE, ROWS_RECTANGLE, OVERLAY_RECTANGLES };

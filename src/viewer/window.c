@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
-#include "gpu/open.h"
 
 static const char *glfw_problem(void) {
     const char *description = NULL;
@@ -25,7 +24,8 @@ static mb_status open_device(viewer_window *window, const char *device, mb_error
         "draw to the window", error));
     MB_TRY(mb_host_choose_device(host, device, window->surface, error));
     window->longest_side = longest_side(host->physical_device);
-    MB_TRY(mb_create_device(host, VK_KHR_SWAPCHAIN_EXTENSION_NAME, error));
+    const char *const swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    MB_TRY(mb_create_device(host, &swapchain, 1, error));
     return mb_context_import(host, &window->context, error);
 }
 

@@ -63,7 +63,7 @@ int open_test_device(void **state) {
     create_instance(&device);
     assert_ok(mb_host_choose_device(&device.host, getenv("METABALLS_TEST_DEVICE"), VK_NULL_HANDLE,
                                     &error));
-    assert_ok(mb_create_device(&device.host, NULL, &error));
+    assert_ok(mb_create_device(&device.host, NULL, 0, &error));
     assert_ok(mb_context_import(&device.host, &device.context, &error));
     /* Only there can all memory be mapped. */
     fills_fresh_memory = mb_context_device(device.context).type == MB_DEVICE_SOFTWARE;

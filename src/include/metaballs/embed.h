@@ -22,12 +22,32 @@ typedef struct mb_host {
     VkQueue queue;
 } mb_host;
 
+/* A host that has no Vulkan of its own can open it with these, in this order:
+ *
+ *     mb_create_instance, its surface, mb_host_choose_device, mb_create_device, mb_context_import
+ *
+ * The instance and the device are then the host's to destroy. */
+
+/* Makes an instance with `count` extensions, such as a window system's. It sees portability drivers
+ * such as MoltenVK too. Errors: MB_ERROR_NO_DEVICE; MB_ERROR_LIMIT past 64 extensions. */
+MB_API mb_status mb_create_instance(const char *const *extensions, uint32_t count,
+                                    VkInstance *instance, mb_error *error);
+
 /* Picks the device that mb_context_create would, among those that the library can use and, unless
  * `surface` is VK_NULL_HANDLE, that can draw to it from the same queue. Fills `host`'s
  * physical_device and queue_family from its instance; `device` is as in mb_context_desc.
  * Errors: MB_ERROR_NO_DEVICE, MB_ERROR_UNSUPPORTED. */
 MB_API mb_status mb_host_choose_device(mb_host *host, const char *device, VkSurfaceKHR surface,
                                        mb_error *error);
+
+/* Opens the chosen device with `count` extensions, such as VK_KHR_swapchain, and fills `host`'s
+ * device and queue. Errors: MB_ERROR_LIMIT past 64 extensions. */
+MB_API mb_status mb_create_device(mb_host *host, const char *const *extensions, uint32_t count,
+                                  mb_error *error);
+
+/* Turns the result of the host's own Vulkan call into a status. `action` completes the message
+ * "cannot ...". Every result that is not negative gives MB_OK. */
+MB_API mb_status mb_vulkan_status(VkResult result, const char *action, mb_error *error);
 
 /* Makes a context on the host's device, which must outlive it. Errors: MB_ERROR_UNSUPPORTED names
  * what the device lacks. */
