@@ -35,6 +35,8 @@ typedef struct mb_points {
     float *velocities; /* always 3 a point, along the first three axes */
     mb_color *colors;
     double *attribute; /* what mb_reader_desc.attribute names; a vector gives its length */
+    char up;           /* 'z' where the kind of file says so, as DualSPHysics' does; else 0 */
+    size_t no_returns; /* rows left out because all their coordinates are NAN, as scanners write */
 } mb_points;
 
 /* Frees the arrays of points that mb_reader_read filled, and zeroes the struct. */

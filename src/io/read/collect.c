@@ -219,8 +219,15 @@ static void finish_attribute(mb_points *points, const mb_columns *columns) {
     }
 }
 
+static bool is_from_dualsphysics(const mb_columns *columns) {
+    for (size_t i = 0; i < columns->count; i++)
+        if (mb_text_in(mb_text_of(columns->items[i].key), "idp rhop")) return true;
+    return false;
+}
+
 void mb_collect_end(mb_reader *reader) {
     mb_points *points = &reader->points;
+    if (is_from_dualsphysics(&reader->columns)) points->up = 'z';
     if (points->attribute) finish_attribute(points, &reader->columns);
     /* Normals are fractions, or at most 1. */
     const mb_channels *seen = &reader->channels;
