@@ -26,7 +26,7 @@ bool wants_camera(const app_settings *settings) {
 
 static int count_shown(const app_settings *settings, const app_cut *cut) {
     if (given(settings, OPTION_DIMS)) return (int)settings->dims;
-    if (settings->command == COMMAND_MESH) return cut->range.dims < 3 ? 2 : 3;
+    if (is_for(settings, MB_PURPOSE_MESH)) return cut->range.dims < 3 ? 2 : 3;
     if (wants_camera(settings)) return 3;
     return cut->range.dims < 3 || cut->flat_axis >= 0 || given(settings, OPTION_VIEW) ? 2 : 3;
 }

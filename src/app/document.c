@@ -4,6 +4,7 @@
 #include "app/points.h"
 #include "app/progress.h"
 #include "app/resolve.h"
+#include "app/run.h"
 #include "app/source.h"
 #include "core/error.h"
 #include "core/numbers.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_SECONDS = 5 };
+enum { DEFAULT_FPS = 60 };
 
 /* The steps between two updates of the progress bar, times the balls. */
 enum { BALL_STEPS_AT_ONCE = 1 << 26 };
@@ -69,14 +70,8 @@ void document_report(const app_document *document) {
         note(settings, "using radius %g, from the balls' spacing; --radius sets another",
              document->source->default_radius);
     if (document->source->most_points == 0 &&
-        !(document->generated && settings->command == COMMAND_VIEW))
+        !(document->generated && is_for(settings, MB_PURPOSE_WINDOW)))
         note(settings, "there are no balls, so there is nothing to show");
-    if ((settings->loop || settings->turntable) && settings->start > 0 &&
-        document->frame_count == 1 && given(settings, OPTION_FRAMES) &&
-        !given(settings, OPTION_PERIOD))
-        note(settings,
-             "one cycle takes these %" PRIu64 " frames; for a part of a longer one, give --period",
-             settings->frames);
     if (!draws_pictures(settings) || given(settings, OPTION_SLICE) || cut->range.dims < 3) return;
     const char *third = cut_axis_name(cut, cut->axes[2]);
     if (cut->shown == 2 && cut->axes[2] == cut->flat_axis)
@@ -95,6 +90,7 @@ static mb_status load(app_document *document, mb_error *error) {
     document->generated = source->generated;
     document->scene_file = source->files.scene_file;
     document->frame_count = source->frame_count;
+    MB_TRY(run_choose(document, error));
     const bool particles = !document->generated && !document->scene_file;
     MB_TRY(cut_choose(settings, &source->range, particles, &document->cut, error));
     MB_TRY(cut_points(document, error));
@@ -103,7 +99,6 @@ static mb_status load(app_document *document, mb_error *error) {
     MB_TRY(resolve_picture(document, error));
     document->scale = measure_scale(document);
     if (settings->loop) MB_TRY(document_restart(document, error));
-    MB_TRY(document_check_frames(document, settings->start, 1, error));
     return framing_is_fixed(document) ? framing_apply(document, error) : MB_OK;
 }
 
@@ -111,6 +106,8 @@ mb_status document_open(const app_settings *settings, app_document **opened, mb_
     *opened = calloc(1, sizeof **opened);
     if (!*opened) return MB_FAIL_MEMORY(error);
     (*opened)->settings = *settings;
+    if (!given(settings, OPTION_FPS))
+        (*opened)->settings.fps = settings->use.fps > 0 ? settings->use.fps : DEFAULT_FPS;
     const mb_status status = load(*opened, error);
     if (status == MB_OK) return MB_OK;
     document_close(*opened);
@@ -128,21 +125,9 @@ void document_close(app_document *document) {
     free(document);
 }
 
-uint64_t document_period(const app_document *document) {
-    const app_settings *settings = &document->settings;
-    if (given(settings, OPTION_PERIOD)) return settings->period;
-    if (document->frame_count > 1) return document->frame_count;
-    if (given(settings, OPTION_FRAMES) && (settings->loop || settings->turntable))
-        return settings->frames;
-    return (uint64_t)ceil(DEFAULT_SECONDS * settings->fps);
-}
-
-mb_status document_check_frames(const app_document *document, uint64_t first, uint64_t count,
-                                mb_error *error) {
-    if (document->frame_count == 1 || first + count <= document->frame_count) return MB_OK;
-    return MB_FAIL(error, MB_ERROR_ARGUMENT,
-                   "there is no frame %" PRIu64 "; the input has frames 0 to %zu",
-                   first + count - 1, document->frame_count - 1);
+const char *document_input(const app_document *document, uint64_t frame) {
+    const app_sequence *files = &document->source->files;
+    return files->path_count > 0 ? files->paths[sequence_file_of(files, frame)] : NULL;
 }
 
 static mb_status load_frame(app_document *document, uint64_t frame, mb_error *error) {
@@ -162,7 +147,7 @@ mb_status document_restart(app_document *document, mb_error *error) {
  * view. */
 static bool needs_extent(const app_document *document) {
     const app_settings *settings = &document->settings;
-    if (settings->command == COMMAND_VIEW) return true;
+    if (is_for(settings, MB_PURPOSE_WINDOW)) return true;
     return (draws_pictures(settings) || saves_scene(settings)) && !framing_is_fixed(document);
 }
 
@@ -210,7 +195,7 @@ static mb_status step_to(app_document *document, uint64_t frame, mb_error *error
 }
 
 mb_status document_seek(app_document *document, uint64_t frame, mb_error *error) {
-    MB_TRY(document_check_frames(document, frame, 1, error));
+    MB_TRY(run_check_frames(document, frame, 1, error));
     if (document->settings.turntable) {
         const uint64_t period = document_period(document);
         document->picture.camera =

@@ -19,6 +19,7 @@ typedef struct app_document {
     bool generated;
     bool scene_file;
     size_t frame_count; /* above 1 in an animation, whose frames are read and not moved */
+    uint64_t run_start, run_length; /* the frames that the options ask for */
     app_cut cut;
 
     /* The viewer may change these three as it likes; document_save stores them as they stand. */
@@ -48,9 +49,8 @@ mb_status document_open(const app_settings *settings, app_document **opened, mb_
  * has been checked, so that an error stands alone. */
 void document_report(const app_document *document);
 
-/* A usage error unless these frames exist. Only an animation has a last one. */
-mb_status document_check_frames(const app_document *document, uint64_t first, uint64_t count,
-                                mb_error *error);
+/* The file that holds this frame, or NULL where there is none. */
+const char *document_input(const app_document *document, uint64_t frame);
 
 /* Destroys the scene too, so close the document before the context. NULL does nothing. */
 void document_close(app_document *document);

@@ -58,7 +58,7 @@ static void direction(int dims, double turn, double height, double unit[3]) {
 
 int generated_dims(const app_settings *settings) {
     if (given(settings, OPTION_DIMS)) return settings->dims == 3 ? 3 : 2;
-    return wants_camera(settings) || settings->command == COMMAND_MESH ? 3 : 2;
+    return wants_camera(settings) || is_for(settings, MB_PURPOSE_MESH) ? 3 : 2;
 }
 
 mb_box generated_box(const app_settings *settings) {
@@ -105,10 +105,8 @@ static scene_plan make_plan(const app_settings *settings) {
     const double unit_ball = plan.dims == 2 ? MB_PI : 4 * MB_PI / 3;
     const double radius =
         pow(coverage(&plan, bodies) * volume / bodies / unit_ball, 1.0 / plan.dims);
-    /* A lone ball of POV-Ray's default strength would not show. */
-    const bool needs_weight = settings->like == MB_LIKE_BLENDER || settings->like == MB_LIKE_POVRAY;
     plan.scale = (ball_scale){.radius = fmin(radius, room / 4),
-                              .weight = needs_weight ? 2 : 1,
+                              .weight = default_weight(settings),
                               .speed = 0.2 * room / pow(bodies, 0.16),
                               .room = room};
     return plan;

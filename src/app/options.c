@@ -29,9 +29,11 @@ const command_row command_table[COMMAND_COUNT] = {
 const option_row option_table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = ROW("output", "FILE", PATH, output,
         "The file to write; its extension picks the format. A name with %d or %04d gets one file "
-        "a frame.", .letter = 'o', .command_line_only = true, .section = "General"),
+        "a frame; %s stands for the input's name.", .letter = 'o', .command_line_only = true, .section = "General"),
     [OPTION_AT] = ROW("at", "POINTS", PATH, at,
         "The file of points for sample.", .command_line_only = true),
+    [OPTION_SETTINGS] = ROW("settings", "FILE.json", TEXT, settings_file,
+        "Take a scene file's options, and none of its balls.", .command_line_only = true),
     [OPTION_DEVICE] = ROW("device", "N|NAME", TEXT, device,
         "A number from the devices command, or part of a name. Default: a discrete GPU, else an "
         "integrated one, else a software driver."),
@@ -100,8 +102,9 @@ const option_row option_table[OPTION_COUNT] = {
         .low = 3, .high = 3),
     [OPTION_LOOK_AT] = ROW("look-at", "X,Y,Z", LIST, look_at,
         "What it looks at. Default: the middle of the shape.", .low = 3, .high = 3),
-    [OPTION_UP] = ROW("up", "X,Y,Z", LIST, up,
-        "Its upward direction. Default: y.", .low = 3, .high = 3),
+    [OPTION_UP] = ROW("up", "AXIS|X,Y,Z", DIRECTION, up,
+        "The upward direction, such as z; a .glb is turned to match. Default: y, or what the "
+        "file's kind says.", .low = 3, .high = 3),
     [OPTION_FOV] = ROW("fov", "DEGREES", BETWEEN, fov,
         "Its vertical angle.", .initial = "40", .high = 180),
     [OPTION_SLICE] = ROW("slice", "A,B[,C]", AXES, slice,
@@ -116,8 +119,8 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_START] = ROW("start", "K", INTEGER, start,
         "The first frame; frame 0 is the input as read.", .initial = "0", .high = LAST_FRAME),
     [OPTION_FPS] = ROW("fps", "F", NUMBER, fps,
-        "Frames a second. A frame is one step of motion.",
-        .initial = "60", .low = 1e-6, .high = 1e6),
+        "Frames a second. A frame is one step of motion. Default: 60, or 50 for a GIF.",
+        .low = 1e-6, .high = 1e6),
     [OPTION_BOUNDS] = ROW("bounds", "LO...,HI...", CORNERS, bounds,
         "The walls. Default: the generated scene's box, or a box around the file's balls.",
         .low = 2, .high = 2 * MB_MAX_DIMS),

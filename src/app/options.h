@@ -15,6 +15,7 @@ typedef enum value_kind {
     VALUE_LIST,       /* number_list, of `low` to `high` numbers */
     VALUE_CORNERS,    /* the same: a low corner, then one that is nowhere below it */
     VALUE_BOX,        /* the same, and the second corner is everywhere above the first */
+    VALUE_DIRECTION,  /* number_list, of 3 */
     VALUE_AXES,       /* number_list */
     VALUE_CHOICE,     /* int */
     VALUE_COLOR,      /* mb_color */

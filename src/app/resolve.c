@@ -31,7 +31,8 @@ double radius_per_shown_radius(const app_settings *settings) {
 }
 
 float default_weight(const app_settings *settings) {
-    return settings->like == MB_LIKE_BLENDER ? 2 : 1;
+    /* POV-Ray has no default strength, and at 1 a lone ball would only touch its threshold. */
+    return settings->like == MB_LIKE_BLENDER || settings->like == MB_LIKE_POVRAY ? 2 : 1;
 }
 
 mb_status resolve_field(app_document *document, mb_error *error) {
@@ -53,7 +54,8 @@ mb_status resolve_field(app_document *document, mb_error *error) {
     mb_error cause;
     if (mb_field_check(&document->field, &cause) == MB_OK) return MB_OK;
     if (tabled)
-        return MB_FAIL(error, MB_ERROR_FORMAT, "%s: %s", settings->inputs[0], cause.message);
+        return MB_FAIL(error, MB_ERROR_FORMAT, "%s: %s",
+                       settings_file(settings, settings->table_origin), cause.message);
     *error = cause;
     return settings_blame(
         settings, given(settings, OPTION_SHARPNESS) ? OPTION_SHARPNESS : OPTION_REACH, error);
@@ -122,9 +124,17 @@ static mb_status check_bounds(const app_document *document, mb_error *error) {
     return settings_blame(settings, OPTION_BOUNDS, error);
 }
 
+/* A turntable shows a simulation's state; the velocities would only scatter it. */
+static bool is_held_still(const app_document *document) {
+    const app_settings *settings = &document->settings;
+    return settings->turntable && !document->generated && !document->scene_file &&
+           !given(settings, OPTION_GRAVITY) && !given(settings, OPTION_BOUNDS);
+}
+
 bool document_travels_along(const app_document *document, int axis) {
     const mb_motion *motion = &document->motion;
-    if (document->frame_count > 1 || motion->bounds.low[axis] == motion->bounds.high[axis])
+    if (document->frame_count > 1 || is_held_still(document) ||
+        motion->bounds.low[axis] == motion->bounds.high[axis])
         return false;
     bool travels = motion->gravity[axis] != 0;
     for (size_t i = 0; i < document->points.count && !travels; i++)

@@ -22,9 +22,16 @@ static mb_status count_file(app_settings *settings, app_sequence *sequence, size
     sequence->frame_count += mb_reader_frame_count(sequence->reader);
     sequence->ends[index] = sequence->frame_count;
     const mb_scene_options *options = mb_reader_scene_options(sequence->reader);
-    if (index > 0 || !options) return MB_OK;
-    sequence->scene_file = true;
-    return settings_add_scene(settings, options, error);
+    if (index == 0) {
+        sequence->scene_file = options != NULL;
+        return options ? settings_add_scene(settings, options, FROM_SCENE, error) : MB_OK;
+    }
+    if (sequence->scene_file == (options != NULL)) return MB_OK;
+    const char *scene = sequence->paths[options ? index : 0];
+    return MB_FAIL(
+        error, MB_ERROR_ARGUMENT,
+        "%s is a scene file among particle files; to take its options, give --settings %s", scene,
+        scene);
 }
 
 mb_status sequence_open(app_settings *settings, app_sequence *sequence, mb_error *error) {
@@ -50,10 +57,20 @@ void sequence_close(app_sequence *sequence) {
     free(sequence->ends);
 }
 
+size_t sequence_file_of(const app_sequence *sequence, uint64_t frame) {
+    size_t low = 0, high = sequence->path_count - 1;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (frame < sequence->ends[middle])
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
 mb_status sequence_read(app_sequence *sequence, size_t frame, mb_points *points, mb_error *error) {
-    size_t file = sequence->current;
-    while (file > 0 && frame < sequence->ends[file - 1]) file--;
-    while (file + 1 < sequence->path_count && frame >= sequence->ends[file]) file++;
+    const size_t file = sequence_file_of(sequence, frame);
     MB_TRY(open_file(sequence, file, error));
     return mb_reader_read(sequence->reader, frame - (file ? sequence->ends[file - 1] : 0), points,
                           error);

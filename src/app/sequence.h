@@ -21,6 +21,9 @@ mb_status sequence_open(app_settings *settings, app_sequence *sequence, mb_error
 
 void sequence_close(app_sequence *sequence);
 
+/* An index into `paths`; the last, for a frame past the end. */
+size_t sequence_file_of(const app_sequence *sequence, uint64_t frame);
+
 mb_status sequence_read(app_sequence *sequence, size_t frame, mb_points *points, mb_error *error);
 
 /* The file that was read last, for messages. */

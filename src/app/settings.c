@@ -40,12 +40,17 @@ bool output_has_extension(const app_settings *settings, const char *extension) {
     return own && strcasecmp(own, extension) == 0;
 }
 
+const char *settings_file(const app_settings *settings, origin from) {
+    return from == FROM_SETTINGS ? settings->settings_file : settings->inputs[0];
+}
+
 mb_status settings_blame(const app_settings *settings, option_id option, mb_error *error) {
-    if (error->status != MB_ERROR_ARGUMENT || settings->origins[option] != FROM_SCENE)
+    const origin from = settings->origins[option];
+    if (error->status != MB_ERROR_ARGUMENT || from == FROM_DEFAULT || from == FROM_COMMAND_LINE)
         return error->status;
     const mb_error cause = *error;
-    return MB_FAIL(error, MB_ERROR_FORMAT, "%s: line %" PRIu64 ": %s", settings->inputs[0],
-                   settings->lines[option], cause.message);
+    return MB_FAIL(error, MB_ERROR_FORMAT, "%s: line %" PRIu64 ": %s",
+                   settings_file(settings, from), settings->lines[option], cause.message);
 }
 
 static mb_status set_option(app_settings *settings, option_id option, const char *text, origin from,
@@ -53,7 +58,8 @@ static mb_status set_option(app_settings *settings, option_id option, const char
     mb_error cause;
     settings->origins[option] = from;
     if (option_parse(option, text, settings, &cause) != MB_OK) {
-        mb_describe(error, cause.status, "%s%s", from == FROM_SCENE ? "" : "--", cause.message);
+        mb_describe(error, cause.status, "%s%s", from == FROM_COMMAND_LINE ? "--" : "",
+                    cause.message);
         return settings_blame(settings, option, error);
     }
     /* A switch that is off counts as not given. */
@@ -160,7 +166,7 @@ static mb_status read_words(char **words, size_t count, app_settings *settings, 
 }
 
 mb_status settings_default(app_settings *settings, mb_error *error) {
-    *settings = (app_settings){.command = COMMAND_VIEW};
+    *settings = (app_settings){.use = {.purpose = MB_PURPOSE_WINDOW, .span = MB_SPAN_VIDEO}};
     for (option_id i = 0; i < OPTION_COUNT; i++)
         if (option_table[i].initial)
             MB_TRY(option_parse(i, option_table[i].initial, settings, error));
@@ -180,35 +186,39 @@ mb_status settings_parse(int argc, char **argv, app_settings *settings, mb_error
     return check_together(settings, error);
 }
 
-static bool is_overridden(const app_settings *settings, option_id option) {
+static bool is_overridden(const app_settings *settings, option_id option, origin from) {
     const origin *origins = settings->origins;
+    /* It stands for the file's balls, which --settings leaves behind. */
+    if (option == OPTION_RANDOM && from == FROM_SETTINGS && settings->input_count > 0) return true;
     for (size_t i = 0; i < MB_LENGTH(rivals); i++)
         for (int side = 0; side < 2; side++)
-            if (rivals[i][side] == option && origins[rivals[i][!side]] == FROM_COMMAND_LINE)
-                return true;
+            if (rivals[i][side] == option && origins[rivals[i][!side]] > from) return true;
     for (size_t i = 0; i < MB_LENGTH(overrides); i++)
-        if (overrides[i][1] == option && origins[overrides[i][0]] == FROM_COMMAND_LINE) return true;
-    return origins[option] == FROM_COMMAND_LINE;
+        if (overrides[i][1] == option && origins[overrides[i][0]] > from) return true;
+    return origins[option] > from;
 }
 
 static mb_status add_scene_option(app_settings *settings, mb_option entry, uint64_t line,
-                                  mb_error *error) {
+                                  origin from, mb_error *error) {
     for (option_id i = 0; i < OPTION_COUNT; i++) {
         if (option_table[i].command_line_only || strcmp(entry.key, option_table[i].name) != 0)
             continue;
-        if (is_overridden(settings, i)) return MB_OK;
+        if (is_overridden(settings, i, from)) return MB_OK;
         settings->lines[i] = line;
-        return set_option(settings, i, entry.text, FROM_SCENE, error);
+        return set_option(settings, i, entry.text, from, error);
     }
     return MB_FAIL(error, MB_ERROR_FORMAT, "%s: line %" PRIu64 ": unknown key \"%s\"",
-                   settings->inputs[0], line, entry.key);
+                   settings_file(settings, from), line, entry.key);
 }
 
-mb_status settings_add_scene(app_settings *settings, const mb_scene_options *scene,
+mb_status settings_add_scene(app_settings *settings, const mb_scene_options *scene, origin from,
                              mb_error *error) {
     for (size_t i = 0; i < scene->count; i++)
-        MB_TRY(add_scene_option(settings, scene->options[i], scene->lines[i], error));
-    settings->table_count = scene->table_count;
-    for (size_t i = 0; i < scene->table_count; i++) settings->table[i] = scene->table[i];
+        MB_TRY(add_scene_option(settings, scene->options[i], scene->lines[i], from, error));
+    if (scene->table_count > 0 && from > settings->table_origin) {
+        settings->table_origin = from;
+        settings->table_count = scene->table_count;
+        memcpy(settings->table, scene->table, scene->table_count * sizeof *scene->table);
+    }
     return check_together(settings, error);
 }

@@ -15,10 +15,40 @@ typedef enum app_command {
     COMMAND_COUNT
 } app_command;
 
+/* What is made of the balls. */
+typedef enum mb_purpose {
+    MB_PURPOSE_PICTURE,
+    MB_PURPOSE_VALUES,
+    MB_PURPOSE_CONTOURS,
+    MB_PURPOSE_WINDOW,
+    MB_PURPOSE_MESH,
+    MB_PURPOSE_SAMPLES,
+    MB_PURPOSE_BALLS,
+    MB_PURPOSE_SCENE_FILE,
+    MB_PURPOSE_COUNT
+} mb_purpose;
+
+/* Which frames are made. */
+typedef enum mb_span {
+    MB_SPAN_STILL,
+    MB_SPAN_INPUTS,
+    MB_SPAN_SERIES,
+    MB_SPAN_VIDEO,
+    MB_SPAN_COUNT
+} mb_span;
+
+typedef struct mb_use {
+    mb_purpose purpose;
+    mb_span span;
+    double fps;
+    bool colorless, y_up;
+} mb_use;
+
 /* The rows of the table in options.c, in the order of --help. */
 typedef enum option_id {
     OPTION_OUTPUT,
     OPTION_AT,
+    OPTION_SETTINGS,
     OPTION_DEVICE,
     OPTION_QUIET,
     OPTION_HELP,
@@ -69,7 +99,8 @@ typedef enum option_id {
     OPTION_COUNT
 } option_id;
 
-typedef enum origin { FROM_DEFAULT, FROM_SCENE, FROM_COMMAND_LINE } origin;
+/* In rising order of precedence. */
+typedef enum origin { FROM_DEFAULT, FROM_SCENE, FROM_SETTINGS, FROM_COMMAND_LINE } origin;
 
 typedef struct number_list {
     size_t count;
@@ -82,13 +113,14 @@ enum { SETTING_TEXT_SIZE = 1024 };
  * without a default is zero or empty until its option is given. */
 typedef struct app_settings { /* NOLINT(*.Padding): the members are in the table's order */
     app_command command;
+    mb_use use;
     const char *const *inputs; /* in natural order */
     size_t input_count;
     origin origins[OPTION_COUNT];
-    uint64_t lines[OPTION_COUNT]; /* of those FROM_SCENE */
+    uint64_t lines[OPTION_COUNT]; /* of those from a file */
 
     const char *output, *at;
-    char device[SETTING_TEXT_SIZE];
+    char settings_file[SETTING_TEXT_SIZE], device[SETTING_TEXT_SIZE];
     bool quiet, help, version;
 
     uint64_t random, seed, dims;
@@ -102,6 +134,7 @@ typedef struct app_settings { /* NOLINT(*.Padding): the members are in the table
     double reach, sharpness, threshold;
     float table[MB_MAX_TABLE];
     size_t table_count;
+    origin table_origin;
 
     uint32_t size[2];
     int style; /* mb_style */
@@ -130,8 +163,7 @@ static inline bool given(const app_settings *settings, option_id option) {
 }
 
 static inline bool draws_pictures(const app_settings *settings) {
-    const app_command command = settings->command;
-    return command == COMMAND_VIEW || command == COMMAND_RENDER || command == COMMAND_BENCH;
+    return settings->use.purpose <= MB_PURPOSE_WINDOW;
 }
 
 /* Whether -o ends in `extension`, such as ".png", in any letter case. */
@@ -139,7 +171,11 @@ bool output_has_extension(const app_settings *settings, const char *extension);
 
 /* Unlike a table, a scene file keeps the view. */
 static inline bool saves_scene(const app_settings *settings) {
-    return settings->command == COMMAND_DUMP && output_has_extension(settings, ".json");
+    return settings->use.purpose == MB_PURPOSE_SCENE_FILE;
+}
+
+static inline bool is_for(const app_settings *settings, mb_purpose purpose) {
+    return settings->use.purpose == purpose;
 }
 
 /* What `metaballs` alone asks for. */
@@ -152,9 +188,12 @@ void settings_set_inputs(app_settings *settings, char **paths, size_t count);
  * Throughout the program, MB_ERROR_ARGUMENT means wrong usage and gives exit status 2. */
 mb_status settings_parse(int argc, char **argv, app_settings *settings, mb_error *error);
 
-/* Takes from a scene file, the first input, every option that the command line left open. */
-mb_status settings_add_scene(app_settings *settings, const mb_scene_options *scene,
+/* Takes from the first input or from --settings every option that nothing above it has settled. */
+mb_status settings_add_scene(app_settings *settings, const mb_scene_options *scene, origin from,
                              mb_error *error);
+
+/* The name of the file behind FROM_SCENE or FROM_SETTINGS. */
+const char *settings_file(const app_settings *settings, origin from);
 
 /* Makes a usage error that `option` caused into an error of the scene file, if it stands there.
  * Returns the error's status. */

@@ -133,9 +133,8 @@ static bool first_frame_settles_all(const app_source *source) {
     const int dims = source->range.dims;
     if (dims == 0 || (given(settings, OPTION_COLOR_BY) && !given(settings, OPTION_COLOR_RANGE)))
         return false;
-    if (settings->command == COMMAND_SAMPLE) return true;
-    if (settings->command == COMMAND_DUMP) return !saves_scene(settings);
-    if (settings->command != COMMAND_RENDER) return false;
+    if (is_for(settings, MB_PURPOSE_SAMPLES) || is_for(settings, MB_PURPOSE_BALLS)) return true;
+    if (!draws_pictures(settings) || is_for(settings, MB_PURPOSE_WINDOW)) return false;
     const bool placed = given(settings, OPTION_CAMERA) && given(settings, OPTION_LOOK_AT);
     if (given(settings, OPTION_SLICE))
         return given(settings, OPTION_THROUGH) &&
@@ -170,9 +169,24 @@ static mb_status check_generator_input(app_source *source, mb_error *error) {
     return settings_blame(source->settings, OPTION_RANDOM, error);
 }
 
+static mb_status read_settings_file(app_settings *settings, mb_error *error) {
+    mb_reader *reader = NULL;
+    MB_TRY(mb_reader_open(settings->settings_file, NULL, &reader, error));
+    const mb_scene_options *options = mb_reader_scene_options(reader);
+    mb_status status = MB_OK;
+    if (options)
+        status = settings_add_scene(settings, options, FROM_SETTINGS, error);
+    else
+        status = MB_FAIL(error, MB_ERROR_ARGUMENT, "--settings takes a scene file, and %s is none",
+                         settings->settings_file);
+    mb_reader_close(reader);
+    return status;
+}
+
 mb_status source_open(app_settings *settings, app_source *source, mb_points *first,
                       mb_error *error) {
     *source = (app_source){.settings = settings, .frame_count = 1, .generated = true};
+    if (given(settings, OPTION_SETTINGS)) MB_TRY(read_settings_file(settings, error));
     if (settings->input_count > 0) {
         MB_TRY(sequence_open(settings, &source->files, error));
         source->frame_count = source->files.frame_count;
@@ -184,7 +198,7 @@ mb_status source_open(app_settings *settings, app_source *source, mb_points *fir
     if (!first_frame_settles_all(source)) MB_TRY(survey_later_frames(source, error));
     /* With no balls at all, any input gives the empty mesh. */
     if (source->range.dims == 0)
-        source->range.dims = settings->command == COMMAND_MESH ? 3 : first->dims;
+        source->range.dims = is_for(settings, MB_PURPOSE_MESH) ? 3 : first->dims;
     first->dims = source->range.dims;
     paint(source, first);
     return MB_OK;

@@ -50,6 +50,14 @@ bool is_named_pipe(const char *path) {
     return stat(path, &file) == 0 && S_ISFIFO(file.st_mode);
 }
 
+bool identify_file(const char *path, bool written, file_identity *identity) {
+    struct stat file;
+    const int standard = written ? STDOUT_FILENO : STDIN_FILENO;
+    if (strcmp(path, "-") == 0 ? fstat(standard, &file) : stat(path, &file)) return false;
+    *identity = (file_identity){file.st_dev, file.st_ino};
+    return S_ISREG(file.st_mode);
+}
+
 struct app_task {
     pthread_t thread;
     void (*work)(void *);

@@ -18,6 +18,14 @@ bool file_exists(const char *path);
 /* Whether the path is a named pipe, whose reader would notice if it were opened twice. */
 bool is_named_pipe(const char *path);
 
+/* The same for all of a file's names and links. */
+typedef struct file_identity {
+    uint64_t device, number;
+} file_identity;
+
+/* False unless this is a regular file. "-" is standard output if `written`, else standard input. */
+bool identify_file(const char *path, bool written, file_identity *identity);
+
 /* ---- Work beside the main thread ---- */
 
 typedef struct app_task app_task;

@@ -97,6 +97,16 @@ static bool parse_axes(const char *text, number_list *axes) {
     return true;
 }
 
+static bool parse_direction(const char *text, number_list *vector) {
+    const char *name = text + (text[0] == '-' || text[0] == '+');
+    double axis = 0;
+    if (strlen(name) != 1 || !strchr("xyzXYZ", name[0]) || !parse_axis(name, 1, &axis))
+        return parse_list(text, parse_number, vector) && vector->count == 3;
+    *vector = (number_list){.count = 3};
+    vector->values[(int)axis] = text[0] == '-' ? -1 : 1;
+    return true;
+}
+
 static bool parse_size(const char *text, uint32_t size[2]) {
     const size_t split = strcspn(text, "xX,");
     uint64_t width = 0, height = 0;
@@ -138,6 +148,8 @@ static bool parse_value(const option_row *row, const char *text, void *value) {
     case VALUE_CORNERS:
     case VALUE_BOX:
         return parse_numbers(row, text, value);
+    case VALUE_DIRECTION:
+        return parse_direction(text, value);
     case VALUE_AXES:
         return parse_axes(text, value);
     case VALUE_CHOICE:
@@ -158,6 +170,7 @@ static void describe_expected(option_id option, char *text, size_t size) {
         [VALUE_SWITCH] = "true or false",
         [VALUE_PATH] = "a file name",
         [VALUE_TEXT] = "a text of 1 to 1023 bytes",
+        [VALUE_DIRECTION] = "x, y, z or three numbers",
         [VALUE_AXES] = "two or three different axes, each x, y, z or a number from 1 to 16",
         [VALUE_COLOR] = "a colour such as '#ff4020'",
         [VALUE_BACKGROUND] = "a colour such as '#ff4020', or transparent",
@@ -230,6 +243,7 @@ void option_format(option_id option, const app_settings *settings, char text[OPT
     case VALUE_LIST:
     case VALUE_CORNERS:
     case VALUE_BOX:
+    case VALUE_DIRECTION:
     case VALUE_AXES:
         format_list(value, row->kind == VALUE_AXES ? 1 : 0, text);
         break;

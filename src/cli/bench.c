@@ -1,4 +1,5 @@
 #include "app/progress.h"
+#include "app/system.h"
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "core/error.h"
@@ -120,7 +121,7 @@ static mb_status bench(app_job *job, mb_error *error) {
     if (count > MOST_FRAMES)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "bench times at most %d frames", MOST_FRAMES);
     mb_output *output = NULL;
-    MB_TRY(output_begin(settings, settings->start, &output, error));
+    MB_TRY(output_begin(&job->outputs, settings->start, &output, error));
     const frame_timings timings = {calloc(count, sizeof(mb_timing)), count,
                                    calloc(count, sizeof(double))};
     mb_status status = MB_OK;
@@ -129,12 +130,13 @@ static mb_status bench(app_job *job, mb_error *error) {
     if (status == MB_OK) status = print_summary(job, &timings, output, error);
     free(timings.frames);
     free(timings.scratch);
-    return output_finish(output, status, error);
+    return guarded_output_finish(output, status, error);
 }
 
 mb_status command_bench(const app_settings *settings, mb_error *error) {
     app_job job;
-    mb_status status = job_open(settings, true, &job, error);
+    mb_status status = job_open(
+        settings, (mb_use){.purpose = MB_PURPOSE_PICTURE, .span = MB_SPAN_VIDEO}, &job, error);
     if (status == MB_OK) status = bench(&job, error);
     job_close(&job);
     return status;

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { CSV, JSON };
+
 /* Names such as /dev/stdout, and the shell's /dev/fd/63, have no extension to go by. */
 static bool is_stream(const char *path) {
     if (!path || strcmp(path, "-") == 0) return true;
@@ -17,24 +19,24 @@ static mb_status dump_frame(app_job *job, uint64_t frame, mb_error *error) {
     const app_document *document = job->document;
     const bool as_scene = saves_scene(&document->settings);
     mb_output *output = NULL;
-    MB_TRY(output_begin(&document->settings, frame, &output, error));
+    MB_TRY(output_begin(&job->outputs, frame, &output, error));
     /* One frame of an animation does not tell its view, so the scene file must. */
     mb_status status = job_load_frame(job, frame, as_scene && document->frame_count > 1, error);
     if (status == MB_OK)
         status = as_scene ? document_save(document, output, error)
                           : mb_write_csv(output, &document->points, error);
-    return output_finish(output, status, error);
+    return guarded_output_finish(output, status, error);
 }
 
 static mb_status dump(app_job *job, mb_error *error) {
     const app_settings *settings = &job->document->settings;
-    frame_range range = {settings->start, 1, output_is_numbered(settings)};
-    if (range.numbered) MB_TRY(frame_range_choose(job->document, false, &range, error));
+    const uint64_t count = job->outputs.count;
+    if (settings->use.span != MB_SPAN_STILL) MB_TRY(outputs_check_frames(&job->outputs, error));
     app_progress progress = progress_begin(settings, "writing");
     mb_status status = MB_OK;
-    for (uint64_t done = 0; done < range.count && status == MB_OK; done++) {
-        progress_show(&progress, (double)done / (double)range.count);
-        status = dump_frame(job, range.first + done, error);
+    for (uint64_t done = 0; done < count && status == MB_OK; done++) {
+        progress_show(&progress, (double)done / (double)count);
+        status = dump_frame(job, job->document->run_start + done, error);
     }
     progress_end(&progress);
     return status;
@@ -42,11 +44,13 @@ static mb_status dump(app_job *job, mb_error *error) {
 
 mb_status command_dump(const app_settings *settings, mb_error *error) {
     static const char *const extensions[] = {".csv", ".json"};
-    size_t format = 0;
+    size_t format = CSV;
     if (!is_stream(settings->output))
         MB_TRY(output_format(settings, extensions, MB_LENGTH(extensions), &format, error));
     app_job job;
-    mb_status status = job_open(settings, false, &job, error);
+    const mb_use use = {.purpose = format == JSON ? MB_PURPOSE_SCENE_FILE : MB_PURPOSE_BALLS,
+                        .span = name_span(settings->output)};
+    mb_status status = job_open(settings, use, &job, error);
     if (status == MB_OK) status = dump(&job, error);
     job_close(&job);
     return status;

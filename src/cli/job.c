@@ -32,15 +32,18 @@ static void drop_request(app_job *job) {
     job->request = NULL;
 }
 
-mb_status job_open(const app_settings *settings, bool wants_device, app_job *job, mb_error *error) {
+mb_status job_open(const app_settings *settings, mb_use use, app_job *job, mb_error *error) {
     *job = (app_job){0};
-    if (wants_device) {
+    if (use.purpose != MB_PURPOSE_BALLS && use.purpose != MB_PURPOSE_SCENE_FILE) {
         job->request = calloc(1, sizeof *job->request);
         if (!job->request) return MB_FAIL_MEMORY(error);
         memcpy(job->request->name, settings->device, sizeof settings->device);
         job->request->task = task_start(serve_request, job->request);
     }
-    return document_open(settings, &job->document, error);
+    app_settings asked = *settings;
+    asked.use = use;
+    MB_TRY(document_open(&asked, &job->document, error));
+    return outputs_plan(&job->outputs, &job->document->settings, job->document, error);
 }
 
 mb_status job_open_device(app_job *job, mb_error *error) {
@@ -81,6 +84,7 @@ mb_status job_load_frame(app_job *job, uint64_t frame, bool wants_scene, mb_erro
 }
 
 void job_close(app_job *job) {
+    outputs_free(&job->outputs);
     document_close(job->document);
     drop_request(job);
     mb_context_destroy(job->context);

@@ -25,7 +25,7 @@ static mesh_writer *const writers[FORMATS] = {mb_write_ply, mb_write_obj, mb_wri
 typedef struct meshing {
     app_document *document;
     size_t format;
-    frame_range range;
+    const output_plan *outputs;
     uint64_t done;
     app_progress bar;
     mb_box crop, centres;
@@ -35,7 +35,7 @@ typedef struct meshing {
 
 static bool show_progress(void *user, double fraction) {
     meshing *task = user;
-    progress_show(&task->bar, ((double)task->done + fraction) / (double)task->range.count);
+    progress_show(&task->bar, ((double)task->done + fraction) / (double)task->document->run_length);
     return true;
 }
 
@@ -92,8 +92,9 @@ static void report_stl_precision(const meshing *task, const mb_mesh *mesh) {
 static void report(const meshing *task, const mb_mesh *mesh) {
     const app_settings *settings = &task->document->settings;
     char frame[32] = "";
-    if (task->range.numbered)
-        (void)snprintf(frame, sizeof frame, "frame %" PRIu64 ": ", task->range.first + task->done);
+    if (settings->use.span != MB_SPAN_STILL)
+        (void)snprintf(frame, sizeof frame, "frame %" PRIu64 ": ",
+                       task->document->run_start + task->done);
     if (mesh->triangle_count == 0) {
         note(settings,
              "%sthe mesh is empty: nothing is inside, or it is all thinner than a cell, cropped or "
@@ -111,14 +112,16 @@ static void report(const meshing *task, const mb_mesh *mesh) {
 
 static mb_status write_frame(meshing *task, mb_error *error) {
     app_document *document = task->document;
-    const uint64_t frame = task->range.first + task->done;
+    const uint64_t frame = task->document->run_start + task->done;
     MB_TRY(document_seek(document, frame, error));
     mb_output *output = NULL;
     mb_mesh mesh = {0};
-    mb_status status = output_begin(&document->settings, frame, &output, error);
+    mb_status status = output_begin(task->outputs, frame, &output, error);
     if (status == MB_OK) status = mb_scene_mesh(document->scene, &task->desc, &mesh, error);
+    if (status == MB_OK && task->format == GLB)
+        mb_mesh_turn_y_up(&mesh, document->picture.camera.up);
     if (status == MB_OK) status = writers[task->format](output, &mesh, error);
-    status = output_finish(output, status, error);
+    status = guarded_output_finish(output, status, error);
     progress_end(&task->bar);
     if (status == MB_OK && task->desc.triangle_budget) keep_cell(task, &mesh);
     if (status == MB_OK) report(task, &mesh);
@@ -133,14 +136,15 @@ static mb_status write_frames(app_job *job, meshing *task, mb_error *error) {
     if (document->cut.shown == 2)
         return MB_FAIL(error, MB_ERROR_ARGUMENT,
                        "a mesh needs three dimensions; for a 2D outline use render -o FILE.svg");
-    MB_TRY(frame_range_choose(document, false, &task->range, error));
+    task->outputs = &job->outputs;
+    MB_TRY(outputs_check_frames(task->outputs, error));
     MB_TRY(document_seek(document, document->source->fullest_frame, error));
     describe_mesh(task);
     MB_TRY(job_open_device(job, error));
     MB_TRY(document_hand_over(document, job->context, error));
     document_report(document);
     task->bar = progress_begin(settings, "meshing");
-    for (; task->done < task->range.count; task->done++) MB_TRY(write_frame(task, error));
+    for (; task->done < task->document->run_length; task->done++) MB_TRY(write_frame(task, error));
     return MB_OK;
 }
 
@@ -149,7 +153,9 @@ mb_status command_mesh(const app_settings *settings, mb_error *error) {
     MB_TRY(output_format(settings, extensions, FORMATS, &task.format, error));
     return_freed_memory();
     app_job job;
-    mb_status status = job_open(settings, true, &job, error);
+    const mb_use use = {MB_PURPOSE_MESH, name_span(settings->output),
+                        .colorless = task.format == STL, .y_up = task.format == GLB};
+    mb_status status = job_open(settings, use, &job, error);
     if (status == MB_OK) status = write_frames(&job, &task, error);
     job_close(&job);
     return status;

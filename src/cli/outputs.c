@@ -1,110 +1,145 @@
-/* The names and formats of a job's files. */
-#include "cli/job.h"
+#include "cli/outputs.h"
 
-#include "app/options.h"
+#include "app/run.h"
 #include "app/system.h"
 #include "core/error.h"
+#include "core/numbers.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_DIGITS = 99 };
+/* The names of a longer run are checked as they come, so that it starts without delay. */
+enum { NAMES_CHECKED_AHEAD = 1 << 20 };
 
-/* Where a name holds %d or %04d. Any other % is part of the name. */
-typedef struct number_place {
-    const char *begin, *end;
-    int digits;
-} number_place;
+typedef struct input_file {
+    file_identity identity;
+    const char *path;
+} input_file;
 
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+static int compare_identities(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(file_identity));
 }
 
-static number_place find_number(const char *path) {
-    number_place place = {0};
-    for (const char *sign = strchr(file_name(path), '%'); sign; sign = strchr(sign + 1, '%')) {
-        const size_t length = sign[1] == '0' ? strspn(sign + 1, "0123456789") : 0;
-        if (length > 3 || sign[1 + length] != 'd') continue;
-        place = (number_place){sign, sign + length + 2, (int)strtol(sign + 1, NULL, 10)};
-    }
-    return place;
+static void add_input(output_plan *plan, const char *path) {
+    input_file *file = &plan->inputs[plan->input_count];
+    file->path = path;
+    if (path && identify_file(path, false, &file->identity)) plan->input_count++;
 }
 
-bool output_is_numbered(const app_settings *settings) {
-    return settings->output && find_number(settings->output).begin;
+static mb_status list_inputs(output_plan *plan, const app_settings *settings, mb_error *error) {
+    plan->inputs = calloc(settings->input_count + 2, sizeof *plan->inputs);
+    if (!plan->inputs) return MB_FAIL_MEMORY(error);
+    for (size_t i = 0; i < settings->input_count; i++) add_input(plan, settings->inputs[i]);
+    add_input(plan, settings->at);
+    add_input(plan, settings->settings_file);
+    qsort(plan->inputs, plan->input_count, sizeof *plan->inputs, compare_identities);
+    return MB_OK;
 }
 
-mb_status output_format(const app_settings *settings, const char *const *extensions, size_t count,
-                        size_t *index, mb_error *error) {
-    for (*index = 0; *index < count; ++*index)
-        if (output_has_extension(settings, extensions[*index])) return MB_OK;
-    const char *command = command_table[settings->command].name;
-    char known[128];
-    join_names(extensions, count, known, sizeof known);
-    if (!settings->output)
-        return MB_FAIL(error, MB_ERROR_ARGUMENT, "%s needs -o FILE, ending in %s", command, known);
-    return MB_FAIL(error, MB_ERROR_ARGUMENT, "%s: unknown extension; %s writes %s",
-                   settings->output, command, known);
+static mb_status check_is_no_input(const output_plan *plan, const char *name, mb_error *error) {
+    file_identity identity;
+    if (!identify_file(name, true, &identity)) return MB_OK;
+    const input_file *input = bsearch(&identity, plan->inputs, plan->input_count,
+                                      sizeof *plan->inputs, compare_identities);
+    if (!input) return MB_OK;
+    return MB_FAIL(
+        error, MB_ERROR_ARGUMENT,
+        "%s is the same file as the input %s, which would be lost; choose another output",
+        strcmp(name, "-") == 0 ? "standard output" : name,
+        strcmp(input->path, "-") == 0 ? "on standard input" : input->path);
 }
 
-static char *output_path(const app_settings *settings, uint64_t frame) {
-    const char *path = settings->output ? settings->output : "-";
-    const size_t size = strlen(path) + MOST_DIGITS + 1;
-    char *name = malloc(size);
-    if (!name) return NULL;
-    const number_place place = find_number(path);
-    if (place.begin)
-        (void)snprintf(name, size, "%.*s%0*" PRIu64 "%s", (int)(place.begin - path), path,
-                       place.digits, frame, place.end);
-    else
-        (void)snprintf(name, size, "%s", path);
-    return name;
+mb_status output_name(const output_plan *plan, uint64_t frame, char **name, mb_error *error) {
+    *name =
+        name_expand(plan->pattern, document_input(plan->document, frame), plan->numbered, frame);
+    if (!*name) return MB_FAIL_MEMORY(error);
+    const mb_status status = check_is_no_input(plan, *name, error);
+    if (status == MB_OK) return MB_OK;
+    free(*name);
+    *name = NULL;
+    return status;
 }
 
-mb_status output_begin(const app_settings *settings, uint64_t frame, mb_output **output,
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static mb_status check_all_differ(char **names, size_t count, mb_error *error) {
+    qsort(names, count, sizeof *names, compare_names);
+    for (size_t i = 1; i < count; i++)
+        if (strcmp(names[i - 1], names[i]) == 0)
+            return MB_FAIL(
+                error, MB_ERROR_ARGUMENT,
+                "two frames would both be written to %s; add _%%04d to the output's name",
+                names[i]);
+    return MB_OK;
+}
+
+static mb_status check_names(const output_plan *plan, mb_error *error) {
+    const size_t count = MB_MIN(plan->count, NAMES_CHECKED_AHEAD);
+    char **names = calloc(count, sizeof *names);
+    if (!names) return MB_FAIL_MEMORY(error);
+    mb_status status = MB_OK;
+    for (size_t i = 0; i < count && status == MB_OK; i++)
+        status = output_name(plan, plan->document->run_start + i, &names[i], error);
+    if (status == MB_OK && name_takes_input(plan->pattern))
+        status = check_all_differ(names, count, error);
+    for (size_t i = 0; i < count; i++) free(names[i]);
+    free(names);
+    return status;
+}
+
+mb_status outputs_plan(output_plan *plan, const app_settings *settings,
+                       const app_document *document, mb_error *error) {
+    const mb_span span = settings->use.span;
+    const bool several = span == MB_SPAN_SERIES || span == MB_SPAN_INPUTS;
+    *plan = (output_plan){.document = document,
+                          .pattern = settings->output ? settings->output : "-",
+                          .numbered = span != MB_SPAN_VIDEO,
+                          .count = several ? document->run_length : 1};
+    const char *first = document_input(document, 0);
+    if (name_takes_input(plan->pattern) && (!first || strcmp(first, "-") == 0))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "%%s in the output stands for an input file's name, and there is none");
+    MB_TRY(list_inputs(plan, settings, error));
+    return first || plan->input_count > 0 ? check_names(plan, error) : MB_OK;
+}
+
+void outputs_free(output_plan *plan) {
+    free(plan->inputs);
+}
+
+mb_status output_begin(const output_plan *plan, uint64_t frame, mb_output **output,
                        mb_error *error) {
     *output = NULL;
-    char *path = output_path(settings, frame);
-    if (!path) return MB_FAIL_MEMORY(error);
-    const mb_status status = guarded_output_create(path, output, error);
-    free(path);
+    char *name = NULL;
+    MB_TRY(output_name(plan, frame, &name, error));
+    const mb_status status = guarded_output_create(name, output, error);
+    free(name);
     return status;
 }
 
-mb_status output_finish(mb_output *output, mb_status status, mb_error *error) {
-    return guarded_output_finish(output, status, error);
-}
-
-static mb_status check_writable(const app_settings *settings, mb_error *error) {
-    char *path = output_path(settings, settings->start);
-    if (!path) return MB_FAIL_MEMORY(error);
+static mb_status check_writable(const output_plan *plan, mb_error *error) {
+    char *name = NULL;
+    MB_TRY(output_name(plan, plan->document->run_start, &name, error));
     mb_output *output = NULL;
     const mb_status status =
-        is_named_pipe(path) ? MB_OK : guarded_output_create(path, &output, error);
+        is_named_pipe(name) ? MB_OK : guarded_output_create(name, &output, error);
     (void)guarded_output_finish(output, MB_ERROR_CANCELLED, NULL);
-    free(path);
+    free(name);
     return status;
 }
 
-mb_status frame_range_choose(const app_document *document, bool video, frame_range *range,
-                             mb_error *error) {
-    const app_settings *settings = &document->settings;
-    const char *path = settings->output;
-    *range = (frame_range){settings->start, 1, !video && output_is_numbered(settings)};
-    if (given(settings, OPTION_FRAMES))
-        range->count = settings->frames;
-    else if (video || range->numbered)
-        range->count = document->frame_count > 1 ? document->frame_count - range->first
-                                                 : document_period(document);
-    if (range->count > 1 && !video && !range->numbered) {
-        const char *extension = strrchr(path, '.');
+mb_status outputs_check_frames(const output_plan *plan, mb_error *error) {
+    const app_document *document = plan->document;
+    if (document->run_length > plan->count) {
+        const char *extension = strrchr(plan->pattern, '.');
         return MB_FAIL(error, MB_ERROR_ARGUMENT,
                        "%" PRIu64 " frames need a numbered name, such as %.*s_%%04d%s",
-                       range->count, (int)(extension - path), path, extension);
+                       document->run_length, (int)(extension - plan->pattern), plan->pattern,
+                       extension);
     }
-    MB_TRY(document_check_frames(document, range->first, range->count, error));
-    return video ? MB_OK : check_writable(settings, error);
+    MB_TRY(run_check_frames(document, document->run_start, document->run_length, error));
+    return check_writable(plan, error);
 }

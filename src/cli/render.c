@@ -4,12 +4,18 @@
 #include "core/error.h"
 
 static mb_status render(app_job *job, render_format format, mb_error *error) {
-    const bool video = format >= FORMAT_MP4;
-    frame_range range;
-    MB_TRY(frame_range_choose(job->document, video, &range, error));
-    if (video) return render_video(job, range, format, error);
-    if (format == FORMAT_SVG) return render_vectors(job, range, error);
-    return render_rasters(job, range, format, error);
+    if (format >= FORMAT_MP4) return render_video(job, format, error);
+    MB_TRY(outputs_check_frames(&job->outputs, error));
+    return format == FORMAT_SVG ? render_vectors(job, error) : render_rasters(job, format, error);
+}
+
+static mb_use use_of(const app_settings *settings, size_t format) {
+    mb_use use = {.purpose = MB_PURPOSE_PICTURE, .span = name_span(settings->output)};
+    if (format == FORMAT_SVG) use.purpose = MB_PURPOSE_CONTOURS;
+    if (format == FORMAT_NPY) use.purpose = MB_PURPOSE_VALUES;
+    if (format >= FORMAT_MP4) use.span = MB_SPAN_VIDEO;
+    if (format == FORMAT_GIF) use.fps = GIF_MOST_FPS;
+    return use;
 }
 
 mb_status command_render(const app_settings *settings, mb_error *error) {
@@ -18,7 +24,7 @@ mb_status command_render(const app_settings *settings, mb_error *error) {
     size_t format = 0;
     MB_TRY(output_format(settings, extensions, FORMAT_COUNT, &format, error));
     app_job job;
-    mb_status status = job_open(settings, true, &job, error);
+    mb_status status = job_open(settings, use_of(settings, format), &job, error);
     if (status == MB_OK) status = render(&job, (render_format)format, error);
     job_close(&job);
     return status;

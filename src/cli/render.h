@@ -15,9 +15,12 @@ typedef enum render_format {
     FORMAT_COUNT
 } render_format;
 
+/* A GIF counts hundredths of a second, and players slow a delay of one down to ten. */
+enum { GIF_MOST_FPS = 50 };
+
 /* Each attaches the job when it has checked what it can. */
-mb_status render_rasters(app_job *job, frame_range range, render_format format, mb_error *error);
-mb_status render_vectors(app_job *job, frame_range range, mb_error *error);
-mb_status render_video(app_job *job, frame_range range, render_format format, mb_error *error);
+mb_status render_rasters(app_job *job, render_format format, mb_error *error);
+mb_status render_vectors(app_job *job, mb_error *error);
+mb_status render_video(app_job *job, render_format format, mb_error *error);
 
 #endif

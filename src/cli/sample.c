@@ -1,4 +1,5 @@
 #include "app/progress.h"
+#include "app/system.h"
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "core/error.h"
@@ -53,7 +54,7 @@ static mb_status print_values(const app_job *job, const mb_points *places, mb_ou
 static mb_status sample(app_job *job, mb_points *places, mb_output **output, mb_error *error) {
     const app_document *document = job->document;
     MB_TRY(read_places(&document->settings, document->points.dims, places, error));
-    MB_TRY(output_begin(&document->settings, document->settings.start, output, error));
+    MB_TRY(output_begin(&job->outputs, document->settings.start, output, error));
     MB_TRY(job_open_device(job, error));
     MB_TRY(job_load_frame(job, document->settings.start, false, error));
     return print_values(job, places, *output, error);
@@ -68,9 +69,9 @@ mb_status command_sample(const app_settings *settings, mb_error *error) {
     app_job job;
     mb_points places = {0};
     mb_output *output = NULL;
-    mb_status status = job_open(settings, true, &job, error);
+    mb_status status = job_open(settings, (mb_use){.purpose = MB_PURPOSE_SAMPLES}, &job, error);
     if (status == MB_OK) status = sample(&job, &places, &output, error);
     mb_points_free(&places);
     job_close(&job);
-    return output_finish(output, status, error);
+    return guarded_output_finish(output, status, error);
 }

@@ -1,5 +1,6 @@
 /* render to .svg. */
 #include "app/progress.h"
+#include "app/system.h"
 #include "cli/render.h"
 #include "core/error.h"
 
@@ -16,28 +17,30 @@ static bool show_progress(void *user, double fraction) {
     return true;
 }
 
-static mb_status write_frame(app_document *document, uint64_t frame, frame_progress *progress,
+static mb_status write_frame(app_job *job, uint64_t frame, frame_progress *progress,
                              mb_error *error) {
+    app_document *document = job->document;
     MB_TRY(document_seek(document, frame, error));
     const mb_contours_desc desc = {.progress = show_progress, .user = progress};
     mb_contours contours;
     MB_TRY(mb_scene_contours(document->scene, &document->picture, &desc, &contours, error));
     mb_output *output = NULL;
-    mb_status status = output_begin(&document->settings, frame, &output, error);
+    mb_status status = output_begin(&job->outputs, frame, &output, error);
     if (status == MB_OK) status = mb_write_svg(output, &contours, &document->picture, error);
     mb_contours_free(&contours);
-    return output_finish(output, status, error);
+    return guarded_output_finish(output, status, error);
 }
 
-mb_status render_vectors(app_job *job, frame_range range, mb_error *error) {
+mb_status render_vectors(app_job *job, mb_error *error) {
     app_document *document = job->document;
     if (mb_svg_check(&document->picture, error) != MB_OK) return error->status = MB_ERROR_ARGUMENT;
     MB_TRY(job_attach(job, error));
-    MB_TRY(document_seek(document, range.first, error));
-    frame_progress progress = {progress_begin(&document->settings, "tracing"), 0, range.count};
+    MB_TRY(document_seek(document, document->run_start, error));
+    frame_progress progress = {progress_begin(&document->settings, "tracing"), 0,
+                               document->run_length};
     mb_status status = MB_OK;
-    for (; progress.done < range.count && status == MB_OK; progress.done++)
-        status = write_frame(document, range.first + progress.done, &progress, error);
+    for (; progress.done < progress.count && status == MB_OK; progress.done++)
+        status = write_frame(job, document->run_start + progress.done, &progress, error);
     progress_end(&progress.bar);
     return status;
 }

@@ -1,5 +1,6 @@
 /* render to .mp4, .webm and .gif, by piping raw frames to ffmpeg. */
 #include "app/options.h"
+#include "app/run.h"
 #include "app/system.h"
 #include "cli/bands.h"
 #include "cli/render.h"
@@ -10,8 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A GIF counts hundredths of a second, and players slow a delay of one down to ten. */
-enum { GIF_MOST_FPS = 50, GIF_LONGEST_DELAY = 65535 };
+enum { GIF_LONGEST_DELAY = 65535 }; /* hundredths of a second */
 
 /* ffmpeg refuses a frame whose sides, each grown by the margin, span this many pixels. */
 enum { FFMPEG_MARGIN = 128, FFMPEG_PIXELS = 1 << 28 };
@@ -26,7 +26,6 @@ typedef struct command_line {
 
 typedef struct video_run {
     render_format format;
-    frame_range range;
     uint64_t samples; /* frames that are sent ahead, for a GIF's palette */
     app_child *ffmpeg;
     bool refused;
@@ -115,7 +114,7 @@ static mb_status send_band(void *user, const row_band *band, mb_error *error) {
 static mb_status send_frames(app_job *job, video_run *video, mb_error *error) {
     app_document *document = job->document;
     const app_settings *settings = &document->settings;
-    const frame_range range = video->range;
+    const uint64_t first = document->run_start, count = document->run_length;
     const band_writer writer = {.lanes = 1, .write = send_band, .user = video};
     MB_TRY(job_attach(job, error));
     if (video->format == FORMAT_MP4 && document->picture.background.alpha == 0) {
@@ -123,11 +122,11 @@ static mb_status send_frames(app_job *job, video_run *video, mb_error *error) {
         document->picture.background = (mb_color){.alpha = 0xff};
     }
     if (video->samples > 0) {
-        const uint64_t stride = (range.count - 1) / MB_MAX(video->samples - 1, 1);
-        MB_TRY(render_bands(document, range.first, video->samples, stride, &writer,
-                            "choosing colours", error));
+        const uint64_t stride = (count - 1) / MB_MAX(video->samples - 1, 1);
+        MB_TRY(render_bands(document, first, video->samples, stride, &writer, "choosing colours",
+                            error));
     }
-    return render_bands(document, range.first, range.count, 1, &writer, "rendering", error);
+    return render_bands(document, first, count, 1, &writer, "rendering", error);
 }
 
 /* A build of ffmpeg that lacks an encoder may only complain of that encoder's options. */
@@ -149,19 +148,29 @@ static mb_status encode(app_job *job, const char *path, video_run *video, mb_err
     return status;
 }
 
-mb_status render_video(app_job *job, frame_range range, render_format format, mb_error *error) {
-    const app_settings *settings = &job->document->settings;
+static mb_status write_video(app_job *job, const char *name, video_run *video, mb_error *error) {
+    mb_output *output = NULL;
+    MB_TRY(guarded_output_create(name, &output, error));
+    const char *temporary = mb_output_temporary_path(output);
+    const mb_status status = encode(job, temporary ? temporary : name, video, error);
+    return guarded_output_finish(output, status, error);
+}
+
+mb_status render_video(app_job *job, render_format format, mb_error *error) {
+    const app_document *document = job->document;
+    const app_settings *settings = &document->settings;
+    MB_TRY(run_check_frames(document, document->run_start, document->run_length, error));
     if ((settings->size[0] + FFMPEG_MARGIN) * (settings->size[1] + FFMPEG_MARGIN) >= FFMPEG_PIXELS)
         return MB_FAIL(error, MB_ERROR_LIMIT,
                        "a video's frame is past ffmpeg's limit of about 16254x16254 pixels; write "
                        "numbered PNGs");
-    video_run video = {format, range,
-                       .samples = format == FORMAT_GIF ? MB_MIN(range.count, GIF_SAMPLES) : 0};
-    mb_output *output = NULL;
-    MB_TRY(guarded_output_create(settings->output, &output, error));
-    const char *temporary = mb_output_temporary_path(output);
-    const mb_status status = encode(job, temporary ? temporary : settings->output, &video, error);
-    MB_TRY(output_finish(output, status, error));
+    video_run video = {
+        format, .samples = format == FORMAT_GIF ? MB_MIN(document->run_length, GIF_SAMPLES) : 0};
+    char *name = NULL;
+    MB_TRY(output_name(&job->outputs, document->run_start, &name, error));
+    const mb_status status = write_video(job, name, &video, error);
+    free(name);
+    MB_TRY(status);
     if (format == FORMAT_GIF && settings->fps > GIF_MOST_FPS)
         note(settings, "a GIF plays at most %d frames a second; --fps %d keeps the true speed",
              GIF_MOST_FPS, GIF_MOST_FPS);

@@ -134,3 +134,33 @@ mb_status mb_write_glb(mb_output *output, const mb_mesh *mesh, mb_error *error) 
     free(text);
     return status;
 }
+
+/* Rodrigues' formula, for the turn that takes the unit vector `up` to y. Exact for the axes. */
+static void turn(const double up[3], double point[3]) {
+    if (up[1] < 1e-12 - 1) { /* half a turn about x */
+        point[1] = -point[1];
+        point[2] = -point[2];
+        return;
+    }
+    const double level = up[0] * point[0] + up[2] * point[2];
+    for (int axis = 0; axis < 3; axis += 2)
+        point[axis] = (point[axis] - up[axis] * level / (1 + up[1])) - up[axis] * point[1];
+    point[1] = level + up[1] * point[1];
+}
+
+static void turn_floats(const double up[3], float *vectors, size_t count) {
+    for (float *vector = vectors; count-- > 0; vector += 3) {
+        double point[3] = {vector[0], vector[1], vector[2]};
+        turn(up, point);
+        for (int axis = 0; axis < 3; axis++) vector[axis] = (float)point[axis];
+    }
+}
+
+void mb_mesh_turn_y_up(mb_mesh *mesh, const double up[3]) {
+    const double length = mesh && up ? hypot(hypot(up[0], up[1]), up[2]) : 0;
+    if (!(length > 0) || up[1] == length) return;
+    const double unit[3] = {up[0] / length, up[1] / length, up[2] / length};
+    turn(unit, mesh->origin);
+    turn_floats(unit, mesh->positions, mesh->vertex_count);
+    turn_floats(unit, mesh->normals, mesh->vertex_count);
+}

@@ -25,6 +25,10 @@ MB_API mb_status mb_write_stl(mb_output *output, const mb_mesh *mesh, mb_error *
  * Errors: MB_ERROR_LIMIT past the format's 4 GiB. */
 MB_API mb_status mb_write_glb(mb_output *output, const mb_mesh *mesh, mb_error *error);
 
+/* glTF has y up. This turns a mesh about zero, the shortest way, so that `up` points along y: z up
+ * takes (x, y, z) to (x, z, -y). An `up` of all zeros leaves it as it is. */
+MB_API void mb_mesh_turn_y_up(mb_mesh *mesh, const double up[3]);
+
 #ifdef __cplusplus
 }
 #endif
