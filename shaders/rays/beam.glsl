@@ -62,7 +62,7 @@ ivec3 first_run(int slices) {
 }
 
 // Each entry is a run of nodes that are balls or empty: the first, and the base-2 log of how many.
-const int LIST_CAPACITY = ENDLESS ? 192 : 96;
+const int LIST_CAPACITY = INVERSE_SQUARE ? 192 : 96;
 int list[LIST_CAPACITY + 1];
 int list_size; // past the capacity if they did not fit
 
@@ -70,7 +70,7 @@ int list_size; // past the capacity if they did not fit
 const int SHORT_LIST = 12;
 
 // A walk that goes on too long counts as a list that does not fit.
-const int MAX_WALK = ENDLESS ? 8192 : 2048;
+const int MAX_WALK = INVERSE_SQUARE ? 8192 : 2048;
 
 // A processor writes every node and keeps only some, which spares it a branch a lane.
 void list_node(bool keeps, bool is_one, int node, Walk walk) {

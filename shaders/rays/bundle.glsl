@@ -4,7 +4,7 @@
 // The includer calls `trace` between rounds.glsl's `resume` and `progress_since`, and defines the
 // functions that are declared below.
 #include "blend.glsl"
-#include "rays/walk.glsl"
+#include "field/tree_walk.glsl"
 #include "rays/rounds.glsl"
 #include "rays/beam.glsl"
 #include "rays/far_field.glsl"
@@ -23,7 +23,7 @@ void finish(int index, Ray ray, float distance, Surface surface);
 
 // A ray to the light starts on the surface, which must not stop it.
 float surface_level() {
-    return mix(1.0, ENDLESS ? 1.03 : 1.01, casts_shadows());
+    return mix(1.0, INVERSE_SQUARE ? 1.03 : 1.01, casts_shadows());
 }
 
 // Puts a beam around the first unfinished ray and those near it, and returns which these are.
@@ -144,7 +144,7 @@ void trace(bool reports_specks, float first_stride) {
         bool blends_colors = frame.has_many_colors != 0 && !casts_shadows();
         Search search = Search(surface_level(), side, least_length, (rays & rays - 1) == 0,
                                casts_shadows(), blends_colors, laxity());
-        Doubt doubt = ENDLESS ? doubt_in_endless(beam, search, pace)
+        Doubt doubt = INVERSE_SQUARE ? doubt_in_endless(beam, search, pace)
                               : doubt_among_supports(beam, search, pace);
         if (!loops_repeat()) break;
         passed_specks = passed_specks || doubt.has_specks;

@@ -3,7 +3,7 @@
 
 // The part of the beam that lies in a sphere outside of which the sum cannot reach the threshold.
 vec2 within_reach(Beam beam) {
-    Source root = load_source(frame.count, level_start(frame.count, frame.top_level));
+    Multipole root = load_multipole(frame.count, level_start(frame.count, frame.top_level));
     float radius = root.radius + 1.01 * sqrt(root.group.positive_mass);
     vec3 to_centre = root.centre - beam.origin;
     float along = dot(to_centre, beam.direction);
@@ -35,7 +35,7 @@ struct Survey {
     bool has_specks;
 };
 
-// How a source lies from a beam.
+// How a pole lies from a beam.
 struct Bearing {
     bool adds;
     float along, aside2;
@@ -43,14 +43,14 @@ struct Bearing {
     vec3 moment;     // r * spread * r, as a quadratic in r's length along the beam
 };
 
-void add_to_slices(inout Slices slices, vec4 middles, Source source, Bearing bearing) {
+void add_to_slices(inout Slices slices, vec4 middles, Multipole pole, Bearing bearing) {
     vec4 ahead = middles - bearing.along;
     vec4 apart = max(abs(ahead) - bearing.half_step, 0.0);
     vec4 inverse = mix(vec4(0), 1.0 / (apart * apart + bearing.aside2), bvec4(bearing.adds));
     vec4 z = mix(apart, -apart, lessThan(ahead, vec4(0)));
     vec4 moment = bearing.moment.x + z * (bearing.moment.y + z * bearing.moment.z);
-    slices.bound += group_terms(source, inverse, moment);
-    float grouped_mass = mix(0.0, abs(source.group.mass), source.radius > 0.0);
+    slices.bound += group_terms(pole, inverse, moment);
+    float grouped_mass = mix(0.0, abs(pole.group.mass), pole.radius > 0.0);
     slices.bend += grouped_mass * inverse * inverse * inverse;
 }
 
@@ -68,33 +68,33 @@ Survey survey(Beam beam, float length, Search search, bool is_wanted) {
     int last_turn = work + MAX_WALK;
     bool goes_on = is_wanted;
     while (goes_on) {
-        Source source = load_source(frame.count, node_at(frame.count, walk));
-        vec3 to_centre = source.centre - origin;
+        Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
+        vec3 to_centre = pole.centre - origin;
         float along = dot(to_centre, beam.direction);
         vec3 to_axis = along * beam.direction - to_centre;
         float aside = sqrt(dot(to_axis, to_axis));
-        float offset2 = squared(source.group.offset) + 1e-12 * squared(source.group.support);
+        float offset2 = squared(pole.group.offset) + 1e-12 * squared(pole.group.support);
         float distance2 = squared(max(aside - width, 0.0)) + offset2 +
                           squared(max(abs(along - 0.5 * length) - 0.5 * length, 0.0));
-        float term = abs(source.group.mass) / distance2;
-        float error = error_share(source, sqrt(distance2));
-        bool summed = source.group.mass != 0.0 &&
-                      distance2 > squared(MIN_GROUP_DISTANCE * source.radius) &&
+        float term = abs(pole.group.mass) / distance2;
+        float error = error_share(pole, sqrt(distance2));
+        bool summed = pole.group.mass != 0.0 &&
+                      distance2 > squared(MIN_GROUP_DISTANCE * pole.radius) &&
                       error < max(ROUGH_ERROR, ROUGH_ERROR / term);
-        float nearer = mix(-1.0, 1.0, search.side * source.group.mass > 0.0);
+        float nearer = mix(-1.0, 1.0, search.side * pole.group.mass > 0.0);
         float aside2 = squared(max(aside - nearer * width, 0.0)) + offset2;
-        vec3 pulled = source.spread * beam.direction;
+        vec3 pulled = pole.spread * beam.direction;
         Bearing bearing = Bearing(summed, along, aside2, 0.5 * step * nearer,
-                                  vec3(dot(to_axis, source.spread * to_axis),
+                                  vec3(dot(to_axis, pole.spread * to_axis),
                                        2.0 * dot(to_axis, pulled), dot(beam.direction, pulled)));
-        add_to_slices(near, step * MIDDLES, source, bearing);
-        add_to_slices(farther, step * (MIDDLES + 4.0), source, bearing);
+        add_to_slices(near, step * MIDDLES, pole, bearing);
+        add_to_slices(farther, step * (MIDDLES + 4.0), pole, bearing);
         errors += mix(0.0, error * term, summed);
-        magnitude += mix(0.0, term, summed && source.radius > 0.0);
-        near_balls += int(is_ball(source.bounds) && distance2 < squared(step));
+        magnitude += mix(0.0, term, summed && pole.radius > 0.0);
+        near_balls += int(is_ball(pole.bounds) && distance2 < squared(step));
         has_specks = has_specks ||
-                     summed && source.group.support < pixel && distance2 < squared(2.0 * pixel);
-        goes_on = advance(walk, !summed && int(source.bounds.w) < 0, false) && work < last_turn;
+                     summed && pole.group.support < pixel && distance2 < squared(2.0 * pixel);
+        goes_on = advance(walk, !summed && int(pole.bounds.w) < 0, false) && work < last_turn;
     }
 
     float margin = mix(min(errors, ROUGH_MARGIN * max(magnitude, 1.0)), 0.0, search.is_rough);

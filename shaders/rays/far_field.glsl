@@ -18,17 +18,17 @@ struct FarField {
     vec2 skew; // how the first power left out adds up, across the beam
 } far;
 
-void add_to_far_field(bool adds, Source source) {
-    vec3 from_group = far.middle - source.centre;
+void add_to_far_field(bool adds, Multipole pole) {
+    vec3 from_group = far.middle - pole.centre;
     vec3 local = from_group * far.axes;
     vec4 ahead = STATIONS * far.half_length;
     vec4 along = local.z + ahead;
-    vec4 inverse = 1.0 / (along * along + (dot(local.xy, local.xy) + squared(source.group.offset)));
+    vec4 inverse = 1.0 / (along * along + (dot(local.xy, local.xy) + squared(pole.group.offset)));
     inverse = mix(vec4(0), inverse, bvec4(adds));
-    vec3 pulled = source.spread * far.axes[2];
-    vec4 moment = dot(from_group, source.spread * from_group) +
+    vec3 pulled = pole.spread * far.axes[2];
+    vec4 moment = dot(from_group, pole.spread * from_group) +
                   ahead * (2.0 * dot(from_group, pulled) + ahead * dot(far.axes[2], pulled));
-    vec4 term = group_terms(source, inverse, moment);
+    vec4 term = group_terms(pole, inverse, moment);
     vec4 first = -2.0 * term * inverse, second = -4.0 * first * inverse;
     far.skew += local.xy * (second.y * 0.5);
     far.value += term;
@@ -41,14 +41,14 @@ void add_to_far_field(bool adds, Source source) {
 
 // Whether the errors of grouping and of the polynomial are small: beside the group's own term, or
 // beside the threshold. Each grows with its size over the gap, to the first power that is left out.
-bool is_far(Source source, float width, Search search) {
-    Group group = source.group;
-    vec3 apart = far.middle - source.centre;
-    float distance2 = dot(apart, apart) + squared(group.offset), radius = source.radius;
+bool is_far(Multipole pole, float width, Search search) {
+    Group group = pole.group;
+    vec3 apart = far.middle - pole.centre;
+    float distance2 = dot(apart, apart) + squared(group.offset), radius = pole.radius;
     float gap = sqrt(distance2) - 0.5 * (radius + far.half_length + width);
-    float across = width * (6.0 * squared(width) + 4.0 * source.variance);
+    float across = width * (6.0 * squared(width) + 4.0 * pole.variance);
     float along = 2.0 * squared(squared(far.half_length));
-    float error = (0.8 * grouping_error(source) + across) * gap + along;
+    float error = (0.8 * grouping_error(pole) + across) * gap + along;
     float clearance = radius + far.half_length + width;
     float color_reach = mix(0.0, COLOR_REACH, search.blends_colors);
     float allowed = search.laxity * max(1.4e-4 * abs(group.mass), 3e-5 * distance2);
@@ -71,12 +71,12 @@ void gather_endless(Beam beam, float length, int list_level, Search search, bool
     bool goes_on = is_wanted;
     while (goes_on) {
         int node = node_at(frame.count, walk);
-        Source source = load_source(frame.count, node);
-        bool summed = !DIRECT && is_far(source, width, search);
-        bool near = !summed && !is_empty(source.bounds);
-        bool listed = near && (is_ball(source.bounds) || walk.level <= list_level);
-        add_to_far_field(summed, source);
-        list_node(listed, is_ball(source.bounds), node, walk);
+        Multipole pole = load_multipole(frame.count, node);
+        bool summed = !DIRECT && is_far(pole, width, search);
+        bool near = !summed && !is_empty(pole.bounds);
+        bool listed = near && (is_ball(pole.bounds) || walk.level <= list_level);
+        add_to_far_field(summed, pole);
+        list_node(listed, is_ball(pole.bounds), node, walk);
         goes_on =
             advance(walk, near && !listed, false) && list_size <= LIST_CAPACITY && work < last_turn;
     }

@@ -39,7 +39,7 @@ vec4 kernel_bend(float q2, float farthest2) {
 }
 
 float term_at(float q2) {
-    return kernel_value(kernel, ENDLESS ? max(q2, 1e-12) : q2);
+    return kernel_value(kernel, INVERSE_SQUARE ? max(q2, 1e-12) : q2);
 }
 
 struct Samples {
@@ -48,14 +48,14 @@ struct Samples {
 };
 
 Samples sample_far_field(vec3 origin, vec3 direction, float step) {
-    vec4 c = ENDLESS && !DIRECT ? far_cubic(origin, direction) : vec4(0);
+    vec4 c = INVERSE_SQUARE && !DIRECT ? far_cubic(origin, direction) : vec4(0);
     Samples samples;
     [[unroll]] for (int i = 0; i <= STEPS; i++) {
         float t = float(i) * step;
-        samples.values[i] = mix(0.0, c.x + t * (c.y + t * (c.z + t * c.w)), ENDLESS);
+        samples.values[i] = mix(0.0, c.x + t * (c.y + t * (c.z + t * c.w)), INVERSE_SQUARE);
     }
     float bend = max(abs(c.z), abs(c.z + 3.0 * c.w * step * STEPS));
-    samples.slack = vec2(ENDLESS ? 0.25 * bend * squared(step) : 0.0);
+    samples.slack = vec2(INVERSE_SQUARE ? 0.25 * bend * squared(step) : 0.0);
     return samples;
 }
 
@@ -142,14 +142,14 @@ void add_ball_at(vec3 point, Ball ball, inout vec4 field, inout vec4 color) {
     vec3 from_centre = (point - ball.centre) * ball.inverse_support;
     float q2 = dot(from_centre, from_centre) + squared(ball.offset * ball.inverse_support);
     float term = ball.amplitude * term_at(q2);
-    float slope = kernel_slope(kernel, ENDLESS ? max(q2, 1e-12) : q2);
+    float slope = kernel_slope(kernel, INVERSE_SQUARE ? max(q2, 1e-12) : q2);
     field += vec4(from_centre * (2.0 * ball.amplitude * slope * ball.inverse_support), term);
     color += color_weight(term, q2) * vec4(unpack_linear(ball.color), 1);
 }
 
 Surface surface_at(vec3 point, vec3 direction, float side, bool is_wanted) {
-    vec4 field = ENDLESS && !DIRECT ? far_at(point) : vec4(0);
-    vec4 color = ENDLESS ? MEAN_COLOR_WEIGHT * vec4(frame.mean_color.rgb, 1) : vec4(0);
+    vec4 field = INVERSE_SQUARE && !DIRECT ? far_at(point) : vec4(0);
+    vec4 color = INVERSE_SQUARE ? MEAN_COLOR_WEIGHT * vec4(frame.mean_color.rgb, 1) : vec4(0);
     Cursor cursor = start_of_list(is_wanted);
     while (has_more(cursor)) {
         [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)

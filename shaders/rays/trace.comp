@@ -62,7 +62,7 @@ void finish(int index, Ray ray, float distance, Surface surface) {
     bool is_lit = side < 0.0 || dot(surface.normal, to_light(pixel)) > 0.0;
     uint flags = (side < 0.0 ? HIT_INSIDE : 0) | (passed_specks ? HIT_PASSED_SPECKS : 0);
     float rise = surface.steepness * distance * frame.pixel_angle;
-    if (ENDLESS && distance < NO_SURFACE && rise < GENTLE_RISE) flags |= HIT_IS_GENTLE;
+    if (INVERSE_SQUARE && distance < NO_SURFACE && rise < GENTLE_RISE) flags |= HIT_IS_GENTLE;
     uint color = pack_pixel(vec4(srgb_from_linear(surface.color), 0), false);
     uvec4 hit = uvec4(floatBitsToUint(distance), is_lit ? LIT : SHADOWED,
                       pack_normal(surface.normal), color << 8 | flags);
@@ -108,7 +108,7 @@ void main() {
     uvec2 saved = imageLoad(job_states, push.round != 0 ? job : 0).xy;
     uvec2 before = mix(uvec2(0, first_rays(exists)), saved, bvec2(exists && push.round != 0));
     resume(before);
-    trace(!casts_shadows(), ENDLESS && casts_shadows() ? FIRST_SHADOW_STRIDE : NO_SURFACE);
+    trace(!casts_shadows(), INVERSE_SQUARE && casts_shadows() ? FIRST_SHADOW_STRIDE : NO_SURFACE);
     if (exists) imageStore(job_states, job, progress_since(before).xyxy);
     if (unfinished != 0) ask_for_round(push.groups);
 }

@@ -8,6 +8,7 @@
 void mb_traits_clear(mb_traits *traits) {
     *traits = (mb_traits){.centres = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}},
                           .min_radius = FLT_MAX,
+                          .bulk_min_radius = FLT_MAX,
                           .min_weight = FLT_MAX,
                           .max_weight = -FLT_MAX,
                           .min_positive_weight = FLT_MAX,
@@ -53,6 +54,8 @@ void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces)
     if (radius <= 0) return;
     traits->min_radius = MB_MIN(traits->min_radius, radius);
     traits->max_radius = MB_MAX(traits->max_radius, radius);
+    traits->bulk_min_radius = MB_MIN(traits->bulk_min_radius, radius);
+    traits->bulk_max_radius = MB_MAX(traits->bulk_max_radius, radius);
     traits->min_weight = MB_MIN(traits->min_weight, ball->weight);
     traits->max_weight = MB_MAX(traits->max_weight, ball->weight);
     traits->max_offset = MB_MAX(traits->max_offset, fabsf(ball->offset));
@@ -61,6 +64,14 @@ void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces)
     *count += *count < (replaces ? 1 : MB_MAX_BALLS);
     traits->octaves[octave].max_radius = MB_MAX(traits->octaves[octave].max_radius, radius);
     if (ball->weight > 0) add_positive(traits, ball, replaces);
+}
+
+bool mb_traits_have_strays(const mb_traits *traits) {
+    for (int axis = 0; axis < 3; axis++)
+        if (traits->centres.low[axis] < traits->bulk.low[axis] ||
+            traits->centres.high[axis] > traits->bulk.high[axis])
+            return true;
+    return false;
 }
 
 bool mb_traits_are_alike(const mb_traits *traits) {
@@ -81,7 +92,7 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
         traits->octaves[octave].count = mb_divide_up(balls->count, last - first + 1);
     }
     traits->centres = traits->bulk = balls->bounds;
-    traits->min_radius = balls->min_radius;
+    traits->min_radius = traits->bulk_min_radius = balls->min_radius;
     traits->min_weight = -1;
     traits->has_many_colors = true;
 }

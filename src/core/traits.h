@@ -10,7 +10,8 @@ enum { MB_OCTAVES = 256 };
 typedef struct mb_traits {
     mb_box centres; /* relative to the scene's origin */
     mb_box bulk;    /* the same without strays; it may miss some balls, so it only guides plans */
-    float min_radius, max_radius; /* of the radii above 0 */
+    float min_radius, max_radius;           /* of the radii above 0 */
+    float bulk_min_radius, bulk_max_radius; /* the same without strays */
     bool has_zero_radius;
     float min_weight, max_weight;
     float min_positive_weight;
@@ -35,6 +36,8 @@ void mb_traits_clear(mb_traits *traits);
 
 /* A ball that replaces another widens the ranges, but leaves the counts and means alone. */
 void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces);
+
+bool mb_traits_have_strays(const mb_traits *traits);
 
 /* Whether all the balls have one radius and one weight. */
 bool mb_traits_are_alike(const mb_traits *traits);

@@ -1,6 +1,6 @@
 /* Makes a scene of the balls' first three axes, and sums the field at the points, batch by batch.
  */
-#include "passes/rays/sample.h"
+#include "passes/field/sample.h"
 
 #include "core/numbers.h"
 #include "engine/scene.h"

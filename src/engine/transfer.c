@@ -183,6 +183,23 @@ static void start_afresh(mb_scene *scene, const double *origin) {
     mb_traits_clear(&scene->balls.traits);
 }
 
+static void narrow_bulk_radii(mb_traits *traits, const mb_ball *balls, size_t count,
+                              const mb_box *bulk) {
+    float least = traits->max_radius, most = 0;
+    for (const mb_ball *ball = balls; ball < balls + count; ball++) {
+        bool counts = ball->radius > 0;
+        for (int axis = 0; axis < 3; axis++)
+            counts &=
+                ball->position[axis] >= bulk->low[axis] && ball->position[axis] <= bulk->high[axis];
+        if (!counts) continue;
+        least = MB_MIN(least, ball->radius);
+        most = MB_MAX(most, ball->radius);
+    }
+    if (most == 0) return;
+    traits->bulk_min_radius = least;
+    traits->bulk_max_radius = most;
+}
+
 mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_t count, mb_error *error) {
     MB_REQUIRE(error, scene);
     MB_TRY(check_balls(balls, count, error));
@@ -200,6 +217,8 @@ mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_t count
         scene->balls.traits.bulk.low[axis] = (float)(bulk.low[axis] - middle[axis]);
         scene->balls.traits.bulk.high[axis] = (float)(bulk.high[axis] - middle[axis]);
     }
+    if (mb_traits_have_strays(&scene->balls.traits))
+        narrow_bulk_radii(&scene->balls.traits, balls, count, &bulk);
     return status;
 }
 

@@ -4,8 +4,8 @@
 #define MB_PASSES_MESH_MESHER_H
 
 #include "core/list.h"
+#include "passes/field/tree.h"
 #include "passes/mesh/grid.h"
-#include "passes/rays/tree.h"
 
 #include <metaballs/mesh.h>
 

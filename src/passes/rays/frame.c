@@ -2,7 +2,7 @@
 
 #include "core/camera.h"
 #include "core/numbers.h"
-#include "passes/rays/tree.h"
+#include "passes/field/tree.h"
 
 /* The key light stands above the camera's left shoulder, wherever the camera goes. */
 static const double key_right = -0.55, key_up = 0.62, key_back = 0.56;
@@ -75,14 +75,14 @@ static vec4 table_bend(const mb_falloff *falloff) {
 }
 
 double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame) {
-    const mb_box *box = &balls->traits.centres;
+    const mb_box *box = &balls->traits.bulk;
     const double eye[] = {frame->eye.x, frame->eye.y, frame->eye.z};
     double distance2 = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double place = eye[axis] / frame->scale;
         distance2 += squared(fmax(place - box->low[axis], box->high[axis] - place));
     }
-    return balls->traits.min_radius * balls->falloff.support_scale /
+    return balls->traits.bulk_min_radius * balls->falloff.support_scale /
            (frame->pixel_angle * sqrt(distance2));
 }
 

@@ -8,7 +8,7 @@
 
 RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas);
 
-/* How many pixels the smallest ball would reach, at the farthest place that a ball has. */
+/* How many pixels the bulk's smallest ball would reach, at the bulk's farthest place. */
 double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame);
 
 #endif

@@ -4,7 +4,7 @@
 #define MB_PASSES_RAYS_RAYS_H
 
 #include "passes/canvas.h"
-#include "passes/rays/tree.h"
+#include "passes/field/tree.h"
 
 /* A ray that needs more work than one dispatch may do carries on in a later round. The effort sets
  * how many rounds are recorded; those that no ray needs run no invocation. */

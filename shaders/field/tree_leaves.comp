@@ -2,7 +2,7 @@
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
-#include "rays/node.glsl"
+#include "field/tree_node.glsl"
 
 READS(4, uvec2, sorted);
 WRITES(5, uvec4, node_bounds);
@@ -21,7 +21,7 @@ void main() {
     // Beyond these, squares leave the range of a float.
     bool in_range = support > 1e-15 && all(lessThan(abs(vec4(centre, support)), vec4(1e15)));
     bool adds = place < scene.count && in_range && look.amplitude != 0.0 &&
-                (ENDLESS || abs(look.offset) < shape.support);
+                (INVERSE_SQUARE || abs(look.offset) < shape.support);
     uvec2 numbers =
         floatBitsToUint(vec2(look.amplitude / scene.threshold, look.offset * push.scale));
     int kept_index = push.keeps_indices != 0 ? index : 0;

@@ -5,9 +5,9 @@
 //   a box    bounds are its centre and, with the sign bit set, its half sizes and its order
 //   a group  of inverse-square balls, in place of a box: their centroid and minus their radius
 // Amplitudes are in thresholds, so the surface is where the terms add up to 1.
-#include "rays/rays.h"
+#include "field/tree.h"
 
-const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE;
+const bool INVERSE_SQUARE = KERNEL == KERNEL_INVERSE_SQUARE;
 
 bool is_empty(uvec4 bounds) {
     return bounds.w == 0;
@@ -40,7 +40,7 @@ bool meets_second_first(uvec4 bounds, int negative_axes) {
 
 // The look of a group, which a ball can stand in for.
 struct Group {
-    float mass;    // the sum of amplitude * support^2; 0 if their signs differ
+    float mass;    // the sum of amplitude * support^2; 0 if their signs differ, or they are too far
     float support; // the largest
     float offset;  // the root of the mean square
     float positive_mass;

@@ -1,7 +1,7 @@
 /* A tree of bounding boxes over the balls, built anew on the device for each frame.
- * shaders/rays/node.glsl describes its nodes. */
-#ifndef MB_PASSES_RAYS_TREE_H
-#define MB_PASSES_RAYS_TREE_H
+ * shaders/field/tree_node.glsl describes its nodes. */
+#ifndef MB_PASSES_FIELD_TREE_H
+#define MB_PASSES_FIELD_TREE_H
 
 #include "passes/field/balls.h"
 #include "passes/field/sort.h"
@@ -12,7 +12,8 @@ typedef struct mb_tree {
     bool keeps_indices; /* for balls that differ on further axes, and so must not merge */
 } mb_tree;
 
-/* The tree's units over the scene's. It is a power of two, so scaling rounds nothing. */
+/* The tree's units over the scene's: its unit is about the bulk's largest support. It is a power of
+ * two, so scaling rounds nothing. */
 double mb_tree_scale(const mb_balls *balls);
 
 /* Even a tree of no balls has one leaf, which is empty. */
@@ -23,7 +24,7 @@ int mb_tree_top_level(const mb_balls *balls);
 
 void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_balls *balls);
 
-/* Bindings 4 to 6 of a shader that includes walk.glsl. */
+/* Bindings 4 to 6 of a shader that includes tree_walk.glsl. */
 #define MB_TREE_BINDINGS(tree)                                                                     \
     mb_reads(&(tree)->bounds, MB_UVEC4), mb_reads(&(tree)->looks, MB_UVEC4),                       \
         mb_reads(&(tree)->spreads, MB_UVEC4)

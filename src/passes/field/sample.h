@@ -1,8 +1,8 @@
 /* Sums the field at points, over a tree that has been built. */
-#ifndef MB_PASSES_RAYS_SAMPLE_H
-#define MB_PASSES_RAYS_SAMPLE_H
+#ifndef MB_PASSES_FIELD_SAMPLE_H
+#define MB_PASSES_FIELD_SAMPLE_H
 
-#include "passes/rays/tree.h"
+#include "passes/field/tree.h"
 
 /* One round's work on one point. */
 typedef struct mb_partial_sum {

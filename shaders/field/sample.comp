@@ -3,7 +3,7 @@
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
-#include "rays/walk.glsl"
+#include "field/tree_walk.glsl"
 
 layout(constant_id = 1) const int FURTHER_TEXELS = 0; // each holds four of the axes past the third
 
@@ -17,7 +17,7 @@ layout(push_constant) uniform Push { SamplePush push_block; };
 const int MAX_WORK = 8192;
 
 // Groups know nothing of the further axes, so there every leaf is visited in turn.
-const bool SUMS_ALL = ENDLESS && FURTHER_TEXELS > 0;
+const bool SUMS_ALL = INVERSE_SQUARE && FURTHER_TEXELS > 0;
 
 vec3 point;
 vec4 point_further[FURTHER_TEXELS + 1];
@@ -39,16 +39,16 @@ float magnitude;
 
 // Each of these adds a node's terms to the sum, or returns true if that takes its children.
 bool visit_group(int count, int node, inout float sum) {
-    Source source = load_source(count, node);
-    vec3 apart = point - source.centre;
+    Multipole pole = load_multipole(count, node);
+    vec3 apart = point - pole.centre;
     float distance2 = dot(apart, apart), distance = sqrt(distance2);
     float grouped =
-        group_terms(source, vec4(1.0 / distance2), vec4(dot(apart, source.spread * apart))).x;
-    bool is_far = source.group.mass != 0.0 && distance > MIN_GROUP_DISTANCE * source.radius &&
-                  error_share(source, distance) < max(3e-4, 6e-5 * magnitude / abs(grouped));
-    sum += is_ball(source.bounds) ? ball_term(source.bounds, source.look) : is_far ? grouped : 0.0;
+        group_terms(pole, vec4(1.0 / distance2), vec4(dot(apart, pole.spread * apart))).x;
+    bool is_far = pole.group.mass != 0.0 && distance > MIN_GROUP_DISTANCE * pole.radius &&
+                  error_share(pole, distance) < max(3e-4, 6e-5 * magnitude / abs(grouped));
+    sum += is_ball(pole.bounds) ? ball_term(pole.bounds, pole.look) : is_far ? grouped : 0.0;
     magnitude = max(magnitude, abs(sum));
-    return int(source.bounds.w) < 0 && !is_far;
+    return int(pole.bounds.w) < 0 && !is_far;
 }
 
 bool visit_box(int count, int node, inout float sum) {
@@ -63,7 +63,7 @@ bool visit_box(int count, int node, inout float sum) {
 bool take_step(int count, inout Walk walk, inout float sum) {
     int node = node_at(count, walk);
     if (!SUMS_ALL)
-        return advance(walk, ENDLESS ? visit_group(count, node, sum) : visit_box(count, node, sum),
+        return advance(walk, INVERSE_SQUARE ? visit_group(count, node, sum) : visit_box(count, node, sum),
                        false);
     visit_box(count, node, sum);
     work++;
@@ -82,7 +82,7 @@ void main() {
     ivec4 saved = ivec4(imageLoad(sums, index));
     Walk walk = push.resumes != 0 ? Walk(saved.y, saved.z, saved.w)
                                   : Walk(SUMS_ALL ? 0 : push.top_level, 0, 0);
-    Source root = load_source(push.count, level_start(push.count, push.top_level));
+    Multipole root = load_multipole(push.count, level_start(push.count, push.top_level));
     float farthest = distance(point, root.centre) + root.radius;
     magnitude = min(root.group.positive_mass / squared(farthest), 1e3);
     float sum = 0.0;

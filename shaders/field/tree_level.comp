@@ -5,7 +5,7 @@
 #include "kernel.h"
 
 layout(constant_id = 0) const int KERNEL = KERNEL_SEXTIC;
-#include "rays/node.glsl"
+#include "field/tree_node.glsl"
 
 WRITES(0, uvec4, node_bounds);
 WRITES(1, uvec4, node_looks);
@@ -18,7 +18,7 @@ struct Node {
 
 Node load_node(int count, int index) {
     return Node(imageLoad(node_bounds, index), imageLoad(node_looks, index),
-                ENDLESS ? imageLoad(node_spreads, spread_index(count, index)) : uvec4(0));
+                INVERSE_SQUARE ? imageLoad(node_spreads, spread_index(count, index)) : uvec4(0));
 }
 
 // A crowd at one point then costs no more than one ball.
@@ -86,10 +86,12 @@ Node grouped(Node a, Node b, TreePush push, int place) {
     float radius = radius_about(centre, offset2, push, place);
     mat3 spread = spread_of(first, a.spread) * (1.0 - share) + spread_of(second, b.spread) * share +
                   outerProduct(apart, apart) * (share * (1.0 - share));
-    vec4 look = vec4(mass, max(one.support, other.support), sqrt(offset2),
+    // Seen from the bulk, the moments of a group of far strays would overflow. It gets none.
+    bool in_range = radius * (length(centre) + radius) < 1e17;
+    vec4 look = vec4(in_range ? mass : 0.0, max(one.support, other.support), sqrt(offset2),
                      one.positive_mass + other.positive_mass);
     return Node(floatBitsToUint(vec4(centre, -radius)), floatBitsToUint(look),
-                pack_spread(spread * (1.0 / squared(radius))));
+                pack_spread(spread * (in_range ? 1.0 / squared(radius) : 0.0)));
 }
 
 void main() {
@@ -99,7 +101,7 @@ void main() {
     int first = level_start(push.count, push.level - 1) + 2 * min(place, size - 1);
     Node a = load_node(push.count, first), b = load_node(push.count, first + 1);
 
-    Node node = ENDLESS ? grouped(a, b, push, min(place, size - 1)) : boxed(a, b);
+    Node node = INVERSE_SQUARE ? grouped(a, b, push, min(place, size - 1)) : boxed(a, b);
     if (coincide(a, b)) node = merged(a, b);
     if (is_empty(a.bounds)) node = b;
     if (is_empty(b.bounds)) node = a;
@@ -108,5 +110,5 @@ void main() {
     int index = level_start(push.count, push.level) + place;
     imageStore(node_bounds, index, node.bounds);
     imageStore(node_looks, index, node.look);
-    if (ENDLESS) imageStore(node_spreads, spread_index(push.count, index), node.spread);
+    if (INVERSE_SQUARE) imageStore(node_spreads, spread_index(push.count, index), node.spread);
 }

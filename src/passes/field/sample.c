@@ -1,8 +1,8 @@
-#include "passes/rays/sample.h"
+#include "passes/field/sample.h"
 
 #include "core/numbers.h"
+#include "field/tree.h"
 #include "layout.h"
-#include "rays/rays.h"
 
 static const uint32_t sample_code[] =
 #include "sample.comp.inc"

@@ -1,5 +1,5 @@
-// Reads the tree, with no stack.
-#include "rays/node.glsl"
+// Walks the tree, with no stack.
+#include "field/tree_node.glsl"
 
 READS(4, uvec4, node_bounds);
 READS(5, uvec4, node_looks);
@@ -30,8 +30,8 @@ bool advance(inout Walk walk, bool enters, bool second_first) {
     return enters || lowest != 0;
 }
 
-// A node of an inverse-square tree, as seen from afar.
-struct Source {
+// A node of an inverse-square tree as seen from afar (Barnes and Hut, 1986), to second moments.
+struct Multipole {
     uvec4 bounds, look;
     vec3 centre;
     float radius, variance; // of the balls' centres
@@ -39,28 +39,28 @@ struct Source {
     mat3 spread;
 };
 
-Source load_source(int count, int node) {
+Multipole load_multipole(int count, int node) {
     uvec4 bits = texelFetch(node_bounds, node), look = texelFetch(node_looks, node);
     vec4 bounds = uintBitsToFloat(bits);
     mat3 spread = spread_of(bounds, texelFetch(node_spreads, spread_index(count, node)));
-    return Source(bits, look, bounds.xyz, max(-bounds.w, 0.0),
+    return Multipole(bits, look, bounds.xyz, max(-bounds.w, 0.0),
                   spread[0][0] + spread[1][1] + spread[2][2], group_of(bounds, look), spread);
 }
 
 // The share of a group's term that is wrong at this distance, times the distance cubed.
-float grouping_error(Source source) {
-    return source.radius * (source.group.offset == 0.0 ? source.variance : squared(source.radius));
+float grouping_error(Multipole pole) {
+    return pole.radius * (pole.group.offset == 0.0 ? pole.variance : squared(pole.radius));
 }
 
 // In a group's radii. Any nearer, its series converges too slowly for that estimate.
 const float MIN_GROUP_DISTANCE = 1.3;
 
-float error_share(Source source, float distance) {
-    return 4.0 * grouping_error(source) / cubed(distance - 0.5 * source.radius);
+float error_share(Multipole pole, float distance) {
+    return 4.0 * grouping_error(pole) / cubed(distance - 0.5 * pole.radius);
 }
 
 // A group's term at four points, from their inverse squared distances and from r * spread * r.
-vec4 group_terms(Source source, vec4 inverse, vec4 moment) {
-    return source.group.mass * inverse *
-           (1.0 + inverse * (4.0 * moment * inverse - source.variance));
+vec4 group_terms(Multipole pole, vec4 inverse, vec4 moment) {
+    return pole.group.mass * inverse *
+           (1.0 + inverse * (4.0 * moment * inverse - pole.variance));
 }

@@ -1,9 +1,10 @@
-// Gives each ball its key: its sign, its class of size, and its place on a Hilbert curve (Skilling,
-// 2004). Any run of that curve is compact, so halving the sorted balls makes a good tree.
+// Gives each ball its key: whether it is a stray, its sign, its class of size, and its place on a
+// Hilbert curve (Skilling, 2004). Any run of that curve is compact, so halving the sorted balls
+// makes a good tree. Strays come last, where they widen no box of the bulk's.
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
-#include "rays/rays.h"
+#include "field/tree.h"
 
 WRITES(4, uvec2, earlier_pairs);
 WRITES(5, uvec2, pairs);
@@ -30,6 +31,12 @@ uvec2 append_curve(uvec2 key, uvec3 cell, int bits) {
     return key;
 }
 
+// Strays share a grid whose cells grow with their distance from the bulk.
+vec3 stray_cell(vec3 bulk_cell, float side) {
+    vec3 widths = bulk_cell / side - 0.5;
+    return (0.5 + sign(widths) * log2(1.0 + min(abs(widths), 1e18)) / 128.0) * side;
+}
+
 void main() {
     load_scene();
     KeysPush push = push_block;
@@ -41,10 +48,12 @@ void main() {
     int octaves = floatBitsToInt(push.largest_support) - floatBitsToInt(shape.support) >> 23;
     int size_class = clamp(octaves >> SIZE_CLASS_SHIFT, 0, (1 << push.size_bits) - 1);
     int carves = int(load_look(index).amplitude < 0.0);
-    vec3 cell =
-        clamp((shape.centre - push.grid.xyz) * push.grid.w, 0.0, float((1 << push.bits) - 1));
-    uvec2 key =
-        append_curve(uvec2(carves << push.size_bits | size_class, 0), uvec3(cell), push.bits);
+    float side = float(1 << push.bits);
+    vec3 cell = (shape.centre - push.grid.xyz) * push.grid.w;
+    bool is_stray = any(greaterThan(abs(cell - 0.5 * side), vec3(side)));
+    cell = clamp(mix(cell, stray_cell(cell, side), bvec3(is_stray)), 0.0, side - 1.0);
+    int kind = (int(is_stray && push.has_strays != 0) << 1 | carves) << push.size_bits | size_class;
+    uvec2 key = append_curve(uvec2(kind, 0), uvec3(cell), push.bits);
     if (invocation_index() < scene.count)
         imageStore(pairs, place, uvec4(push.word == 0 ? key.x : key.y, index, 0, 0));
 }

@@ -1,8 +1,8 @@
-#include "passes/rays/tree.h"
+#include "passes/field/tree.h"
 
 #include "core/numbers.h"
+#include "field/tree.h"
 #include "layout.h"
-#include "rays/rays.h"
 
 static const uint32_t keys_code[] =
 #include "tree_keys.comp.inc"
@@ -21,7 +21,7 @@ int mb_tree_leaf_count(const mb_balls *balls) {
 }
 
 double mb_tree_scale(const mb_balls *balls) {
-    const double support = balls->traits.max_radius * balls->falloff.support_scale;
+    const double support = balls->traits.bulk_max_radius * balls->falloff.support_scale;
     return support > 0 ? ldexp(1, -MB_CLAMP(ilogb(support), -100, 100)) : 1;
 }
 
@@ -31,19 +31,21 @@ int mb_tree_top_level(const mb_balls *balls) {
     return level;
 }
 
-/* The curve's cells are no larger than the smallest ball, however far apart the balls lie. */
+/* The curve's cells are no larger than the bulk's smallest ball, however wide the bulk is. */
 static KeysPush plan_keys(const mb_balls *balls) {
     const mb_traits *traits = &balls->traits;
-    const double *low = traits->centres.low;
+    const double *low = traits->bulk.low;
     double width = 1e-30;
-    for (int axis = 0; axis < 3; axis++)
-        width = fmax(width, traits->centres.high[axis] - low[axis]);
-    KeysPush push = {.largest_support = (float)(traits->max_radius * balls->falloff.support_scale),
-                     .bits = MIN_CURVE_BITS};
-    while (push.bits < MAX_CURVE_BITS && ldexp(traits->min_radius, push.bits) < width) push.bits++;
+    for (int axis = 0; axis < 3; axis++) width = fmax(width, traits->bulk.high[axis] - low[axis]);
+    KeysPush push = {.largest_support =
+                         (float)(traits->bulk_max_radius * balls->falloff.support_scale),
+                     .bits = MIN_CURVE_BITS,
+                     .has_strays = mb_traits_have_strays(traits)};
+    while (push.bits < MAX_CURVE_BITS && ldexp(traits->bulk_min_radius, push.bits) < width)
+        push.bits++;
     while (push.size_bits < MAX_SIZE_BITS &&
-           ldexp(traits->min_radius, 1 << (SIZE_CLASS_SHIFT + push.size_bits)) <=
-               traits->max_radius)
+           ldexp(traits->bulk_min_radius, 1 << (SIZE_CLASS_SHIFT + push.size_bits)) <=
+               traits->bulk_max_radius)
         push.size_bits++;
     /* Far groups of inverse-square balls are the better for taking all sizes. */
     if (mb_is_endless(balls)) push.size_bits = 0;
@@ -54,8 +56,9 @@ static KeysPush plan_keys(const mb_balls *balls) {
 
 static const mb_buffer *record_sort(mb_batch *batch, const mb_sort *sort, const mb_balls *balls) {
     KeysPush push = plan_keys(balls);
+    const int key_bits = push.has_strays + 1 + push.size_bits + 3 * push.bits;
     const mb_buffer *sorted = &sort->pairs[0];
-    for (int bits = 3 * push.bits + push.size_bits + 1; bits > 0; bits -= 32, push.word++) {
+    for (int bits = key_bits; bits > 0; bits -= 32, push.word++) {
         mb_batch_dispatch(
             batch, &(mb_dispatch){.shader = MB_SHADER(keys_code),
                                   .bindings = {MB_BALL_BINDINGS(balls), mb_writes(sorted, MB_UVEC2),

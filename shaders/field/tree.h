@@ -1,0 +1,43 @@
+/* What the host and the shaders of the tree share. */
+#ifndef MB_SHADERS_FIELD_TREE_H
+#define MB_SHADERS_FIELD_TREE_H
+
+#include "shared.h"
+
+/* The tree is binary and complete: node i of a level joins nodes 2i and 2i + 1 of the level below,
+ * and level 0 is the sorted balls. Each level is followed by room for an empty sibling. */
+SHARED_FUNCTION int level_start(int count, int level) {
+    return 2 * count - (2 * count >> level) + 3 * level;
+}
+
+SHARED_FUNCTION int level_size(int count, int level) {
+    return (count + (1 << level) - 1) >> level;
+}
+
+/* A class of size spans 2^this octaves. Each is a tree of its own, which every ray must walk. */
+#define SIZE_CLASS_SHIFT 2
+
+SHARED_STRUCT(KeysPush) {
+    vec4 grid;             /* over the bulk: its lowest corner, and cells a unit */
+    float largest_support; /* in the bulk */
+    int bits;              /* of the curve, an axis */
+    int size_bits;         /* of the class of size */
+    int word;              /* the low half of the key comes first, then the high half */
+    int has_strays;        /* and so a bit for them */
+};
+SHARED_SIZE(KeysPush, 36)
+
+SHARED_STRUCT(TreePush) {
+    int count, level;
+    int keeps_indices;
+    float scale; /* from the scene's units to the tree's: a power of two */
+};
+SHARED_SIZE(TreePush, 16)
+
+SHARED_STRUCT(SamplePush) {
+    int points, count, top_level;
+    int resumes;
+};
+SHARED_SIZE(SamplePush, 16)
+
+#endif
