@@ -4,7 +4,6 @@
 
 #include "app/document.h"
 
-mb_status command_view(const app_settings *settings, mb_error *error); /* in src/viewer */
 mb_status command_render(const app_settings *settings, mb_error *error);
 mb_status command_mesh(const app_settings *settings, mb_error *error);
 mb_status command_sample(const app_settings *settings, mb_error *error);

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/help.h"
 #include "core/error.h"
+#include "viewer/viewer.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -10,7 +11,7 @@
 enum { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 #ifndef METABALLS_VIEWER
-mb_status command_view(const app_settings *settings, mb_error *error) {
+mb_status viewer_run(const app_settings *settings, mb_error *error) {
     (void)settings;
     return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                    "this build has no viewer; metaballs render -o FILE.png needs none");
@@ -19,7 +20,7 @@ mb_status command_view(const app_settings *settings, mb_error *error) {
 
 static mb_status run_command(const app_settings *settings, mb_error *error) {
     static mb_status (*const commands[COMMAND_COUNT])(const app_settings *, mb_error *) = {
-        [COMMAND_VIEW] = command_view,      [COMMAND_RENDER] = command_render,
+        [COMMAND_VIEW] = viewer_run,        [COMMAND_RENDER] = command_render,
         [COMMAND_MESH] = command_mesh,      [COMMAND_SAMPLE] = command_sample,
         [COMMAND_DUMP] = command_dump,      [COMMAND_BENCH] = command_bench,
         [COMMAND_DEVICES] = command_devices};

@@ -1,11 +1,12 @@
 /* What each frame draws. A 2D picture is always whole. A 3D picture that the device cannot keep up
  * with is a smaller preview while it changes, and is then refined a band of rows at a time, so that
  * input never waits for a whole picture. */
-#include "viewer/viewer.h"
+#include "viewer/drawing.h"
 
 #include "app/system.h"
-#include "core/error.h"
-#include "core/numbers.h"
+#include "viewer/basics.h"
+#include "viewer/keys.h"
+#include "viewer/play.h"
 
 /* Seconds: what a frame may take while the user steers, while the scene only plays, and for a
  * band; and how long the picture must have rested. */
@@ -33,11 +34,11 @@ bool drawing_is_preview(const viewer_state *viewer) {
 }
 
 double drawing_due(const viewer_state *viewer) {
-    if (viewer->picture_stale || viewer->window_stale || changes_by_itself(viewer) ||
-        viewer->presenter.made_for.width == 0)
+    if (viewer->stage.stale || viewer->window_stale || viewer->overlay.stale ||
+        changes_by_itself(viewer) || viewer->presenter.made_for.width == 0)
         return 0;
     return fmin(overlay_due(&viewer->overlay),
-                is_unrefined(viewer) ? viewer->changed_at + rest_seconds : INFINITY);
+                is_unrefined(viewer) ? viewer->stage.changed_at + rest_seconds : INFINITY);
 }
 
 static mb_picture preview_of(const mb_picture *whole, double scale) {
@@ -51,13 +52,13 @@ static mb_picture preview_of(const mb_picture *whole, double scale) {
 
 /* Time goes roughly with the pixels. Small misses are left alone, or the picture would shimmer. */
 static void adapt_scale(viewer_state *viewer, double now, double seconds) {
-    const bool steered = now < viewer->changed_at + rest_seconds + seconds;
+    const bool steered = now < viewer->stage.changed_at + rest_seconds + seconds;
     const double factor = sqrt((steered ? steering_budget : playing_budget) / seconds);
-    viewer_pace *pace = &viewer->pace;
+    double *scale = &viewer->stage.preview_scale;
     const double least =
-        MB_CLAMP(pace->scale * sqrt(very_slow_seconds / seconds), smallest_scale, coarse_scale);
-    if (factor < 0.85 || factor > 1.25) pace->scale *= MB_CLAMP(factor, 0.5, 2);
-    pace->scale = MB_CLAMP(pace->scale, least, 1);
+        CLAMP(*scale * sqrt(very_slow_seconds / seconds), smallest_scale, coarse_scale);
+    if (factor < 0.85 || factor > 1.25) *scale *= CLAMP(factor, 0.5, 2);
+    *scale = CLAMP(*scale, least, 1);
 }
 
 static mb_status record_picture(viewer_state *viewer, const mb_picture *picture,
@@ -71,14 +72,15 @@ static mb_status record_picture(viewer_state *viewer, const mb_picture *picture,
     for (int tries = 0; tries < 2 && status == MB_ERROR_LIMIT; tries++)
         status = mb_record(viewer->stage.document->scene, presenter->frame->commands,
                            step->seconds > 0 ? step : NULL, picture, &target, error);
-    MB_TRY(status);
+    TRY(status);
     presenter->picture = (VkExtent2D){picture->width, picture->height};
     presenter->row_count = 0;
     return MB_OK;
 }
 
 static mb_status finish(viewer_state *viewer, mb_error *error) {
-    overlay_draw(viewer, seconds_now());
+    const help_page help = keys_help(&viewer->stage);
+    overlay_draw(&viewer->overlay, &viewer->presenter, &help, seconds_now());
     viewer->window_stale = false;
     return presenter_end(&viewer->presenter, error);
 }
@@ -87,34 +89,35 @@ static mb_status finish(viewer_state *viewer, mb_error *error) {
 static mb_status draw_picture(viewer_state *viewer, double began, mb_error *error) {
     const app_document *document = viewer->stage.document;
     viewer_pace *pace = &viewer->pace;
+    double *scale = &viewer->stage.preview_scale;
     const double now = seconds_now();
     mb_motion step;
-    stage_fit(viewer);
-    MB_TRY(play_advance(viewer, now, &step, error));
+    stage_fit(&viewer->stage);
+    viewer->pointer.at = steer_spot(viewer->pointer.cursor, viewer->stage.size);
+    TRY(play_advance(&viewer->stage, &viewer->pointer, &viewer->overlay, now, &step, error));
 
     const bool solid = document->picture.dims == 3;
-    if (pace->scale == 0)
-        pace->scale =
-            mb_context_device(viewer->window.context).type == MB_DEVICE_DISCRETE ? 1 : 0.25;
+    if (*scale == 0)
+        *scale = mb_context_device(viewer->window.context).type == MB_DEVICE_DISCRETE ? 1 : 0.25;
     pace->refines = solid;
     const mb_picture picture =
-        solid && pace->scale < 1 ? preview_of(&document->picture, pace->scale) : document->picture;
+        solid && *scale < 1 ? preview_of(&document->picture, *scale) : document->picture;
     const double preparing = seconds_now();
-    MB_TRY(mb_prepare(document->scene, &picture, error));
+    TRY(mb_prepare(document->scene, &picture, error));
     began += seconds_now() - preparing; /* building pipelines is no part of a frame's time */
-    MB_TRY(record_picture(viewer, &picture, &step, error));
-    viewer->picture_stale = false;
-    MB_TRY(finish(viewer, error));
+    TRY(record_picture(viewer, &picture, &step, error));
+    viewer->stage.stale = false;
+    TRY(finish(viewer, error));
 
     /* Frames in flight keep a fast device busy. Here they would only delay the next input, and hide
      * this frame's time. */
     const bool alone = solid || !changes_by_itself(viewer);
-    if (alone) MB_TRY(presenter_wait(&viewer->presenter, error));
+    if (alone) TRY(presenter_wait(&viewer->presenter, error));
     const double seconds = seconds_now() - began;
     const double weight = alone || viewer->frame_seconds == 0 ? 1 : fmin(0.1 + 4 * seconds, 1);
     viewer->frame_seconds += weight * (seconds - viewer->frame_seconds);
     if (solid) adapt_scale(viewer, now, seconds);
-    pace->band_rows = picture.height * pace->scale;
+    pace->band_rows = picture.height * *scale;
     return MB_OK;
 }
 
@@ -126,16 +129,16 @@ static mb_status refine(viewer_state *viewer, mb_error *error) {
     const double wanted = fmax(pace->band_rows, ceil(presenter->row_capacity / most_bands));
     const uint32_t rows = (uint32_t)fmin(wanted, presenter->row_capacity - first);
     mb_color *pixels = (mb_color *)presenter->rows.bytes + (size_t)first * document->picture.width;
-    MB_TRY(presenter_wait(presenter, error));
+    TRY(presenter_wait(presenter, error));
     const double began = seconds_now();
     const mb_status status =
         mb_render_rows(document->scene, &document->picture, first, rows, pixels, error);
     if (status == MB_ERROR_LIMIT) {
-        overlay_report(viewer, status, error);
+        overlay_report(&viewer->overlay, status, error);
         pace->refines = false;
         return MB_OK;
     }
-    MB_TRY(status);
+    TRY(status);
     /* Each band sorts the balls anew, so it is no use making one quicker than a preview. Bands grow
      * slowly, since the empty sky says little about the shape below it. */
     const double budget = fmax(band_budget, 2 * viewer->frame_seconds);
@@ -147,11 +150,11 @@ static mb_status refine(viewer_state *viewer, mb_error *error) {
 mb_status drawing_frame(viewer_state *viewer, mb_error *error) {
     const double began = seconds_now();
     bool ready = false;
-    MB_TRY(presenter_begin(&viewer->presenter, &ready, error));
+    TRY(presenter_begin(&viewer->presenter, &ready, error));
     if (!ready) return MB_OK;
-    if (viewer->picture_stale || viewer->presenter.picture.width == 0 || changes_by_itself(viewer))
+    if (viewer->stage.stale || viewer->presenter.picture.width == 0 || changes_by_itself(viewer))
         return draw_picture(viewer, began, error);
-    if (is_unrefined(viewer) && began >= viewer->changed_at + rest_seconds)
-        MB_TRY(refine(viewer, error));
+    if (is_unrefined(viewer) && began >= viewer->stage.changed_at + rest_seconds)
+        TRY(refine(viewer, error));
     return finish(viewer, error);
 }

@@ -1,6 +1,6 @@
 #include "viewer/fills.h"
 
-#include "core/numbers.h"
+#include "viewer/basics.h"
 
 static const uint32_t vertex_code[] =
 #include "rectangle.vert.inc"
@@ -24,14 +24,14 @@ static VkResult create_set(viewer_fills *fills, VkDevice device) {
         {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_FRAGMENT_BIT, NULL}};
     const VkDescriptorSetLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = MB_LENGTH(bindings),
+        .bindingCount = LENGTH(bindings),
         .pBindings = bindings};
     if (!result) result = vkCreateDescriptorSetLayout(device, &layout, NULL, &fills->set_layout);
     const VkDescriptorPoolSize sizes[] = {{bindings[0].descriptorType, 1},
                                           {bindings[1].descriptorType, 1}};
     const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .maxSets = 1,
-                                             .poolSizeCount = MB_LENGTH(sizes),
+                                             .poolSizeCount = LENGTH(sizes),
                                              .pPoolSizes = sizes};
     if (!result) result = vkCreateDescriptorPool(device, &pool, NULL, &fills->pool);
     const VkDescriptorSetAllocateInfo set = {.sType =
@@ -59,7 +59,7 @@ static const VkPipelineVertexInputStateCreateInfo vertex_input = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
     .vertexBindingDescriptionCount = 1,
     .pVertexBindingDescriptions = &instances,
-    .vertexAttributeDescriptionCount = MB_LENGTH(attributes),
+    .vertexAttributeDescriptionCount = LENGTH(attributes),
     .pVertexAttributeDescriptions = attributes};
 static const VkPipelineInputAssemblyStateCreateInfo assembly = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
@@ -77,7 +77,7 @@ static const VkDynamicState dynamic_states[] = {VK_DYNAMIC_STATE_VIEWPORT,
                                                 VK_DYNAMIC_STATE_SCISSOR};
 static const VkPipelineDynamicStateCreateInfo dynamic = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-    .dynamicStateCount = MB_LENGTH(dynamic_states),
+    .dynamicStateCount = LENGTH(dynamic_states),
     .pDynamicStates = dynamic_states};
 
 static VkResult create_pipeline(viewer_fills *fills, const viewer_swapchain *swapchain,
@@ -108,7 +108,7 @@ static VkResult create_pipeline(viewer_fills *fills, const viewer_swapchain *swa
         .pAttachments = &over};
     const VkGraphicsPipelineCreateInfo info = {.sType =
                                                    VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                               .stageCount = MB_LENGTH(stages),
+                                               .stageCount = LENGTH(stages),
                                                .pStages = stages,
                                                .pVertexInputState = &vertex_input,
                                                .pInputAssemblyState = &assembly,
@@ -169,7 +169,7 @@ void fills_connect(const viewer_fills *fills, VkDevice device, VkImageView canva
          .descriptorCount = 1,
          .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
          .pBufferInfo = &buffer}};
-    vkUpdateDescriptorSets(device, MB_LENGTH(writes), writes, 0, NULL);
+    vkUpdateDescriptorSets(device, LENGTH(writes), writes, 0, NULL);
 }
 
 void fills_begin(const viewer_fills *fills, VkCommandBuffer commands, VkBuffer rectangles,

@@ -1,7 +1,7 @@
-/* GLFW's events. They arrive between frames. */
-#include "viewer/viewer.h"
+#include "viewer/input.h"
 
 #include "app/system.h"
+#include "viewer/keys.h"
 
 #include <math.h>
 
@@ -19,7 +19,8 @@ static void dismiss_hint(viewer_state *viewer) {
 
 static void redraw_cursor_ball(viewer_state *viewer) {
     mb_ball ball;
-    if (viewer->stage.has_cursor_ball || tool_cursor_ball(viewer, &ball)) viewer_changed(viewer);
+    if (viewer->stage.has_cursor_ball || tool_cursor_ball(&viewer->stage, &viewer->pointer, &ball))
+        stage_changed(&viewer->stage);
 }
 
 static void on_move(GLFWwindow *handle, double x, double y) {
@@ -36,7 +37,7 @@ static void on_move(GLFWwindow *handle, double x, double y) {
         steer_orbit(&picture->camera,
                     turns_per_window_height * (to.x - from.x) * picture->width / picture->height,
                     turns_per_window_height * (to.y - from.y));
-    if (pointer->drag != DRAG_NONE) viewer_changed(viewer);
+    if (pointer->drag != DRAG_NONE) stage_changed(&viewer->stage);
     redraw_cursor_ball(viewer);
 }
 
@@ -62,8 +63,11 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
     viewer_pointer *pointer = &viewer->pointer;
     if (action == GLFW_RELEASE && button != pointer->button) return;
     mb_error error;
-    overlay_report(viewer, tool_spawn(viewer, seconds_now(), 0, &error), &error);
-    if (pointer->drag == DRAG_SPAWN) viewer_changed(viewer);
+    overlay_report(
+        &viewer->overlay,
+        tool_spawn(&viewer->stage, &viewer->pointer, &viewer->overlay, seconds_now(), 0, &error),
+        &error);
+    if (pointer->drag == DRAG_SPAWN) stage_changed(&viewer->stage);
     pointer->drag = action == GLFW_PRESS ? drag_for(&viewer->stage, button, modifiers) : DRAG_NONE;
     pointer->button = button;
     pointer->spawned_at = pointer->at;
@@ -76,7 +80,7 @@ static void on_scroll(GLFWwindow *handle, double sideways, double notches) {
     viewer_state *viewer = viewer_of(handle);
     steer_zoom(&viewer->stage.document->picture, viewer->pointer.at, pow(zoom_per_notch, notches),
                stage_size(&viewer->stage));
-    viewer_changed(viewer);
+    stage_changed(&viewer->stage);
 }
 
 /* GLFW reports a key first, and then its character if it types one. */
@@ -101,8 +105,10 @@ static void on_character(GLFWwindow *handle, unsigned character) {
 static void on_drop(GLFWwindow *handle, int count, const char **paths) {
     viewer_state *viewer = viewer_of(handle);
     mb_error error;
+    viewer->pointer.drag = DRAG_NONE;
     if (count > 0)
-        overlay_report(viewer, stage_open_files(viewer, paths, (size_t)count, &error), &error);
+        overlay_report(&viewer->overlay,
+                       stage_open_files(&viewer->stage, paths, (size_t)count, &error), &error);
 }
 
 static void on_damage(GLFWwindow *handle) {
@@ -111,7 +117,7 @@ static void on_damage(GLFWwindow *handle) {
 
 static void on_resize(GLFWwindow *handle, int width, int height) {
     (void)width, (void)height;
-    viewer_changed(viewer_of(handle));
+    stage_changed(&viewer_of(handle)->stage);
 }
 
 void input_listen(viewer_state *viewer) {

@@ -1,17 +1,19 @@
 /* One table gives the keys' actions and the help. */
-#include "viewer/viewer.h"
+#include "viewer/keys.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "viewer/basics.h"
+#include "viewer/gravity.h"
+#include "viewer/play.h"
+#include "viewer/saving.h"
 
 /* `way` is 1 or -1: which of a pair of keys it was, or whether Shift was held. */
 typedef mb_status viewer_action(viewer_state *viewer, int way, mb_error *error);
 
 static mb_status set_field(viewer_state *viewer, mb_field field, mb_error *error) {
     app_document *document = viewer->stage.document;
-    MB_TRY(mb_scene_set_field(document->scene, &field, error));
+    TRY(mb_scene_set_field(document->scene, &field, error));
     document->field = field;
-    viewer_changed(viewer);
+    stage_changed(&viewer->stage);
     return MB_OK;
 }
 
@@ -23,8 +25,9 @@ static mb_status change_style(viewer_state *viewer, int way, mb_error *error) {
     mb_picture *picture = &viewer->stage.document->picture;
     do picture->style = (mb_style)cycle((int)picture->style, way, MB_STYLE_COUNT);
     while (mb_picture_check(picture, error) == MB_ERROR_UNSUPPORTED);
-    overlay_say(viewer, "style %s", option_choice_name(OPTION_STYLE, (int)picture->style));
-    viewer_changed(viewer);
+    overlay_say(&viewer->overlay, "style %s",
+                option_choice_name(OPTION_STYLE, (int)picture->style));
+    stage_changed(&viewer->stage);
     return MB_OK;
 }
 
@@ -32,7 +35,8 @@ static mb_status change_kernel(viewer_state *viewer, int way, mb_error *error) {
     mb_field field = viewer->stage.document->field;
     do field.kernel = (mb_kernel)cycle((int)field.kernel, way, MB_KERNEL_COUNT);
     while (mb_field_check(&field, NULL) != MB_OK);
-    overlay_say(viewer, "kernel %s", option_choice_name(OPTION_KERNEL, (int)field.kernel));
+    overlay_say(&viewer->overlay, "kernel %s",
+                option_choice_name(OPTION_KERNEL, (int)field.kernel));
     return set_field(viewer, field, error);
 }
 
@@ -40,50 +44,37 @@ static mb_status change_threshold(viewer_state *viewer, int way, mb_error *error
     mb_field field = viewer->stage.document->field;
     const double first = viewer->stage.first_field.threshold;
     const double fifths = round(5 * log2(field.threshold / first)) + way;
-    field.threshold = first * exp2(MB_CLAMP(fifths, -40, 40) / 5);
-    overlay_say(viewer, "threshold %.3g", field.threshold);
+    field.threshold = first * exp2(CLAMP(fifths, -40, 40) / 5);
+    overlay_say(&viewer->overlay, "threshold %.3g", field.threshold);
     return set_field(viewer, field, error);
 }
 
-static bool has_gravity(const mb_motion *motion) {
-    return motion->gravity[0] != 0 || motion->gravity[1] != 0 || motion->gravity[2] != 0;
-}
-
 static mb_status toggle_gravity(viewer_state *viewer, int way, mb_error *error) {
-    (void)way, (void)error;
-    const viewer_stage *stage = &viewer->stage;
-    app_document *document = stage->document;
-    mb_motion *motion = &document->motion;
-    const bool on = !has_gravity(motion);
-    for (int i = 0; i < 3; i++) motion->gravity[i] = on ? stage->first_motion.gravity[i] : 0;
-    if (on && !has_gravity(motion)) {
-        /* From the ceiling, a ball falls for about a second and a half. */
-        const int up = steer_up_axis(&document->picture);
-        const double height =
-            fmax(motion->bounds.high[up] - motion->bounds.low[up], document->scale.radius);
-        motion->gravity[up] = document->picture.camera.up[up] < 0 ? height : -height;
-    }
-    document->moves = true;
-    overlay_say(viewer, "gravity %s%s", on ? "on" : "off", stage->paused ? "; Space plays" : "");
+    (void)way;
+    viewer_stage *stage = &viewer->stage;
+    TRY(gravity_toggle(stage, error));
+    overlay_say(&viewer->overlay, "gravity %s%s",
+                gravity_pulls(&stage->document->motion) ? "on" : "off",
+                stage->paused ? "; Space plays" : "");
     return MB_OK;
 }
 
 static mb_status change_count(viewer_state *viewer, int way, mb_error *error) {
     const size_t count = stage_ball_count(&viewer->stage);
-    const size_t wanted = way > 0 ? MB_CLAMP(2 * count, 1, MB_MAX_BALLS) : count / 2;
-    return wanted == count ? MB_OK : stage_regenerate(viewer, wanted, error);
+    const size_t wanted = way > 0 ? CLAMP(2 * count, 1, MB_MAX_BALLS) : count / 2;
+    return wanted == count ? MB_OK : stage_regenerate(&viewer->stage, wanted, error);
 }
 
 static mb_status toggle_pause(viewer_state *viewer, int way, mb_error *error) {
     (void)way, (void)error;
     viewer->stage.paused = !viewer->stage.paused;
-    viewer->played_at = 0;
+    viewer->stage.played_at = 0;
     return MB_OK;
 }
 
 static mb_status step_frame(viewer_state *viewer, int way, mb_error *error) {
     viewer->stage.paused = true;
-    viewer_changed(viewer);
+    stage_changed(&viewer->stage);
     return play_seek(&viewer->stage, floor(viewer->stage.frame) + way, error);
 }
 
@@ -95,9 +86,9 @@ static mb_status move_cut(viewer_state *viewer, int way, mb_error *error) {
     const double low = cut->range.low[axis] - margin, high = cut->range.high[axis] + margin;
     const double wanted = cut->through[axis] + way * (high - low) / 50;
     const double through = way > 0 ? fmin(wanted, high) : fmax(wanted, low);
-    overlay_say(viewer, "cut at %s = %.4g", cut_axis_name(cut, axis), through);
-    viewer_changed(viewer);
-    MB_TRY(tool_lift(stage, error));
+    overlay_say(&viewer->overlay, "cut at %s = %.4g", cut_axis_name(cut, axis), through);
+    stage_changed(&viewer->stage);
+    TRY(stage_lift_cursor(stage, error));
     return document_move_cut(stage->document, axis, through, error);
 }
 
@@ -107,7 +98,7 @@ static mb_status change_cut_axis(viewer_state *viewer, int way, mb_error *error)
     int *axis = &viewer->stage.cut_axis;
     do *axis = cycle(*axis, way, cut->range.dims);
     while (!cut_hides(cut, *axis));
-    overlay_say(viewer, "the cut moves along %s", cut_axis_name(cut, *axis));
+    overlay_say(&viewer->overlay, "the cut moves along %s", cut_axis_name(cut, *axis));
     return MB_OK;
 }
 
@@ -117,8 +108,9 @@ static mb_status change_up_axis(viewer_state *viewer, int way, mb_error *error) 
     const int up = cycle(steer_up_axis(&document->picture), way, 3);
     for (int i = 0; i < 3; i++) document->picture.camera.up[i] = i == up;
     mb_picture_frame(&document->picture, &document->extent);
-    overlay_say(viewer, "%s is up", cut_axis_name(&document->cut, document->cut.axes[up]));
-    viewer_changed(viewer);
+    overlay_say(&viewer->overlay, "%s is up",
+                cut_axis_name(&document->cut, document->cut.axes[up]));
+    stage_changed(&viewer->stage);
     return MB_OK;
 }
 
@@ -129,7 +121,7 @@ static mb_status nudge(viewer_state *viewer, int right, int up) {
         steer_pan(picture, (spot){0.05 * right, 0}, (spot){0, 0.05 * up});
     else
         steer_orbit(&picture->camera, -right / 48.0, up / 48.0);
-    viewer_changed(viewer);
+    stage_changed(&viewer->stage);
     return MB_OK;
 }
 
@@ -145,7 +137,7 @@ static mb_status nudge_upward(viewer_state *viewer, int way, mb_error *error) {
 
 static mb_status reset_view(viewer_state *viewer, int way, mb_error *error) {
     (void)way, (void)error;
-    stage_reset_view(viewer);
+    stage_reset_view(&viewer->stage);
     return MB_OK;
 }
 
@@ -156,13 +148,13 @@ static mb_status reset(viewer_state *viewer, int way, mb_error *error) {
     stage->document->motion = stage->first_motion;
     stage->frame = 0;
     stage->spawned = 0;
-    viewer->played_at = 0;
-    stage_reset_view(viewer);
-    MB_TRY(tool_lift(stage, error));
-    MB_TRY(document_restart(stage->document, error));
-    MB_TRY(set_field(viewer, stage->first_field, error));
+    viewer->stage.played_at = 0;
+    stage_reset_view(&viewer->stage);
+    TRY(stage_lift_cursor(stage, error));
+    TRY(document_restart(stage->document, error));
+    TRY(set_field(viewer, stage->first_field, error));
     if (!stage->document->generated || stage_ball_count(stage) == stage->first_count) return MB_OK;
-    return stage_regenerate(viewer, stage->first_count, error);
+    return stage_regenerate(&viewer->stage, stage->first_count, error);
 }
 
 static mb_status toggle_full_screen(viewer_state *viewer, int way, mb_error *error) {
@@ -173,12 +165,12 @@ static mb_status toggle_full_screen(viewer_state *viewer, int way, mb_error *err
 
 static mb_status screenshot(viewer_state *viewer, int way, mb_error *error) {
     (void)way;
-    return save_screenshot(viewer, error);
+    return save_screenshot(&viewer->stage, &viewer->overlay, error);
 }
 
 static mb_status write_scene(viewer_state *viewer, int way, mb_error *error) {
     (void)way;
-    return save_scene(viewer, error);
+    return save_scene(&viewer->stage, &viewer->overlay, error);
 }
 
 static mb_status toggle_help(viewer_state *viewer, int way, mb_error *error) {
@@ -264,30 +256,30 @@ static const binding bindings[] = {
     {{"Esc", "quit"}, quit, .keys = {KEY(ESCAPE)}},
 };
 
-_Static_assert(MB_LENGTH(bindings) <= MOST_HELP_LINES, "the help must hold every binding");
+_Static_assert(LENGTH(bindings) <= MOST_HELP_LINES, "the help must hold every binding");
 
 static bool is_among(unsigned code, const unsigned codes[3]) {
     return code == codes[0] || code == codes[1] || code == codes[2];
 }
 
 void keys_press(viewer_state *viewer, unsigned code) {
-    for (const binding *b = bindings; b < bindings + MB_LENGTH(bindings); b++) {
+    for (const binding *b = bindings; b < bindings + LENGTH(bindings); b++) {
         const bool back = is_among(code, b->back_keys);
         if (!b->action || !(back || is_among(code, b->keys))) continue;
         if (viewer->key.repeats && !b->repeats) return;
         const int way = back || (viewer->key.shifted && !b->back_keys[0]) ? -1 : 1;
         mb_error error;
         if (b->needs & ~traits_of(&viewer->stage))
-            overlay_say(viewer, "%s: not in this scene", b->help.meaning);
+            overlay_say(&viewer->overlay, "%s: not in this scene", b->help.meaning);
         else
-            overlay_report(viewer, b->action(viewer, way, &error), &error);
+            overlay_report(&viewer->overlay, b->action(viewer, way, &error), &error);
         return;
     }
 }
 
-size_t keys_help(const viewer_stage *stage, help_line lines[MOST_HELP_LINES]) {
-    size_t count = 0;
-    for (const binding *b = bindings; b < bindings + MB_LENGTH(bindings); b++)
-        if (b->help.keys && !(b->needs & ~traits_of(stage))) lines[count++] = b->help;
-    return count;
+help_page keys_help(const viewer_stage *stage) {
+    help_page page = {0};
+    for (const binding *b = bindings; b < bindings + LENGTH(bindings); b++)
+        if (b->help.keys && !(b->needs & ~traits_of(stage))) page.lines[page.count++] = b->help;
+    return page;
 }

@@ -1,8 +1,7 @@
-/* The text over the picture: the help, the hint at it, and notices. */
-#include "viewer/viewer.h"
+#include "viewer/overlay.h"
 
 #include "app/system.h"
-#include "core/numbers.h"
+#include "viewer/basics.h"
 
 #include <stb_easy_font.h>
 #include <stdarg.h>
@@ -24,8 +23,7 @@ typedef struct viewer_pen {
     double opacity;
 } viewer_pen;
 
-void overlay_say(viewer_state *viewer, const char *format, ...) {
-    viewer_overlay *overlay = &viewer->overlay;
+void overlay_say(viewer_overlay *overlay, const char *format, ...) {
     va_list values;
     va_start(values, format);
     (void)vsnprintf(overlay->notice, sizeof overlay->notice, format, values);
@@ -34,14 +32,14 @@ void overlay_say(viewer_state *viewer, const char *format, ...) {
         if (*c < ' ' || *c > '~') *c = '?'; /* the font has no other characters */
     overlay->notice_end = seconds_now() + notice_seconds;
     overlay->hint_left = 0;
-    viewer->window_stale = true;
+    overlay->stale = true;
 }
 
-void overlay_report(viewer_state *viewer, mb_status status, const mb_error *error) {
+void overlay_report(viewer_overlay *overlay, mb_status status, const mb_error *error) {
     if (status == MB_OK) return;
     (void)fprintf(stderr, "metaballs: %s\n", error->message);
-    overlay_say(viewer, "%s", error->message);
-    viewer->overlay.notice_end = seconds_now() + error_seconds;
+    overlay_say(overlay, "%s", error->message);
+    overlay->notice_end = seconds_now() + error_seconds;
 }
 
 double overlay_due(const viewer_overlay *overlay) {
@@ -80,27 +78,27 @@ static void print(const viewer_pen *pen, int left, int top, const char *text, mb
 }
 
 /* As large as `scale`, or as what fits. */
-static viewer_pen pen_for(const viewer_state *viewer, double scale, int width, int height,
+static viewer_pen pen_for(const viewer_presenter *presenter, double scale, int width, int height,
                           double opacity) {
-    const VkExtent2D window = viewer->presenter.swapchain.extent;
+    const VkExtent2D window = presenter->swapchain.extent;
     float density = 1;
-    glfwGetWindowContentScale(viewer->window.handle, &density, NULL);
-    const int fitting = MB_MIN((int)window.width / (width + 2 * (MARGIN + PADDING)),
-                               (int)window.height / (height + 2 * (MARGIN + PADDING)));
-    return (viewer_pen){viewer->presenter.frame,
-                        MB_MAX(MB_MIN((int)lround(scale * density), fitting), 1), fmin(opacity, 1)};
+    glfwGetWindowContentScale(presenter->window->handle, &density, NULL);
+    const int fitting = MIN((int)window.width / (width + 2 * (MARGIN + PADDING)),
+                            (int)window.height / (height + 2 * (MARGIN + PADDING)));
+    return (viewer_pen){presenter->frame, MAX(MIN((int)lround(scale * density), fitting), 1),
+                        fmin(opacity, 1)};
 }
 
-static void draw_help(const viewer_state *viewer) {
-    help_line lines[MOST_HELP_LINES];
-    const int count = (int)keys_help(&viewer->stage, lines);
+static void draw_help(const viewer_presenter *presenter, const help_page *help) {
+    const help_line *lines = help->lines;
+    const int count = help->count;
     int keys_width = 0, meaning_width = 0;
     for (int i = 0; i < count; i++) {
-        keys_width = MB_MAX(keys_width, width_of(lines[i].keys));
-        meaning_width = MB_MAX(meaning_width, width_of(lines[i].meaning));
+        keys_width = MAX(keys_width, width_of(lines[i].keys));
+        meaning_width = MAX(meaning_width, width_of(lines[i].meaning));
     }
     const int width = keys_width + COLUMN_GAP + meaning_width, height = count * LINE_HEIGHT;
-    const viewer_pen pen = pen_for(viewer, 2, width, height, 1);
+    const viewer_pen pen = pen_for(presenter, 2, width, height, 1);
     fill(&pen, MARGIN, MARGIN, width + 2 * PADDING, height + 2 * PADDING, panel_color);
     for (int i = 0; i < count; i++) {
         const int left = MARGIN + PADDING, top = MARGIN + PADDING + i * LINE_HEIGHT;
@@ -109,22 +107,25 @@ static void draw_help(const viewer_state *viewer) {
     }
 }
 
-static void draw_corner(const viewer_state *viewer, const char *text, double seconds_left) {
-    const int window_height = (int)viewer->presenter.swapchain.extent.height;
+static void draw_corner(const viewer_presenter *presenter, const char *text, double seconds_left) {
+    const int window_height = (int)presenter->swapchain.extent.height;
     const int width = width_of(text);
-    const viewer_pen pen = pen_for(viewer, viewer->stage.size[1] < 700 ? 1 : 2, width, LINE_HEIGHT,
+    int height_in_units = 0;
+    glfwGetWindowSize(presenter->window->handle, NULL, &height_in_units);
+    const viewer_pen pen = pen_for(presenter, height_in_units < 700 ? 1 : 2, width, LINE_HEIGHT,
                                    seconds_left / fade_seconds);
     const int top = window_height / pen.scale - MARGIN - LINE_HEIGHT;
     fill(&pen, MARGIN, top, width + 2 * PADDING, LINE_HEIGHT, panel_color);
     print(&pen, MARGIN + PADDING, top, text, text_color);
 }
 
-void overlay_draw(viewer_state *viewer, double now) {
-    viewer_overlay *overlay = &viewer->overlay;
-    if (overlay->help) draw_help(viewer);
+void overlay_draw(viewer_overlay *overlay, const viewer_presenter *presenter, const help_page *help,
+                  double now) {
+    overlay->stale = false;
+    if (overlay->help) draw_help(presenter, help);
     overlay->shows_notice = now < overlay->notice_end;
     if (overlay->shows_notice)
-        draw_corner(viewer, overlay->notice, overlay->notice_end - now);
+        draw_corner(presenter, overlay->notice, overlay->notice_end - now);
     else if (overlay->hint_left > 0)
-        draw_corner(viewer, "H for help", overlay->hint_left);
+        draw_corner(presenter, "H for help", overlay->hint_left);
 }

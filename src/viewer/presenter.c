@@ -1,7 +1,6 @@
 #include "viewer/presenter.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "viewer/basics.h"
 
 /* The first rectangles of a frame's buffer. */
 enum { CANVAS_RECTANGLE, ROWS_RECTANGLE, OVERLAY_RECTANGLES };
@@ -81,7 +80,7 @@ static VkResult resize(viewer_presenter *presenter, VkExtent2D wanted) {
 
     const VkExtent2D extent = presenter->swapchain.extent;
     const VkDeviceSize row_bytes = extent.width * sizeof(mb_color);
-    presenter->row_capacity = (uint32_t)MB_MIN(extent.height, most_row_bytes / row_bytes);
+    presenter->row_capacity = (uint32_t)MIN(extent.height, most_row_bytes / row_bytes);
     result = canvas_create(host, extent, &presenter->canvas);
     if (!result)
         result = mapped_buffer_create(host, presenter->row_capacity * row_bytes,
@@ -100,7 +99,7 @@ static bool is_same_size(VkExtent2D a, VkExtent2D b) {
  * size is compared in every frame, and a suboptimal swapchain of the right size is kept. */
 static mb_status check(viewer_presenter *presenter, VkResult result, mb_error *error) {
     if (result == VK_ERROR_SURFACE_LOST_KHR)
-        return MB_FAIL(error, MB_ERROR_VULKAN, "the display has dropped the window");
+        return FAIL(error, MB_ERROR_VULKAN, "the display has dropped the window");
     const bool fits = is_same_size(presenter->swapchain.extent, presenter->made_for);
     if (result != VK_ERROR_OUT_OF_DATE_KHR && (result != VK_SUBOPTIMAL_KHR || fits))
         return mb_vulkan_status(result, "draw to the window", error);
@@ -113,10 +112,10 @@ mb_status presenter_begin(viewer_presenter *presenter, bool *ready, mb_error *er
     const VkExtent2D wanted = window_pixels(presenter->window);
     *ready = false;
     if (wanted.width == 0) return MB_OK;
-    if (MB_MAX(wanted.width, wanted.height) > presenter->window->longest_side)
-        return MB_FAIL(error, MB_ERROR_LIMIT,
-                       "a window of %ux%u is past the limit of %u pixels a side", wanted.width,
-                       wanted.height, presenter->window->longest_side);
+    if (MAX(wanted.width, wanted.height) > presenter->window->longest_side)
+        return FAIL(error, MB_ERROR_LIMIT,
+                    "a window of %ux%u is past the limit of %u pixels a side", wanted.width,
+                    wanted.height, presenter->window->longest_side);
     viewer_frame *frame =
         &presenter->frames[(presenter->frame - presenter->frames + 1) % FRAMES_IN_FLIGHT];
     VkResult result = vkWaitForFences(device, 1, &frame->finished, VK_TRUE, UINT64_MAX);
@@ -128,7 +127,7 @@ mb_status presenter_begin(viewer_presenter *presenter, bool *ready, mb_error *er
 
     const VkCommandBufferBeginInfo once = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    MB_TRY(check(presenter, vkBeginCommandBuffer(frame->commands, &once), error));
+    TRY(check(presenter, vkBeginCommandBuffer(frame->commands, &once), error));
     frame->overlay_count = 0;
     presenter->frame = frame;
     *ready = true;

@@ -1,17 +1,16 @@
-/* Opening documents, and fitting them to the window. */
-#include "viewer/viewer.h"
+#include "viewer/stage.h"
 
 #include "app/framing.h"
 #include "app/system.h"
-#include "core/error.h"
-#include "core/numbers.h"
+#include "viewer/basics.h"
+#include "viewer/steering.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-void viewer_changed(viewer_state *viewer) {
-    viewer->picture_stale = true;
-    viewer->changed_at = seconds_now();
+void stage_changed(viewer_stage *stage) {
+    stage->stale = true;
+    stage->changed_at = seconds_now();
 }
 
 size_t stage_ball_count(const viewer_stage *stage) {
@@ -29,36 +28,48 @@ double stage_size(const viewer_stage *stage) {
 void stage_free(viewer_stage *stage) {
     document_close(stage->document);
     free(stage->dropped);
+    free(stage->first_velocities);
 }
 
-void stage_fit(viewer_state *viewer) {
-    viewer_stage *stage = &viewer->stage;
+/* A larger window gives the balls more room. A smaller one would crowd them into one mass, so it
+ * shows them smaller instead, unless the user has sized them in pixels. */
+static void room_in_window(const viewer_stage *stage, const int size[2], int room[2]) {
+    const app_settings *settings = &stage->document->settings;
+    const bool sized = given(settings, OPTION_RADIUS) || given(settings, OPTION_CURSOR_RADIUS) ||
+                       given(settings, OPTION_BOUNDS) || given(settings, OPTION_VIEW);
+    const double crowding = (double)stage->first_size[0] * stage->first_size[1] / size[0] / size[1];
+    for (int i = 0; i < 2; i++)
+        room[i] = sized ? size[i] : (int)lround(size[i] * sqrt(fmax(crowding, 1)));
+}
+
+void stage_fit(viewer_stage *stage) {
     app_document *document = stage->document;
     mb_picture *picture = &document->picture;
-    const VkExtent2D pixels = viewer->presenter.swapchain.extent;
-    int size[2];
-    glfwGetWindowSize(viewer->window.handle, &size[0], &size[1]);
+    const VkExtent2D pixels = stage->presenter->swapchain.extent;
+    int size[2], room[2];
+    glfwGetWindowSize(stage->presenter->window->handle, &size[0], &size[1]);
     if (size[0] <= 0 || size[1] <= 0 || pixels.width == 0) return;
+    room_in_window(stage, size, room);
 
     if (!framing_fills_picture(document) || given(&document->settings, OPTION_VIEW))
         picture->view = steer_refit(picture->view, stage->first_size, stage->size, size);
     else
-        picture->view = steer_extend(picture->view, stage->size, size);
+        picture->view = steer_extend(picture->view, stage->room, room);
     if (framing_fills_picture(document) && !given(&document->settings, OPTION_BOUNDS))
-        document->motion.bounds = (mb_box){.high = {size[0], size[1]}};
+        document->motion.bounds = (mb_box){.high = {room[0], room[1]}};
     memcpy(stage->size, size, sizeof size);
-    viewer->pointer.at = steer_spot(viewer->pointer.cursor, size);
+    memcpy(stage->room, room, sizeof room);
     picture->width = pixels.width;
     picture->height = pixels.height;
 }
 
-void stage_reset_view(viewer_state *viewer) {
-    viewer_stage *stage = &viewer->stage;
+void stage_reset_view(viewer_stage *stage) {
     stage->document->picture.view = stage->first_picture.view;
     stage->document->picture.camera = stage->first_picture.camera;
     memcpy(stage->size, stage->first_size, sizeof stage->size);
-    stage_fit(viewer);
-    viewer_changed(viewer);
+    memcpy(stage->room, stage->first_size, sizeof stage->room);
+    stage_fit(stage);
+    stage_changed(stage);
 }
 
 static int first_hidden_axis(const app_cut *cut) {
@@ -68,24 +79,39 @@ static int first_hidden_axis(const app_cut *cut) {
 }
 
 /* Does all that may fail, so that a document too large for the device leaves the old one open. */
-static mb_status make_ready(viewer_state *viewer, app_document *document, mb_error *error) {
-    MB_TRY(document_attach(document, viewer->window.context, error));
-    MB_TRY(document_seek(document, document->settings.start, error));
-    MB_TRY(mb_prepare(document->scene, &document->picture, error));
-    return presenter_wait(&viewer->presenter, error);
+static mb_status make_ready(const viewer_presenter *presenter, app_document *document,
+                            mb_error *error) {
+    TRY(document_attach(document, presenter->window->context, error));
+    TRY(document_seek(document, document->settings.start, error));
+    TRY(mb_prepare(document->scene, &document->picture, error));
+    return presenter_wait(presenter, error);
 }
 
-mb_status stage_enter(viewer_state *viewer, app_document *document, const app_settings *request,
-                      char **dropped, mb_error *error) {
-    const mb_status status = make_ready(viewer, document, error);
+static mb_status keep_velocities(viewer_stage *stage, mb_error *error) {
+    const app_document *document = stage->document;
+    if (!document->moves || stage->own_count == 0) return MB_OK;
+    stage->first_velocities = malloc(stage->own_count * sizeof *stage->first_velocities);
+    if (!stage->first_velocities) return FAIL_MEMORY(error);
+    for (size_t i = 0; i < stage->own_count; i++)
+        memcpy(stage->first_velocities[i], document->balls[i].velocity, sizeof(float[3]));
+    return MB_OK;
+}
+
+mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter,
+                      app_document *document, const app_settings *request, char **dropped,
+                      mb_error *error) {
+    mb_status status = make_ready(presenter, document, error);
     const int width = (int)document->picture.width, height = (int)document->picture.height;
     const bool particles = !document->generated && !document->scene_file;
-    viewer_stage entered = {.document = document,
+    viewer_stage entered = {.presenter = presenter,
+                            .document = document,
                             .request = *request,
                             .dropped = dropped,
                             .first_size = {width, height},
                             .size = {width, height},
+                            .room = {width, height},
                             .first_count = document->points.count,
+                            .own_count = document->points.count,
                             .first_field = document->field,
                             .first_picture = document->picture,
                             .first_motion = document->motion,
@@ -93,14 +119,12 @@ mb_status stage_enter(viewer_state *viewer, app_document *document, const app_se
                                       !document->settings.turntable,
                             .frame = (double)document->frame,
                             .cut_axis = first_hidden_axis(&document->cut)};
-    stage_free(status == MB_OK ? &viewer->stage : &entered);
-    MB_TRY(status);
-    viewer->stage = entered;
-    viewer->played_at = 0;
-    viewer->pace.scale = 0;
-    viewer->pointer.drag = DRAG_NONE;
-    stage_fit(viewer);
-    viewer_changed(viewer);
+    if (status == MB_OK) status = keep_velocities(&entered, error);
+    stage_free(status == MB_OK ? stage : &entered);
+    TRY(status);
+    *stage = entered;
+    stage_fit(stage);
+    stage_changed(stage);
     return MB_OK;
 }
 
@@ -124,33 +148,32 @@ static void size_to_window(const viewer_stage *stage, app_settings *request) {
 }
 
 /* The options of the command line were meant for its own input, so none carries over. */
-mb_status stage_open_files(viewer_state *viewer, const char **paths, size_t count,
-                           mb_error *error) {
+mb_status stage_open_files(viewer_stage *stage, const char **paths, size_t count, mb_error *error) {
     char **dropped = copy_paths(paths, count);
-    if (!dropped) return MB_FAIL_MEMORY(error);
+    if (!dropped) return FAIL_MEMORY(error);
     app_settings request;
     app_document *opened = NULL;
     mb_status status = settings_default(&request, error);
     settings_set_inputs(&request, dropped, count);
-    request.quiet = viewer->stage.request.quiet;
-    size_to_window(&viewer->stage, &request);
+    request.quiet = stage->request.quiet;
+    size_to_window(stage, &request);
     if (status == MB_OK) status = document_open(&request, &opened, error);
     if (status != MB_OK) {
         free(dropped);
         return status;
     }
     document_report(opened);
-    return stage_enter(viewer, opened, &request, dropped, error);
+    return stage_enter(stage, stage->presenter, opened, &request, dropped, error);
 }
 
-mb_status stage_regenerate(viewer_state *viewer, uint64_t count, mb_error *error) {
-    viewer_stage *stage = &viewer->stage;
+mb_status stage_regenerate(viewer_stage *stage, uint64_t count, mb_error *error) {
     const app_document *old = stage->document;
     const mb_picture picture = old->picture;
     const mb_motion motion = old->motion;
     const mb_field field = old->field, first_field = stage->first_field;
     const size_t first_count = stage->first_count;
     const bool paused = stage->paused;
+    const int room[2] = {stage->room[0], stage->room[1]};
 
     /* The balls' sizes suit the kernel, so they are made for the one that is in use. */
     app_settings request = stage->request;
@@ -163,17 +186,49 @@ mb_status stage_regenerate(viewer_state *viewer, uint64_t count, mb_error *error
     request.origins[OPTION_SIZE] = FROM_COMMAND_LINE;
 
     app_document *opened = NULL;
-    MB_TRY(document_open(&request, &opened, error));
+    TRY(document_open(&request, &opened, error));
     char **dropped = stage->dropped;
     stage->dropped = NULL;
-    const mb_status status = stage_enter(viewer, opened, &request, NULL, error);
+    const mb_status status = stage_enter(stage, stage->presenter, opened, &request, NULL, error);
     stage->dropped = dropped;
-    MB_TRY(status);
+    TRY(status);
     stage->paused = paused;
     stage->first_count = first_count;
     stage->first_field.kernel = first_field.kernel;
     opened->picture = picture;
+    memcpy(stage->room, room, sizeof room);
     opened->motion = motion;
     opened->field.threshold = field.threshold;
     return mb_scene_set_field(opened->scene, &opened->field, error);
+}
+
+mb_status stage_append(viewer_stage *stage, const mb_ball *balls, size_t count, bool *added,
+                       mb_error *error) {
+    mb_scene *scene = stage->document->scene;
+    const size_t first = mb_scene_count(scene), needed = first + count;
+    *added = false;
+    if (needed > stage->capacity) {
+        const size_t roomy = MIN(needed + needed / 16 + 1024, MB_MAX_BALLS);
+        const mb_status status = mb_scene_reserve(scene, roomy, error);
+        if (status == MB_ERROR_LIMIT || status == MB_ERROR_DEVICE_MEMORY || needed > roomy)
+            return MB_OK;
+        TRY(status);
+        stage->capacity = roomy;
+    }
+    TRY(mb_scene_write_balls(scene, first, balls, count, error));
+    *added = true;
+    return MB_OK;
+}
+
+mb_status stage_lift_cursor(viewer_stage *stage, mb_error *error) {
+    if (!stage->has_cursor_ball) return MB_OK;
+    TRY(mb_scene_remove_balls(stage->document->scene, stage_ball_count(stage), 1, error));
+    stage->has_cursor_ball = false;
+    return MB_OK;
+}
+
+mb_status stage_place_cursor(viewer_stage *stage, const mb_ball *ball, mb_error *error) {
+    if (!stage->has_cursor_ball)
+        return stage_append(stage, ball, 1, &stage->has_cursor_ball, error);
+    return mb_scene_write_balls(stage->document->scene, stage_ball_count(stage), ball, 1, error);
 }

@@ -1,7 +1,7 @@
 #include "viewer/steering.h"
 
 #include "app/framing.h"
-#include "core/numbers.h"
+#include "viewer/basics.h"
 
 #include <cglm/cglm.h>
 
@@ -33,11 +33,11 @@ static basis basis_of(const mb_camera *camera) {
 
 static double height_in_view(const mb_picture *picture) {
     if (picture->dims == 2) return picture->view.top - picture->view.bottom;
-    return 2 * basis_of(&picture->camera).distance * tan(picture->camera.fov * MB_PI / 360);
+    return 2 * basis_of(&picture->camera).distance * tan(picture->camera.fov * PI / 360);
 }
 
 spot steer_spot(const double cursor[2], const int size[2]) {
-    return (spot){cursor[0] / MB_MAX(size[0], 1), cursor[1] / MB_MAX(size[1], 1)};
+    return (spot){cursor[0] / MAX(size[0], 1), cursor[1] / MAX(size[1], 1)};
 }
 
 void steer_point(const mb_picture *picture, spot at, double point[3]) {
@@ -79,7 +79,7 @@ void steer_pan(mb_picture *picture, spot from, spot to) {
 void steer_zoom(mb_picture *picture, spot at, double factor, double scene_size) {
     const double zoom = height_in_view(picture) / scene_size;
     const double scale =
-        MB_CLAMP(1 / factor, fmin(nearest_zoom / zoom, 1), fmax(farthest_zoom / zoom, 1));
+        CLAMP(1 / factor, fmin(nearest_zoom / zoom, 1), fmax(farthest_zoom / zoom, 1));
     double point[3];
     steer_point(picture, at, point);
     transform(picture, point, point, scale);
@@ -87,9 +87,8 @@ void steer_zoom(mb_picture *picture, spot at, double factor, double scene_size) 
 
 void steer_orbit(mb_camera *camera, double turns_right, double turns_down) {
     basis b = basis_of(camera);
-    const double elevation =
-        asinf(-glm_clamp(glm_vec3_dot(b.forward, b.pole), -1, 1)) / (2 * MB_PI);
-    const double wanted = MB_CLAMP(elevation + turns_down, -steepest_turns, steepest_turns);
+    const double elevation = asinf(-glm_clamp(glm_vec3_dot(b.forward, b.pole), -1, 1)) / (2 * PI);
+    const double wanted = CLAMP(elevation + turns_down, -steepest_turns, steepest_turns);
     mb_camera tilted = *camera;
     for (int i = 0; i < 3; i++) tilted.up[i] = b.right[i];
     tilted = framing_turn(tilted, elevation - wanted);

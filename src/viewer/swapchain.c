@@ -1,6 +1,6 @@
 #include "viewer/swapchain.h"
 
-#include "core/numbers.h"
+#include "viewer/basics.h"
 
 static bool is_srgb(VkFormat format) {
     return format == VK_FORMAT_B8G8R8A8_SRGB || format == VK_FORMAT_R8G8B8A8_SRGB ||
@@ -22,7 +22,7 @@ static int merit(VkSurfaceFormatKHR format) {
 
 static VkResult choose_format(viewer_swapchain *swapchain) {
     VkSurfaceFormatKHR formats[256];
-    uint32_t count = MB_LENGTH(formats);
+    uint32_t count = LENGTH(formats);
     const VkResult result = vkGetPhysicalDeviceSurfaceFormatsKHR(
         swapchain->window->host.physical_device, swapchain->window->surface, &count, formats);
     if (result < 0) return result;
@@ -117,8 +117,8 @@ static void release_images(viewer_swapchain *swapchain) {
 static VkExtent2D choose_extent(const VkSurfaceCapabilitiesKHR *surface, VkExtent2D wanted) {
     if (surface->currentExtent.width != UINT32_MAX) return surface->currentExtent;
     const VkExtent2D least = surface->minImageExtent, most = surface->maxImageExtent;
-    return (VkExtent2D){MB_CLAMP(wanted.width, least.width, most.width),
-                        MB_CLAMP(wanted.height, least.height, most.height)};
+    return (VkExtent2D){CLAMP(wanted.width, least.width, most.width),
+                        CLAMP(wanted.height, least.height, most.height)};
 }
 
 VkResult swapchain_resize(viewer_swapchain *swapchain, VkExtent2D wanted) {
@@ -138,7 +138,7 @@ VkResult swapchain_resize(viewer_swapchain *swapchain, VkExtent2D wanted) {
     const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = window->surface,
-        .minImageCount = MB_CLAMP(3, surface.minImageCount, most_images),
+        .minImageCount = CLAMP(3, surface.minImageCount, most_images),
         .imageFormat = swapchain->format.format,
         .imageColorSpace = swapchain->format.colorSpace,
         .imageExtent = extent,

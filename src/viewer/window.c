@@ -1,7 +1,6 @@
 #include "viewer/window.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "viewer/basics.h"
 
 static const char *glfw_problem(void) {
     const char *description = NULL;
@@ -13,19 +12,19 @@ static uint32_t longest_side(VkPhysicalDevice device) {
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(device, &properties);
     const VkPhysicalDeviceLimits *limits = &properties.limits;
-    return MB_MIN(MB_MIN(limits->maxImageDimension2D, MB_MAX_SIDE),
-                  MB_MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
+    return MIN(MIN(limits->maxImageDimension2D, MB_MAX_SIDE),
+               MIN(limits->maxFramebufferWidth, limits->maxFramebufferHeight));
 }
 
 static mb_status open_device(viewer_window *window, const char *device, mb_error *error) {
     mb_host *host = &window->host;
-    MB_TRY(mb_vulkan_status(
+    TRY(mb_vulkan_status(
         glfwCreateWindowSurface(host->instance, window->handle, NULL, &window->surface),
         "draw to the window", error));
-    MB_TRY(mb_host_choose_device(host, device, window->surface, error));
+    TRY(mb_host_choose_device(host, device, window->surface, error));
     window->longest_side = longest_side(host->physical_device);
     const char *const swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-    MB_TRY(mb_create_device(host, &swapchain, 1, error));
+    TRY(mb_create_device(host, &swapchain, 1, error));
     return mb_context_import(host, &window->context, error);
 }
 
@@ -33,19 +32,19 @@ mb_status window_open(viewer_window *window, const uint32_t size[2], const char 
                       mb_error *error) {
     glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
     if (!glfwInit())
-        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
-                       "there is no display to open a window on (%s); "
-                       "`metaballs render -o FILE.png` needs none",
-                       glfw_problem());
+        return FAIL(error, MB_ERROR_UNSUPPORTED,
+                    "there is no display to open a window on (%s); "
+                    "`metaballs render -o FILE.png` needs none",
+                    glfw_problem());
 
     /* With no driver there are no extensions either, and that is the better message. */
     uint32_t count = 0;
     const char **extensions = glfwGetRequiredInstanceExtensions(&count);
-    MB_TRY(mb_create_instance(extensions, count, &window->host.instance, error));
+    TRY(mb_create_instance(extensions, count, &window->host.instance, error));
     if (!extensions)
-        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
-                       "no Vulkan driver can draw to this display; "
-                       "`metaballs render -o FILE.png` needs none");
+        return FAIL(error, MB_ERROR_UNSUPPORTED,
+                    "no Vulkan driver can draw to this display; "
+                    "`metaballs render -o FILE.png` needs none");
 
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
@@ -57,7 +56,7 @@ mb_status window_open(viewer_window *window, const uint32_t size[2], const char 
 #endif
     window->handle = glfwCreateWindow((int)size[0], (int)size[1], "metaballs", NULL, NULL);
     if (!window->handle)
-        return MB_FAIL(error, MB_ERROR_UNSUPPORTED, "cannot open a window: %s", glfw_problem());
+        return FAIL(error, MB_ERROR_UNSUPPORTED, "cannot open a window: %s", glfw_problem());
     return open_device(window, device, error);
 }
 
@@ -109,7 +108,7 @@ int window_refresh_rate(void) {
     GLFWmonitor **monitors = glfwGetMonitors(&count);
     for (int i = 0; i < count; i++) {
         const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
-        if (mode) rate = MB_MAX(rate, mode->refreshRate);
+        if (mode) rate = MAX(rate, mode->refreshRate);
     }
     return rate;
 }

@@ -2,7 +2,7 @@
  * numbers them. With an index of -1, the program ends by printing how many there were. */
 #include "gpu/faults.h"
 
-#include "cli/commands.h"
+#include "viewer/viewer.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 static call_kind kind;
 
 /* Stands in for the viewer, which this copy leaves out. */
-__attribute__((weak)) mb_status command_view(const app_settings *settings, mb_error *error) {
+__attribute__((weak)) mb_status viewer_run(const app_settings *settings, mb_error *error) {
     (void)settings, (void)error;
     abort();
 }

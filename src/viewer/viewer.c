@@ -1,9 +1,14 @@
-/* The view command: the loop of events and frames, and the title. */
-#include "cli/commands.h"
+/* The loop of events and frames, and the title. The viewer's files call each other in one
+ * direction:
+ *
+ *     viewer → input, drawing → keys → play, saving → tool, gravity → fountain
+ *            → stage, overlay → presenter, steering → fills, resources → swapchain → window */
+#include "viewer/viewer.h"
 
 #include "app/system.h"
-#include "core/error.h"
-#include "viewer/viewer.h"
+#include "viewer/basics.h"
+#include "viewer/drawing.h"
+#include "viewer/input.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -48,7 +53,7 @@ static void await_frame(viewer_state *viewer, double earliest) {
         const double now = seconds_now();
         if (due > now + title_seconds || now > viewer->titled_at + title_seconds)
             update_title(viewer);
-        if (minimised) viewer->played_at = 0;
+        if (minimised) viewer->stage.played_at = 0;
         if (due <= now) return;
         if (isinf(due))
             glfwWaitEvents();
@@ -68,24 +73,24 @@ static mb_status run(viewer_state *viewer, mb_error *error) {
         await_frame(viewer, began + shortest_frame);
         if (glfwWindowShouldClose(viewer->window.handle)) return MB_OK;
         began = seconds_now();
-        MB_TRY(drawing_frame(viewer, error));
+        TRY(drawing_frame(viewer, error));
     }
 }
 
-mb_status command_view(const app_settings *settings, mb_error *error) {
+mb_status viewer_run(const app_settings *settings, mb_error *error) {
     app_document *document = NULL;
-    MB_TRY(document_open(settings, &document, error));
+    TRY(document_open(settings, &document, error));
     viewer_state *viewer = calloc(1, sizeof *viewer);
     if (!viewer) {
         document_close(document);
-        return MB_FAIL_MEMORY(error);
+        return FAIL_MEMORY(error);
     }
     const char *device = document->settings.device;
     mb_status status =
         window_open(&viewer->window, document->settings.size, *device ? device : NULL, error);
     if (status == MB_OK) status = presenter_create(&viewer->presenter, &viewer->window, error);
     if (status == MB_OK)
-        status = stage_enter(viewer, document, settings, NULL, error);
+        status = stage_enter(&viewer->stage, &viewer->presenter, document, settings, NULL, error);
     else
         document_close(document);
     if (status == MB_OK) {

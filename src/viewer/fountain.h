@@ -1,0 +1,14 @@
+/* Spawned balls. Each shrinks as newer ones follow it, and at last gives its place to one, so
+ * they take the same small share of the room however long the button is held. */
+#ifndef VIEWER_FOUNTAIN_H
+#define VIEWER_FOUNTAIN_H
+
+#include "viewer/stage.h"
+
+enum { FOUNTAIN_BALLS = 600 };
+
+/* Adds the next `count` balls, at most FOUNTAIN_BALLS. `added` is as in stage_append. */
+mb_status fountain_add(viewer_stage *stage, const mb_ball *balls, size_t count, bool *added,
+                       mb_error *error);
+
+#endif

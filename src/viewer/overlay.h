@@ -1,0 +1,43 @@
+/* The text over the picture: the help, the hint at it, and notices. */
+#ifndef VIEWER_OVERLAY_H
+#define VIEWER_OVERLAY_H
+
+#include "viewer/presenter.h"
+
+typedef struct viewer_overlay {
+    bool help;
+    double hint_left; /* seconds of play */
+    char notice[256];
+    double notice_end;
+    bool shows_notice; /* in the last frame */
+    bool stale;        /* it differs from the last frame's */
+} viewer_overlay;
+
+typedef struct help_line {
+    const char *keys, *meaning;
+} help_line;
+
+enum { MOST_HELP_LINES = 32 };
+
+typedef struct help_page {
+    help_line lines[MOST_HELP_LINES];
+    int count;
+} help_page;
+
+/* Shows a line in the window's corner for a moment. */
+#ifdef __GNUC__
+__attribute__((format(printf, 2, 3)))
+#endif
+void overlay_say(viewer_overlay *overlay, const char *format, ...);
+
+/* A failure that the viewer outlives goes to the window and to stderr. MB_OK does nothing. */
+void overlay_report(viewer_overlay *overlay, mb_status status, const mb_error *error);
+
+/* When the overlay next changes by itself, or infinity. */
+double overlay_due(const viewer_overlay *overlay);
+
+/* Adds the overlay to the frame that has begun. */
+void overlay_draw(viewer_overlay *overlay, const viewer_presenter *presenter, const help_page *help,
+                  double now);
+
+#endif

@@ -1,0 +1,74 @@
+/* What is open: a document, fitted to the window. */
+#ifndef VIEWER_STAGE_H
+#define VIEWER_STAGE_H
+
+#include "app/document.h"
+#include "viewer/presenter.h"
+
+/* What is open. Opening something else replaces all of it. */
+typedef struct viewer_stage {
+    const viewer_presenter *presenter;
+    app_document *document;
+    app_settings request;       /* what it was opened with */
+    char **dropped;             /* paths that `request` points to, in one allocation */
+    int first_size[2], size[2]; /* window units: what the view was made for, and what it fits now */
+    int room[2];                /* between the walls that follow the window */
+    /* As opened, for a reset. */
+    size_t first_count;
+    mb_field first_field;
+    mb_picture first_picture;
+    mb_motion first_motion;
+    size_t own_count;             /* the document's balls; unlike first_count, + and - change it */
+    float (*first_velocities)[3]; /* theirs, or NULL if they lay still */
+
+    bool paused;
+    double frame;             /* of an animation or a loop, between whole frames too */
+    int cut_axis;             /* the hidden axis that keys move the cut along, or -1 */
+    double undragged_seconds; /* since falling balls were last slowed */
+
+    /* The scene holds the document's balls, then the spawned ones, and last the cursor's. */
+    size_t capacity;
+    uint64_t spawned; /* in all, with those that are gone */
+    bool has_cursor_ball;
+
+    /* Times are in the seconds of seconds_now. */
+    bool stale;           /* the picture must be drawn again */
+    double changed_at;    /* when the user last changed it */
+    double played_at;     /* the time that the scene stands at; 0 if it was not playing */
+    double preview_scale; /* of the next 3D picture's sides; 0 until the first */
+} viewer_stage;
+
+/* Takes the document and `dropped`, even if it fails; then the old stage stays. */
+mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter,
+                      app_document *document, const app_settings *request, char **dropped,
+                      mb_error *error);
+void stage_free(viewer_stage *stage);
+
+mb_status stage_open_files(viewer_stage *stage, const char **paths, size_t count, mb_error *error);
+
+/* Generates another count of balls, and keeps the look, the view and the motion. */
+mb_status stage_regenerate(viewer_stage *stage, uint64_t count, mb_error *error);
+
+/* Makes the picture, the view and a generated scene's walls follow the window. */
+void stage_fit(viewer_stage *stage);
+
+void stage_reset_view(viewer_stage *stage);
+
+/* The longest side of the shape's box. */
+double stage_size(const viewer_stage *stage);
+
+/* Without the cursor's. */
+size_t stage_ball_count(const viewer_stage *stage);
+
+/* The user has changed the picture. */
+void stage_changed(viewer_stage *stage);
+
+/* Adds balls after the last. A scene that can grow no further is no error: `added` is false. */
+mb_status stage_append(viewer_stage *stage, const mb_ball *balls, size_t count, bool *added,
+                       mb_error *error);
+
+/* Takes the cursor's ball out of the scene, as it must be before balls are added or replaced. */
+mb_status stage_lift_cursor(viewer_stage *stage, mb_error *error);
+mb_status stage_place_cursor(viewer_stage *stage, const mb_ball *ball, mb_error *error);
+
+#endif

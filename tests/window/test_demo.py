@@ -1,0 +1,94 @@
+"""The demo under a held button, and under gravity."""
+
+import json
+import time
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+DEMO_BALLS, FOUNTAIN_BALLS = 36, 600
+
+
+def covered(viewer):
+    return viewer.pixels()[:, :, 1] > 127
+
+
+def count_blobs(mask):
+    image = Image.fromarray(mask.astype(np.uint8)).copy()
+    count = 0
+    while (left := np.argwhere(np.asarray(image))).size:
+        ImageDraw.floodfill(image, (int(left[0][1]), int(left[0][0])), 0)
+        count += 1
+    return count
+
+
+def saved_balls(viewer, folder):
+    """Positions, velocities and radii."""
+    path = folder / "metaballs-001.json"
+    viewer.keys("w")
+    viewer.until(path.exists)
+    balls = json.loads(path.read_text())["balls"]
+    path.unlink()
+    velocities = [ball.get("velocity", [0, 0]) for ball in balls]
+    return (
+        np.array([ball["position"] for ball in balls]),
+        np.array(velocities),
+        np.array([ball["radius"] for ball in balls]),
+    )
+
+
+def leave(viewer):
+    viewer.xdotool("mouseup", 1, "keyup", "ctrl", "mousemove", 30000, 30000)
+
+
+@pytest.mark.parametrize("dims", [2, 3])
+def test_a_held_button_leaves_separate_blobs(view, tmp_path, dims):
+    viewer = view("--dims", dims, "--style", "mask")
+    own = saved_balls(viewer, tmp_path)[2]
+    viewer.move(160, 120)
+    viewer.xdotool("windowfocus", viewer.id, "keydown", "ctrl", "mousedown", 1)
+    try:
+        viewer.until(lambda: viewer.count() > DEMO_BALLS + FOUNTAIN_BALLS // 2)
+        assert covered(viewer).mean() < 0.6
+        viewer.until(lambda: viewer.count() == DEMO_BALLS + FOUNTAIN_BALLS)
+        time.sleep(0.5)
+        assert covered(viewer).mean() < 0.6
+    finally:
+        leave(viewer)
+    viewer.keys("space")
+    viewer.until(lambda: "paused" in viewer.title() and "preview" not in viewer.title())
+    assert viewer.count() == DEMO_BALLS + FOUNTAIN_BALLS
+    assert count_blobs(covered(viewer)) > 10
+    radii = saved_balls(viewer, tmp_path)[2]
+    assert np.array_equal(radii[:DEMO_BALLS], own)
+    assert radii[DEMO_BALLS : DEMO_BALLS + 10].mean() > radii[DEMO_BALLS:].mean()  # replaced
+
+
+def test_a_smaller_window_is_not_flooded(view):
+    viewer = view("--style", "mask")
+    viewer.resize(120, 100)
+    viewer.keys("v", "space")
+    viewer.until(lambda: "paused" in viewer.title())
+    viewer.until(lambda: 0.1 < covered(viewer)[:70].mean() < 0.6 and viewer.box()[2] == 120)
+
+
+def test_gravity_lets_the_balls_settle_and_fly_again(view, tmp_path):
+    viewer = view("--style", "mask")
+    speeds = np.abs(saved_balls(viewer, tmp_path)[1])
+    viewer.keys("g")
+    viewer.until(lambda: not saved_balls(viewer, tmp_path)[1].any())
+    assert np.abs(saved_balls(viewer, tmp_path)[0][:, 1]).max() < 0.01
+    viewer.keys("g")
+    assert np.abs(saved_balls(viewer, tmp_path)[1]) == pytest.approx(speeds)
+    viewer.until(lambda: covered(viewer)[:120].any())
+
+
+def test_a_given_bounce_rules_under_gravity(view, tmp_path):
+    (tmp_path / "ball.csv").write_text("x,y,r,vx,vy\n0,10,2,1,0\n")
+    viewer = view("ball.csv", "--bounds", "-1000,0,1000,10", "--bounce", 1)
+    viewer.keys("g", "space")
+    viewer.until(lambda: saved_balls(viewer, tmp_path)[0][0, 0] > 2)  # past the first bounce
+    (position,), (velocity,), _ = saved_balls(viewer, tmp_path)
+    assert velocity[0] == 1
+    assert position[1] + velocity[1] ** 2 / 20 > 8  # the height that it will reach
