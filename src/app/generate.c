@@ -293,7 +293,7 @@ mb_ball generate_spawned_ball(const app_settings *settings, const ball_scale *sc
     else
         ball.radius = (float)(scale->radius * uniform(&random, smallest_body, 0.7));
     const double speed =
-        given(settings, OPTION_SPAWN_SPEED) ? settings->spawn_speed : 2 * scale->speed;
+        given(settings, OPTION_SPAWN_SPEED) ? settings->spawn_speed : 4 * scale->speed;
     for (int axis = 0; axis < dims; axis++)
         ball.velocity[axis] = (float)uniform(&random, -speed, speed);
     /* The colour sweeps the palette to and fro, so that a stream's neighbours blend cleanly. */

@@ -20,7 +20,7 @@ static double room_side(const app_document *document) {
 /* The radius that the largest new ball may have. Fields with no reach add up across the room. */
 static double largest_radius(const app_document *document) {
     const bool far_field = document->field.kernel == MB_KERNEL_INVERSE_SQUARE;
-    const double flat = far_field ? 0.022 : 0.045, solid = far_field ? 0.022 : 0.1;
+    const double flat = far_field ? 0.018 : 0.04, solid = far_field ? 0.018 : 0.09;
     const double shown = mb_field_visible_radius(&document->field, 1, document->scale.weight);
     const bool own_radii = document->field.like == MB_LIKE_NONE || shown == 0;
     return room_side(document) * (document->picture.dims == 2 ? flat : solid) /
@@ -32,7 +32,7 @@ static double largest_radius(const app_document *document) {
 static double size_share(uint64_t serial, uint64_t newer) {
     const double luck = fmod(golden_step * (double)serial, 1);
     const double left = 1 - (double)newer / FOUNTAIN_BALLS;
-    return (0.3 + 0.7 * pow(luck, 4)) * (0.05 + 0.95 * left * sqrt(left));
+    return (0.35 + 0.65 * pow(luck, 3)) * sqrt(left);
 }
 
 mb_status fountain_add(viewer_stage *stage, const mb_ball *balls, size_t count, bool *added,

@@ -5,7 +5,7 @@
 
 #include "viewer/stage.h"
 
-enum { FOUNTAIN_BALLS = 600 };
+enum { FOUNTAIN_BALLS = 200 };
 
 /* Adds the next `count` balls, at most FOUNTAIN_BALLS. `added` is as in stage_append. */
 mb_status fountain_add(viewer_stage *stage, const mb_ball *balls, size_t count, bool *added,

@@ -1,13 +1,12 @@
 """The demo under a held button, and under gravity."""
 
 import json
-import time
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-DEMO_BALLS, FOUNTAIN_BALLS = 36, 600
+DEMO_BALLS, FOUNTAIN_BALLS = 36, 200
 
 
 def covered(viewer):
@@ -38,31 +37,27 @@ def saved_balls(viewer, folder):
     )
 
 
-def leave(viewer):
-    viewer.xdotool("mouseup", 1, "keyup", "ctrl", "mousemove", 30000, 30000)
-
-
 @pytest.mark.parametrize("dims", [2, 3])
 def test_a_held_button_leaves_separate_blobs(view, tmp_path, dims):
     viewer = view("--dims", dims, "--style", "mask")
     own = saved_balls(viewer, tmp_path)[2]
     viewer.move(160, 120)
-    viewer.xdotool("windowfocus", viewer.id, "keydown", "ctrl", "mousedown", 1)
+    viewer.xdotool("windowfocus", viewer.id, "keydown", "ctrl", "mousedown", 1, "keyup", "ctrl")
     try:
         viewer.until(lambda: viewer.count() > DEMO_BALLS + FOUNTAIN_BALLS // 2)
         assert covered(viewer).mean() < 0.6
         viewer.until(lambda: viewer.count() == DEMO_BALLS + FOUNTAIN_BALLS)
-        time.sleep(0.5)
+        full = saved_balls(viewer, tmp_path)[2]
+        viewer.until(lambda: (saved_balls(viewer, tmp_path)[2] > full).sum() > 30)  # new ones
         assert covered(viewer).mean() < 0.6
     finally:
-        leave(viewer)
+        viewer.xdotool("mouseup", 1, "mousemove", 30000, 30000)
     viewer.keys("space")
     viewer.until(lambda: "paused" in viewer.title() and "preview" not in viewer.title())
     assert viewer.count() == DEMO_BALLS + FOUNTAIN_BALLS
     assert count_blobs(covered(viewer)) > 10
     radii = saved_balls(viewer, tmp_path)[2]
     assert np.array_equal(radii[:DEMO_BALLS], own)
-    assert radii[DEMO_BALLS : DEMO_BALLS + 10].mean() > radii[DEMO_BALLS:].mean()  # replaced
 
 
 def test_a_smaller_window_is_not_flooded(view):
