@@ -56,6 +56,7 @@ Shape load_shape(int index) {
 Look load_look(int index) {
     uvec4 look = texelFetch(ball_looks, ball_texel(index) + scene.look_offset);
     bool adds = is_finite(look.xzxz);
-    return Look(adds ? uintBitsToFloat(look.x) * scene.amplitude_scale : 0.0, look.y,
+    float weight = clamp(uintBitsToFloat(look.x), -scene.max_weight, scene.max_weight);
+    return Look(adds ? weight * scene.amplitude_scale : 0.0, look.y,
                 adds ? uintBitsToFloat(look.z) : 0.0);
 }

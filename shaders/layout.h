@@ -13,9 +13,10 @@ SHARED_STRUCT(SceneInfo) {
     float threshold;
     float support_scale;   /* support over radius */
     float amplitude_scale; /* amplitude over weight */
+    float max_weight;
     float steepness, tail, table_steps;
 };
-SHARED_SIZE(SceneInfo, 36)
+SHARED_SIZE(SceneInfo, 40)
 
 SHARED_STRUCT(MovePush) {
     vec4 low, high; /* the walls */
@@ -24,6 +25,13 @@ SHARED_STRUCT(MovePush) {
     int steps, count;
 };
 SHARED_SIZE(MovePush, 64)
+
+SHARED_STRUCT(ShiftPush) {
+    vec4 shift, remainder; /* their sum is the new origin */
+    int count;
+    float sharp_radii; /* a ball that lies more of them away is left out */
+};
+SHARED_SIZE(ShiftPush, 40)
 
 SHARED_STRUCT(ScanPush) {
     int texels; /* of four values, in a row */

@@ -13,6 +13,7 @@ WRITES(9, float, look_floats);
 WRITES(10, vec4, densities); // kept from round to round
 WRITES(11, uvec4, round_groups);
 WRITES(12, float, place_floats); // the grid gets the new amplitudes too
+READS(13, uvec4, given_looks);
 
 const float OUT_OF_REACH = 1e12;
 
@@ -60,10 +61,10 @@ void main() {
     imageStore(densities, invocation_index(), density);
     if (!finished) imageStore(round_groups, push.round + 1, uvec4(gl_NumWorkGroups, 0));
     [[unroll]] for (int i = 0; i < DENSITY_BALLS; i++) {
-        int look = 4 * int(texelFetch(pairs, min(slots[i], filed - 1)).y);
-        float weight = imageLoad(look_floats, look + 3).x / max(density[i], 1.0);
+        int ball = int(texelFetch(pairs, min(slots[i], filed - 1)).y);
+        float weight = uintBitsToFloat(texelFetch(given_looks, ball).x) / max(density[i], 1.0);
         if (slots[i] >= filed) continue;
-        imageStore(look_floats, look, vec4(weight));
+        imageStore(look_floats, 4 * ball, vec4(weight));
         imageStore(place_floats, 4 * slots[i] + 3, vec4(weight * scene.amplitude_scale));
     }
 }

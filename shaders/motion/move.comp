@@ -4,21 +4,32 @@
 
 layout(constant_id = 0) const int AXES = 3; // 2 leaves z alone
 
-WRITES(0, vec4, shapes);
-WRITES(1, vec4, velocities);
-// The same again, since a processor pays for each float that it stores.
-WRITES(2, vec2, shape_halves);
-WRITES(3, vec2, velocity_halves);
+READS(0, vec4, places);
+READS(1, vec4, remainders);
+READS(2, vec4, velocities);
+// The same again. A software driver pays for each float that it stores, hence the halves.
+WRITES(3, vec2, place_halves);
+WRITES(4, vec4, new_remainders);
+WRITES(5, vec2, velocity_halves);
 layout(push_constant) uniform Push { MovePush push_block; };
 
 MovePush push;
 
-void step_axis(inout float position, inout float velocity, float low, float high, float kick) {
+// A step this much shorter than the position would lose over 0.05% of itself to rounding, so what
+// it loses is carried on to the next, as in Kahan's sum.
+const float SHORT_STEP = 1.0 / 8192.0;
+
+void step_axis(inout float position, inout float remainder, inout float velocity, float low,
+               float high, float kick) {
     precise float speed = velocity + kick;
-    precise float free = position + speed * push.seconds;
-    bool under = free < low;
+    precise float step = speed * push.seconds + remainder;
+    precise float free = position + step;
+    precise float lost_step = step - (free - position);
+    float carried = abs(step) < SHORT_STEP * abs(position) ? lost_step : 0.0;
+    precise float below = (low - free) - carried, above = (free - high) + carried;
+    bool under = below > 0.0;
     float width = high - low;
-    float depth = under ? low - free : free - high;
+    float depth = under ? below : above;
     float inward = under ? 1.0 : -1.0;
 
     // A fast ball goes on to cross further walls within the step.
@@ -45,23 +56,27 @@ void step_axis(inout float position, inout float velocity, float low, float high
 
     bool crossed = depth > 0.0;
     position = crossed ? clamp((inward > 0.0 ? low : high) + inward * rest, low, high) : free;
+    remainder = crossed ? 0.0 : carried;
     velocity = crossed && width > 0.0 ? (settles ? 0.0 : inward * rebound) : speed;
 }
 
 void main() {
     push = push_block;
     int index = invocation_index();
-    vec4 shape = imageLoad(shapes, min(index, push.count - 1));
-    vec4 before = imageLoad(velocities, min(index, push.count - 1));
-    vec4 velocity = before;
+    int texel = min(index, push.count - 1);
+    vec4 place = texelFetch(places, texel);
+    vec4 old_remainder = texelFetch(remainders, texel), remainder = old_remainder;
+    vec4 old_velocity = texelFetch(velocities, texel), velocity = old_velocity;
     int steps = 0;
     do {
         [[unroll]] for (int axis = 0; axis < AXES; axis++)
-            step_axis(shape[axis], velocity[axis], push.low[axis], push.high[axis], push.kick[axis]);
+            step_axis(place[axis], remainder[axis], velocity[axis], push.low[axis], push.high[axis],
+                      push.kick[axis]);
     } while (++steps < push.steps);
-    bool stores = index < push.count, turned = stores && velocity != before;
-    if (stores) imageStore(shape_halves, 2 * index, shape);
+    bool stores = index < push.count, turned = stores && velocity != old_velocity;
+    if (stores) imageStore(place_halves, 2 * index, place);
+    if (stores && remainder != old_remainder) imageStore(new_remainders, index, remainder);
     if (turned) imageStore(velocity_halves, 2 * index, velocity);
-    if (AXES == 3 && stores) imageStore(shape_halves, 2 * index + 1, shape.zwzw);
+    if (AXES == 3 && stores) imageStore(place_halves, 2 * index + 1, place.zwzw);
     if (AXES == 3 && turned) imageStore(velocity_halves, 2 * index + 1, velocity.zwzw);
 }

@@ -3,9 +3,9 @@
  * A box around the middle quantiles grows for as long as points lie within a few of its widths.
  * What it never reaches are strays. So a jet or a spray stays with the bulk, and the box is exactly
  * that of the points as they would be without their strays. */
+#include "core/arrays.h"
 #include "core/numbers.h"
 
-#include <metaballs/metaballs.h>
 #include <stdlib.h>
 
 enum {
@@ -20,18 +20,14 @@ enum {
 static const double gap_widths = 2, hand_placed_gap_widths = 100;
 
 typedef struct cloud {
-    const char *first;
-    size_t stride, count;
+    mb_array positions;
+    size_t count;
     int dims;
 } cloud;
 
 typedef struct box {
     double low[MB_MAX_DIMS], high[MB_MAX_DIMS];
 } box;
-
-static const double *point_at(const cloud *points, size_t index) {
-    return (const double *)(const void *)(points->first + index * points->stride);
-}
 
 static int compare_numbers(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -51,7 +47,8 @@ static box core_of(const cloud *points) {
         for (size_t i = 0; i < taken; i++) {
             /* Steps of the golden ratio fall in with no lattice. */
             const double place = fmod((double)i * 0.6180339887498949, 1) * (double)points->count;
-            values[i] = point_at(points, taken < points->count ? (size_t)place : i)[axis];
+            values[i] = mb_array_get(&points->positions, taken < points->count ? (size_t)place : i,
+                                     axis, 0);
         }
         qsort(values, taken, sizeof *values, compare_numbers);
         core.low[axis] = values[trimmed];
@@ -65,11 +62,13 @@ static size_t grow(const cloud *points, double gap, box *around) {
     const box before = *around;
     size_t outside = 0;
     for (size_t i = 0; i < points->count; i++) {
-        const double *point = point_at(points, i);
+        double point[MB_MAX_DIMS];
         bool is_near = true;
-        for (int axis = 0; axis < points->dims; axis++)
+        for (int axis = 0; axis < points->dims; axis++) {
+            point[axis] = mb_array_get(&points->positions, i, axis, 0);
             is_near &=
                 point[axis] >= before.low[axis] - gap && point[axis] <= before.high[axis] + gap;
+        }
         outside += !is_near;
         for (int axis = 0; is_near && axis < points->dims; axis++) {
             around->low[axis] = MB_MIN(around->low[axis], point[axis]);
@@ -99,14 +98,14 @@ static size_t grow_from_core(const cloud *points, double least_width, box *bulk)
     return outside;
 }
 
-size_t mb_find_bulk(const double *positions, size_t stride, size_t count, int dims,
-                    double least_width, double *low, double *high) {
-    const cloud points = {(const char *)positions, stride, count, MB_CLAMP(dims, 0, MB_MAX_DIMS)};
+size_t mb_find_array_bulk(const mb_array *positions, size_t count, int dims, double least_width,
+                          double *low, double *high) {
+    const cloud points = {*positions, count, MB_CLAMP(dims, 0, MB_MAX_DIMS)};
     box bulk = {{0}, {0}};
     size_t strays = count ? grow_from_core(&points, least_width, &bulk) : 0;
     if (strays > most_strays(count)) {
         for (int axis = 0; axis < points.dims; axis++)
-            bulk.low[axis] = bulk.high[axis] = positions[axis];
+            bulk.low[axis] = bulk.high[axis] = mb_array_get(positions, 0, axis, 0);
         strays = grow(&points, INFINITY, &bulk);
     }
     for (int axis = 0; axis < points.dims; axis++) {
@@ -114,4 +113,10 @@ size_t mb_find_bulk(const double *positions, size_t stride, size_t count, int di
         high[axis] = bulk.high[axis];
     }
     return strays;
+}
+
+size_t mb_find_bulk(const double *positions, size_t stride, size_t count, int dims,
+                    double least_width, double *low, double *high) {
+    const mb_array array = {positions, stride, MB_FLOAT64};
+    return mb_find_array_bulk(&array, count, dims, least_width, low, high);
 }

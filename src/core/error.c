@@ -14,3 +14,8 @@ void mb_describe(mb_error *error, mb_status status, const char *format, ...) {
     for (char *letter = error->message; *letter; letter++)
         if ((unsigned char)*letter < ' ' || *letter == 0x7f) *letter = '?';
 }
+
+bool mb_is_zeroed(const void *bytes, size_t size) {
+    while (size > 0 && ((const char *)bytes)[size - 1] == 0) size--;
+    return size == 0;
+}

@@ -30,4 +30,14 @@ void mb_describe(mb_error *error, mb_status status, const char *format, ...);
             return MB_FAIL(error, MB_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #pointer);        \
     } while (0)
 
+bool mb_is_zeroed(const void *bytes, size_t size);
+
+/* Returns MB_ERROR_ARGUMENT from the caller unless a descriptor's spare room is zero. */
+#define MB_REQUIRE_UNRESERVED(error, desc)                                                         \
+    do {                                                                                           \
+        if (!mb_is_zeroed((desc)->reserved, sizeof(desc)->reserved))                               \
+            return MB_FAIL(error, MB_ERROR_ARGUMENT,                                               \
+                           "%s was not zeroed, or sets a member that this version lacks", #desc);  \
+    } while (0)
+
 #endif

@@ -3,11 +3,14 @@
 #include "core/error.h"
 #include "core/numbers.h"
 
+#include <float.h>
+
 _Static_assert(KERNEL_INVERSE_SQUARE == MB_KERNEL_INVERSE_SQUARE &&
                    KERNEL_TABLE == MB_KERNEL_TABLE && KERNEL_TABLE + 1 == MB_KERNEL_COUNT,
                "the shaders number the kernels as the header does");
 
 static const double sprite_reach = 1.5;
+static const double blender_max_stiffness = 10;
 
 mb_field mb_field_default(void) {
     return (mb_field){.kernel = MB_KERNEL_SEXTIC, .threshold = 1, .reach = 2.5, .sharpness = 1.5};
@@ -87,6 +90,7 @@ mb_status mb_falloff_set(mb_falloff *falloff, const mb_field *field, mb_error *e
         .threshold = field->threshold,
         .support_scale = radius_is_support ? 1 : reach,
         .amplitude_scale = 1,
+        .max_weight = field->like == MB_LIKE_BLENDER ? blender_max_stiffness : FLT_MAX,
         .steepness = kernel == MB_KERNEL_GAUSSIAN ? field->sharpness * reach * reach : 0,
         .table_count = kernel == MB_KERNEL_TABLE ? (uint32_t)field->table_count : 1};
     for (uint32_t i = 0; i + 1 < falloff->table_count; i++)
@@ -109,7 +113,7 @@ Kernel mb_falloff_kernel(const mb_falloff *falloff) {
 double mb_falloff_visible_radius(const mb_falloff *falloff, double weight) {
     if (!(weight > 0)) return 0;
     const Kernel kernel = mb_falloff_kernel(falloff);
-    const double level = falloff->threshold / (weight * falloff->amplitude_scale);
+    const double level = falloff->threshold / mb_falloff_amplitude(falloff, weight);
     return falloff->support_scale * sqrt(kernel_inverse(kernel, level, 40));
 }
 

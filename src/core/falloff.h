@@ -12,6 +12,7 @@ typedef struct mb_falloff {
     mb_kernel kernel;
     mb_like like;
     double threshold, support_scale, amplitude_scale;
+    double max_weight; /* of either sign; a ball with more counts as having this */
     double steepness;
     uint32_t table_count;
     vec2 table[MB_MAX_TABLE];
@@ -21,6 +22,10 @@ typedef struct mb_falloff {
 mb_status mb_falloff_set(mb_falloff *falloff, const mb_field *field, mb_error *error);
 
 Kernel mb_falloff_kernel(const mb_falloff *falloff);
+
+static inline double mb_falloff_amplitude(const mb_falloff *falloff, double weight) {
+    return fmax(fmin(weight, falloff->max_weight), -falloff->max_weight) * falloff->amplitude_scale;
+}
 
 /* The radius at which a lone ball of radius 1 shows. */
 double mb_falloff_visible_radius(const mb_falloff *falloff, double weight);

@@ -17,6 +17,16 @@ static inline uint32_t mb_divide_up(uint64_t value, uint64_t divisor) {
     return (uint32_t)((value + divisor - 1) / divisor);
 }
 
+/* Without `volatile`, gcc 12 leaves out two such roundings that stand side by side. */
+static inline double mb_round_to_float(double number) {
+    const volatile float rounded = (float)number;
+    return rounded;
+}
+
+static inline double mb_float_remainder(double number) {
+    return number - mb_round_to_float(number);
+}
+
 /* The largest length, speed or weight. Its square still fits a float with room to spare. */
 #define MB_MAX_NUMBER 1e15
 

@@ -13,7 +13,6 @@ void mb_traits_clear(mb_traits *traits) {
                           .max_weight = -FLT_MAX,
                           .min_positive_weight = FLT_MAX,
                           .first_color = MB_DEFAULT_COLOR};
-    traits->bulk = traits->centres;
     for (int value = 0; value < 256; value++)
         traits->linear[value] = (float)mb_linear_from_srgb(value / 255.0);
 }
@@ -24,31 +23,31 @@ static uint32_t octave_of(float radius) {
     return bits >> 23 & 0xff;
 }
 
-static void add_positive(mb_traits *traits, const mb_device_ball *ball, bool replaces) {
-    const mb_color color = ball->color;
-    if (traits->positive_count == 0) traits->first_color = color;
-    traits->has_many_colors |= color.red != traits->first_color.red ||
-                               color.green != traits->first_color.green ||
-                               color.blue != traits->first_color.blue;
-    traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
-    const double area = (double)ball->radius * ball->radius;
-    traits->max_mass += area * ball->weight;
-    if (traits->positive_count == UINT32_MAX || (replaces && traits->positive_count)) return;
-    traits->positive_count++;
-    traits->color_sum[0] += traits->linear[color.red];
-    traits->color_sum[1] += traits->linear[color.green];
-    traits->color_sum[2] += traits->linear[color.blue];
-    traits->radius_sum[0] += area;
-    traits->radius_sum[1] += area * ball->radius;
+/* `sign` is 1 to add the ball to the means, and -1 to take it out. */
+static void count_positive(mb_traits *traits, mb_ball_kind kind, int sign) {
+    struct mb_octave *octave = &traits->octaves[octave_of(kind.radius)];
+    const double area = (double)kind.radius * kind.radius;
+    traits->positive_count += (uint32_t)sign;
+    octave->positive_count += (uint32_t)sign;
+    octave->area = octave->positive_count ? octave->area + sign * area : 0;
+    octave->volume = octave->positive_count ? octave->volume + sign * area * kind.radius : 0;
+    traits->color_sum[0] += sign * (double)traits->linear[kind.color.red];
+    traits->color_sum[1] += sign * (double)traits->linear[kind.color.green];
+    traits->color_sum[2] += sign * (double)traits->linear[kind.color.blue];
 }
 
-void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces) {
-    for (int axis = 0; axis < 3; axis++) {
-        traits->centres.low[axis] = MB_MIN(traits->centres.low[axis], ball->position[axis]);
-        traits->centres.high[axis] = MB_MAX(traits->centres.high[axis], ball->position[axis]);
-        traits->bulk.low[axis] = MB_MIN(traits->bulk.low[axis], ball->position[axis]);
-        traits->bulk.high[axis] = MB_MAX(traits->bulk.high[axis], ball->position[axis]);
+static void add_positive(mb_traits *traits, const mb_device_ball *ball) {
+    if (traits->positive_count == 0) {
+        traits->first_color = ball->color;
+        traits->has_many_colors = false;
     }
+    traits->has_many_colors |= !mb_colors_are_equal(ball->color, traits->first_color);
+    traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
+    traits->max_mass += (double)ball->radius * ball->radius * ball->weight;
+    count_positive(traits, (mb_ball_kind){ball->radius, ball->weight, ball->color}, 1);
+}
+
+void mb_traits_add(mb_traits *traits, const mb_device_ball *ball) {
     const float radius = ball->radius;
     traits->has_zero_radius |= radius <= 0;
     if (radius <= 0) return;
@@ -59,11 +58,33 @@ void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces)
     traits->min_weight = MB_MIN(traits->min_weight, ball->weight);
     traits->max_weight = MB_MAX(traits->max_weight, ball->weight);
     traits->max_offset = MB_MAX(traits->max_offset, fabsf(ball->offset));
-    const uint32_t octave = octave_of(radius);
-    uint32_t *count = &traits->octaves[octave].count;
-    *count += *count < (replaces ? 1 : MB_MAX_BALLS);
-    traits->octaves[octave].max_radius = MB_MAX(traits->octaves[octave].max_radius, radius);
-    if (ball->weight > 0) add_positive(traits, ball, replaces);
+    struct mb_octave *octave = &traits->octaves[octave_of(radius)];
+    if (octave->count++ == 0) octave->min_radius = octave->max_radius = radius;
+    octave->min_radius = MB_MIN(octave->min_radius, radius);
+    octave->max_radius = MB_MAX(octave->max_radius, radius);
+    if (ball->weight > 0) add_positive(traits, ball);
+}
+
+static void narrow_radii(mb_traits *traits) {
+    traits->min_radius = FLT_MAX;
+    traits->max_radius = 0;
+    for (const struct mb_octave *octave = traits->octaves; octave < traits->octaves + MB_OCTAVES;
+         octave++) {
+        if (octave->count == 0) continue;
+        traits->min_radius = MB_MIN(traits->min_radius, octave->min_radius);
+        traits->max_radius = octave->max_radius;
+    }
+    traits->bulk_min_radius =
+        MB_CLAMP(traits->bulk_min_radius, traits->min_radius, traits->max_radius);
+    traits->bulk_max_radius =
+        MB_CLAMP(traits->bulk_max_radius, traits->min_radius, traits->max_radius);
+    if (traits->max_radius == 0) traits->bulk_min_radius = FLT_MAX;
+}
+
+void mb_traits_remove(mb_traits *traits, mb_ball_kind kind) {
+    if (kind.radius <= 0) return;
+    if (kind.weight > 0) count_positive(traits, kind, -1);
+    if (--traits->octaves[octave_of(kind.radius)].count == 0) narrow_radii(traits);
 }
 
 bool mb_traits_have_strays(const mb_traits *traits) {
@@ -76,7 +97,7 @@ bool mb_traits_have_strays(const mb_traits *traits) {
 
 bool mb_traits_are_alike(const mb_traits *traits) {
     return traits->min_radius == traits->max_radius && traits->min_weight == traits->max_weight &&
-           !traits->has_zero_radius;
+           !traits->has_zero_radius && !traits->hides_far_balls;
 }
 
 void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
@@ -88,15 +109,19 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
         const mb_device_ball ball = {.radius = ldexpf(balls->max_radius, (int)octave - (int)last),
                                      .weight = 1,
                                      .color = MB_DEFAULT_COLOR};
-        mb_traits_add(traits, &ball, false);
+        mb_traits_add(traits, &ball);
         traits->octaves[octave].count = mb_divide_up(balls->count, last - first + 1);
     }
-    traits->centres = traits->bulk = balls->bounds;
     traits->min_radius = traits->bulk_min_radius = balls->min_radius;
     traits->min_weight = -1;
     traits->has_many_colors = true;
 }
 
 double mb_traits_typical_radius(const mb_traits *traits) {
-    return traits->positive_count ? traits->radius_sum[1] / traits->radius_sum[0] : 1;
+    double area = 0, volume = 0;
+    for (int octave = 0; octave < MB_OCTAVES; octave++) {
+        area += traits->octaves[octave].area;
+        volume += traits->octaves[octave].volume;
+    }
+    return area > 0 ? volume / area : 1;
 }

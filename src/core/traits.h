@@ -1,5 +1,6 @@
 /* What the host knows of balls that live on the device. Passes plan by it, so that no frame reads
- * anything back. It errs on the wide side: a ball that is changed or removed still counts. */
+ * anything back. Counts and means are those of the balls as they stand. Ranges err on the wide
+ * side: they may still hold a ball that has been changed or removed. */
 #ifndef MB_CORE_TRAITS_H
 #define MB_CORE_TRAITS_H
 
@@ -13,29 +14,42 @@ typedef struct mb_traits {
     float min_radius, max_radius;           /* of the radii above 0 */
     float bulk_min_radius, bulk_max_radius; /* the same without strays */
     bool has_zero_radius;
+    bool hides_far_balls; /* by showing them with a radius of 0 */
     float min_weight, max_weight;
     float min_positive_weight;
     float max_offset;
     double max_mass; /* the sum of weight * radius^2, over the positive weights */
     /* The balls whose radii share a float exponent. */
-    struct {
-        uint32_t count;
-        float max_radius;
+    struct mb_octave {
+        uint32_t count, positive_count;
+        float min_radius, max_radius;
+        /* Of the radii squared, and cubed, where the weight is positive. Summed with larger balls,
+         * they would be lost once those were taken out again. */
+        double area, volume;
     } octaves[MB_OCTAVES];
     /* Of the balls with positive weights: */
     uint32_t positive_count;
     bool has_many_colors;
     mb_color first_color;
-    double color_sum[3];  /* linear light */
-    double radius_sum[2]; /* of the radii squared, and cubed */
-    float linear[256];    /* sRGB decoded */
+    double color_sum[3]; /* linear light */
+    float linear[256];   /* sRGB decoded */
 } mb_traits;
+
+typedef struct mb_ball_kind {
+    float radius, weight;
+    mb_color color;
+} mb_ball_kind;
+
+static inline bool mb_colors_are_equal(mb_color a, mb_color b) {
+    return a.red == b.red && a.green == b.green && a.blue == b.blue;
+}
 
 /* The traits of no balls. */
 void mb_traits_clear(mb_traits *traits);
 
-/* A ball that replaces another widens the ranges, but leaves the counts and means alone. */
-void mb_traits_add(mb_traits *traits, const mb_device_ball *ball, bool replaces);
+/* These leave the two boxes to the caller. */
+void mb_traits_add(mb_traits *traits, const mb_device_ball *ball);
+void mb_traits_remove(mb_traits *traits, mb_ball_kind kind);
 
 bool mb_traits_have_strays(const mb_traits *traits);
 

@@ -23,7 +23,7 @@ static size_t find_sources(const mb_balls *scene, const mb_ball *balls, size_t c
         const double inverse = 1 / squared(ball->radius * falloff->support_scale);
         const double off_plane = dims == 2 ? ball->position[2] - plane : 0;
         source made = {.inverse_support2 = (float)inverse,
-                       .amplitude = (float)(ball->weight * falloff->amplitude_scale),
+                       .amplitude = (float)mb_falloff_amplitude(falloff, ball->weight),
                        .lift = (float)((squared(ball->offset) + squared(off_plane)) * inverse)};
         for (int axis = 0; axis < 3; axis++)
             made.centre[axis] = (float)(ball->position[axis] - scene->origin[axis]);

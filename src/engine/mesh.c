@@ -3,7 +3,7 @@
 
 #include "core/clock.h"
 #include "core/numbers.h"
-#include "engine/scene.h"
+#include "engine/work.h"
 #include "geom/pieces.h"
 #include "passes/mesh/mesher.h"
 
@@ -54,10 +54,8 @@ static mb_status file_balls(meshing *job) {
     const mb_work work = {.scene = scene,
                           .recorder = record_filing,
                           .job = &job,
-                          .ignores_weights = job->divides_weights};
-    MB_TRY(mb_work_run(&work, NULL, job->mesher.error));
-    if (job->divides_weights) scene->weights = MB_WEIGHTS_DIVIDED;
-    return MB_OK;
+                          .finds_densities = job->divides_weights};
+    return mb_work_run(&work, NULL, job->mesher.error);
 }
 
 static mb_status count_triangles(meshing *job) {

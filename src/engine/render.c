@@ -1,6 +1,6 @@
 /* Frames: drawn and read back, timed, or recorded for a host. */
 #include "core/numbers.h"
-#include "engine/scene.h"
+#include "engine/work.h"
 
 #include <string.h>
 
@@ -69,9 +69,42 @@ static mb_status fail_unfinished(const char *frame_name, mb_error *error) {
                    "rays of %s met more balls at once than the device can sum in time", frame_name);
 }
 
+/* The point that a picture is about, and how much it shows around that. */
+static double find_focus(const mb_picture *picture, double *focus) {
+    const mb_view *view = &picture->view;
+    const mb_camera *camera = &picture->camera;
+    if (picture->dims == 2) {
+        focus[0] = (view->left + view->right) / 2;
+        focus[1] = (view->bottom + view->top) / 2;
+        focus[2] = picture->plane;
+        return fmax(view->right - view->left, view->top - view->bottom);
+    }
+    memcpy(focus, camera->look_at, sizeof camera->look_at);
+    return hypot(hypot(camera->position[0] - focus[0], camera->position[1] - focus[1]),
+                 camera->position[2] - focus[2]);
+}
+
+/* A close look at balls far from the scene's origin takes an origin of its own. */
+static void shift_to_picture(mb_scene *scene, const mb_picture *picture) {
+    double focus[3];
+    const double shown = find_focus(picture, focus);
+    bool is_afar = false;
+    for (int axis = 0; axis < 3; axis++) {
+        const double away = focus[axis] - scene->origin[axis];
+        const double slack = 0x1p-22 * fabs(away); /* the box is of floats */
+        if (scene->centres.low[axis] == scene->centres.high[axis] && scene->centres.low[axis] == 0)
+            focus[axis] = scene->origin[axis];
+        else if (away + shown + slack < scene->centres.low[axis] ||
+                 away - shown - slack > scene->centres.high[axis])
+            return;
+        is_afar |= fabs(focus[axis] - scene->origin[axis]) > 4 * shown;
+    }
+    if (is_afar && !mb_scene_is_sharp_at(scene, focus)) mb_scene_shift_origin(scene, focus);
+}
+
 /* Draws the frame again, with more effort, for as long as rays are left unfinished. */
-static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timing,
-                           mb_error *error) {
+static mb_status run_efforts(frame drawn, const mb_motion *motion, mb_timing *timing,
+                             mb_error *error) {
     static const mb_effort efforts[] = {MB_EFFORT_USUAL, MB_EFFORT_HIGH, MB_EFFORT_UTMOST};
     for (size_t i = 0; i < MB_LENGTH(efforts); i++) {
         drawn.effort = efforts[i];
@@ -81,6 +114,14 @@ static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timi
             return MB_OK;
     }
     return fail_unfinished("this picture", error);
+}
+
+static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timing,
+                           mb_error *error) {
+    shift_to_picture(drawn.scene, drawn.canvas.picture);
+    const mb_status status = run_efforts(drawn, motion, timing, error);
+    mb_scene_shift_origin(drawn.scene, NULL);
+    return status;
 }
 
 static mb_status read_rows(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
@@ -141,10 +182,12 @@ mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error
     frame drawn = whole_frame(scene, picture);
     const mb_motion still = {0};
     const mb_work work = work_of(&drawn, scene->host_buffer.handle ? NULL : &still);
-    MB_TRY(mb_work_prepare(&work, error));
-    if (picture->dims == 2) return MB_OK;
+    shift_to_picture(scene, picture);
+    mb_status status = mb_work_prepare(&work, error);
     drawn.canvas.values = &scene->values;
-    return mb_work_prepare(&work, error);
+    if (status == MB_OK && picture->dims == 3) status = mb_work_prepare(&work, error);
+    mb_scene_shift_origin(scene, NULL);
+    return status;
 }
 
 static mb_status check_target(const mb_target *target, const mb_picture *picture,
@@ -175,5 +218,10 @@ mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_motion *
     drawn.target = target;
     drawn.canvas.values = target->depth ? &scene->values : NULL;
     const mb_work work = work_of(&drawn, motion);
-    return mb_work_record(&work, commands, error);
+    /* A view that has strayed since mb_prepare must do without the memory for that. */
+    if (scene->shifted_places.size >= mb_plane_bytes(scene->balls.capacity))
+        shift_to_picture(scene, picture);
+    const mb_status status = mb_work_record(&work, commands, error);
+    mb_scene_shift_origin(scene, NULL);
+    return status;
 }

@@ -3,7 +3,7 @@
 #include "passes/field/sample.h"
 
 #include "core/numbers.h"
-#include "engine/scene.h"
+#include "engine/work.h"
 
 #include <metaballs/sample.h>
 #include <stdlib.h>

@@ -1,225 +1,161 @@
-/* Carries balls between the host and the scene's storage. */
-#include "core/numbers.h"
-#include "engine/scene.h"
-
-#include <string.h>
+/* Carries balls between the host and the scene's planes. */
+#include "core/arrays.h"
+#include "core/box.h"
+#include "engine/packing.h"
+#include "engine/work.h"
 
 enum { STAGED_BALLS = 1 << 16 };
-enum { SHAPE, LOOK, VELOCITY };
 
-_Static_assert(sizeof(mb_device_ball) == 2 * sizeof(mb_texel_bits), "a shape, then a look");
-
-static bool is_in_range(double number) {
-    return fabs(number) <= MB_MAX_NUMBER;
-}
-
-static const char *fault_of(const mb_ball *ball) {
-    for (int axis = 0; axis < 3; axis++) {
-        if (!is_in_range(ball->position[axis])) return "position";
-        if (!is_in_range(ball->velocity[axis])) return "velocity";
-    }
-    if (!is_in_range(ball->radius)) return "radius";
-    if (!is_in_range(ball->weight)) return "weight";
-    return is_in_range(ball->offset) ? NULL : "offset";
-}
-
-static mb_status check_balls(const mb_ball *balls, size_t count, mb_error *error) {
-    if (count) MB_REQUIRE(error, balls);
-    if (count > MB_MAX_BALLS)
-        return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls are past the limit of %d", count,
-                       MB_MAX_BALLS);
+/* Packs `count` of the balls, from `from` on, to stand at `first` in the scene, and notes them. */
+static void pack(mb_scene *scene, size_t first, const mb_ball_arrays *balls, size_t from,
+                 size_t count, mb_packed to) {
+    mb_balls *seen = &scene->balls;
     for (size_t i = 0; i < count; i++) {
-        const char *fault = fault_of(&balls[i]);
-        if (fault)
-            return MB_FAIL(error, MB_ERROR_ARGUMENT, "the %s of ball %zu is not finite or past %g",
-                           fault, i, MB_MAX_NUMBER);
-        if (balls[i].radius < 0)
-            return MB_FAIL(error, MB_ERROR_ARGUMENT, "the radius of ball %zu is negative", i);
+        scene->planes.wanted |= mb_pack_ball(balls, from + i, scene->origin, to, i);
+        const mb_device_ball ball = mb_packed_ball(to, i);
+        const size_t index = first + i;
+        if (index < seen->count)
+            mb_traits_remove(&seen->traits, mb_ledger_get(&scene->ledger, index));
+        mb_traits_add(&seen->traits, &ball);
+        mb_ledger_set(&scene->ledger, seen->count, index,
+                      (mb_ball_kind){ball.radius, ball.weight, ball.color});
+        seen->count += index == seen->count;
+        mb_box_take_in(&scene->centres, ball.position);
+        mb_box_take_in(&scene->bulk, ball.position);
     }
-    return MB_OK;
-}
-
-/* Fills three planes that lie `plane_texels` apart, and notes the balls in the traits. */
-static void pack(mb_balls *scene, size_t first, const mb_ball *balls, size_t count,
-                 mb_texel_bits *texels, size_t plane_texels) {
-    for (size_t i = 0; i < count; i++) {
-        const mb_ball *ball = &balls[i];
-        mb_device_ball packed = {.radius = ball->radius,
-                                 .weight = ball->weight,
-                                 .color =
-                                     ball->color.alpha ? ball->color : (mb_color)MB_DEFAULT_COLOR,
-                                 .offset = ball->offset,
-                                 .unused = ball->weight};
-        float *velocity = texels[VELOCITY * plane_texels + i];
-        for (int axis = 0; axis < 3; axis++) {
-            packed.position[axis] = (float)(ball->position[axis] - scene->origin[axis]);
-            velocity[axis] = ball->velocity[axis];
-        }
-        velocity[3] = 0;
-        mb_traits_add(&scene->traits, &packed, first + i < scene->count);
-        memcpy(texels[SHAPE * plane_texels + i], &packed, sizeof *texels);
-        memcpy(texels[LOOK * plane_texels + i], (const char *)&packed + sizeof *texels,
-               sizeof *texels);
-    }
-}
-
-static void unpack(const mb_balls *scene, mb_texel_bits *texels, size_t count, mb_ball *balls) {
-    for (size_t i = 0; i < count; i++) {
-        mb_device_ball packed;
-        memcpy(&packed, texels[SHAPE * count + i], sizeof *texels);
-        memcpy((char *)&packed + sizeof *texels, texels[LOOK * count + i], sizeof *texels);
-        balls[i] = (mb_ball){.radius = packed.radius,
-                             .weight = packed.unused,
-                             .color = packed.color,
-                             .offset = packed.offset};
-        for (int axis = 0; axis < 3; axis++) {
-            balls[i].position[axis] = scene->origin[axis] + packed.position[axis];
-            balls[i].velocity[axis] = texels[VELOCITY * count + i][axis];
-        }
-    }
-}
-
-void mb_scene_record_edits(mb_batch *batch, const mb_scene *scene) {
-    const uint32_t capacity = scene->balls.capacity;
-    for (const mb_edit *edit = scene->edits; edit < scene->edits + scene->edit_count; edit++) {
-        const size_t bytes = edit->count * sizeof(mb_texel_bits);
-        for (int plane = 0; plane < MB_PLANES; plane++) {
-            const VkDeviceSize to = mb_storage_offset(capacity, plane, edit->first);
-            if (edit->moves)
-                mb_batch_copy(
-                    batch, &scene->storage, &scene->storage,
-                    (VkBufferCopy){mb_storage_offset(capacity, plane, edit->source), to, bytes});
-            else
-                mb_batch_update(batch, &scene->storage, to, scene->edited[plane][edit->source],
-                                bytes);
-        }
-    }
+    scene->planes.used = MB_MAX(scene->planes.used, seen->count);
+    mb_scene_changed(scene);
 }
 
 static mb_status make_room_for_edit(mb_scene *scene, size_t balls, mb_error *error) {
-    if (scene->edit_count < MB_MAX_EDITS && scene->edited_count + balls <= MB_MAX_EDITED_BALLS)
+    const mb_planes *planes = &scene->planes;
+    if (planes->edit_count < MB_MAX_EDITS && planes->edited_count + balls <= MB_MAX_EDITED_BALLS)
         return MB_OK;
     return mb_work_run(&(mb_work){.scene = scene}, NULL, error);
+}
+
+static mb_status add_edit(mb_scene *scene, size_t first, const mb_ball_arrays *balls,
+                          mb_error *error) {
+    mb_planes *planes = &scene->planes;
+    MB_TRY(make_room_for_edit(scene, balls->count, error));
+    pack(scene, first, balls, 0, balls->count,
+         (mb_packed){&planes->edited[0][planes->edited_count], MB_MAX_EDITED_BALLS});
+    planes->edits[planes->edit_count++] =
+        (mb_edit){(uint32_t)first, (uint32_t)balls->count, planes->edited_count, false};
+    planes->edited_count += (uint32_t)balls->count;
+    return MB_OK;
 }
 
 typedef struct staged {
     mb_scene *scene;
     size_t first, count;
-    bool uploads, rests;
+    bool uploads;
 } staged;
 
 static void record_staged(mb_batch *batch, const void *job) {
     const staged *part = job;
-    const mb_scene *scene = part->scene;
-    const VkDeviceSize bytes = part->count * sizeof(mb_texel_bits);
-    for (int plane = 0; plane < (part->rests ? VELOCITY : MB_PLANES); plane++) {
-        const VkDeviceSize stored = mb_storage_offset(scene->balls.capacity, plane, part->first);
-        const VkDeviceSize held = (VkDeviceSize)plane * bytes;
+    const mb_planes *planes = &part->scene->planes;
+    const mb_buffer *staging = &part->scene->staging;
+    const VkDeviceSize stored = mb_plane_bytes(part->first), bytes = mb_plane_bytes(part->count);
+    for (mb_plane plane = 0; plane < MB_PLANE_COUNT; plane++) {
+        if (!mb_has_plane(planes->present | planes->wanted, plane)) continue;
+        const mb_buffer *buffer = &planes->buffers[plane];
         if (part->uploads)
-            mb_batch_copy(batch, &scene->staging, &scene->storage,
-                          (VkBufferCopy){held, stored, bytes});
+            mb_batch_copy(batch, staging, buffer, (VkBufferCopy){plane * bytes, stored, bytes});
         else
-            mb_batch_copy(batch, &scene->storage, &scene->staging,
-                          (VkBufferCopy){stored, held, bytes});
+            mb_batch_copy(batch, buffer, staging, (VkBufferCopy){stored, plane * bytes, bytes});
     }
+}
+
+static mb_status run_staged(const staged *part, mb_error *error) {
+    const mb_work work = {
+        .scene = part->scene, .recorder = record_staged, .job = part, .only_copies = true};
+    return mb_work_run(&work, NULL, error);
 }
 
 static mb_status reserve_staging(mb_scene *scene, size_t count, mb_error *error) {
     return mb_buffer_reserve(scene->gpu, &scene->staging,
-                             MB_MIN(count, STAGED_BALLS) * MB_PLANES * sizeof(mb_texel_bits),
+                             mb_plane_bytes(MB_MIN(count, STAGED_BALLS)) * MB_PLANE_COUNT,
                              MB_MEMORY_HOST, error);
 }
 
-static bool are_at_rest(const mb_ball *balls, size_t count) {
-    for (const mb_ball *ball = balls; ball < balls + count; ball++)
-        if (ball->velocity[0] != 0 || ball->velocity[1] != 0 || ball->velocity[2] != 0)
-            return false;
-    return true;
-}
-
-/* Uploads `from`, or reads back into `to`, a part at a time. */
-static mb_status stage(mb_scene *scene, size_t first, size_t count, const mb_ball *from,
-                       mb_ball *to, mb_error *error) {
-    MB_TRY(reserve_staging(scene, count, error));
-    for (size_t done = 0; done < count; done += STAGED_BALLS) {
-        staged part = {scene, first + done, MB_MIN(count - done, STAGED_BALLS), from, false};
-        if (from)
-            pack(&scene->balls, part.first, from + done, part.count, scene->staging.mapped,
-                 part.count);
-        part.rests = from && part.first == scene->resting_count && !scene->edit_count &&
-                     are_at_rest(from + done, part.count);
-        const mb_work work = {.scene = scene,
-                              .recorder = record_staged,
-                              .job = &part,
-                              .ignores_weights = true,
-                              .uses_velocities = !part.rests};
-        MB_TRY(mb_work_run(&work, NULL, error));
-        if (part.rests) scene->resting_count += (uint32_t)part.count;
-        if (to) unpack(&scene->balls, scene->staging.mapped, part.count, to + done);
-    }
-    return MB_OK;
-}
-
-static mb_status upload(mb_scene *scene, size_t first, const mb_ball *balls, size_t count,
+static mb_status upload(mb_scene *scene, size_t first, const mb_ball_arrays *balls,
                         mb_error *error) {
-    mb_scene_outdate_densities(scene);
-    if (count > MB_MAX_EDITED_BALLS) {
-        MB_TRY(stage(scene, first, count, balls, NULL, error));
-    } else if (count > 0) {
-        MB_TRY(make_room_for_edit(scene, count, error));
-        pack(&scene->balls, first, balls, count, &scene->edited[0][scene->edited_count],
-             MB_MAX_EDITED_BALLS);
-        scene->edits[scene->edit_count++] =
-            (mb_edit){(uint32_t)first, (uint32_t)count, scene->edited_count, false};
-        scene->edited_count += (uint32_t)count;
+    if (balls->count == 0) return MB_OK;
+    if (balls->count <= MB_MAX_EDITED_BALLS) return add_edit(scene, first, balls, error);
+    MB_TRY(reserve_staging(scene, balls->count, error));
+    for (size_t done = 0; done < balls->count; done += STAGED_BALLS) {
+        const staged part = {scene, first + done, MB_MIN(balls->count - done, STAGED_BALLS), true};
+        const uint32_t written = scene->balls.count;
+        pack(scene, part.first, balls, done, part.count,
+             (mb_packed){scene->staging.mapped, part.count});
+        const mb_status status = run_staged(&part, error);
+        if (status == MB_OK) continue;
+        scene->balls.count = written; /* those that were added never reached the device */
+        return status;
     }
-    scene->balls.count = MB_MAX(scene->balls.count, (uint32_t)(first + count));
     return MB_OK;
 }
 
-static void start_afresh(mb_scene *scene, const double *origin) {
-    scene->edit_count = scene->edited_count = scene->balls.count = scene->resting_count = 0;
-    memcpy(scene->balls.origin, origin, sizeof scene->balls.origin);
-    mb_traits_clear(&scene->balls.traits);
+static mb_box bulk_of(const mb_ball_arrays *balls) {
+    mb_box bulk = {{0}, {0}};
+    const double diameter = balls->count ? 2 * mb_kind_of_ball(balls, balls->count / 2).radius : 0;
+    (void)mb_find_array_bulk(&balls->positions, balls->count, mb_dims_of_balls(balls), diameter,
+                             bulk.low, bulk.high);
+    return bulk;
 }
 
-static void narrow_bulk_radii(mb_traits *traits, const mb_ball *balls, size_t count,
-                              const mb_box *bulk) {
+static void start_afresh(mb_scene *scene, const mb_box *bulk) {
+    mb_buffer_release(scene->gpu, &scene->host_buffer);
+    mb_planes_clear(&scene->planes);
+    mb_traits_clear(&scene->balls.traits);
+    scene->balls.count = 0;
+    scene->centres = scene->bulk = scene->balls.traits.centres;
+    for (int axis = 0; axis < 3; axis++)
+        scene->balls.origin[axis] = scene->origin[axis] = (bulk->low[axis] + bulk->high[axis]) / 2;
+    mb_scene_changed(scene);
+}
+
+static void note_bulk(mb_scene *scene, const mb_ball_arrays *balls, const mb_box *bulk) {
+    for (int axis = 0; axis < 3; axis++) {
+        scene->bulk.low[axis] = mb_round_to_float(bulk->low[axis] - scene->origin[axis]);
+        scene->bulk.high[axis] = mb_round_to_float(bulk->high[axis] - scene->origin[axis]);
+    }
+    mb_scene_changed(scene);
+    mb_traits *traits = &scene->balls.traits;
+    if (!mb_traits_have_strays(traits)) return;
     float least = traits->max_radius, most = 0;
-    for (const mb_ball *ball = balls; ball < balls + count; ball++) {
-        bool counts = ball->radius > 0;
-        for (int axis = 0; axis < 3; axis++)
-            counts &=
-                ball->position[axis] >= bulk->low[axis] && ball->position[axis] <= bulk->high[axis];
-        if (!counts) continue;
-        least = MB_MIN(least, ball->radius);
-        most = MB_MAX(most, ball->radius);
+    for (size_t i = 0; i < balls->count; i++) {
+        const float radius = mb_ledger_get(&scene->ledger, i).radius;
+        bool counts = radius > 0;
+        for (int axis = 0; axis < mb_dims_of_balls(balls); axis++) {
+            const double place = mb_array_get(&balls->positions, i, axis, 0);
+            counts &= place >= bulk->low[axis] && place <= bulk->high[axis];
+        }
+        least = counts ? MB_MIN(least, radius) : least;
+        most = counts ? MB_MAX(most, radius) : most;
     }
     if (most == 0) return;
     traits->bulk_min_radius = least;
     traits->bulk_max_radius = most;
 }
 
-mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_t count, mb_error *error) {
+mb_status mb_scene_set_arrays(mb_scene *scene, const mb_ball_arrays *balls, mb_error *error) {
     MB_REQUIRE(error, scene);
-    MB_TRY(check_balls(balls, count, error));
-    MB_TRY(mb_scene_reserve(scene, count, error));
-    if (count > MB_MAX_EDITED_BALLS) MB_TRY(reserve_staging(scene, count, error));
-    mb_scene_use_storage(scene);
-    mb_box bulk;
-    (void)mb_find_bulk((const double *)(const void *)balls, sizeof *balls, count, 3,
-                       count ? 2.0 * balls[count / 2].radius : 0, bulk.low, bulk.high);
-    double middle[3];
-    for (int axis = 0; axis < 3; axis++) middle[axis] = (bulk.low[axis] + bulk.high[axis]) / 2;
-    start_afresh(scene, middle);
-    const mb_status status = upload(scene, 0, balls, count, error);
-    for (int axis = 0; count && axis < 3; axis++) {
-        scene->balls.traits.bulk.low[axis] = (float)(bulk.low[axis] - middle[axis]);
-        scene->balls.traits.bulk.high[axis] = (float)(bulk.high[axis] - middle[axis]);
-    }
-    if (mb_traits_have_strays(&scene->balls.traits))
-        narrow_bulk_radii(&scene->balls.traits, balls, count, &bulk);
-    return status;
+    MB_TRY(mb_check_balls(balls, error));
+    MB_TRY(mb_scene_reserve(scene, balls->count, error));
+    if (balls->count > MB_MAX_EDITED_BALLS) MB_TRY(reserve_staging(scene, balls->count, error));
+    const mb_box bulk = bulk_of(balls);
+    start_afresh(scene, &bulk);
+    MB_TRY(upload(scene, 0, balls, error));
+    if (balls->count > 0) note_bulk(scene, balls, &bulk);
+    return MB_OK;
+}
+
+mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_t count, mb_error *error) {
+    if (count) MB_REQUIRE(error, balls);
+    const mb_ball_arrays arrays = mb_arrays_of_balls(balls, count);
+    return mb_scene_set_arrays(scene, &arrays, error);
 }
 
 static mb_status check_range(const mb_scene *scene, size_t first, size_t count, mb_error *error) {
@@ -230,17 +166,25 @@ static mb_status check_range(const mb_scene *scene, size_t first, size_t count, 
                    count, first, scene->balls.count);
 }
 
+mb_status mb_scene_write_arrays(mb_scene *scene, size_t first, const mb_ball_arrays *balls,
+                                mb_error *error) {
+    MB_REQUIRE(error, balls);
+    MB_TRY(check_range(scene, first, 0, error));
+    if (balls->count > scene->balls.capacity - first)
+        return MB_FAIL(error, MB_ERROR_LIMIT,
+                       "%zu balls from index %zu are past the reserved capacity of %u",
+                       balls->count, first, scene->balls.capacity);
+    if (first == 0 && balls->count >= scene->balls.count)
+        return mb_scene_set_arrays(scene, balls, error);
+    MB_TRY(mb_check_balls(balls, error));
+    return upload(scene, first, balls, error);
+}
+
 mb_status mb_scene_write_balls(mb_scene *scene, size_t first, const mb_ball *balls, size_t count,
                                mb_error *error) {
-    MB_TRY(check_range(scene, first, 0, error));
-    if (count > scene->balls.capacity - first)
-        return MB_FAIL(error, MB_ERROR_LIMIT,
-                       "%zu balls from index %zu are past the reserved capacity of %u", count,
-                       first, scene->balls.capacity);
-    MB_TRY(check_balls(balls, count, error));
-    if (first == 0 && count >= scene->balls.count)
-        return mb_scene_set_balls(scene, balls, count, error);
-    return upload(scene, first, balls, count, error);
+    if (count) MB_REQUIRE(error, balls);
+    const mb_ball_arrays arrays = mb_arrays_of_balls(balls, count);
+    return mb_scene_write_arrays(scene, first, &arrays, error);
 }
 
 mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count, mb_error *error) {
@@ -249,10 +193,16 @@ mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count, mb_
     const uint32_t moved = (uint32_t)MB_MIN(count, total - first - count);
     if (moved > 0) {
         MB_TRY(make_room_for_edit(scene, 0, error));
-        scene->edits[scene->edit_count++] = (mb_edit){(uint32_t)first, moved, total - moved, true};
+        scene->planes.edits[scene->planes.edit_count++] =
+            (mb_edit){(uint32_t)first, moved, total - moved, true};
     }
-    mb_scene_outdate_densities(scene);
+    mb_ledger *ledger = &scene->ledger;
+    for (size_t i = 0; i < count; i++)
+        mb_traits_remove(&scene->balls.traits, mb_ledger_get(ledger, first + i));
+    for (size_t i = 0; i < moved; i++)
+        mb_ledger_set(ledger, total, first + i, mb_ledger_get(ledger, total - moved + i));
     scene->balls.count -= (uint32_t)count;
+    mb_scene_changed(scene);
     return MB_OK;
 }
 
@@ -260,5 +210,13 @@ mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *balls, siz
                               mb_error *error) {
     MB_TRY(check_range(scene, first, count, error));
     if (count) MB_REQUIRE(error, balls);
-    return stage(scene, first, count, NULL, balls, error);
+    MB_TRY(reserve_staging(scene, count, error));
+    for (size_t done = 0; done < count; done += STAGED_BALLS) {
+        const staged part = {scene, first + done, MB_MIN(count - done, STAGED_BALLS), false};
+        MB_TRY(run_staged(&part, error));
+        for (size_t i = 0; i < part.count; i++)
+            balls[done + i] = mb_unpack_ball((mb_packed){scene->staging.mapped, part.count}, i,
+                                             scene->planes.present, scene->origin);
+    }
+    return MB_OK;
 }

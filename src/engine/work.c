@@ -1,21 +1,13 @@
-/* What every job on a scene starts with: edits, the field's numbers and motion. */
-#include "core/numbers.h"
-#include "engine/scene.h"
+#include "engine/work.h"
+
+#include "core/box.h"
 #include "layout.h"
+#include "passes/field/shift.h"
+#include "passes/motion/move.h"
 
 /* Ball steps and loop iterations in one dispatch: under watchdogs and the loop cap. */
 static const uint64_t max_ball_steps = 1 << 28;
 static const uint64_t max_steps = 8192;
-
-mb_status mb_check_box(const mb_box *box, mb_error *error) {
-    for (int axis = 0; axis < 3; axis++)
-        if (!(box->low[axis] <= box->high[axis] && box->low[axis] >= -MB_MAX_NUMBER &&
-              box->high[axis] <= MB_MAX_NUMBER))
-            return MB_FAIL(error, MB_ERROR_ARGUMENT,
-                           "the bounds on %c must be in order and within %g, not %g to %g",
-                           'x' + axis, MB_MAX_NUMBER, box->low[axis], box->high[axis]);
-    return MB_OK;
-}
 
 static mb_status check_motion(const mb_work *work, mb_error *error) {
     const mb_motion *motion = work->motion;
@@ -31,6 +23,13 @@ static mb_status check_motion(const mb_work *work, mb_error *error) {
     return mb_check_box(&motion->bounds, error);
 }
 
+static mb_status check_work(const mb_work *work, mb_error *error) {
+    if (work->scene->host_buffer.handle && work->scene->balls.falloff.like == MB_LIKE_SPLASHSURF)
+        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
+                       "MB_LIKE_SPLASHSURF cannot draw a host's buffer");
+    return check_motion(work, error);
+}
+
 static void record_field(mb_batch *batch, mb_scene *scene) {
     mb_balls *balls = &scene->balls;
     const mb_falloff *falloff = &balls->falloff;
@@ -42,6 +41,7 @@ static void record_field(mb_batch *batch, mb_scene *scene) {
                             .threshold = (float)falloff->threshold,
                             .support_scale = (float)falloff->support_scale,
                             .amplitude_scale = (float)falloff->amplitude_scale,
+                            .max_weight = (float)falloff->max_weight,
                             .steepness = (float)kernel.steepness,
                             .tail = (float)kernel.tail,
                             .table_steps = (float)kernel.table_steps};
@@ -53,53 +53,78 @@ static void record_field(mb_batch *batch, mb_scene *scene) {
                         falloff->table_count * sizeof falloff->table[0]);
 }
 
-void mb_scene_outdate_densities(mb_scene *scene) {
-    if (scene->weights == MB_WEIGHTS_DIVIDED) scene->weights = MB_WEIGHTS_STALE;
+static unsigned needed_planes(const mb_work *work) {
+    return work->motion ? MB_MOTION_PLANES : 0;
 }
 
-static bool divides_weights(const mb_scene *scene) {
-    return scene->balls.falloff.like == MB_LIKE_SPLASHSURF;
+static void record_motion(mb_batch *batch, const mb_work *work) {
+    const mb_scene *scene = work->scene;
+    const mb_buffer *planes = scene->planes.buffers;
+    const mb_movers movers = {.places = &planes[MB_PLANE_PLACE],
+                              .remainders = &planes[MB_PLANE_REMAINDER],
+                              .velocities = &planes[MB_PLANE_VELOCITY],
+                              .count = scene->balls.count,
+                              .origin = scene->origin,
+                              .is_flat = scene->centres.low[2] == scene->centres.high[2]};
+    mb_move_record(batch, &movers, work->motion, work->steps);
 }
 
-bool mb_scene_needs_densities(const mb_scene *scene) {
-    return divides_weights(scene) && scene->weights != MB_WEIGHTS_DIVIDED;
-}
-
-static bool needs_weights(const mb_work *work) {
-    return work->recorder && !work->ignores_weights && !work->scene->host_buffer.handle;
-}
-
-static mb_status check_work(const mb_work *work, mb_error *error) {
-    if (work->scene->host_buffer.handle && divides_weights(work->scene))
-        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
-                       "MB_LIKE_SPLASHSURF writes densities to the balls, so it cannot draw a "
-                       "host's buffer");
-    return check_motion(work, error);
-}
-
-static void record_weights(mb_batch *batch, const mb_work *work) {
+static void record_shifted_places(mb_batch *batch, const mb_work *work) {
     mb_scene *scene = work->scene;
-    const bool may_be_stale = scene->weights != MB_WEIGHTS_DIVIDED || work->motion;
-    if (divides_weights(scene) && may_be_stale)
-        mb_density_record(batch, &scene->density_pass, &scene->balls, &scene->sort);
-    else if (!divides_weights(scene) && scene->weights != MB_WEIGHTS_GIVEN)
-        mb_density_record_undo(batch, &scene->balls);
+    const mb_planes *planes = &scene->planes;
+    const bool has_remainders =
+        mb_has_plane(planes->present | planes->wanted | needed_planes(work), MB_PLANE_REMAINDER);
+    mb_batch_reserve(batch, &scene->shifted_places, mb_plane_bytes(planes->capacity));
+    mb_shift_record(batch, &scene->balls, &planes->buffers[MB_PLANE_PLACE],
+                    has_remainders ? &planes->buffers[MB_PLANE_REMAINDER] : NULL, scene->origin);
 }
 
-static bool needs_velocities(const mb_work *work) {
-    return work->motion || work->uses_velocities || work->scene->edit_count > 0;
+static void record_divided_looks(mb_batch *batch, const mb_work *work) {
+    mb_scene *scene = work->scene;
+    mb_batch_reserve(batch, &scene->divided_looks, mb_plane_bytes(scene->planes.capacity));
+    mb_batch_copy(batch, &scene->planes.buffers[MB_PLANE_LOOK], &scene->divided_looks,
+                  (VkBufferCopy){.size = mb_plane_bytes(scene->balls.count)});
+    if (!work->finds_densities)
+        mb_density_record(batch, &scene->density_pass, &scene->balls, &scene->sort);
+}
+
+static bool needs_derived_planes(const mb_work *work) {
+    return work->recorder && !work->only_copies;
+}
+
+static void record_derived_planes(mb_batch *batch, const mb_work *work) {
+    const mb_scene *scene = work->scene;
+    const bool is_stale = work->motion || scene->derived_revision != scene->balls.revision;
+    if (is_stale && mb_scene_is_shifted(scene)) record_shifted_places(batch, work);
+    if (is_stale && scene->balls.falloff.like == MB_LIKE_SPLASHSURF)
+        record_divided_looks(batch, work);
 }
 
 static void record_work(mb_batch *batch, const void *job) {
     const mb_work *work = job;
-    if (needs_velocities(work))
-        mb_batch_fill(batch, &work->scene->storage, work->scene->balls.velocities.offset,
-                      work->scene->resting_count * sizeof(mb_texel_bits), 0);
-    mb_scene_record_edits(batch, work->scene);
+    mb_planes_record(batch, &work->scene->planes, needed_planes(work));
     record_field(batch, work->scene);
-    if (work->motion) mb_move_record(batch, &work->scene->balls, work->motion, work->steps);
-    if (needs_weights(work)) record_weights(batch, work);
+    if (work->motion) record_motion(batch, work);
+    if (needs_derived_planes(work)) record_derived_planes(batch, work);
     if (work->recorder) work->recorder(batch, work->job);
+}
+
+/* The motion's bounds, from the scene's origin. */
+static mb_box walls_of(const mb_work *work) {
+    mb_box walls;
+    for (int axis = 0; axis < 3; axis++) {
+        walls.low[axis] =
+            mb_round_to_float(work->motion->bounds.low[axis] - work->scene->origin[axis]);
+        walls.high[axis] =
+            mb_round_to_float(work->motion->bounds.high[axis] - work->scene->origin[axis]);
+    }
+    return walls;
+}
+
+static void set_boxes(mb_scene *scene, mb_box centres, mb_box bulk) {
+    scene->centres = centres;
+    scene->bulk = bulk;
+    mb_scene_changed(scene);
 }
 
 /* Runs the work, or records it if there are `commands`. */
@@ -107,26 +132,15 @@ static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timin
                          mb_error *error) {
     MB_TRY(check_work(work, error));
     mb_scene *scene = work->scene;
-    mb_box *centres = &scene->balls.traits.centres;
-    const mb_box before = *centres;
-    mb_box after = before;
-    for (int axis = 0; work->motion && axis < 3; axis++) {
-        after.low[axis] = (float)(work->motion->bounds.low[axis] - scene->balls.origin[axis]);
-        after.high[axis] = (float)(work->motion->bounds.high[axis] - scene->balls.origin[axis]);
-        centres->low[axis] = MB_MIN(before.low[axis], after.low[axis]);
-        centres->high[axis] = MB_MAX(before.high[axis], after.high[axis]);
-    }
-    if (work->motion) scene->balls.traits.bulk = *centres;
-    const mb_status status = commands
-                                 ? mb_gpu_record(scene->gpu, commands, record_work, work, error)
-                                 : mb_gpu_run(scene->gpu, record_work, work, timing, error);
-    if (status == MB_OK && needs_velocities(work)) scene->resting_count = 0;
-    if (status == MB_OK) scene->edit_count = scene->edited_count = 0;
-    *centres = status == MB_OK ? after : before;
-    if (work->motion) mb_scene_outdate_densities(scene);
-    if (status == MB_OK && needs_weights(work))
-        scene->weights = divides_weights(scene) ? MB_WEIGHTS_DIVIDED : MB_WEIGHTS_GIVEN;
-    return status;
+    /* Until the step is sure to have run, the centres may be here or there. */
+    if (work->motion)
+        set_boxes(scene, mb_box_around(scene->centres, walls_of(work)), walls_of(work));
+    MB_TRY(commands ? mb_gpu_record(scene->gpu, commands, record_work, work, error)
+                    : mb_gpu_run(scene->gpu, record_work, work, timing, error));
+    mb_planes_recorded(&scene->planes, needed_planes(work));
+    if (work->motion) set_boxes(scene, walls_of(work), walls_of(work));
+    if (needs_derived_planes(work)) scene->derived_revision = scene->balls.revision;
+    return MB_OK;
 }
 
 mb_status mb_work_run(const mb_work *work, mb_timing *timing, mb_error *error) {

@@ -92,6 +92,20 @@ static void split_steps_give_the_same_bytes(void **state) {
     mb_scene_destroy(scene);
 }
 
+static void a_slow_ball_far_out_still_moves(void **state) {
+    const mb_motion motion = {.seconds = 1.0 / 60, .bounds.high = {20000, 9}, .bounce = 1};
+    const float speeds[] = {0.01F, -1e-5F, 3};
+    for (size_t i = 0; i < MB_LENGTH(speeds); i++) {
+        mb_ball balls[] = {{.radius = 1},
+                           {.position = {10000}, .radius = 1, .velocity = {speeds[i]}}};
+        mb_scene *scene = make_scene(state, balls, 2, NULL);
+        for (int part = 0; part < 6; part++) assert_ok(mb_scene_step(scene, &motion, 100, &error));
+        assert_ok(mb_scene_read_balls(scene, 0, balls, 2, &error));
+        assert_near(balls[1].position[0] - 10000, 10.0 * speeds[i], 0.01 * fabs(speeds[i]));
+        mb_scene_destroy(scene);
+    }
+}
+
 static size_t random_up_to(uint64_t *seed, size_t most) {
     return (size_t)random_between(seed, 0, (double)most + 1);
 }
@@ -153,6 +167,97 @@ static void balls_at_rest_stay_at_rest(void **state) {
     free(balls);
 }
 
+static void arrays_of_any_layout_give_the_same_balls(void **state) {
+    enum { COUNT = 1500 };
+    static struct {
+        char tag;
+        float place[2];
+        double speed[2];
+    } items[COUNT];
+    static mb_ball read[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        items[i].place[0] = items[i].place[1] = (float)i;
+        items[i].speed[1] = -i;
+    }
+    const double radius = 0.25;
+    mb_ball_arrays arrays = {.count = COUNT,
+                             .dims = 2,
+                             .positions = {items->place, sizeof *items, MB_FLOAT32},
+                             .velocities = {items->speed, sizeof *items, MB_FLOAT64},
+                             .radii = {&radius, 0, MB_FLOAT64}};
+    mb_scene *scene = make_scene(state, NULL, 0, NULL);
+    assert_ok(mb_scene_set_arrays(scene, &arrays, &error));
+    arrays.count = 2;
+    assert_ok(mb_scene_write_arrays(scene, COUNT - 2, &arrays, &error));
+    assert_ok(mb_scene_read_balls(scene, 0, read, COUNT, &error));
+    for (int i = 0; i < COUNT; i++) {
+        const int from = i % (COUNT - 2);
+        assert_true(read[i].position[1] == from && read[i].position[2] == 0);
+        assert_true(read[i].velocity[1] == (float)-from && read[i].velocity[2] == 0);
+        assert_true(read[i].radius == radius && read[i].weight == 1 && read[i].color.alpha);
+    }
+    arrays.reserved[3] = 1;
+    assert_int_equal(mb_scene_set_arrays(scene, &arrays, NULL), MB_ERROR_ARGUMENT);
+    mb_scene_destroy(scene);
+}
+
+static void edits_reach_the_same_picture(void **state) {
+    enum { COUNT = 12, SIDE = 64 };
+    static mb_color edited[SIDE * SIDE];
+    mb_picture picture = pixel_picture(SIDE, SIDE);
+    picture.style = MB_STYLE_GLOSSY;
+    mb_ball *balls = scatter_balls(5, COUNT, &picture, 2, 5);
+    mb_ball *others = scatter_balls(6, (size_t)2 * COUNT, &picture, 10, 1e5);
+    for (mb_kernel kernel = MB_KERNEL_INVERSE_SQUARE; kernel <= MB_KERNEL_SEXTIC; kernel++) {
+        const mb_field field = field_with(kernel);
+        mb_scene *scene = make_scene(state, others, (size_t)2 * COUNT, &field);
+        for (size_t i = 0; i < COUNT; i++)
+            assert_ok(mb_scene_write_balls(scene, COUNT + i, &balls[i], 1, &error));
+        assert_ok(mb_scene_remove_balls(scene, 0, COUNT, &error));
+        assert_ok(mb_render(scene, &picture, edited, &error));
+        mb_color *direct = draw_balls(state, balls, COUNT, &field, &picture);
+        assert_in_range(largest_difference(edited, direct, &picture), 0, 1);
+        free(direct);
+        mb_scene_destroy(scene);
+    }
+    free(balls);
+    free(others);
+}
+
+static void strays_are_exact_from_close_by(void **state) {
+    enum { COUNT = 40, STRAYS = 3 };
+    uint64_t seed = 7;
+    for (int trial = 0; trial < 6; trial++) {
+        mb_picture picture = pixel_picture(32, 32);
+        mb_ball *balls = scatter_balls(seed, COUNT, &picture, 3, trial < 3 ? 3 : 6);
+        const double x = pow(10, random_between(&seed, 6, 11)),
+                     y = -x * random_between(&seed, 0, 2);
+        for (int i = COUNT - STRAYS; i < COUNT; i++) {
+            balls[i].position[0] += x;
+            balls[i].position[1] += y;
+        }
+        const mb_field field =
+            trial % 3 == 2 ? mb_field_like(MB_LIKE_POVRAY) : field_with((mb_kernel)(trial % 3));
+        picture.view = (mb_view){x, y, x + 32, y + 32};
+        assert_accurate(state, balls, COUNT, &field, &picture, 300);
+        mb_ball read;
+        mb_scene *scene = make_scene(state, balls, COUNT, NULL);
+        assert_ok(mb_scene_read_balls(scene, COUNT - 1, &read, 1, &error));
+        assert_near(read.position[0], balls[COUNT - 1].position[0], 1e-3);
+        mb_scene_destroy(scene);
+        free(balls);
+    }
+}
+
+static void blender_caps_the_stiffness(void **state) {
+    const mb_field field = mb_field_like(MB_LIKE_BLENDER);
+    const mb_picture picture = pixel_picture(16, 16);
+    const mb_ball balls[] = {{.position = {6, 8}, .radius = 7, .weight = 50},
+                             {.position = {12, 8}, .radius = 3, .weight = -99}};
+    assert_accurate(state, balls, 2, &field, &picture, 256);
+    assert_near(4 * MB_PI / 3 * pow(mb_field_visible_radius(&field, 1, 50), 3), 1.99, 0.005);
+}
+
 static void the_extent_is_tight_around_merged_balls(void **state) {
     const mb_ball ball = {.position = {500, 7}, .radius = 2, .weight = 1};
     const mb_ball stack[] = {ball, ball, ball, ball};
@@ -175,7 +280,12 @@ int main(void) {
                                        device_test(every_ball_is_inside_after_one_step),
                                        device_test(a_falling_ball_comes_to_rest_on_the_wall),
                                        device_test(split_steps_give_the_same_bytes),
+                                       device_test(a_slow_ball_far_out_still_moves),
                                        device_test(edits_match_a_plain_array),
+                                       device_test(arrays_of_any_layout_give_the_same_balls),
+                                       device_test(edits_reach_the_same_picture),
+                                       device_test(strays_are_exact_from_close_by),
+                                       device_test(blender_caps_the_stiffness),
                                        device_test(balls_at_rest_stay_at_rest),
                                        device_test(the_extent_is_tight_around_merged_balls)};
     return run_device_tests(tests);

@@ -37,7 +37,7 @@ double reference_term(const mb_field *field, double distance, double radius, dou
     const double u = distance / radius;
     switch (field->like) {
     case MB_LIKE_BLENDER:
-        return weight * falloff(field, MB_KERNEL_SEXTIC, u, 1);
+        return copysign(fmin(fabs(weight), 10), weight) * falloff(field, MB_KERNEL_SEXTIC, u, 1);
     case MB_LIKE_POVRAY:
         return weight * falloff(field, MB_KERNEL_QUARTIC, u, 1);
     case MB_LIKE_SPLASHSURF:

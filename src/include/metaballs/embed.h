@@ -60,7 +60,7 @@ typedef struct mb_device_ball {
     float weight;
     mb_color color; /* packUnorm4x8 of sRGB */
     float offset;   /* as in mb_ball */
-    float unused;
+    float unused;   /* never read */
 } mb_device_ball;
 
 typedef struct mb_ball_buffer {

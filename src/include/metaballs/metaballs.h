@@ -145,7 +145,7 @@ typedef enum mb_kernel {
 /* Whose meaning radius, weight and threshold have. Another tool's also fixes the kernel. */
 typedef enum mb_like {
     MB_LIKE_NONE,
-    MB_LIKE_BLENDER,    /* sum of weight (1 - d^2/r^2)^3 */
+    MB_LIKE_BLENDER,    /* sum of weight (1 - d^2/r^2)^3, with weights held to 10 */
     MB_LIKE_POVRAY,     /* sum of weight (1 - d^2/r^2)^2 */
     MB_LIKE_SPLASHSURF, /* splines ending at reach * r, each divided by its ball's density */
     MB_LIKE_COUNT
@@ -218,12 +218,39 @@ MB_API mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_
 MB_API mb_status mb_scene_write_balls(mb_scene *scene, size_t first, const mb_ball *balls,
                                       size_t count, mb_error *error);
 
+typedef enum mb_number { MB_FLOAT32, MB_FLOAT64 } mb_number;
+
+/* Numbers in the caller's memory. An item's own, such as x, y and z, stand side by side. */
+typedef struct mb_array {
+    const void *first; /* NULL gives every item the default */
+    size_t stride;     /* bytes from one item to the next; 0 gives them all the first's numbers */
+    mb_number type;
+} mb_array;
+
+/* Balls where they already lie: in the caller's own structs, or in an array for each property. The
+ * properties are those of mb_ball. */
+typedef struct mb_ball_arrays {
+    size_t count;
+    int dims; /* numbers in a position or a velocity, up to 3; 0 means 3 */
+    mb_array positions;
+    mb_array radii, weights;      /* default 1 */
+    mb_array velocities, offsets; /* default 0 */
+    const mb_color *colors;       /* default MB_DEFAULT_COLOR */
+    size_t color_stride;
+    uint64_t reserved[24];
+} mb_ball_arrays;
+
+/* As mb_scene_set_balls and mb_scene_write_balls. */
+MB_API mb_status mb_scene_set_arrays(mb_scene *scene, const mb_ball_arrays *balls, mb_error *error);
+MB_API mb_status mb_scene_write_arrays(mb_scene *scene, size_t first, const mb_ball_arrays *balls,
+                                       mb_error *error);
+
 /* Removes `count` balls from index `first` on. The last balls move into the gap.
  * Errors: MB_ERROR_ARGUMENT for a range past the count. */
 MB_API mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count,
                                        mb_error *error);
 
-/* Reads balls back as they now stand, to float precision about the scene's centre.
+/* Reads balls back as they now stand, each within a ten-thousandth of its radius.
  * Errors: MB_ERROR_ARGUMENT for a range past the count. */
 MB_API mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *balls, size_t count,
                                      mb_error *error);

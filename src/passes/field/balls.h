@@ -11,9 +11,10 @@ typedef struct mb_balls {
     double origin[3]; /* the device holds positions relative to this */
     mb_traits traits;
     mb_falloff falloff;
-    /* A texel of each for a ball: x, y, z, radius; weight, colour, offset, the weight as given; and
-     * the velocity, which a host's buffer lacks. */
-    mb_binding shapes, looks, velocities;
+    /* A texel of each for a ball: x, y, z, radius; and weight, colour, offset. */
+    mb_binding shapes, looks;
+    mb_binding given_looks; /* before any weight was divided by a density */
+    uint64_t revision;      /* grows with each change, unless the host makes that in its buffer */
     mb_buffer info, table;
 } mb_balls;
 
@@ -25,9 +26,5 @@ static inline bool mb_is_endless(const mb_balls *balls) {
 /* The first four bindings of a shader that includes balls.glsl. Its constant 0 is the kernel. */
 #define MB_BALL_BINDINGS(balls)                                                                    \
     (balls)->shapes, (balls)->looks, mb_uniform(&(balls)->info), mb_reads(&(balls)->table, MB_VEC2)
-
-/* Takes `steps` steps of a motion that has been checked. */
-void mb_move_record(mb_batch *batch, const mb_balls *balls, const mb_motion *motion,
-                    uint32_t steps);
 
 #endif

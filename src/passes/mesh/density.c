@@ -5,9 +5,6 @@
 static const uint32_t density_code[] =
 #include "density.comp.inc"
     ;
-static const uint32_t weights_code[] =
-#include "weights.comp.inc"
-    ;
 
 /* In cells, of which a row is 4 wide. */
 static const double best_support = 5.5;
@@ -41,7 +38,8 @@ void mb_density_record_on(mb_batch *batch, mb_density_pass *pass, const mb_balls
         .constants = {KERNEL_SPLINE, grid->varied, true},
         .bindings = {MB_WALK_BINDINGS(balls, grid), mb_reads(grid->order, MB_UVEC2),
                      writable_looks(balls, MB_FLOAT), mb_writes(grid->spare, MB_VEC4),
-                     mb_writes(&pass->round_groups, MB_UVEC4), mb_writes(&grid->places, MB_FLOAT)},
+                     mb_writes(&pass->round_groups, MB_UVEC4), mb_writes(&grid->places, MB_FLOAT),
+                     balls->given_looks},
         MB_PUSH(push),
         .groups = mb_divide_up(balls->count, (uint64_t)DENSITY_BALLS * GROUP_SIZE)};
     for (; push.round < (int)round_count(balls->count); push.round++) {
@@ -63,13 +61,6 @@ void mb_density_record(mb_batch *batch, mb_density_pass *pass, const mb_balls *b
     mb_grid_record(batch, &pass->grid, balls, sort);
     mb_density_record_on(batch, pass, balls, &pass->grid);
     mb_batch_mark(batch, "density");
-}
-
-void mb_density_record_undo(mb_batch *batch, const mb_balls *balls) {
-    mb_batch_dispatch(batch, &(mb_dispatch){.shader = MB_SHADER(weights_code),
-                                            .bindings = {writable_looks(balls, MB_UVEC4)},
-                                            MB_PUSH(balls->count),
-                                            .groups = mb_divide_up(balls->count, GROUP_SIZE)});
 }
 
 void mb_density_pass_release(mb_gpu *gpu, mb_density_pass *pass) {

@@ -1,5 +1,5 @@
 /* The weights of MB_LIKE_SPLASHSURF: each ball's own, divided by the density of balls around it.
- * They are written to the balls' looks, where every other pass finds them. */
+ * They are written to a copy of the balls' looks, where every other pass finds them. */
 #ifndef MB_PASSES_MESH_DENSITY_H
 #define MB_PASSES_MESH_DENSITY_H
 
@@ -19,9 +19,6 @@ bool mb_density_can_use(const mb_grid *grid);
 /* As mb_density_record, on such a grid, just after mb_grid_record. */
 void mb_density_record_on(mb_batch *batch, mb_density_pass *pass, const mb_balls *balls,
                           const mb_grid *grid);
-
-/* Gives the balls their own weights back. */
-void mb_density_record_undo(mb_batch *batch, const mb_balls *balls);
 
 void mb_density_pass_release(mb_gpu *gpu, mb_density_pass *pass);
 

@@ -1,6 +1,7 @@
+#include "passes/motion/move.h"
+
 #include "core/numbers.h"
 #include "layout.h"
-#include "passes/field/balls.h"
 
 #include <string.h>
 
@@ -10,12 +11,12 @@ static const uint32_t move_code[] =
 
 /* Rounded towards the other wall, so that a centre on it is inside the bounds as given. */
 static float wall_at(double wall, double other) {
-    const float rounded = (float)wall;
+    const float rounded = (float)mb_round_to_float(wall);
     const bool outside = other > wall ? rounded < wall : other < wall && rounded > wall;
     return outside ? nextafterf(rounded, (float)other) : rounded;
 }
 
-void mb_move_record(mb_batch *batch, const mb_balls *balls, const mb_motion *motion,
+void mb_move_record(mb_batch *batch, const mb_movers *balls, const mb_motion *motion,
                     uint32_t steps) {
     float low[4] = {0};
     float high[4] = {0};
@@ -34,16 +35,15 @@ void mb_move_record(mb_batch *batch, const mb_balls *balls, const mb_motion *mot
     memcpy(&push.low, low, sizeof low);
     memcpy(&push.high, high, sizeof high);
     memcpy(&push.kick, kick, sizeof kick);
-    const bool is_flat =
-        balls->traits.centres.low[2] == balls->traits.centres.high[2] && kick[2] == 0;
-    mb_dispatch dispatch = {
-        .shader = MB_SHADER(move_code),
-        .constants = {is_flat ? 2 : 3},
-        .bindings = {balls->shapes, balls->velocities, balls->shapes, balls->velocities},
-        MB_PUSH(push),
-        .groups = mb_divide_up(balls->count, GROUP_SIZE)};
-    for (int i = 0; i < 4; i++) dispatch.bindings[i].access = MB_WRITE;
-    dispatch.bindings[2].texel = dispatch.bindings[3].texel = MB_VEC2;
-    mb_batch_dispatch(batch, &dispatch);
+    mb_batch_dispatch(batch, &(mb_dispatch){.shader = MB_SHADER(move_code),
+                                            .constants = {balls->is_flat && kick[2] == 0 ? 2 : 3},
+                                            .bindings = {mb_reads(balls->places, MB_VEC4),
+                                                         mb_reads(balls->remainders, MB_VEC4),
+                                                         mb_reads(balls->velocities, MB_VEC4),
+                                                         mb_writes(balls->places, MB_VEC2),
+                                                         mb_writes(balls->remainders, MB_VEC4),
+                                                         mb_writes(balls->velocities, MB_VEC2)},
+                                            MB_PUSH(push),
+                                            .groups = mb_divide_up(balls->count, GROUP_SIZE)});
     mb_batch_mark(batch, "move");
 }

@@ -18,7 +18,7 @@ static Plan plan_grid(const mb_balls *balls, const mb_canvas *canvas) {
     const uint32_t rows = mb_divide_up(canvas->row_count, MB_CANVAS_TILE) * MB_CANVAS_TILE;
     return (Plan){
         .levels = {{.size = {1, 1}}},
-        .origin = {(float)x, (float)y, (float)(x - (float)x), (float)(y - (float)y)},
+        .origin = {(float)x, (float)y, (float)mb_float_remainder(x), (float)mb_float_remainder(y)},
         .scale = {(float)(1 / width), (float)(-1 / height)},
         .anchor = {(float)column + APRON_COLUMNS, (float)(row - canvas->first_row) + APRON_ROWS},
         .size = {(int)canvas->pitch + 2 * APRON_COLUMNS, (int)rows + 4 * APRON_ROWS},

@@ -1,0 +1,58 @@
+/* Draws balls that lie in a buffer of the host's. */
+#include "core/numbers.h"
+#include "engine/scene.h"
+
+static VkDeviceSize ball_buffer_bytes(const mb_ball_buffer *balls) {
+    return (VkDeviceSize)(balls->capacity - 1) * balls->stride + sizeof(mb_device_ball);
+}
+
+/* Vulkan tells no buffer's size, but the memory that it needs is at least that. */
+static mb_status check_room(const mb_gpu *gpu, const mb_ball_buffer *balls, mb_error *error) {
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(gpu->host.device, balls->buffer, &needs);
+    if (balls->offset <= needs.size && ball_buffer_bytes(balls) <= needs.size - balls->offset)
+        return MB_OK;
+    return MB_FAIL(error, MB_ERROR_ARGUMENT, "%zu balls do not fit the buffer's %llu bytes",
+                   balls->capacity, (unsigned long long)needs.size);
+}
+
+static mb_status check_ball_buffer(const mb_ball_buffer *balls, mb_error *error) {
+    MB_REQUIRE(error, balls->buffer);
+    if (balls->stride < sizeof(mb_device_ball) || balls->stride % 16)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the stride must be a multiple of 16, from 32");
+    if (balls->offset % 256)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the offset must be a multiple of 256");
+    if (!balls->capacity || balls->count > balls->capacity)
+        return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls do not fit a capacity of %zu",
+                       balls->count, balls->capacity);
+    if (!(balls->min_radius >= 1e-30F && balls->min_radius <= balls->max_radius &&
+          isfinite(balls->max_radius)))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the radii must be positive, finite and in order");
+    return mb_check_box(&balls->bounds, error);
+}
+
+mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_error *error) {
+    MB_REQUIRE(error, scene);
+    MB_REQUIRE(error, balls);
+    MB_TRY(check_ball_buffer(balls, error));
+    MB_TRY(check_room(scene->gpu, balls, error));
+    MB_TRY(mb_scene_reserve(scene, balls->capacity, error));
+    if (scene->host_buffer.handle != balls->buffer)
+        mb_buffer_release(scene->gpu, &scene->host_buffer);
+    scene->host_buffer.handle = balls->buffer;
+    scene->host_stride = balls->stride / 16;
+    mb_planes_clear(&scene->planes);
+
+    mb_balls *drawn = &scene->balls;
+    drawn->shapes = drawn->looks = (mb_binding){.buffer = &scene->host_buffer,
+                                                .texel = MB_VEC4,
+                                                .offset = balls->offset,
+                                                .size = ball_buffer_bytes(balls)};
+    drawn->looks.texel = MB_UVEC4;
+    drawn->count = (uint32_t)balls->count;
+    for (int axis = 0; axis < 3; axis++) drawn->origin[axis] = scene->origin[axis] = 0;
+    scene->centres = scene->bulk = balls->bounds;
+    mb_traits_assume(&drawn->traits, balls);
+    mb_scene_changed(scene);
+    return MB_OK;
+}
