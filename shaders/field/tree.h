@@ -37,7 +37,8 @@ SHARED_SIZE(TreePush, 16)
 SHARED_STRUCT(SamplePush) {
     int points, count, top_level;
     int resumes;
+    float scale; /* as in TreePush */
 };
-SHARED_SIZE(SamplePush, 16)
+SHARED_SIZE(SamplePush, 20)
 
 #endif

@@ -15,12 +15,13 @@ WRITES(4, uint, lights);
 WRITES(5, uint, edge_jobs); // 1 in each slot that has a job
 WRITES(6, uvec4, edge_states);
 
-// The mean over 4 x 4 pixels, of those that show the same piece of surface.
+// The mean over 4 x 4 pixels, of those that show the same piece of surface. Their samples are
+// interleaved (Keller and Heidrich, 2001).
 vec2 light_reaching(Seen seen) {
     // On the tangent plane, distance changes by this share from one pixel to the next.
     float facing = max(-dot(seen.normal, seen.direction), 0.1);
     vec2 tilt = vec2(dot(seen.normal, frame.right.xyz), dot(seen.normal, frame.down.xyz)) / facing;
-    float tolerance = frame.pixel_angle * (2.0 + 2.0 / facing);
+    float tolerance = seen.is_resolved ? frame.pixel_angle * (2.0 + 2.0 / facing) : 1.0;
     float inverse_distance = 1.0 / max(seen.distance, 1e-20);
     vec3 sum = vec3(0);
     for (int tap = seen.hits ? 0 : 16; tap < 16; tap++) {
@@ -58,11 +59,12 @@ Edge edge_at(Seen seen) {
         flags |= other.w;
         nearest = min(nearest, distance);
         bool beside = (tap & 1) != 0;
-        crease =
-            crease || beside && (abs(dot(apart(seen, pixel, distance), seen.normal)) > 1.0 ||
-                                 dot(unpack_normal(other.z), seen.normal) < (glints ? 0.998 : 0.8));
+        bool steps = abs(dot(apart(seen, pixel, distance), seen.normal)) > 1.0;
+        bool bends = dot(unpack_normal(other.z), seen.normal) < (glints ? 0.998 : 0.8);
+        crease = crease || beside && (steps && seen.is_resolved || bends);
     } while (++tap < 9);
-    bool from_eye = (seen.flags & (HIT_PASSED_SPECKS | HIT_INSIDE)) != 0 || nearest == NO_SURFACE;
+    bool from_eye =
+        any(bvec3((seen.flags & HIT_PASSED_SPECKS) != 0, frame.is_inside != 0, nearest == NO_SURFACE));
     return Edge(silhouette, crease && !silhouette && seen.hits && STYLE != STYLE_MASK,
                 (flags & HIT_IS_GENTLE) != 0,
                 from_eye ? 0.0 : nearest * max(1.0 - EDGE_LEAD * frame.pixel_angle, 0.0));

@@ -1,11 +1,11 @@
-// Inverse-square has no reach, so every ball matters to every stretch. The distant ones are taken
+// Inverse-square has no reach, so every ball matters to every interval. The distant ones are taken
 // in groups (Barnes and Hut, 1986), with their second moments, and summed once for all of a beam's
 // rays into a polynomial: cubic along the beam and quadratic across it.
 
-// The cubic is known at Chebyshev's four points. The matrix turns its values there into
+// The cubic is known at four knots, Chebyshev's points. The matrix turns its values there into
 // coefficients.
-const vec4 STATIONS = vec4(-0.9238795, -0.3826834, 0.3826834, 0.9238795);
-const mat4 CUBIC_FROM_STATIONS = mat4(-0.1035534, 0.1120854, 0.7071068, -0.7653669,
+const vec4 KNOTS = vec4(-0.9238795, -0.3826834, 0.3826834, 0.9238795);
+const mat4 CUBIC_FROM_KNOTS = mat4(-0.1035534, 0.1120854, 0.7071068, -0.7653669,
                                       0.6035534, -1.5771610, -0.7071068, 1.8477591,
                                       0.6035534, 1.5771610, -0.7071068, -1.8477591,
                                       -0.1035534, -0.1120854, 0.7071068, 0.7653669);
@@ -14,14 +14,14 @@ struct FarField {
     vec3 middle;
     mat3 axes; // two across the beam, and one along it
     float half_length;
-    vec4 value, by_x, by_y, by_xx, by_xy, by_yy; // derivatives at the stations
+    vec4 value, by_x, by_y, by_xx, by_xy, by_yy; // derivatives at the knots
     vec2 skew; // how the first power left out adds up, across the beam
 } far;
 
 void add_to_far_field(bool adds, Multipole pole) {
     vec3 from_group = far.middle - pole.centre;
     vec3 local = from_group * far.axes;
-    vec4 ahead = STATIONS * far.half_length;
+    vec4 ahead = KNOTS * far.half_length;
     vec4 along = local.z + ahead;
     vec4 inverse = 1.0 / (along * along + (dot(local.xy, local.xy) + squared(pole.group.offset)));
     inverse = mix(vec4(0), inverse, bvec4(adds));
@@ -41,7 +41,7 @@ void add_to_far_field(bool adds, Multipole pole) {
 
 // Whether the errors of grouping and of the polynomial are small: beside the group's own term, or
 // beside the threshold. Each grows with its size over the gap, to the first power that is left out.
-bool is_far(Multipole pole, float width, Search search) {
+bool is_far(Multipole pole, float width, Query query) {
     Group group = pole.group;
     vec3 apart = far.middle - pole.centre;
     float distance2 = dot(apart, apart) + squared(group.offset), radius = pole.radius;
@@ -50,15 +50,15 @@ bool is_far(Multipole pole, float width, Search search) {
     float along = 2.0 * squared(squared(far.half_length));
     float error = (0.8 * grouping_error(pole) + across) * gap + along;
     float clearance = radius + far.half_length + width;
-    float color_reach = mix(0.0, COLOR_REACH, search.blends_colors);
-    float allowed = search.laxity * max(1.4e-4 * abs(group.mass), 3e-5 * distance2);
+    float color_reach = mix(0.0, COLOR_REACH, query.blends_colors);
+    float allowed = query.error_scale * max(1.4e-4 * abs(group.mass), 3e-5 * distance2);
     return group.mass != 0.0 &&
            distance2 > squared(clearance + max(0.3 * clearance, color_reach * group.support)) &&
            error * abs(group.mass) < allowed * squared(squared(gap));
 }
 
 // Lists the balls near this much of the beam, and sums the rest.
-void gather_endless(Beam beam, float length, int list_level, Search search, bool is_wanted) {
+void gather_near_and_far(Beam beam, float length, int list_level, Query query, bool is_wanted) {
     vec3 across = normalize(
         cross(beam.direction, abs(beam.direction.x) < 0.6 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     far = FarField(beam.origin + (beam.start + 0.5 * length) * beam.direction,
@@ -72,18 +72,18 @@ void gather_endless(Beam beam, float length, int list_level, Search search, bool
     while (goes_on) {
         int node = node_at(frame.count, walk);
         Multipole pole = load_multipole(frame.count, node);
-        bool summed = !DIRECT && is_far(pole, width, search);
+        bool summed = !DIRECT && is_far(pole, width, query);
         bool near = !summed && !is_empty(pole.bounds);
         bool listed = near && (is_ball(pole.bounds) || walk.level <= list_level);
         add_to_far_field(summed, pole);
         list_node(listed, is_ball(pole.bounds), node, walk);
         goes_on =
-            advance(walk, near && !listed, false) && list_size <= LIST_CAPACITY && work < last_turn;
+            advance(walk, near && !listed, false) && list_fits() && work < last_turn;
     }
     if (work >= last_turn) list_size = LIST_CAPACITY + 1;
 }
 
-vec4 far_stations(vec4 x, vec4 y) {
+vec4 far_at_knots(vec4 x, vec4 y) {
     return far.value + x * (far.by_x + 0.5 * x * far.by_xx + y * far.by_xy) +
            y * (far.by_y + 0.5 * y * far.by_yy);
 }
@@ -91,9 +91,9 @@ vec4 far_stations(vec4 x, vec4 y) {
 // The far field on a ray, as a cubic in the distance from `origin`.
 vec4 far_cubic(vec3 origin, vec3 direction) {
     vec3 start = (origin - far.middle) * far.axes, heading = direction * far.axes;
-    vec4 distances = (STATIONS * far.half_length - start.z) / heading.z;
-    vec4 c = CUBIC_FROM_STATIONS *
-             far_stations(start.x + distances * heading.x, start.y + distances * heading.y);
+    vec4 distances = (KNOTS * far.half_length - start.z) / heading.z;
+    vec4 c = CUBIC_FROM_KNOTS *
+             far_at_knots(start.x + distances * heading.x, start.y + distances * heading.y);
     float z = start.z / far.half_length, rate = heading.z / far.half_length;
     return vec4(c.x + z * (c.y + z * (c.z + z * c.w)),
                 (c.y + z * (2.0 * c.z + 3.0 * z * c.w)) * rate,
@@ -104,7 +104,7 @@ vec4 far_cubic(vec3 origin, vec3 direction) {
 vec4 far_at(vec3 point) {
     vec3 local = (point - far.middle) * far.axes;
     float z = local.z / far.half_length;
-    vec4 weights = vec4(1, z, z * z, cubed(z)) * CUBIC_FROM_STATIONS;
+    vec4 weights = vec4(1, z, z * z, cubed(z)) * CUBIC_FROM_KNOTS;
     vec4 cubic = far_cubic(point, far.axes[2]);
     vec3 gradient =
         vec3(dot(weights, far.by_x + local.x * far.by_xx + local.y * far.by_xy),

@@ -4,11 +4,13 @@
 
 const uint LIT = 0xffffffff, SHADOWED = 0xffff0000;
 
-const uint HIT_INSIDE = 1;
-const uint HIT_PASSED_SPECKS = 2;
-const uint HIT_IS_GENTLE = 4; // the field changes so little across the pixel that errors would show
+const uint HIT_PASSED_SPECKS = 1; // balls that could fall between the rays of two pixels
+// The field changes so little across the pixel that a rougher sum would show.
+const uint HIT_IS_GENTLE = 2;
+// The pixel is so small that its neighbours' distances differ from its own mostly by rounding.
+const uint HIT_IS_UNRESOLVED = 4;
 
-// On an octahedron.
+// On an octahedron (Meyer and others, 2010).
 uint pack_normal(vec3 normal) {
     normal /= abs(normal.x) + abs(normal.y) + abs(normal.z);
     vec2 folded = mix(abs(normal.yx) - 1.0, 1.0 - abs(normal.yx), greaterThan(normal.xy, vec2(0)));

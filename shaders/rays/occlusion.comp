@@ -13,7 +13,7 @@ float openness(Seen seen) {
     vec2 jitter = interleaved_point(seen.pixel);
     vec2 heading = vec2(cos(6.2831853 * jitter.x), sin(6.2831853 * jitter.x));
     float hidden = 0.0;
-    for (int tap = seen.hits ? 0 : TAPS; tap < TAPS; tap++) {
+    for (int tap = seen.hits && seen.is_resolved ? 0 : TAPS; tap < TAPS; tap++) {
         // Dense near the pixel, so that both small creases and large hollows show.
         float share = (float(tap) + jitter.y) / TAPS;
         float radius = 1.5 + (frame.occlusion_radius - 1.5) * share * sqrt(share);

@@ -12,6 +12,7 @@ READS(1, uvec4, hits);
 struct Seen {
     ivec2 pixel;
     bool exists, hits;
+    bool is_resolved; // see HIT_IS_UNRESOLVED
     float distance;
     vec3 direction, normal;
     uint light, color, flags;
@@ -23,7 +24,8 @@ Seen load_seen() {
     ivec2 pixel = place + ivec2(0, frame.first_row);
     uvec4 ray = texelFetch(hits, pixel_index(pixel));
     float distance = uintBitsToFloat(ray.x);
-    return Seen(pixel, place.y < frame.rows, distance < NO_SURFACE, distance,
+    return Seen(pixel, place.y < frame.rows, distance < NO_SURFACE,
+                (ray.w & HIT_IS_UNRESOLVED) == 0, distance,
                 camera_direction(vec2(pixel) + 0.5), unpack_normal(ray.z), ray.y, ray.w >> 8,
                 ray.w & 0xff);
 }

@@ -6,6 +6,11 @@
 
 /* Lengths are in the tree's units. */
 SHARED_STRUCT(RayFrame) {
+    /* The first four are written on the device, by eye.comp. */
+    int is_inside;
+    float level;         /* of the field that the camera's rays seek, in thresholds */
+    float eye_clearance; /* how far the field at the camera is from that */
+    int unused;
     vec4 eye;
     /* Pixel (x, y) of the picture looks along corner + x * right + y * down. */
     vec4 corner, right, down;
@@ -13,7 +18,7 @@ SHARED_STRUCT(RayFrame) {
     vec4 sky;                     /* upwards */
     vec4 background;              /* sRGB */
     vec4 mean_color;              /* linear */
-    vec4 table_bend;              /* see kernel_bend */
+    vec4 table_curvature;         /* see curvature.glsl */
     ivec2 size;                   /* of the whole picture */
     int first_row, rows;          /* that are traced: the canvas's, and some on either side */
     int pitch;
@@ -24,6 +29,7 @@ SHARED_STRUCT(RayFrame) {
     float pixel_angle;
     float beam_margin; /* the angle by which the camera's beams are wider than their rays */
     float scale;
+    float bulk_diameter;    /* a group of a greater radius holds strays */
     float occlusion_radius; /* in pixels */
 };
 
@@ -35,6 +41,12 @@ SHARED_FUNCTION int edge_slots(int pitch, int rows) {
 /* 2^100. Its low 23 bits are 0, so one fill says that no ray hits, and clears their flags. */
 #define NO_SURFACE_DISTANCE 1.2676506e30
 #define NO_SURFACE_BITS 0x71800000
+
+SHARED_STRUCT(EyePush) {
+    vec4 eye;
+    int count, top_level;
+};
+SHARED_SIZE(EyePush, 24)
 
 #define RAYS_FROM_CAMERA 0
 #define RAYS_TO_LIGHT 1

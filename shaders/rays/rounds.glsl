@@ -8,8 +8,7 @@ layout(constant_id = 3) const int MAX_RAYS = 16;
 
 float distances[MAX_RAYS]; // up to which each is known to be clear
 int unfinished;            // a bit for each
-float side;                // -1 if they start inside
-float next_length;         // of the segment that the last ray marched would look at next, or 0
+float next_length;         // of the segment that the last ray searched would sample next, or 0
 bool is_solo;              // each ray makes a beam of its own
 bool passed_specks;
 
@@ -25,11 +24,10 @@ bool loops_repeat() {
 // A round leaves two words for the next: a distance, and these bits. The distance holds for all of
 // the unfinished rays, or for the first if they go solo.
 const uint PROGRESS_RAYS = 0xffff, PROGRESS_LENGTH = 0x7ff << 17;
-const uint PROGRESS_INSIDE = 1 << 28, PROGRESS_SOLO = 1 << 29, PROGRESS_SPECKS = 1 << 30;
+const uint PROGRESS_SOLO = 1 << 29, PROGRESS_SPECKS = 1 << 30;
 
 void resume(uvec2 progress) {
     unfinished = int(progress.y & PROGRESS_RAYS);
-    side = (progress.y & PROGRESS_INSIDE) != 0 ? -1.0 : 1.0;
     is_solo = (progress.y & PROGRESS_SOLO) != 0;
     passed_specks = (progress.y & PROGRESS_SPECKS) != 0;
     next_length = uintBitsToFloat((progress.y & PROGRESS_LENGTH) << 3);
@@ -46,8 +44,7 @@ uvec2 progress_since(uvec2 before) {
         least = mix(least, min(least, distances[index]), (counted & 1 << index) != 0);
     bool is_stuck = least <= uintBitsToFloat(before.x) && unfinished == (before.y & PROGRESS_RAYS);
     uint length = is_solo ? floatBitsToUint(next_length) >> 3 & PROGRESS_LENGTH : 0;
-    uint flags = (side < 0.0 ? PROGRESS_INSIDE : 0) | (is_solo || is_stuck ? PROGRESS_SOLO : 0) |
-                 (passed_specks ? PROGRESS_SPECKS : 0);
+    uint flags = (is_solo || is_stuck ? PROGRESS_SOLO : 0) | (passed_specks ? PROGRESS_SPECKS : 0);
     return uvec2(floatBitsToUint(least), unfinished | length | flags);
 }
 

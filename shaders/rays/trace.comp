@@ -7,15 +7,16 @@
 #define FRAME_BINDING 7
 #include "rays/frame.glsl"
 #include "rays/hit.glsl"
-#include "rays/bundle.glsl"
+#include "rays/packet.glsl"
 
 WRITES(9, uvec2, job_states);
 WRITES(10, uvec4, hits);
 
-const float GENTLE_RISE = 0.03; // of the field across a pixel, in thresholds
+// Changes of the field across a pixel, in thresholds, for the flags of hit.glsl.
+const float GENTLE_RISE = 0.03, UNRESOLVED_RISE = INVERSE_SQUARE ? 1e-4 : 1e-5;
 
-// A ray to the light is in doubt from its start. The tree's unit is about the largest radius.
-const float FIRST_SHADOW_STRIDE = 12.0;
+// A shadow ray may meet the surface from its start. The tree's unit is about the largest radius.
+const float FIRST_SHADOW_STEP = 12.0;
 
 ivec2 corner;
 
@@ -28,17 +29,17 @@ int hit_index(ivec2 pixel) {
     return (pixel.y - frame.first_row) * frame.pitch + pixel.x;
 }
 
-bool casts_shadows() {
+bool are_shadow_rays() {
     return push.kind == RAYS_TO_LIGHT;
 }
 
-float laxity() {
-    return casts_shadows() ? 100.0 : 1.0;
+float error_scale() {
+    return are_shadow_rays() ? 100.0 : 1.0;
 }
 
 // Fresh memory is costly to read on a software driver, so a camera's rays all read one texel.
 uvec4 seen_at(ivec2 pixel) {
-    return imageLoad(hits, mix(0, hit_index(pixel), casts_shadows() && unfinished != 0));
+    return imageLoad(hits, mix(0, hit_index(pixel), are_shadow_rays() && unfinished != 0));
 }
 
 vec3 to_light(ivec2 pixel) {
@@ -50,36 +51,41 @@ vec3 to_light(ivec2 pixel) {
 Ray ray_of(int index) {
     ivec2 pixel = pixel_of(index);
     vec3 sight = camera_direction(vec2(pixel) + 0.5), light = normalize(to_light(pixel));
-    float t = mix(0.0, uintBitsToFloat(seen_at(pixel).x), casts_shadows());
-    float rounding = mix(0.0, 1e-5 * (2.0 * t + length(frame.eye.xyz)), casts_shadows());
+    float t = mix(0.0, uintBitsToFloat(seen_at(pixel).x), are_shadow_rays());
+    float rounding = mix(0.0, 1e-5 * (2.0 * t + length(frame.eye.xyz)), are_shadow_rays());
     return Ray(frame.eye.xyz + t * sight + rounding * light,
-               mix(sight, light, bvec3(casts_shadows())));
+               mix(sight, light, bvec3(are_shadow_rays())));
+}
+
+uint flags_of(float distance, Surface surface) {
+    float pixel = distance * frame.pixel_angle, rise = surface.steepness * pixel;
+    bool is_gentle = INVERSE_SQUARE && rise < GENTLE_RISE;
+    bool is_unresolved = any(bvec2(rise < UNRESOLVED_RISE, pixel < 5e-7 * length(frame.eye.xyz)));
+    uint of_surface = uint(is_gentle) * HIT_IS_GENTLE | uint(is_unresolved) * HIT_IS_UNRESOLVED;
+    return uint(passed_specks) * HIT_PASSED_SPECKS | mix(0u, of_surface, distance < NO_SURFACE);
 }
 
 // Where the surface faces away from the light, it is in shadow at once. From inside, it is lit.
 void finish(int index, Ray ray, float distance, Surface surface) {
     ivec2 pixel = pixel_of(index);
-    bool is_lit = side < 0.0 || dot(surface.normal, to_light(pixel)) > 0.0;
-    uint flags = (side < 0.0 ? HIT_INSIDE : 0) | (passed_specks ? HIT_PASSED_SPECKS : 0);
-    float rise = surface.steepness * distance * frame.pixel_angle;
-    if (INVERSE_SQUARE && distance < NO_SURFACE && rise < GENTLE_RISE) flags |= HIT_IS_GENTLE;
+    bool is_lit = any(bvec2(frame.is_inside != 0, dot(surface.normal, to_light(pixel)) > 0.0));
     uint color = pack_pixel(vec4(srgb_from_linear(surface.color), 0), false);
     uvec4 hit = uvec4(floatBitsToUint(distance), is_lit ? LIT : SHADOWED,
-                      pack_normal(surface.normal), color << 8 | flags);
+                      pack_normal(surface.normal), color << 8 | flags_of(distance, surface));
     uvec4 shadowed = imageLoad(hits, hit_index(pixel));
     shadowed.y = SHADOWED;
-    imageStore(hits, hit_index(pixel), mix(hit, shadowed, bvec4(casts_shadows())));
+    imageStore(hits, hit_index(pixel), mix(hit, shadowed, bvec4(are_shadow_rays())));
 }
 
 // A bit for each of the job's pixels that has a ray to trace.
 uint first_rays(bool exists) {
     int count = 1 << 2 * push.side_bits;
     uint rays = exists ? (1 << count) - 1 : 0;
-    int index = exists && casts_shadows() && push.round == 0 ? 0 : count;
+    int index = exists && are_shadow_rays() && push.round == 0 ? 0 : count;
     while (index < count) {
         uvec4 seen = imageLoad(hits, hit_index(pixel_of(index)));
         bool is_known =
-            uintBitsToFloat(seen.x) == NO_SURFACE || seen.y != LIT || (seen.w & HIT_INSIDE) != 0;
+            any(bvec3(uintBitsToFloat(seen.x) == NO_SURFACE, seen.y != LIT, frame.is_inside != 0));
         rays &= ~(uint(is_known) << index);
         if (++index == count) break;
     }
@@ -108,7 +114,7 @@ void main() {
     uvec2 saved = imageLoad(job_states, push.round != 0 ? job : 0).xy;
     uvec2 before = mix(uvec2(0, first_rays(exists)), saved, bvec2(exists && push.round != 0));
     resume(before);
-    trace(!casts_shadows(), INVERSE_SQUARE && casts_shadows() ? FIRST_SHADOW_STRIDE : NO_SURFACE);
+    trace(!are_shadow_rays(), INVERSE_SQUARE && are_shadow_rays() ? FIRST_SHADOW_STEP : NO_SURFACE);
     if (exists) imageStore(job_states, job, progress_since(before).xyxy);
     if (unfinished != 0) ask_for_round(push.groups);
 }

@@ -1,11 +1,11 @@
-// Antialiases the marked pixels, one job of edges.glsl an invocation.
+// Antialiases the marked pixels by more rays (Whitted, 1980), one job of edges.glsl an invocation.
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
 #include "color.glsl"
 #define FRAME_BINDING 7
 #include "rays/frame.glsl"
-#include "rays/bundle.glsl"
+#include "rays/packet.glsl"
 #include "rays/edges.glsl"
 #include "rays/light.glsl"
 
@@ -38,14 +38,14 @@ Ray ray_of(int index) {
     return Ray(frame.eye.xyz, camera_direction(vec2(corner) + point_of(index)));
 }
 
-bool casts_shadows() {
+bool are_shadow_rays() {
     return false;
 }
 
 // Where the field is steep, a rougher sum moves an edge by far less than the points lie apart. A
-// crease only blends two colours.
-float laxity() {
-    return is_gentle ? (is_block ? 8.0 : 1.0) : 20.0;
+// crease only blends two colours. But the sum must not put the camera on the surface's other side.
+float error_scale() {
+    return min(is_gentle ? (is_block ? 8.0 : 1.0) : 20.0, max(1e3 * frame.eye_clearance, 1.0));
 }
 
 // A point takes its shadow and occlusion from whichever of the four nearest pixel centres shows the

@@ -5,6 +5,7 @@
 #include "core/ledger.h"
 #include "engine/planes.h"
 #include "passes/field/balls.h"
+#include "passes/field/sample.h"
 #include "passes/field/sort.h"
 #include "passes/mesh/density.h"
 #include "passes/picture/picture.h"
@@ -35,6 +36,8 @@ struct mb_scene {
     mb_density_pass density_pass;
     mb_picture_pass picture_pass;
     mb_ray_pass ray_pass;
+    mb_sample_pass sample_pass;
+    uint64_t sampled_revision; /* of the balls in its tree, or 0 */
 };
 
 /* Call it after any change to the balls, their boxes or the field. */

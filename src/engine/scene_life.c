@@ -33,6 +33,7 @@ void mb_scene_destroy(mb_scene *scene) {
     mb_density_pass_release(scene->gpu, &scene->density_pass);
     mb_picture_pass_release(scene->gpu, &scene->picture_pass);
     mb_ray_pass_release(scene->gpu, &scene->ray_pass);
+    mb_sample_pass_release(scene->gpu, &scene->sample_pass);
     free(scene->ledger.kinds);
     free(scene);
 }

@@ -1,5 +1,7 @@
 /* Depth in 3D against the oracle: every hit lies on the surface, and no ray skips one. */
 #include "core/numbers.h"
+#include "engine/scene.h"
+#include "gpu/host.h"
 #include "gpu/pictures.h"
 #include "reference/rays.h"
 
@@ -285,6 +287,139 @@ static void nothing_shows_without_positive_balls(void **state) {
         }
 }
 
+/* From 1e3 to 1e12 away. Their radii run from a speck's to a millionth of that distance, where even
+ * inverse-square adds nothing to the bulk. */
+static void make_strays(mb_ball *strays, size_t count, uint64_t *seed) {
+    for (mb_ball *stray = strays; stray < strays + count; stray++) {
+        const double digits = random_between(seed, 3, 12);
+        for (int axis = 0; axis < 3; axis++)
+            stray->position[axis] = pow(10, digits) * random_between(seed, -1, 1);
+        stray->radius = (float)pow(10, random_between(seed, -5, digits - 6));
+    }
+}
+
+static double mean_difference(const mb_color *a, const mb_color *b, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += abs(a[i].red - b[i].red) + abs(a[i].green - b[i].green) + abs(a[i].blue - b[i].blue);
+    return sum / (3 * count);
+}
+
+/* Whether no ray needs a second round of so many loop turns: a measure of time that never varies.
+ */
+static bool finishes_within(mb_scene *scene, const mb_picture *picture, uint32_t work) {
+    const mb_tuning usual = scene->gpu->tuning;
+    scene->gpu->tuning.rays.max_work = work;
+    scene->gpu->tuning.rays.rounds = scene->gpu->tuning.rays.long_rounds = 1;
+    const host_frame frame =
+        host_frame_create(&scene->gpu->host, picture, VK_FORMAT_R8G8B8A8_UNORM);
+    assert_ok(mb_prepare(scene, picture, &error));
+    host_frame_draw(&frame, scene, picture);
+    host_frame_destroy(&frame);
+    scene->gpu->tuning = usual;
+    return !mb_ray_pass_gave_up(&scene->ray_pass);
+}
+
+static void strays_change_nothing_near_the_bulk(void **state) {
+    enum { BULK = 500, STRAYS = 7 };
+    for (uint64_t kernel = 0; kernel < MB_KERNEL_COUNT; kernel++) {
+        uint64_t seed = kernel;
+        mb_ball *balls =
+            cloud(seed, BULK + STRAYS, 3, kernel == MB_KERNEL_INVERSE_SQUARE ? 0.09 : 0.2);
+        make_strays(balls + BULK, STRAYS, &seed);
+        const reference_scene scene = {field_with((mb_kernel)kernel), balls, BULK + STRAYS, 0.05,
+                                       16};
+        const mb_picture picture = picture_from(5, 4, 7, 45);
+        assert_true(check_depths(state, &scene, &picture, 17) > 20);
+        if (kernel == MB_KERNEL_INVERSE_SQUARE || kernel == MB_KERNEL_SEXTIC) {
+            mb_color *alone = draw_balls(state, balls, BULK, &scene.field, &picture);
+            mb_color *among = draw_balls(state, balls, BULK + STRAYS, &scene.field, &picture);
+            assert_near(mean_difference(alone, among, PIXELS), 0, 0.1);
+            free(alone);
+            free(among);
+        }
+        free(balls);
+    }
+}
+
+static void strays_cost_the_bulks_rays_little(void **state) {
+    enum { BULK = 3000, STRAYS = 7 };
+    const mb_kernel kernels[] = {MB_KERNEL_SEXTIC, MB_KERNEL_INVERSE_SQUARE};
+    mb_picture picture = picture_from(5, 4, 7, 0.5);
+    picture.style = MB_STYLE_FLAT;
+    picture.antialias = false;
+    for (uint64_t i = 0; i < MB_LENGTH(kernels); i++) {
+        uint64_t seed = i;
+        const mb_field field = field_with(kernels[i]);
+        mb_ball *balls = cloud(seed, BULK + STRAYS, 3, i ? 0.04 : 0.1);
+        make_strays(balls + BULK, STRAYS, &seed);
+        mb_scene *scene = make_scene(state, balls, BULK, &field);
+        uint32_t work = 100;
+        while (!finishes_within(scene, &picture, work)) work += work / 4;
+        assert_in_range(work, 101, 20000);
+        assert_ok(mb_scene_set_balls(scene, balls, BULK + STRAYS, &error));
+        assert_true(finishes_within(scene, &picture, work + work / 2));
+        mb_scene_destroy(scene);
+        free(balls);
+    }
+}
+
+/* The most that a pixel differs from the mean of its left and right neighbours. */
+static int roughness(const mb_color *pixels) {
+    int most = 0;
+    for (int i = 0; i < PIXELS; i++)
+        if (i % WIDTH > 0 && i % WIDTH < WIDTH - 1)
+            most = MB_MAX(most, abs(2 * pixels[i].blue - pixels[i - 1].blue - pixels[i + 1].blue));
+    return most / 2;
+}
+
+/* From either side, all rays see the same wall: the near one or the far one. */
+static void a_camera_on_the_surface_sees_no_speckle(void **state) {
+    const mb_ball ball = {.radius = 1, .weight = 1};
+    const double heights[] = {0, 1e-7, -1e-7, 1e-6, -1e-6, -3e-6, -5e-6, -9e-6, 3e-5, -1e-3};
+    for (int kernel = 0; kernel < MB_KERNEL_COUNT; kernel++)
+        for (size_t i = 0; i < MB_LENGTH(heights); i++) {
+            const reference_scene scene = {field_with((mb_kernel)kernel), &ball, 1, 1, 0};
+            const double away = 1 + heights[i];
+            mb_picture picture = picture_from(0.6 * away, 0, 0.8 * away, 20);
+            assert_int_equal(check_depths(state, &scene, &picture, 1), PIXELS);
+            for (int pixel = 0; pixel < PIXELS; pixel++) assert_near(depths[pixel], depths[0], 0.1);
+            if (heights[i] >= 0) assert_near(depths[0], 0, 1e-3);
+            if (kernel <= MB_KERNEL_SEXTIC) {
+                mb_color *pixels = draw_balls(state, &ball, 1, &scene.field, &picture);
+                assert_in_range(roughness(pixels), 0, 3);
+                free(pixels);
+            }
+            /* Looking away, they all see nothing or all see that wall. */
+            picture.camera.look_at[2] = 9;
+            const bool is_inside = depths[0] > 1;
+            assert_int_equal(check_depths(state, &scene, &picture, 1), is_inside ? PIXELS : 0);
+        }
+}
+
+/* A GPU's budget outlasts these scenes, so a small one stands in for a large scene. */
+static void rays_carry_on_over_many_rounds(void **state) {
+    mb_gpu *gpu = &((test_device *)*state)->context->gpu;
+    const mb_tuning usual = gpu->tuning;
+    const mb_kernel kernels[] = {MB_KERNEL_SEXTIC, MB_KERNEL_INVERSE_SQUARE};
+    const mb_picture picture = picture_from(5, 4, 7, 45);
+    for (size_t i = 0; i < MB_LENGTH(kernels); i++) {
+        mb_ball *balls = cloud(10, 200, 3, i ? 0.15 : 0.3);
+        vary(balls, 200);
+        const reference_scene scene = {field_with(kernels[i]), balls, 200, 0.05, 16};
+        gpu->tuning = usual;
+        mb_color *at_once = draw_balls(state, balls, 200, &scene.field, &picture);
+        gpu->tuning.rays.max_work = i ? 1500 : 300;
+        assert_true(check_depths(state, &scene, &picture, 7) > 30);
+        mb_color *in_rounds = draw_balls(state, balls, 200, &scene.field, &picture);
+        assert_near(mean_difference(at_once, in_rounds, PIXELS), 0, 0.1);
+        free(at_once);
+        free(in_rounds);
+        free(balls);
+    }
+    gpu->tuning = usual;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(a_lone_ball_is_a_sphere),
@@ -299,6 +434,10 @@ int main(void) {
         device_test(crowds_are_summed_whole),
         device_test(the_direct_sum_finds_the_same_surface),
         device_test(the_last_of_many_balls_shows),
-        device_test(nothing_shows_without_positive_balls)};
+        device_test(nothing_shows_without_positive_balls),
+        device_test(strays_change_nothing_near_the_bulk),
+        device_test(strays_cost_the_bulks_rays_little),
+        device_test(a_camera_on_the_surface_sees_no_speckle),
+        device_test(rays_carry_on_over_many_rounds)};
     return run_device_tests(tests);
 }

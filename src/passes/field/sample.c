@@ -8,18 +8,63 @@ static const uint32_t sample_code[] =
 #include "sample.comp.inc"
     ;
 
-void mb_sample_pass_record(mb_batch *batch, const mb_sample_pass *pass, uint32_t points,
-                           bool resumes) {
-    const mb_balls *balls = pass->balls;
-    const SamplePush push = {(int)points, mb_tree_leaf_count(balls), mb_tree_top_level(balls),
-                             resumes};
+static uint32_t axis_texels(const mb_coordinates *format) {
+    return format->parts ? mb_divide_up((uint32_t)format->dims, 4) : 0;
+}
+
+size_t mb_coordinate_texels(const mb_coordinates *format) {
+    return (size_t)axis_texels(format) * (size_t)format->parts;
+}
+
+void mb_write_coordinates(const mb_coordinates *format, const double *place, float *texels) {
+    const size_t axes = (size_t)4 * axis_texels(format);
+    for (size_t axis = 0; axis < axes; axis++) {
+        double rest = 0;
+        if (axis < (size_t)format->dims)
+            rest = place[axis] - (format->parts == MB_EXACT_PARTS ? 0 : format->origin[axis]);
+        for (size_t part = 0; part < (size_t)format->parts; part++) {
+            texels[part * axes + axis] = (float)rest;
+            rest = mb_float_remainder(rest);
+        }
+    }
+}
+
+void mb_sample_pass_record_index(mb_batch *batch, mb_sample_pass *pass, mb_sort *sort,
+                                 const mb_balls *balls, const mb_buffer *staging) {
+    const VkDeviceSize bytes = mb_coordinate_texels(&pass->format) * sizeof(vec4) * balls->count;
+    mb_batch_reserve(batch, &pass->ball_coordinates, bytes + sizeof(vec4));
+    mb_batch_copy(batch, staging, &pass->ball_coordinates, (VkBufferCopy){.size = bytes});
+    mb_tree_record(batch, &pass->tree, sort, balls);
+}
+
+void mb_sample_pass_record_round(mb_batch *batch, mb_sample_pass *pass, const mb_balls *balls,
+                                 const mb_sample_round *round) {
+    const mb_coordinates *format = &pass->format;
+    const VkDeviceSize point_bytes = (mb_coordinate_texels(format) + 1) * sizeof(vec4);
+    mb_batch_reserve(batch, &pass->points, point_bytes * MB_SAMPLE_BATCH);
+    mb_batch_reserve(batch, &pass->sums, sizeof(mb_partial_sum) * MB_SAMPLE_BATCH);
+    if (!round->resumes)
+        mb_batch_copy(batch, round->staging, &pass->points,
+                      (VkBufferCopy){.size = point_bytes * round->points});
+    const SamplePush push = {(int)round->points, mb_tree_leaf_count(balls),
+                             mb_tree_top_level(balls), round->resumes, (float)mb_tree_scale(balls)};
     mb_batch_dispatch(
         batch, &(mb_dispatch){.shader = MB_SHADER(sample_code),
-                              .constants = {balls->falloff.kernel, pass->further_texels},
-                              .bindings = {MB_BALL_BINDINGS(balls), MB_TREE_BINDINGS(pass->tree),
+                              .constants = {balls->falloff.kernel, axis_texels(format),
+                                            (uint32_t)MB_MAX(format->parts, 1), format->dims > 3,
+                                            round->wants_gradient},
+                              .bindings = {MB_BALL_BINDINGS(balls), MB_TREE_BINDINGS(&pass->tree),
                                            mb_reads(&pass->points, MB_VEC4),
-                                           mb_reads(&pass->ball_further, MB_VEC4),
+                                           mb_reads(&pass->ball_coordinates, MB_VEC4),
                                            mb_writes(&pass->sums, MB_UVEC4)},
                               MB_PUSH(push),
-                              .groups = mb_divide_up(points, GROUP_SIZE)});
+                              .groups = mb_divide_up(round->points, GROUP_SIZE)});
+    mb_batch_copy(batch, &pass->sums, round->staging,
+                  (VkBufferCopy){.size = sizeof(mb_partial_sum) * round->points});
+}
+
+void mb_sample_pass_release(mb_gpu *gpu, mb_sample_pass *pass) {
+    mb_buffer *buffers[] = {&pass->ball_coordinates, &pass->points, &pass->sums};
+    for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
+    mb_tree_release(gpu, &pass->tree);
 }

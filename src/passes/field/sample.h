@@ -1,27 +1,54 @@
-/* Sums the field at points, over a tree that has been built. */
+/* Sums the field at points, over a tree of its own. */
 #ifndef MB_PASSES_FIELD_SAMPLE_H
 #define MB_PASSES_FIELD_SAMPLE_H
 
 #include "passes/field/tree.h"
 
-/* One round's work on one point. */
+enum { MB_SAMPLE_BATCH = 1 << 15 }; /* points at a time */
+
+/* The tree has one float on each of three axes. Where that is too little, balls and points carry
+ * all their coordinates beside it, four axes a texel. Each is the sum of `parts` floats: one is
+ * relative to `origin`, and three hold any double exactly. */
+typedef struct mb_coordinates {
+    int dims;
+    int parts; /* 0, 1 or MB_EXACT_PARTS */
+    const double *origin;
+} mb_coordinates;
+
+enum { MB_EXACT_PARTS = 3 };
+
+/* For one place. */
+size_t mb_coordinate_texels(const mb_coordinates *format);
+void mb_write_coordinates(const mb_coordinates *format, const double *place, float *texels);
+
+/* One round's work on one point, in thresholds and the tree's units. */
 typedef struct mb_partial_sum {
-    float sum;     /* in thresholds */
+    float gradient[3], value;
     int32_t level; /* negative once the point needs no further round */
-    int32_t place, waiting;
+    int32_t place, waiting, unused;
 } mb_partial_sum;
 
-/* Coordinates are in the tree's units. */
 typedef struct mb_sample_pass {
-    const mb_balls *balls;
-    const mb_tree *tree;
-    uint32_t further_texels; /* each holds four of the axes past the third */
-    mb_buffer ball_further;  /* those texels of each ball */
-    mb_buffer points;        /* a texel for the first three axes, then those */
-    mb_buffer sums;          /* an mb_partial_sum a point */
+    mb_tree tree;
+    mb_coordinates format;
+    mb_buffer ball_coordinates;
+    mb_buffer points; /* a texel in the tree's units, then the coordinates */
+    mb_buffer sums;   /* an mb_partial_sum a point */
 } mb_sample_pass;
 
-void mb_sample_pass_record(mb_batch *batch, const mb_sample_pass *pass, uint32_t points,
-                           bool resumes);
+typedef struct mb_sample_round {
+    /* It holds the points before the first round, and gets the sums after each. */
+    const mb_buffer *staging;
+    uint32_t points;
+    bool resumes, wants_gradient;
+} mb_sample_round;
+
+/* `staging` holds the balls' coordinates, if the format has any. */
+void mb_sample_pass_record_index(mb_batch *batch, mb_sample_pass *pass, mb_sort *sort,
+                                 const mb_balls *balls, const mb_buffer *staging);
+void mb_sample_pass_record_round(mb_batch *batch, mb_sample_pass *pass, const mb_balls *balls,
+                                 const mb_sample_round *round);
+
+void mb_sample_pass_release(mb_gpu *gpu, mb_sample_pass *pass);
 
 #endif

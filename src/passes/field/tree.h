@@ -9,7 +9,7 @@
 /* 64 bytes a ball, and 16 more for inverse-square. */
 typedef struct mb_tree {
     mb_buffer bounds, looks, spreads;
-    bool keeps_indices; /* for balls that differ on further axes, and so must not merge */
+    bool keeps_indices; /* for balls that have coordinates beside it, and so must not merge */
 } mb_tree;
 
 /* The tree's units over the scene's: its unit is about the bulk's largest support. It is a power of

@@ -58,9 +58,9 @@ static void set_rows(RayFrame *frame, const mb_canvas *canvas) {
     frame->rows = MB_MIN(end / ROW_ALIGNMENT * ROW_ALIGNMENT, frame->size.y) - frame->first_row;
 }
 
-/* A table bends only at its samples. Kinks one step apart act as a second derivative, with one kink
- * to spare; a line that passes the centre also bends down by the slope over the distance. */
-static vec4 table_bend(const mb_falloff *falloff) {
+/* A table curves only at its samples. Kinks one step apart act as a second derivative, with one
+ * kink to spare; a line that passes the centre also curves down by the slope over the distance. */
+static vec4 table_curvature(const mb_falloff *falloff) {
     const double steps = falloff->table_count - 1;
     double kink_down = 0, kink_up = 0, slope_over_distance = 0;
     for (uint32_t i = 1; i < falloff->table_count; i++) {
@@ -90,11 +90,18 @@ double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame) {
  * inverse-square they reach those rays anyway. */
 static float beam_margin(const mb_balls *balls, const mb_canvas *canvas, const RayFrame *frame) {
     const double half_diagonal = sqrt(0.5);
-    const bool has_dust =
+    const bool has_specks =
         !mb_is_endless(balls) && mb_ray_least_pixels(balls, frame) < half_diagonal;
-    return canvas->pixels && canvas->picture->antialias && has_dust
+    return canvas->pixels && canvas->picture->antialias && has_specks
                ? (float)half_diagonal * frame->pixel_angle
                : 0;
+}
+
+static float bulk_diameter(const mb_balls *balls) {
+    if (!mb_traits_have_strays(&balls->traits)) return (float)NO_SURFACE_DISTANCE;
+    const mb_box *box = &balls->traits.bulk;
+    const mb_vector diagonal = mb_vector_add(mb_vector_of(box->high), -1, mb_vector_of(box->low));
+    return (float)(sqrt(mb_vector_dot(diagonal, diagonal)) * mb_tree_scale(balls));
 }
 
 RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
@@ -102,13 +109,14 @@ RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
     RayFrame frame = {.background = mb_canvas_background(canvas),
                       .mean_color = to_floats(mb_vector_of(colors),
                                               1.0 / MB_MAX(balls->traits.positive_count, 1)),
-                      .table_bend = table_bend(&balls->falloff),
+                      .table_curvature = table_curvature(&balls->falloff),
                       .swap_red_blue = canvas->swap_red_blue,
                       .has_many_colors = balls->traits.has_many_colors && canvas->pixels &&
                                          canvas->picture->style != MB_STYLE_MASK,
                       .count = mb_tree_leaf_count(balls),
                       .top_level = mb_tree_top_level(balls),
-                      .scale = (float)mb_tree_scale(balls)};
+                      .scale = (float)mb_tree_scale(balls),
+                      .bulk_diameter = bulk_diameter(balls)};
     set_camera(&frame, balls, canvas->picture);
     set_rows(&frame, canvas);
     frame.beam_margin = beam_margin(balls, canvas, &frame);

@@ -5,6 +5,9 @@
 #include "passes/field/scan.h"
 #include "passes/rays/frame.h"
 
+static const uint32_t eye_code[] =
+#include "eye.comp.inc"
+    ;
 static const uint32_t trace_code[] =
 #include "trace.comp.inc"
     ;
@@ -45,7 +48,7 @@ static const mb_tuning *tuning_of(const job *j) {
     return &j->batch->gpu->tuning;
 }
 
-/* An empty round costs a GPU some microseconds, and a processor less. */
+/* An empty round costs a GPU some microseconds, and a software driver less. */
 static int round_count(const job *j) {
     const bool sums_all = j->canvas->picture->method == MB_METHOD_DIRECT || mb_is_endless(j->balls);
     const bool has_long_rays = sums_all && j->balls->count > 256;
@@ -81,7 +84,7 @@ static uint32_t trace_groups(const job *j, int kind) {
            mb_divide_up((uint32_t)j->frame.rows, side);
 }
 
-/* The constants and bindings of a shader that includes bundle.glsl, up to its rays' states. */
+/* The constants and bindings of a shader that includes packet.glsl, up to its rays' states. */
 static mb_dispatch tracer(const job *j, mb_shader shader, uint32_t max_rays) {
     const mb_ray_pass *pass = j->pass;
     return (mb_dispatch){
@@ -113,6 +116,17 @@ static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
         dispatch.indirect_offset = (VkDeviceSize)round * SLOT_BYTES;
         mb_batch_dispatch(j->batch, &dispatch);
     }
+}
+
+static void record_eye(const job *j) {
+    const EyePush push = {j->frame.eye, j->frame.count, j->frame.top_level};
+    mb_batch_dispatch(j->batch, &(mb_dispatch){.shader = MB_SHADER(eye_code),
+                                               .constants = {j->balls->falloff.kernel},
+                                               .bindings = {MB_BALL_BINDINGS(j->balls),
+                                                            MB_TREE_BINDINGS(&j->pass->tree),
+                                                            mb_writes(&j->pass->frame, MB_UVEC4)},
+                                               MB_PUSH(push),
+                                               .groups = 1});
 }
 
 static void record_trace(const job *j, int kind) {
@@ -233,6 +247,7 @@ void mb_ray_pass_record(mb_batch *batch, mb_ray_pass *pass, mb_sort *sort, const
     mb_batch_fill(batch, &pass->rounds, GAVE_UP_SLOT, SLOT_BYTES, 0);
 
     mb_batch_fill(batch, &pass->hits, 0, padded_pixels(&j) * 16, NO_SURFACE_BITS);
+    record_eye(&j);
     record_trace(&j, RAYS_FROM_CAMERA);
     if (canvas->values) record_depth(&j);
     if (canvas->pixels && canvas->picture->style == MB_STYLE_GLOSSY) {

@@ -1,0 +1,72 @@
+// Sums the field at one point by a walk over the tree. Distant inverse-square balls are taken in
+// groups (Barnes and Hut, 1986). A sum is a gradient and then a value, in thresholds.
+#include "field/tree_walk.glsl"
+#include "field/geometry.glsl"
+
+struct PointSum {
+    vec3 point;
+    float rounding;  // how far from where they belong the point and the balls near it may lie
+    float magnitude; // the sum of the terms' sizes is at least this; errors are weighed against it
+    vec4 sum;
+};
+
+// The includer says where a ball lies if the point is the origin. `number` is the ball's index in
+// the scene, if the tree keeps those.
+Ball seen_from(vec3 point, Ball ball, int number);
+
+PointSum begin_sum(vec3 point, float rounding, int count, int top_level) {
+    Multipole root = load_multipole(count, level_start(count, top_level));
+    float farthest = distance(point, root.centre) + root.radius;
+    return PointSum(point, rounding, min(root.group.positive_mass / squared(farthest), 1e3),
+                    vec4(0));
+}
+
+// Nothing, unless the node is a ball.
+vec4 ball_term(vec3 point, uvec4 bounds, uvec4 look) {
+    Ball ball = seen_from(point, ball_of(bounds, look), mix(0, int(look.w), is_ball(bounds)));
+    float q2 = clamp(q2_at(ball, vec3(0)), 1e-20, 1e30);
+    float slope = ball.amplitude * kernel_slope(kernel, max(q2, 1e-12));
+    vec4 term = vec4(q2_gradient(ball, vec3(0), slope), ball.amplitude * kernel_value(kernel, q2));
+    return mix(vec4(0), term, bvec4(is_ball(bounds)));
+}
+
+// As group_terms, by a unit vector, which keeps the moments of the farthest groups in range.
+vec4 group_term(Multipole pole, vec3 apart, float distance) {
+    float inverse = 1.0 / distance, inverse2 = squared(inverse);
+    vec3 heading = apart * inverse, pulled = pole.spread * heading;
+    float moment = dot(heading, pulled);
+    vec3 gradient =
+        inverse2 * (8.0 * pulled + (4.0 * pole.variance - 24.0 * moment) * heading) - 2.0 * heading;
+    return pole.group.mass * inverse2 *
+           vec4(gradient * inverse, 1.0 + inverse2 * (4.0 * moment - pole.variance));
+}
+
+// Each of these two adds a node's terms, or returns true if that takes its children.
+bool add_group(inout PointSum state, int count, int node) {
+    Multipole pole = load_multipole(count, node);
+    vec3 apart = state.point - pole.centre;
+    float distance = sqrt(dot(apart, apart) + squared(pole.group.offset));
+    vec4 grouped = group_term(pole, apart, distance);
+    float allowed = max(3e-4, 6e-5 * state.magnitude / abs(grouped.w));
+    bool is_group = int(pole.bounds.w) < 0;
+    bool is_far = is_group && pole.group.mass != 0.0 &&
+                  distance > max(MIN_GROUP_DISTANCE * pole.radius, 2e3 * state.rounding) &&
+                  error_share(pole, distance) < allowed;
+    state.sum += mix(ball_term(state.point, pole.bounds, pole.look), grouped, bvec4(is_far));
+    state.magnitude = max(state.magnitude, abs(state.sum.w));
+    return is_group && !is_far;
+}
+
+bool add_box(inout PointSum state, int node) {
+    uvec4 bounds = texelFetch(node_bounds, node);
+    state.sum += ball_term(state.point, bounds, texelFetch(node_looks, node));
+    vec3 apart = abs(state.point - uintBitsToFloat(bounds.xyz));
+    return int(bounds.w) < 0 && all(lessThan(apart, half_size_of(bounds) + state.rounding));
+}
+
+// Takes one step of the walk. Returns false after the last.
+bool add_next_node(inout PointSum state, int count, inout Walk walk) {
+    int node = node_at(count, walk);
+    return advance(walk, INVERSE_SQUARE ? add_group(state, count, node) : add_box(state, node),
+                   false);
+}

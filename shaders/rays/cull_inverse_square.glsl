@@ -1,0 +1,227 @@
+// Culling for inverse-square, which has no reach. A rough sum over groups of balls (Barnes and Hut,
+// 1986) bounds the field over long steps. Where it may pass the level, far_field.glsl prepares the
+// exact sum.
+
+// Where the beam crosses the sphere outside of which a node gives less than `share` of the level.
+vec2 reach_of(Multipole pole, float share, Beam beam) {
+    float radius = pole.radius + 1.01 * sqrt(pole.group.positive_mass / share);
+    vec3 to_centre = pole.centre - beam.origin;
+    float along = dot(to_centre, beam.direction);
+    float farthest = max(along + radius + beam.width - beam.start, 0.0);
+    vec2 ends = sphere_crossing(to_centre, radius + beam.width + 1.1 * beam.widening * farthest,
+                                beam.direction);
+    return vec2(max(ends.x, beam.start), ends.y);
+}
+
+// After so many nodes, the rest of those that hold strays are taken whole.
+const int MAX_REACH_WALK = 512;
+
+// The part of the beam outside of which the sum stays below the level; swapped if there is none.
+// Without strays the root decides. With them it is opened, and the nodes share the level by count.
+vec2 within_reach(Beam beam) {
+    vec2 hull = vec2(NO_SURFACE, -NO_SURFACE);
+    Walk walk = Walk(frame.top_level, 0, 0);
+    int last_turn = work + MAX_REACH_WALK;
+    bool goes_on = work < last_turn;
+    while (goes_on) {
+        Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
+        int leaves = clamp(frame.count - (walk.place << walk.level), 1, 1 << walk.level);
+        vec2 ends = reach_of(pole, float(leaves) / float(frame.count), beam);
+        bool is_met = ends.x < ends.y && pole.group.positive_mass > 0.0;
+        bool enters = is_met && pole.radius > frame.bulk_diameter && work < last_turn;
+        hull = mix(hull, vec2(min(hull.x, ends.x), max(hull.y, ends.y)), bvec2(is_met && !enters));
+        goes_on = advance(walk, enters, false);
+        if (!goes_on) break;
+    }
+    return hull;
+}
+
+// Each group may be off by this much, which is rare and seldom one way. All of them together are
+// taken to be off by at most the margin, as a share of the threshold or of their sum.
+const float ROUGH_ERROR = 0.015, ROUGH_MARGIN = 0.03;
+
+// A cubic's error grows as the fourth power of its length, times the far field's fourth derivative.
+// This is the length that keeps the accuracy where that is 1.
+const float CUBIC_LENGTH = 0.3;
+
+// The cylinder around one step of a beam.
+struct Cylinder {
+    vec3 origin, direction;
+    float height, width;
+};
+
+// How a node lies from a cylinder.
+struct Placement {
+    float along, aside; // from its axis
+    vec3 to_axis;
+    float offset2;
+    float distance2; // from its nearest point
+};
+
+Placement placement_of(Multipole pole, Cylinder cylinder) {
+    vec3 to_centre = pole.centre - cylinder.origin;
+    float along = dot(to_centre, cylinder.direction), half_length = 0.5 * cylinder.height;
+    vec3 to_axis = along * cylinder.direction - to_centre;
+    float aside = sqrt(dot(to_axis, to_axis));
+    float offset2 = squared(pole.group.offset) + 1e-12 * squared(pole.group.support);
+    return Placement(along, aside, to_axis, offset2,
+                     squared(max(aside - cylinder.width, 0.0)) + offset2 +
+                         squared(max(abs(along - half_length) - half_length, 0.0)));
+}
+
+// Four slices' sums.
+struct SliceSums {
+    vec4 bound;
+    vec4 fourth_derivative; // the groups' terms over the fourth powers of their distances
+};
+
+// Adds the most that a node gives the four slices from `first` on, or with `side` at -1 the least.
+void add_to_slices(inout SliceSums sums, float first, bool adds, Multipole pole, Placement place,
+                   Cylinder cylinder, float side) {
+    float step = cylinder.height / SLICES, nearer = mix(-1.0, 1.0, side * pole.group.mass > 0.0);
+    float aside2 = squared(max(place.aside - nearer * cylinder.width, 0.0)) + place.offset2;
+    vec4 ahead = step * (first + vec4(0.5, 1.5, 2.5, 3.5)) - place.along;
+    vec4 apart = max(abs(ahead) - 0.5 * step * nearer, 0.0);
+    vec4 inverse = mix(vec4(0), 1.0 / (apart * apart + aside2), bvec4(adds));
+
+    // r * spread * r is a quadratic in r's length along the axis.
+    vec4 z = mix(apart, -apart, lessThan(ahead, vec4(0)));
+    vec3 pulled = pole.spread * cylinder.direction;
+    vec4 moment = dot(place.to_axis, pole.spread * place.to_axis) +
+                  z * (2.0 * dot(place.to_axis, pulled) + z * dot(cylinder.direction, pulled));
+    sums.bound += group_terms(pole, inverse, moment);
+    float grouped_mass = mix(0.0, abs(pole.group.mass), pole.radius > 0.0);
+    sums.fourth_derivative += grouped_mass * inverse * inverse * inverse;
+}
+
+struct RoughSum {
+    SliceSums front, back;
+    float error, magnitude; // of the groups' terms
+    int near_balls;         // within a slice's length
+    bool has_specks;
+    bool is_complete;
+};
+
+// Adds a node, or returns true if that takes its children. `pixel` is a pixel's width there.
+bool add_roughly(inout RoughSum sum, Multipole pole, Cylinder cylinder, float side, float pixel) {
+    Placement place = placement_of(pole, cylinder);
+    float term = abs(pole.group.mass) / place.distance2;
+    float error = error_share(pole, sqrt(place.distance2));
+    bool adds = pole.group.mass != 0.0 &&
+                place.distance2 > squared(MIN_GROUP_DISTANCE * pole.radius) &&
+                error < max(ROUGH_ERROR, ROUGH_ERROR / term);
+    add_to_slices(sum.front, 0.0, adds, pole, place, cylinder, side);
+    add_to_slices(sum.back, 4.0, adds, pole, place, cylinder, side);
+    sum.error += mix(0.0, error * term, adds);
+    sum.magnitude += mix(0.0, term, adds && pole.radius > 0.0);
+    sum.near_balls +=
+        int(is_ball(pole.bounds) && place.distance2 < squared(cylinder.height / SLICES));
+    sum.has_specks = sum.has_specks ||
+                     adds && pole.group.support < pixel && place.distance2 < squared(2.0 * pixel);
+    return !adds && int(pole.bounds.w) < 0;
+}
+
+RoughSum sum_roughly(Beam beam, float length, Query query, bool is_wanted) {
+    Cylinder cylinder = Cylinder(beam.origin + beam.start * beam.direction, beam.direction, length,
+                                 width_at(beam, beam.start + length));
+    float pixel = frame.pixel_angle * (distance(cylinder.origin, frame.eye.xyz) + length);
+    const SliceSums none = SliceSums(vec4(0), vec4(0));
+    RoughSum sum = RoughSum(none, none, 0.0, 0.0, 0, false, false);
+    Walk walk = Walk(frame.top_level, 0, 0);
+    int last_turn = work + MAX_WALK;
+    bool goes_on = is_wanted;
+    while (goes_on) {
+        Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
+        bool enters = add_roughly(sum, pole, cylinder, query.side, pixel);
+        goes_on = advance(walk, enters, false) && work < last_turn;
+    }
+    sum.is_complete = work < last_turn;
+    return sum;
+}
+
+struct SliceBounds {
+    int mask;
+    float exact_length; // over which a cubic holds the far field, from the mask's first slice on
+};
+
+SliceBounds slice_bounds(RoughSum sum, Query query) {
+    float margin = mix(min(sum.error, ROUGH_MARGIN * max(sum.magnitude, 1.0)), 0.0, query.is_shadow);
+    float fourth = 0.0, next_fourth = 0.0;
+    int mask = 0;
+    [[unroll]] for (int i = SLICES - 1; i >= 0; i--) {
+        SliceSums sums = i < 4 ? sum.front : sum.back;
+        bool is_clear = query.side * (query.level - sums.bound[i & 3]) > margin && sum.is_complete;
+        mask |= int(!is_clear) << i;
+        fourth = mix(max(sums.fourth_derivative[i & 3], next_fourth), fourth, is_clear);
+        next_fourth = sums.fourth_derivative[i & 3];
+    }
+    return SliceBounds(mask, CUBIC_LENGTH * sqrt(sqrt(query.error_scale / max(fourth, 1e-36))));
+}
+
+// Steps grow while they are clear, and shrink around the first slice that is not, until that is
+// short enough for a cubic. The interval is empty if the work has run out.
+Interval find_rough_interval(inout Beam beam, Query query, inout StepControl control) {
+    vec2 reach = within_reach(beam);
+    float start = reach.x, end = reach.x, clear_to = reach.x;
+    bool has_specks = false;
+    int last_turn = work + MAX_CULL_WORK;
+    bool goes_on = reach.x < reach.y;
+    while (goes_on) {
+        move_to(beam, start);
+        float least_slice = max(query.least_length, 0.5 * beam.width);
+        float length = max(min(control.max_step, reach.y - start), SLICES * least_slice);
+        RoughSum sum = sum_roughly(beam, length, query, goes_on);
+        SliceBounds bounds = slice_bounds(sum, query);
+
+        // The far field keeps clear of the beam's width, so a shorter interval would gain nothing.
+        float exact_length = max(bounds.exact_length, max(2.0 * beam.width, query.least_length));
+        bool is_crowded = sum.near_balls > LIST_CAPACITY || !sum.is_complete;
+        float slice = length / SLICES;
+        float wanted_slice = max(mix(0.3 * exact_length, 0.0, is_crowded), least_slice);
+        bool is_clear = bounds.mask == 0, is_found = !is_clear && slice <= 1.3 * wanted_slice;
+
+        vec3 places = start + slice * vec3(first_run(bounds.mask));
+        start = places.x;
+        end = mix(start, min(places.y, start + exact_length), is_found);
+        clear_to = mix(end, places.z, end == places.y);
+        has_specks = has_specks || sum.has_specks;
+        control.max_step =
+            mix(SLICES * max(wanted_slice, slice / SLICES), 2.0 * length, is_clear || is_found);
+        goes_on = !is_found && start < reach.y && !(is_clear && work > last_turn);
+        if (!goes_on) break;
+    }
+    start = mix(start, NO_SURFACE, start >= reach.y);
+    return Interval(start, end, start, end, clear_to, has_specks);
+}
+
+// The direct method culls only what no ball can reach.
+Interval whole_reach(Beam beam, Query query) {
+    vec2 reach = within_reach(beam);
+    float start = mix(NO_SURFACE, reach.x, reach.x < reach.y), end = reach.y + query.least_length;
+    return Interval(start, end, start, end, end, false);
+}
+
+// The interval is empty if its list overflowed, or the beam must be split.
+Interval cull_inverse_square(Beam beam, Query query, inout StepControl control) {
+    Interval interval;
+    if (DIRECT)
+        interval = whole_reach(beam, query);
+    else
+        interval = find_rough_interval(beam, query, control);
+    float whole = interval.end - interval.start;
+    float length = max(whole / float(1 << min(control.overflows, 3)), min(whole, query.least_length));
+    int list_level = DIRECT ? frame.top_level : 2 * max(control.overflows - 3, 0);
+    move_to(beam, interval.start);
+    gather_near_and_far(beam, length, list_level, query, length > 0.0);
+
+    float width = width_at(beam, interval.start + length);
+    // Errors across the beam add up where the balls all lie to one side.
+    bool is_skewed = cubed(width) * distance(far.skew, vec2(0)) > 2.5e-4 * query.error_scale;
+    bool fits = list_fits();
+    bool splits = !query.is_one_ray && (is_skewed || !fits && length < 4.0 * width);
+    note_list(control, splits, list_size < LIST_CAPACITY / 4 && length > 0.0);
+    float end = interval.start + mix(0.0, length, fits && !splits);
+    interval.clear_to = mix(end, interval.clear_to, fits && !splits && length == whole);
+    interval.likely_end = interval.end = end;
+    return interval;
+}

@@ -1,0 +1,50 @@
+// Decides once for all rays whether the camera is inside the shape. Each ray's own sum rounds
+// differently, so on the surface they would disagree. There the level that they seek also moves a
+// little away from the camera's, within the accuracy, so that no ray starts on it.
+#version 450
+#include "dispatch.glsl"
+#include "balls.glsl"
+#include "field/point_sum.glsl"
+#include "rays/rays.h"
+
+WRITES(7, uvec4, frame_texels); // a RayFrame, which starts with what this finds
+layout(push_constant) uniform Push { EyePush push_block; };
+
+const float CLEARANCE = INVERSE_SQUARE ? 3e-4 : 1e-4; // more than a ray's sum is off by
+const float ON_SURFACE = 1e-5;                        // counts as outside, on every device
+
+// Each invocation takes a subtree. Together they sum more balls than a ray can.
+const int SUBTREE_LEVELS = 6, MAX_WORK = 60000;
+shared float subtree_sums[GROUP_SIZE];
+
+Ball seen_from(vec3 point, Ball ball, int number) {
+    ball.centre -= point;
+    return ball;
+}
+
+float sum_subtree(EyePush push, int subtree) {
+    PointSum state = begin_sum(push.eye.xyz, 0.0, push.count, push.top_level);
+    Walk walk = Walk(max(push.top_level - SUBTREE_LEVELS, 0), subtree, 0);
+    bool goes_on = subtree < level_size(push.count, walk.level);
+    walk.place = mix(0, subtree, goes_on);
+    work = 0;
+    while (goes_on) {
+        goes_on = add_next_node(state, push.count, walk) && work < MAX_WORK;
+        if (!goes_on) break;
+    }
+    return state.sum.w;
+}
+
+void main() {
+    load_scene();
+    subtree_sums[gl_LocalInvocationID.x] = sum_subtree(push_block, int(gl_LocalInvocationID.x));
+    barrier();
+    float value = 0.0;
+    for (int i = 0; i < GROUP_SIZE; i++) value += subtree_sums[i];
+
+    bool is_inside = value > 1.0 + ON_SURFACE;
+    float level = is_inside ? min(value - CLEARANCE, 1.0) : max(value + CLEARANCE, 1.0);
+    if (gl_LocalInvocationID.x == 0)
+        imageStore(frame_texels, 0,
+                   uvec4(is_inside, floatBitsToUint(vec2(level, abs(value - level))), 0));
+}

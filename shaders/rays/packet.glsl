@@ -1,0 +1,209 @@
+// Traces a packet of up to 16 neighbouring rays in one invocation, so that they share walks over
+// the tree (Wald and others, 2001). Until each ray has hit or escaped, it puts a beam around some,
+// culls up to the beam's next interval, and seeks each ray's first root in that.
+//
+// SwiftShader's compile time doubles with each short branch in a row within a loop, hence `mix`.
+#include "blend.glsl"
+#include "field/tree_walk.glsl"
+#include "field/geometry.glsl"
+#include "rays/rounds.glsl"
+#include "rays/ball_list.glsl"
+#include "rays/beam.glsl"
+#include "rays/far_field.glsl"
+#include "rays/cull_finite.glsl"
+#include "rays/cull_inverse_square.glsl"
+#include "rays/root.glsl"
+#include "rays/surface.glsl"
+
+struct Ray {
+    vec3 origin, direction;
+};
+
+// The includer defines these, and calls `trace` between rounds.glsl's `resume` and `progress_since`.
+Ray ray_of(int index);
+bool are_shadow_rays();
+float error_scale(); // as in Query
+void finish(int index, Ray ray, float distance, Surface surface);
+
+// The first unfinished ray, where it has got to, and how near others must be to share its beam.
+struct Leader {
+    int index;
+    vec3 point;
+    mat3 axes; // two across the ray, and one along it
+    float max_apart, max_angle;
+};
+
+Leader choose_leader(float tightness) {
+    int index = lowest_bit(unfinished);
+    Ray ray = ray_of(index);
+    vec3 point = ray.origin + distances[index] * ray.direction;
+    vec3 across = normalize(cross(ray.direction, frame.down.xyz));
+    float pixel = frame.pixel_angle * distance(point, frame.eye.xyz);
+    float spread = 3.0 * length(frame.light_u.xyz) * float(are_shadow_rays());
+    return Leader(index, point, mat3(across, cross(ray.direction, across), ray.direction),
+                  tightness * (12.0 * pixel + spread * distances[index]),
+                  tightness * min(max(12.0 * frame.pixel_angle, spread), 0.2));
+}
+
+// Of some rays, on the leader's axes.
+struct RayBounds {
+    vec4 low, high; // where they cross the leader's plane, then their slopes
+    float start;    // of the one that is farthest behind
+};
+
+// `margin` is an angle to add.
+Beam beam_around(RayBounds bounds, Leader leader, float margin) {
+    vec4 middle = 0.5 * (bounds.low + bounds.high), half_size = 0.5 * (bounds.high - bounds.low);
+    float travelled = distances[leader.index];
+    float widening = 1.03 * length(half_size.zw) + 2e-7 + margin;
+    float rounding = 4e-7 * (length(leader.point) + travelled);
+    float width =
+        length(half_size.xy) - 2.0 * widening * bounds.start + rounding + margin * travelled;
+    return Beam(leader.point + leader.axes * vec3(middle.xy, 0),
+                normalize(leader.axes * vec3(middle.zw, 1)),
+                1.03 * bounds.start - width * length(middle.zw), width, widening);
+}
+
+// Puts a beam around the leader and the rays near it, and returns a bit for each of them.
+int form_beam(Leader leader, float margin, out Beam beam) {
+    RayBounds bounds = RayBounds(vec4(0), vec4(0), 0.0);
+    int rest = unfinished, members = 0;
+    while (rest != 0) {
+        int index = lowest_bit(rest);
+        rest &= rest - 1;
+        Ray ray = ray_of(index);
+        vec3 apart = (ray.origin + distances[index] * ray.direction - leader.point) * leader.axes;
+        vec3 heading = ray.direction * leader.axes;
+        vec2 slope = heading.xy / max(heading.z, 1e-9);
+        if (index == leader.index || dot(apart, apart) <= squared(leader.max_apart) &&
+                                         dot(slope, slope) < squared(leader.max_angle)) {
+            members |= 1 << index;
+            vec4 line = vec4(apart.xy - apart.z * slope, slope);
+            bounds =
+                RayBounds(min(bounds.low, line), max(bounds.high, line), min(bounds.start, apart.z));
+        }
+        if (rest == 0) break;
+    }
+    beam = beam_around(bounds, leader, margin);
+    return members;
+}
+
+Query query_for(Beam beam, int rays) {
+    // A shadow ray starts on the surface, which must not stop it.
+    float level = mix(frame.level, INVERSE_SQUARE ? 1.03 : 1.01, are_shadow_rays());
+    float least_length = 1e-5 * (length(beam.origin) + distances[lowest_bit(rays)]) + 1e-12;
+    return Query(level, float(1 - 2 * disguised(frame.is_inside)), least_length,
+                 (rays & rays - 1) == 0, are_shadow_rays(),
+                 frame.has_many_colors != 0 && !are_shadow_rays(), error_scale());
+}
+
+// A beam's interval, as distances along one of its rays.
+Interval on_ray(Interval interval, Beam beam, Ray ray) {
+    float slant = 1.0 / dot(ray.direction, beam.direction);
+    vec4 ends = (vec4(interval.start, interval.end, interval.fine_start, interval.clear_to) +
+                 dot(beam.origin - ray.origin, beam.direction)) * slant;
+    return Interval(mix(0.0, ends.x, interval.start > beam.start), ends.y, ends.z, ends.y, ends.w,
+                    false);
+}
+
+// Where a ray is after one pass over the list.
+struct Pass {
+    float distance, next_length;
+    bool hits, is_through; // the interval
+};
+
+// Samples a segment of up to `length` from `t`, unless the ray `has_none` of the interval left.
+Pass search_segment(Ray ray, float t, float length, Interval own, bool has_none, Query query) {
+    // A segment that is mostly before the smallest balls stops at them.
+    bool stops_early = own.fine_start < own.end && own.fine_start - t > own.end - own.fine_start;
+    float rounding = 2e-7 * t + 1e-20;
+    float step =
+        max(min(length, mix(own.end, own.fine_start, stops_early) - t), 4.0 * rounding) / STEPS;
+    Samples samples = sample_segment(ray.origin + t * ray.direction, ray.direction, step, !has_none);
+    float tolerance = mix(mix(1e-4, 0.01, query.is_shadow), NO_SURFACE, step <= rounding);
+    RootStep root = isolate_root(samples, query, tolerance);
+
+    bool is_shadowed = highest(samples) * float(query.is_shadow) > query.level;
+    bool hits = all(bvec2(any(bvec2(root.hits, is_shadowed)), !has_none));
+    t += mix(root.advance * step, 0.0, has_none);
+    return Pass(t, root.next_length * step, hits,
+                all(bvec2(!hits, t >= own.end - 2.0 * rounding || has_none)));
+}
+
+// Takes each of the rays to the surface or through the interval. Returns those that hit.
+int find_roots(int rays, Beam beam, Interval interval, Query query) {
+    int hits = 0;
+    float first_length = interval.likely_end - interval.start;
+    float length = next_length > 0.0 ? next_length : first_length;
+    while (rays != 0) {
+        int index = lowest_bit(rays);
+        Ray ray = ray_of(index);
+        Interval own = on_ray(interval, beam, ray);
+        float t = max(distances[index], own.start);
+        bool has_none = !all(lessThan(vec2(t, interval.start), vec2(own.end, interval.end)));
+        Pass pass = search_segment(ray, t, length, own, has_none, query);
+
+        bool is_valid = loops_repeat(), is_done = any(bvec2(pass.hits, pass.is_through));
+        if (is_valid) {
+            hits |= int(pass.hits) << index;
+            distances[index] = mix(pass.distance, max(pass.distance, own.clear_to), pass.is_through);
+            next_length = mix(pass.next_length, 0.0, pass.is_through);
+        }
+        length = mix(pass.next_length, first_length, is_done);
+        rays &= rays - int(is_done);
+        if (rays == 0 || !is_valid || work >= push.max_work) break;
+    }
+    return hits;
+}
+
+// Hands rays that all `hit`, or all escaped, to the includer.
+void finish_rays(int rays, bool hit, Query query) {
+    while (rays != 0) {
+        int index = lowest_bit(rays);
+        Ray ray = ray_of(index);
+        float t = distances[index];
+        Surface surface = surface_at(ray.origin + t * ray.direction, ray.direction, query,
+                                     hit && !query.is_shadow);
+        // At a grazing hit the step is long, and no better than what it would correct.
+        float cosine = abs(dot(surface.normal, ray.direction));
+        t += mix(0.0, max(surface.correction, -t), cosine > 0.05);
+        if (loops_repeat()) {
+            unfinished &= ~(1 << index);
+            next_length = 0.0;
+            finish(index, ray, hit ? t : NO_SURFACE, surface);
+        }
+        rays &= rays - 1;
+        if (rays == 0) break;
+    }
+}
+
+// Each split narrows the beams, down to one ray.
+float beam_tightness(StepControl control) {
+    return is_solo ? 0.0 : control.splits == 0 ? 1.0 : control.splits == 1 ? 0.2 : 0.0;
+}
+
+// Rays that meet nothing are given to `finish` only if they passed specks and `reports_specks`.
+// `first_step` is a guess at how far to look first, or NO_SURFACE.
+void trace(bool reports_specks, float first_step) {
+    StepControl control = StepControl(0, 0, first_step);
+    float margin = mix(0.0, frame.beam_margin, reports_specks);
+    work = 0;
+    while (unfinished != 0) {
+        Beam beam;
+        int rays = form_beam(choose_leader(beam_tightness(control)), margin, beam);
+        Query query = query_for(beam, rays);
+        Interval interval = INVERSE_SQUARE ? cull_inverse_square(beam, query, control)
+                                           : cull_finite(beam, query, control);
+        if (!loops_repeat()) break;
+        passed_specks = passed_specks || interval.has_specks;
+        bool has_left_crowd = list_size < SHORT_LIST && interval.end > interval.start;
+        control.splits = max(control.splits - int(has_left_crowd), 0);
+
+        bool escapes = interval.start == NO_SURFACE;
+        bool is_silent = all(bvec2(escapes, !(reports_specks && passed_specks)));
+        unfinished &= ~mix(0, rays, is_silent);
+        int hits = find_roots(mix(rays, 0, escapes), beam, interval, query);
+        finish_rays(mix(hits, rays & unfinished, escapes), !escapes, query);
+        if (unfinished == 0 || work >= push.max_work || !loops_repeat()) break;
+    }
+}

@@ -1,0 +1,33 @@
+// The surface at a root, from the listed balls: its analytic normal and its colour.
+
+struct Surface {
+    float correction; // a Newton step, to add to the distance along the ray
+    vec3 normal;      // on the ray's side
+    vec3 color;       // linear
+    float steepness;  // of the field
+};
+
+// To the gradient and value in `field`, and to the weighted colour and its weight.
+void add_to_surface(vec3 point, Ball ball, inout vec4 field, inout vec4 color) {
+    float q2 = q2_at(ball, point), term = term_of(ball, q2);
+    float slope = ball.amplitude * kernel_slope(kernel, off_centre(q2));
+    field += vec4(q2_gradient(ball, point, slope), term);
+    color += color_weight(term, q2) * vec4(unpack_linear(ball.color), 1);
+}
+
+Surface surface_at(vec3 point, vec3 direction, Query query, bool is_wanted) {
+    vec4 field = INVERSE_SQUARE && !DIRECT ? far_at(point) : vec4(0);
+    vec4 color = INVERSE_SQUARE ? MEAN_COLOR_WEIGHT * vec4(frame.mean_color.rgb, 1) : vec4(0);
+    Cursor cursor = start_of_list(is_wanted);
+    while (has_more(cursor)) {
+        [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
+            add_to_surface(point, next_ball(cursor), field, color);
+        if (!has_more(cursor)) break;
+    }
+
+    float steepness = max(max(abs(field.x), abs(field.y)), abs(field.z));
+    vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-query.side / steepness)) : -direction;
+    float rate = dot(field.xyz, direction);
+    return Surface(query.side * rate > 0.0 ? (query.level - field.w) / rate : 0.0, normal,
+                   color.rgb / max(color.a, 1e-30), steepness);
+}
