@@ -1,7 +1,10 @@
 /* Every kernel's formula, for the shaders and the host.
  *
  * A kernel is a function of q2, the squared distance in units of the ball's support. It never
- * rises, and is 0 from q2 = 1 on. Inverse-square has no end, and its support is the radius. */
+ * rises, and is 0 from q2 = 1 on. Inverse-square never ends, and its "support" is the radius.
+ *
+ * The Gaussian is Blinn's (1982), `wyvill` is from Wyvill, McPheeters and Wyvill (1986), and the
+ * spline from Monaghan and Lattanzio (1985). */
 #ifndef MB_SHADERS_KERNEL_H
 #define MB_SHADERS_KERNEL_H
 
@@ -20,7 +23,7 @@
 SHARED_STRUCT(Kernel) {
     int kind;
     real steepness;   /* gaussian: sharpness * reach^2 */
-    real tail;        /* gaussian: exp(-steepness) */
+    real tail;        /* gaussian: gaussian_factor at the support */
     real table_steps; /* one fewer than the table's samples */
 #ifndef VULKAN
     const vec2 *table;
@@ -64,10 +67,40 @@ SHARED_FUNCTION real sprite_root(real t) {
     return (SPRITE_SCALE * sprite_factor(t, 0)) * (sprite_factor(t, 1) * sprite_factor(t, 2));
 }
 
+/* exp(x) - shift, for x <= 0, with no cancellation where the shift is 1. A device's own exp may be
+ * several units off in its last place. */
+#ifdef VULKAN
+float shifted_exp(float x, float shift) {
+    float octaves = max(x * 1.44269504, -127.0);
+    float whole = roundEven(octaves), f = octaves - whole;
+    float power = intBitsToFloat((int(whole) + 127) << 23);
+    /* 2^f - 1, to a relative 2e-8. */
+    float rest =
+        f *
+        (0.693147188 +
+         f * (0.240226496 +
+              f * (0.0555035752 + f * (0.00961826322 + f * (0.00133907002 + f * 0.000153952528)))));
+    return power * rest + (power - shift);
+}
+#else
+SHARED_FUNCTION real shifted_exp(real x, real shift) {
+    return shift > 0 ? expm1(x) : exp(x);
+}
+#endif
+
+/* A shallow Gaussian is a small difference of numbers near 1, so those are held less 1. */
+SHARED_FUNCTION real gaussian_shift(Kernel kernel) {
+    return kernel.steepness < 0.7 ? 1.0 : 0.0;
+}
+
+SHARED_FUNCTION real gaussian_factor(Kernel kernel, real q2) {
+    return shifted_exp(-kernel.steepness * q2, gaussian_shift(kernel));
+}
+
 /* On a grid, q2 is a column's share plus a row's. The work that depends on one share alone is done
  * once for the column or row, by these two, and kernel_joined finishes each point. */
 SHARED_FUNCTION real kernel_column(Kernel kernel, real share) {
-    return kernel.kind == KERNEL_GAUSSIAN ? exp(-kernel.steepness * share) : share;
+    return kernel.kind == KERNEL_GAUSSIAN ? gaussian_factor(kernel, share) : share;
 }
 
 SHARED_FUNCTION real kernel_row(Kernel kernel, real share) {
@@ -79,7 +112,10 @@ SHARED_FUNCTION real kernel_row(Kernel kernel, real share) {
 
 SHARED_FUNCTION real kernel_joined(Kernel kernel, real column, real row) {
     if (kernel.kind == KERNEL_INVERSE_SQUARE) return 1.0 / (column + row);
-    if (kernel.kind == KERNEL_GAUSSIAN) return fmax(column * row - kernel.tail, 0.0);
+    if (kernel.kind == KERNEL_GAUSSIAN) {
+        const real shift = gaussian_shift(kernel);
+        return fmax(column * (row + shift) + (shift * row - kernel.tail), 0.0);
+    }
     if (kernel.kind == KERNEL_SPLINE) {
         const real rest = fmax(1.0 - sqrt(column + row), 0.0);
         return 2.0 * fmin(cubed(rest), 0.5 - 3.0 * (column + row) * rest);
@@ -100,6 +136,7 @@ SHARED_FUNCTION real kernel_joined(Kernel kernel, real column, real row) {
 }
 
 SHARED_FUNCTION real kernel_value(Kernel kernel, real q2) {
+    if (kernel.kind == KERNEL_GAUSSIAN) return fmax(gaussian_factor(kernel, q2) - kernel.tail, 0.0);
     return kernel_joined(kernel, kernel_column(kernel, q2), kernel_row(kernel, 0.0));
 }
 

@@ -15,8 +15,9 @@ SHARED_STRUCT(SceneInfo) {
     float amplitude_scale; /* amplitude over weight */
     float max_weight;
     float steepness, tail, table_steps;
+    float color_reach, mean_color_weight; /* as in blend.h */
 };
-SHARED_SIZE(SceneInfo, 40)
+SHARED_SIZE(SceneInfo, 48)
 
 SHARED_STRUCT(MovePush) {
     vec4 low, high; /* the walls */

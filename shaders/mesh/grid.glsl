@@ -30,7 +30,7 @@ vec3 brick_middle(ivec3 point) {
 
 // How much of an inverse-square ball is in the far field of a brick at this squared distance.
 float far_share(float distance2, float per_radius2) {
-    float per_near2 = clamp(per_radius2 / squared(NEAR_RADII), 1.0 / squared(MAX_NEAR_CELLS),
+    float per_near2 = clamp(per_radius2 / squared(NEAR_COLOR_REACHES * scene.color_reach), 1.0 / squared(MAX_NEAR_CELLS),
                             1.0 / squared(near_cells(grid.margin)));
     return clamp((distance2 * per_near2 - 1.0) / (squared(NEAR_FADE) - 1.0), 0.0, 1.0);
 }

@@ -26,7 +26,7 @@ float share_to_add(Multipole pole) {
     float nearest = (distance - 1.6 * far_half_side(grid.margin)) / mesh.tree_unit;
     // A share of the group's own term, or of the threshold where that is more.
     float allowed = max(3e-4, 6e-5 * squared(nearest) / abs(pole.group.mass));
-    bool is_far = distance - radius > near_reach(support, grid.margin) &&
+    bool is_far = distance - radius > near_reach(support * scene.color_reach, grid.margin) &&
                   nearest > MIN_GROUP_DISTANCE * pole.radius;
     bool stands_in = pole.group.mass != 0.0 && error_share(pole, nearest) < allowed;
     return is_far && stands_in ? 1.0 : -1.0;

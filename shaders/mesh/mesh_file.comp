@@ -18,7 +18,7 @@ void main() {
     Shape shape = load_shape(index);
     vec3 centre = in_cells(shape.centre, grid.shift.w);
     float support = max(shape.support * grid.shift.w, 1e-6);
-    float reach = min(KERNEL == KERNEL_INVERSE_SQUARE ? near_reach(support, grid.margin) : support,
+    float reach = min(KERNEL == KERNEL_INVERSE_SQUARE ? near_reach(support * scene.color_reach, grid.margin) : support,
                       grid.max_support);
     float needed = (reach + grid.margin) * (2.0 / BRICK_SIDE);
     int level = clamp((floatBitsToInt(needed) >> 23) - 126, grid.min_level, grid.max_level);

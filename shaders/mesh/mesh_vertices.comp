@@ -105,7 +105,7 @@ void store(int item, vec3 position, vec3 normal, vec4 color) {
         imageStore(vertices, 3 * (push.total + item) + i, uvec4(floatBitsToUint(normal[i])));
     }
     if (!COLORED) return;
-    float fill = scene.threshold * (ENDLESS ? MEAN_COLOR_WEIGHT : 1e-9);
+    float fill = scene.threshold * (ENDLESS ? scene.mean_color_weight : 1e-9);
     vec3 light = (color.rgb + fill * mesh.fill_color.rgb) / (color.a + fill);
     imageStore(vertices, 6 * push.total + item,
                uvec4(pack_pixel(vec4(srgb_from_linear(light), 1), false)));

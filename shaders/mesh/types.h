@@ -51,14 +51,15 @@ SHARED_FUNCTION real near_cells(real margin) {
 }
 
 /* A large ball stays near for as long as it gives colour. */
-#define NEAR_RADII 5.7
+#define NEAR_COLOR_REACHES 1.43
 #define MAX_NEAR_CELLS 4194304.0
 
 /* A ball turns from near to far over a short way, so that rounding never counts it twice. */
 #define NEAR_FADE 1.06
 
-SHARED_FUNCTION real near_reach(real radius, real margin) {
-    return NEAR_FADE * fmax(near_cells(margin), fmin(NEAR_RADII * radius, MAX_NEAR_CELLS));
+SHARED_FUNCTION real near_reach(real color_distance, real margin) {
+    return NEAR_FADE *
+           fmax(near_cells(margin), fmin(NEAR_COLOR_REACHES * color_distance, MAX_NEAR_CELLS));
 }
 
 SHARED_STRUCT(GridInfo) {

@@ -6,8 +6,8 @@
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
-layout(constant_id = 9) const int ITEMS = 1;
-layout(constant_id = 10) const bool RANKS = false;
+layout(constant_id = 7) const int ITEMS = 1;
+layout(constant_id = 8) const bool RANKS = false;
 
 WRITES(6, uvec2, pairs);
 WRITES(7, uint, counters);

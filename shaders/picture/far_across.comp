@@ -6,7 +6,7 @@
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
-layout(constant_id = 9) const int BLOCKS = CELL_BLOCKS; // that an invocation takes: all, or 1
+layout(constant_id = 7) const int BLOCKS = CELL_BLOCKS; // that an invocation takes: all, or 1
 
 READS(6, vec4, proxies);
 WRITES(7, vec4, far_values);

@@ -29,7 +29,7 @@ float layer_height2(int layer) {
     return layer < STACK ? layer_node(layer) - 1.0 : layer_node(layer) * squared(0.5 * TALLEST);
 }
 
-// The share of a source's strength that a layer takes.
+// The share of a charge's strength that a layer takes.
 float layer_weight(int layer, float height2) {
     float u = layer < STACK ? height2 + 1.0 : height2 * (1.0 / squared(0.5 * TALLEST));
     float own = layer_node(layer), above = 1.0, below = 1.0;

@@ -65,7 +65,7 @@ vec4 look_of(Point point, ShadePush push) {
     if (STYLE == STYLE_GLOW) {
         float halo = clamp(point.level, 0.0, 1.0);
         return vec4(mix(point.color, vec3(1), point.coverage * (0.25 + 0.7 * point.depth)),
-                    mix(0.8 * halo * (ENDLESS ? halo * halo : sqrt(halo)), 1.0, point.coverage));
+                    mix(0.8 * halo * (INVERSE_SQUARE ? halo * halo : sqrt(halo)), 1.0, point.coverage));
     }
     if (STYLE == STYLE_FIELD)
         return vec4(mix(heat(point.level), vec3(1), line_coverage(point, 1.5)), 1);

@@ -1,15 +1,18 @@
 // The plan of a 2D picture, at bindings 4 and 5, after the balls'.
 #include "picture/plan.h"
 
-layout(constant_id = 1) const bool TINT = false; // inverse-square's colours, not its field
-layout(constant_id = 2) const bool SPECKS = false;
+layout(constant_id = 1) const int SUM_KIND = SUM_FIELD;
+layout(constant_id = 2) const int SPECK_KIND = SPECKS_NONE;
 layout(constant_id = 3) const bool LIFTED = false; // some balls lie off the plane
 layout(constant_id = 4) const bool COLORS = false;
-layout(constant_id = 5) const bool MANY_LEVELS = false;
-layout(constant_id = 6) const bool TREE = false;
-layout(constant_id = 7) const bool ALIKE = false; // all the balls have one radius and one weight
-layout(constant_id = 8) const bool AREAS = false; // this sum also adds up the specks' area
-const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE && !TINT;
+layout(constant_id = 5) const int CELL_KIND = CELLS_ONE_GRID;
+layout(constant_id = 6) const bool ALIKE = false; // all the balls have one radius and one weight
+
+const bool BLENDS = SUM_KIND != SUM_FIELD;
+const bool UNBOUNDED = KERNEL == KERNEL_INVERSE_SQUARE && !BLENDS; // the terms have no reach
+const bool SPECKS = SPECK_KIND != SPECKS_NONE;
+const bool AREAS = SPECK_KIND == SPECKS_SPREAD_AND_MEASURED;
+const bool TREE = CELL_KIND == CELLS_TREE;
 
 layout(binding = 4) uniform PlanBlock { Plan plan_block; };
 READS(5, uvec4, plan_texels);
@@ -24,7 +27,7 @@ void load_plan() {
 }
 
 Level load_level(int index) {
-    if (!MANY_LEVELS) return plan.levels[0];
+    if (CELL_KIND != CELLS_GRIDS) return plan.levels[0];
     vec4 lengths = uintBitsToFloat(texelFetch(plan_texels, 2 * index));
     ivec4 cells = ivec4(texelFetch(plan_texels, 2 * index + 1));
     return Level(lengths.xy, lengths.zw, cells.xy, cells.z, 0);
@@ -43,12 +46,12 @@ vec2 to_pixels(vec2 position) {
 // A ball's squared distance from the plane, in pixels.
 float height2_of(Shape shape, Look look) {
     vec2 off_plane = vec2(shape.centre.z - plan.plane, look.offset) * plan.scale.x;
-    return LIFTED ? dot(off_plane, off_plane) : 0.0;
+    return LIFTED ? min(dot(off_plane, off_plane), 1e36) : 0.0;
 }
 
 // The most pixels that a ball of this support may reach, once specks are spread.
 float spread_support(float support) {
-    float pixels = support * plan.scale.x * (TINT ? TINT_REACH : 1.0);
-    if (TINT) return max(pixels, MIN_SUPPORT);
+    float pixels = support * plan.reach_scale;
+    if (BLENDS) return max(pixels, MIN_SUPPORT);
     return SPECKS ? max(pixels, clamp(2.0 * pixels, MIN_SUPPORT, SPECK_SUPPORT)) : pixels;
 }

@@ -23,8 +23,32 @@
 #define SPECK_PEAK 0.45
 #define MIN_SUPPORT 2.2
 
-/* With inverse-square, a ball gives colour out to this many radii. */
-#define TINT_REACH 8.0
+/* What a sum adds up. Inverse-square takes a second one, with the reach of its colours: for those,
+ * and for the squares of the near terms, which tell the glossy style where one ball stands out. */
+#define SUM_FIELD 0
+#define SUM_BLEND 1
+#define SUM_BLEND_AND_SQUARES 2
+
+/* The cells that it files the balls in. */
+#define CELLS_ONE_GRID 0
+#define CELLS_GRIDS 1
+#define CELLS_TREE 2
+
+/* What it does with specks. */
+#define SPECKS_NONE 0
+#define SPECKS_SPREAD 1
+#define SPECKS_SPREAD_AND_MEASURED 2
+
+/* Which of its rounds a dispatch is. */
+#define ROUND_ONLY 0
+#define ROUND_FIRST 1
+#define ROUND_FIRST_BEFORE_TEAMS 2
+#define ROUND_LATER 3
+
+/* The planes of the field's buffer. */
+#define PLANE_VALUES 0
+#define PLANE_AREAS 1
+#define PLANE_SQUARES 2
 
 /* As mb_style, and then F itself. */
 #define STYLE_GLOSSY 0
@@ -57,9 +81,12 @@ SHARED_STRUCT(Plan) {
     float plane;
     float aspect; /* a pixel's height */
     int level_count, tree_height, cell_count;
-    int is_sorted; /* else there is one cell, in the balls' own order */
+    int is_sorted;     /* else there is one cell, in the balls' own order */
+    float reach_scale; /* pixels that a ball reaches, for each unit of its support */
+    int padding;
+    ivec2 more_padding;
 };
-SHARED_SIZE(Plan, 512)
+SHARED_SIZE(Plan, 528)
 
 /* The cells along one axis of a level of the tree: those over the grid, and with the margin. */
 SHARED_FUNCTION int tree_targets(int leaves, int level) {
@@ -111,7 +138,17 @@ SHARED_STRUCT(ShadePush) {
     float relief; /* a typical radius, which gives the glossy surface its height */
     float aspect;
     int swap_red_blue;
+    int first_quad;      /* of the picture, in the field */
+    float squares_scale; /* from the root of the summed squares to a term over the threshold */
 };
-SHARED_SIZE(ShadePush, 64)
+SHARED_SIZE(ShadePush, 72)
+
+SHARED_STRUCT(OutlinePush) {
+    ivec2 size; /* of the field's grid */
+    float threshold;
+    float power;     /* to which F is about straight across the edge */
+    int jump, reach; /* in pixels */
+};
+SHARED_SIZE(OutlinePush, 24)
 
 #endif

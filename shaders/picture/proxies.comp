@@ -4,7 +4,7 @@
 #include "dispatch.glsl"
 #include "balls.glsl"
 #include "picture/plan.glsl"
-#include "picture/sources.glsl"
+#include "picture/terms.glsl"
 #include "picture/tree.glsl"
 
 // A crowded cell's balls are first summed in chunks, in parallel. Then each cell sums its own balls
@@ -12,10 +12,10 @@
 #define CHUNKS 0
 #define CELLS 1
 #define CHILDREN 2
-layout(constant_id = 9) const int PHASE = CELLS;
+layout(constant_id = 7) const int PHASE = CELLS;
 
 READS(6, uint, starts);
-READS(7, vec4, sources);
+READS(7, vec4, terms);
 WRITES(8, vec4, proxies); // the cells', then the chunks'
 layout(push_constant) uniform Push { TreePush push_block; };
 
@@ -26,8 +26,8 @@ int first_block(int cell, int of_layer) {
     return (cell * LAYERS + of_layer) * CELL_BLOCKS;
 }
 
-// Adds a block of 2 x 2 sources, at these places in the cell.
-void add_sources(vec2 x, vec2 y, vec4 strengths, bool only_first) {
+// Adds a block of 2 x 2 charges, at these places in the cell.
+void add_charges(vec2 x, vec2 y, vec4 strengths, bool only_first) {
     mat3x2 left = node_weights(x.x), right = node_weights(x.y);
     mat3x2 upper = left * strengths.x, lower = left * strengths.z + right * strengths.w;
     if (!only_first) upper += right * strengths.y;
@@ -41,17 +41,17 @@ void add_sources(vec2 x, vec2 y, vec4 strengths, bool only_first) {
 // Adds the balls from `slot` to `end`, except those in `skipped`.
 void add_balls(Cell cell, int slot, int end, ivec2 skipped) {
     float scale = ldexp(1.0, -cell.level);
-    float shared_amplitude = texelFetch(sources, 0).y;
+    float shared_amplitude = texelFetch(terms, 0).y;
     float inverse_side2 = squared(scale / leaf_side());
     // Pixels sum the balls of the near leaves themselves.
     if (LIFTED && layer >= STACK && cell.level == 0) end = slot;
     slot = slot == skipped.x ? skipped.y : slot;
     while (slot < end) {
-        vec4 texel = texelFetch(sources, source_texel(slot));
-        vec2 place = 2.0 * (in_leaves(source_position(texel, slot)) * scale - vec2(cell.place)) - 1.0;
+        vec4 texel = texelFetch(terms, term_texel(slot));
+        vec2 place = 2.0 * (in_leaves(term_position(texel, slot)) * scale - vec2(cell.place)) - 1.0;
         float strength = ALIKE ? shared_amplitude : texel.w;
         if (LIFTED) strength *= layer_weight(layer, texel.z * inverse_side2);
-        add_sources(place.xx, place.yy, vec4(strength), true);
+        add_charges(place.xx, place.yy, vec4(strength), true);
         slot = slot + 1 == skipped.x ? skipped.y : slot + 1;
         if (slot >= end) break;
     }
@@ -69,7 +69,7 @@ void add_children(Cell cell) {
         [[unroll]] for (int i = 0; i < CHILD_LAYERS; i++)
             strengths += imageLoad(proxies, first_block(child, i) + block) *
                          (LIFTED ? layer_weight(layer, 0.25 * layer_height2(i)) : 1.0);
-        add_sources(0.5 * node_pair(block - 3 * pair_y) + corner.x - 0.5,
+        add_charges(0.5 * node_pair(block - 3 * pair_y) + corner.x - 0.5,
                     0.5 * node_pair(pair_y) + corner.y - 0.5, strengths, false);
     } while (++step < 4 * CELL_BLOCKS);
 }
@@ -79,7 +79,7 @@ void add_proxies(int cell) {
         sums[block] += imageLoad(proxies, first_block(cell, layer) + block);
 }
 
-// The cell that a source is filed in.
+// The cell that a term is filed in.
 int key_at(int slot) {
     int key = 0, stride = 1 << findMSB(disguised(plan.cell_count));
     do {

@@ -3,23 +3,27 @@
 #include "dispatch.glsl"
 #include "color.glsl"
 #include "picture/plan.h"
-#include "picture/tints.glsl"
+#include "picture/outline.glsl"
+#include "picture/packed_color.glsl"
 
 layout(constant_id = 0) const int STYLE = STYLE_FLAT;
-layout(constant_id = 1) const bool ENDLESS = false; // the kernel is inverse-square
+layout(constant_id = 1) const bool INVERSE_SQUARE = false;
 layout(constant_id = 2) const bool SPECKS = false;
 layout(constant_id = 3) const bool COLORS = false;
 layout(constant_id = 4) const bool OPAQUE = true; // of the background
 layout(constant_id = 5) const bool ANTIALIAS = true;
 layout(constant_id = 6) const int ROWS = 8;
 UNROLLED_CONSTANT(7, QUADS); // of four pixels, across: 1 or 2
+layout(constant_id = 8) const bool FLOODED = false; // the distances to the edge are known
 
 #include "picture/looks.glsl"
 
 READS(0, vec4, field);
 READS(1, float, field_values); // the same, one at a time
-READS(2, uvec4, tint_texels);
+READS(2, uvec4, color_texels);
 WRITES(3, uvec4, pixels);
+READS(4, uvec4, edge_offsets);
+READS(5, uint, color_values); // color_texels, one at a time
 layout(push_constant) uniform Push { ShadePush push_block; };
 
 #define EACH_QUAD [[unroll]] for (int quad = 0; quad < QUADS; quad++)
@@ -35,13 +39,14 @@ float inverse_threshold;
 // A function of F that is negative inside and nearly straight across the edge, so that differences
 // between pixels give the distance to the edge. For a lone inverse-square ball it is exact.
 vec4 straighten(vec4 level) {
-    return ENDLESS ? inversesqrt(max(level, 0.04)) - 1.0 : 1.0 - sqrt(max(level, 0.0));
+    return INVERSE_SQUARE ? inversesqrt(max(level, 0.04)) - 1.0 : 1.0 - sqrt(max(level, 0.0));
 }
 
 vec4 load_levels(int texel) {
     return texelFetch(field, texel) * inverse_threshold;
 }
 
+// To first order (Taubin, 1994).
 vec4 edge_distance(Stencil s) {
     vec4 across = s.right - s.left, down = s.below - s.above;
     return 2.0 * s.here * inversesqrt(across * across + down * down + 1e-24);
@@ -58,14 +63,49 @@ vec4 edge_coverage(Stencil s, vec4 outside) {
 
 // Other balls' field swells a speck, and a negative one hides it.
 vec4 speck_coverage(vec4 area, vec4 level) {
-    vec4 own = ENDLESS ? SPECK_PEAK * area / (area + 0.4) : vec4(SPECK_PEAK);
+    vec4 own = INVERSE_SQUARE ? SPECK_PEAK * area / (area + 0.4) : vec4(SPECK_PEAK);
     vec4 swelling = 1.0 / max(1.0 - max(level - own, 0.0), 0.05);
     return clamp(area * swelling * clamp(1.0 + level, 0.0, 1.0), 0.0, 1.0);
 }
 
 // The slope of 1 / level, from the straightened values a pixel to either side.
 vec4 relief_slope(vec4 before, vec4 after, vec4 inverse_root) {
-    return (after - before) * (ENDLESS ? 1.0 + 0.5 * (after + before) : inverse_root * inverse_root * inverse_root);
+    return (after - before) * (INVERSE_SQUARE ? 1.0 + 0.5 * (after + before) : inverse_root * inverse_root * inverse_root);
+}
+
+// Every pole of inverse-square would raise a pimple. So the surface levels off where the balls that
+// do not stand out would fill the place by themselves.
+vec4 relief_kept(int texel, vec4 level, vec4 depth) {
+    vec4 squares = texelFetch(field, PLANE_SQUARES * push.plane + texel);
+    vec4 crowd = clamp(level - sqrt(squares) * push.squares_scale, 0.0, 2.0);
+    vec4 rest = 1.0 - 0.25 * crowd * crowd;
+    rest *= rest;
+    vec4 rim = max(1.0 - 5.0 * depth, 0.0); // of a pool, which stays rounded
+    return (1.0 + 0.5 * crowd) * rest * rest + 1.5 * crowd * rim * rim;
+}
+
+// Of the four pixels around a point on the edge, the one deepest inside is sure to have a colour.
+uint color_at_edge(int pixel, vec2 offset) {
+    int pitch = 4 * push.field_quads;
+    ivec2 corner = ivec2(floor(offset));
+    int first = pixel + corner.y * pitch + corner.x, deepest = first;
+    float highest = -1e38;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        int other = first + (i >> 1) * pitch + (i & 1);
+        float value = texelFetch(field_values, other).x;
+        deepest = value > highest ? other : deepest;
+        highest = max(highest, value);
+    }
+    return texelFetch(color_values, deepest).x;
+}
+
+void load_nearest_edge(int texel, out vec4 distances, inout uvec4 colors) {
+    uvec4 packed = texelFetch(edge_offsets, push.plane + texel);
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        vec2 offset = unpack_offset(packed[i]);
+        distances[i] = length(offset);
+        if (COLORS) colors[i] = color_at_edge(4 * texel + i, packed[i] == NO_EDGE ? vec2(0) : offset);
+    }
 }
 
 uint pixel_of(vec4 look) {
@@ -81,18 +121,20 @@ uvec4 shade_quad(int texel, vec4 level, Stencil s) {
     vec4 outside = edge_distance(s);
     vec4 coverage = ANTIALIAS ? edge_coverage(s, outside) : vec4(greaterThan(level, vec4(1)));
     vec4 specks = vec4(0);
-    if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, push.plane + texel), level);
+    if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, PLANE_AREAS * push.plane + texel), level);
 
-    uvec4 tints = COLORS ? texelFetch(tint_texels, texel) : uvec4(0);
-    vec4 inverse_root = ENDLESS ? min(1.0 + s.here, 1.0) : 1.0 / max(1.0 - s.here, 1.0);
+    uvec4 colors = COLORS ? texelFetch(color_texels, texel) : uvec4(0);
+    if (FLOODED) load_nearest_edge(texel, outside, colors);
+    vec4 inverse_root = INVERSE_SQUARE ? min(1.0 + s.here, 1.0) : 1.0 / max(1.0 - s.here, 1.0);
     vec4 depth = 1.0 - inverse_root * inverse_root;
+    vec4 kept = INVERSE_SQUARE && STYLE == STYLE_GLOSSY ? relief_kept(texel, level, depth) : vec4(1);
     vec4 slope_x = relief_slope(s.left, s.right, inverse_root);
     vec4 slope_y = relief_slope(s.below, s.above, inverse_root) * (1.0 / push.aspect);
     uvec4 packed;
     [[unroll]] for (int i = 0; i < 4; i++) {
-        vec3 color = COLORS ? srgb_from_roots(unpack_tint_roots(tints[i])) : push.color.rgb;
+        vec3 color = COLORS ? srgb_from_roots(unpack_color_roots(colors[i])) : push.color.rgb;
         Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i],
-                            vec2(slope_x[i], slope_y[i]), depth[i], color);
+                            kept[i] * vec2(slope_x[i], slope_y[i]), depth[i], color);
         packed[i] = settled(pixel_of(look_of(point, push)));
     }
     return packed;
@@ -103,7 +145,7 @@ void main() {
     inverse_threshold = 1.0 / push.threshold;
     int column = int(gl_GlobalInvocationID.x) * QUADS, row = int(gl_WorkGroupID.y) * ROWS, end = row + ROWS;
     bool stores = column < push.quads;
-    int texel = (row + APRON_ROWS) * push.field_quads + (stores ? column : 0) + APRON_COLUMNS / 4;
+    int texel = push.first_quad + row * push.field_quads + (stores ? column : 0);
 
     vec4 level[QUADS], next_level[QUADS], above[QUADS], here[QUADS], below[QUADS];
     EACH_QUAD {

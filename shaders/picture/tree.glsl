@@ -1,9 +1,10 @@
-// The quadtree of the inverse-square far field: a fast multipole method by polynomial interpolation
-// (Fong and Darve, 2009). A cell stands in for its balls by 6 x 6 proxies at its nodes, and holds
-// the far balls' field as values at the same nodes.
+// The quadtree of the inverse-square far field: a fast multipole method (Greengard and Rokhlin,
+// 1987) by polynomial interpolation (Fong and Darve, 2009). A cell stands in for its balls by 6 x 6
+// proxies at its nodes, and holds the far balls' field as values at the same nodes.
 //
 // Each level covers the picture and a margin, which doubles from one level to the next. A ball is
-// filed in the finest level that covers it, so balls far out of view cost no depth.
+// filed in the finest level that covers it, so balls far out of view cost no depth. Those that no
+// level covers are too far to matter.
 
 #include "picture/heights.glsl"
 

@@ -23,7 +23,7 @@ vec4 kernel_curvature(vec2 q2s) {
     float down = -2.0 * kernel_slope(kernel, q2);
     if (KERNEL == KERNEL_GAUSSIAN)
         return vec4(down, 2.0 * down * max(kernel.steepness * q2, 0.5), 0,
-                    inside * 4.0 * kernel.steepness * kernel.tail);
+                    inside * 4.0 * kernel.steepness * (kernel.tail + gaussian_shift(kernel)));
     float up = KERNEL == KERNEL_QUARTIC  ? 8.0
                : KERNEL == KERNEL_WYVILL ? 4.6
                : KERNEL == KERNEL_SEXTIC ? min(4.8, 24.0 * (1.0 - q2))

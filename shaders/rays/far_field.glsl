@@ -50,7 +50,7 @@ bool is_far(Multipole pole, float width, Query query) {
     float along = 2.0 * squared(squared(far.half_length));
     float error = (0.8 * grouping_error(pole) + across) * gap + along;
     float clearance = radius + far.half_length + width;
-    float color_reach = mix(0.0, COLOR_REACH, query.blends_colors);
+    float color_reach = mix(0.0, scene.color_reach, query.blends_colors);
     float allowed = query.error_scale * max(1.4e-4 * abs(group.mass), 3e-5 * distance2);
     return group.mass != 0.0 &&
            distance2 > squared(clearance + max(0.3 * clearance, color_reach * group.support)) &&

@@ -88,7 +88,7 @@ const option_row option_table[OPTION_COUNT] = {
     [OPTION_BACKGROUND] = ROW("background", "COLOUR", BACKGROUND, background,
         "#rrggbb or transparent."),
     [OPTION_LINE_WIDTH] = ROW("line-width", "PIXELS", BETWEEN, line_width,
-        "The width of the outline style's line.", .high = MB_MAX_SIDE),
+        "The width of the outline style's line.", .high = MB_MAX_LINE_WIDTH),
     [OPTION_NO_ANTIALIAS] = ROW("no-antialias", NULL, SWITCH, no_antialias,
         "Decide each pixel at its centre."),
     [OPTION_NO_OCCLUSION] = ROW("no-occlusion", NULL, SWITCH, no_occlusion,

@@ -103,11 +103,12 @@ mb_status mb_falloff_set(mb_falloff *falloff, const mb_field *field, mb_error *e
 }
 
 Kernel mb_falloff_kernel(const mb_falloff *falloff) {
-    return (Kernel){.kind = (int)falloff->kernel,
-                    .steepness = falloff->steepness,
-                    .tail = exp(-falloff->steepness),
-                    .table_steps = falloff->table_count - 1,
-                    .table = falloff->table};
+    Kernel kernel = {.kind = (int)falloff->kernel,
+                     .steepness = falloff->steepness,
+                     .table_steps = falloff->table_count - 1,
+                     .table = falloff->table};
+    kernel.tail = gaussian_factor(kernel, 1);
+    return kernel;
 }
 
 double mb_falloff_visible_radius(const mb_falloff *falloff, double weight) {

@@ -52,6 +52,9 @@ mb_status mb_picture_check(const mb_picture *picture, mb_error *error) {
     if (picture->style == MB_STYLE_OUTLINE &&
         !(picture->line_width > 0 && isfinite(picture->line_width)))
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the line width must be positive");
+    if (picture->style == MB_STYLE_OUTLINE && picture->line_width > MB_MAX_LINE_WIDTH)
+        return MB_FAIL(error, MB_ERROR_LIMIT, "a line width of %g is past the limit of %d pixels",
+                       picture->line_width, MB_MAX_LINE_WIDTH);
     if (picture->dims == 2) return check_view(picture, error);
     if (picture->dims == 3) return check_3d(picture, error);
     return MB_FAIL(error, MB_ERROR_ARGUMENT, "a picture has 2 or 3 dimensions, not %d",

@@ -3,6 +3,7 @@
 #include "gpu/pictures.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const mb_kernel two_kinds[] = {MB_KERNEL_SEXTIC, MB_KERNEL_INVERSE_SQUARE};
 
@@ -120,6 +121,48 @@ static void a_cut_is_exact_at_every_height(void **state) {
     free(balls);
 }
 
+static bool takes_pass(void **state, const mb_ball *balls, size_t count, const mb_field *field,
+                       const mb_picture *picture, const char *name) {
+    mb_scene *scene = make_scene(state, balls, count, field);
+    mb_timing timing;
+    assert_ok(mb_time_frame(scene, NULL, picture, &timing, &error));
+    mb_scene_destroy(scene);
+    bool found = timing.pass_count == 0; /* as on a device without timestamps */
+    for (size_t i = 0; i < timing.pass_count; i++) found |= !strcmp(timing.passes[i].name, name);
+    return found;
+}
+
+/* Up to 10^12 away, on the plane or off it. The view is small, so that is 10^17 pixels. */
+static void strays_change_nothing_near_the_bulk(void **state) {
+    enum { COUNT = 5000, STRAYS = 4 };
+    const double pixel = 0x1p-16;
+    mb_picture picture = pixel_picture(320, 240);
+    for (uint64_t trial = 0; trial < MB_KERNEL_COUNT + 3; trial++) {
+        uint64_t seed = trial;
+        const mb_field field =
+            field_with(trial < MB_KERNEL_COUNT ? (mb_kernel)trial : MB_KERNEL_INVERSE_SQUARE);
+        const int dims = trial % 3 ? 3 : 2;
+        picture.view = (mb_view){0, 0, 320, 240};
+        mb_ball *balls = scatter_balls(trial, COUNT, &picture, 1, 2);
+        for (mb_ball *ball = balls; ball < balls + COUNT; ball++) {
+            ball->position[2] = trial % 3 == 1 ? random_between(&seed, -4, 4) : 0;
+            for (int axis = 0; axis < 3; axis++) ball->position[axis] *= pixel;
+            ball->radius *= (float)pixel;
+        }
+        for (int i = 0; i < STRAYS; i++) {
+            const double far = i ? pow(10, random_between(&seed, -1, 12)) : 1e12;
+            for (int axis = 0; axis < dims; axis++)
+                balls[i].position[axis] = far * random_between(&seed, -1, 1);
+            balls[i].offset = dims == 3 && i == 1 ? 1e12F : 0;
+        }
+        picture.view = (mb_view){0, 0, 320 * pixel, 240 * pixel};
+        assert_accurate(state, balls, COUNT, &field, &picture, 300);
+        if (field.kernel == MB_KERNEL_INVERSE_SQUARE)
+            assert_true(takes_pass(state, balls, COUNT, &field, &picture, "far field"));
+        free(balls);
+    }
+}
+
 static void no_balls_give_no_field(void **state) {
     const mb_picture picture = pixel_picture(9, 1);
     assert_both_kinds(state, NULL, 0, &picture, 9);
@@ -135,6 +178,7 @@ int main(void) {
         device_test(a_ball_on_a_pixel_centre_is_finite),
         device_test(a_cut_counts_distance_from_the_plane),
         device_test(a_cut_is_exact_at_every_height),
+        device_test(strays_change_nothing_near_the_bulk),
         device_test(no_balls_give_no_field)};
     return run_device_tests(tests);
 }

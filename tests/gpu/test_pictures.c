@@ -169,9 +169,59 @@ static void red_blends_smoothly_into_blue(void **state) {
     FOR_BOTH_KINDS(field) {
         mb_color *pixels = draw_balls(state, balls, 2, &field, &picture);
         const mb_color *row = pixels + (size_t)4 * 200;
-        assert_true(row[60].red > 240 && row[139].blue > 240);
+        /* With inverse-square, a ball's colour has the weight (1 - 2^2 / 5^2)^4 at the other. */
+        const double own = field.kernel == MB_KERNEL_SEXTIC ? 1 + pow(0.36, 3) : 1 + pow(0.84, 4);
+        assert_near(row[60].red, to_srgb(1 / own), 2);
+        assert_near(row[139].blue, to_srgb(1 / own), 2);
         assert_near(row[100].red, to_srgb(0.5), 4);
         for (int x = 60; x < 139; x++) assert_in_range(row[x].red - row[x + 1].red, 0, 7);
+        free(pixels);
+    }
+}
+
+/* The largest step between neighbouring pixels within 40 of the middle of 200 x 200. */
+static int roughness(const mb_color *pixels) {
+    int largest = 0;
+    for (int row = 60; row < 140; row++) {
+        for (const mb_color *pixel = &pixels[row * 200 + 60]; pixel < &pixels[row * 200 + 140];
+             pixel++) {
+            assert_int_equal(pixel->alpha, 255);
+            largest = MB_MAX(largest, abs(pixel->red - pixel[1].red));
+            largest = MB_MAX(largest, abs(pixel->green - pixel[200].green));
+        }
+    }
+    return largest;
+}
+
+static void swallowed_balls_leave_a_smooth_gel(void **state) {
+    enum { COUNT = 100 };
+    mb_picture picture = pixel_picture(200, 200);
+    picture.style = MB_STYLE_GLOSSY;
+    picture.background = (mb_color){0};
+    const mb_field field = field_with(MB_KERNEL_INVERSE_SQUARE);
+    mb_ball *balls = scatter_balls(13, COUNT, &picture, 6, 8);
+    mb_color *pixels = draw_balls(state, balls, COUNT, &field, &picture);
+    assert_in_range(roughness(pixels), 0, 10);
+    free(pixels);
+    for (size_t i = 0; i < COUNT; i++) balls[i].color = (mb_color){200, 120, 40, 255};
+    pixels = draw_balls(state, balls, COUNT, &field, &picture);
+    assert_in_range(roughness(pixels), 0, 2);
+    free(pixels);
+    free(balls);
+}
+
+/* The highlight lies where a sphere's would, also for a ball that shows far beyond its radius. */
+static void a_lone_ball_stays_round_and_glossy(void **state) {
+    mb_picture picture = pixel_picture(100, 100);
+    picture.style = MB_STYLE_GLOSSY;
+    mb_field field = field_with(MB_KERNEL_INVERSE_SQUARE);
+    for (int swell = 1; swell <= 6; swell += 5) {
+        const mb_ball ball = {{50, 50}, .radius = 40.0F / (float)swell, .weight = 1, .color = red};
+        field.threshold = 1.0 / (swell * swell);
+        mb_color *pixels = draw_balls(state, &ball, 1, &field, &picture);
+        assert_true(pixels[36 * 100 + 40].green > 200);
+        assert_true(pixels[50 * 100 + 50].green < 30);
+        assert_true(pixels[50 * 100 + 25].red > pixels[50 * 100 + 75].red + 20);
         free(pixels);
     }
 }
@@ -332,6 +382,8 @@ int main(void) {
                                        device_test(the_last_of_many_balls_shows),
                                        device_test(colors_are_means_in_linear_light),
                                        device_test(red_blends_smoothly_into_blue),
+                                       device_test(swallowed_balls_leave_a_smooth_gel),
+                                       device_test(a_lone_ball_stays_round_and_glossy),
                                        device_test(a_crowd_keeps_its_color_over_rounds),
                                        device_test(a_clump_draws_as_the_direct_sum_does),
                                        device_test(transparent_edges_keep_their_color),

@@ -114,8 +114,8 @@ static void inverse_square_balls_tint_their_neighbours(void **state) {
     mb_picture picture = front_picture(5, MB_STYLE_FLAT);
     picture.camera.fov = 2;
     mb_color *pixels = draw_balls(state, pair, 2, &field, &picture);
-    /* The terms are 0.874 and 0.126 at the front, and the weights fade to 0.753 and 0.033. */
-    assert_near(pixels[MIDDLE].blue, 61, 2);
+    /* The front is 1.07 and 2.81 radii from them, where the weights are 0.829 and 0.218. */
+    assert_near(pixels[MIDDLE].blue, 126, 2);
     free(pixels);
 }
 

@@ -97,8 +97,8 @@ typedef struct mb_target {
 
 /* Reserves the memory to record pictures of this kind, up to this size and the scene's capacity,
  * and builds the pipelines for the scene and the picture as they now stand. Call it again after a
- * change of size, capacity, dims, method, style or field, or simply before each frame: with nothing
- * new to do it is quick. Otherwise it may wait for the queue. Errors: as mb_render. */
+ * change of size, capacity, dims, method, style, field or line width, or before each frame: with
+ * nothing new to do it is quick. Otherwise it may wait for the queue. Errors: as mb_render. */
 MB_API mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error);
 
 /* Records one step of `motion`, unless that is NULL, and then the picture, outside a render pass.

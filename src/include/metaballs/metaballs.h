@@ -38,6 +38,7 @@ extern "C" {
 enum {
     MB_MAX_BALLS = 1 << 24,
     MB_MAX_SIDE = 16384, /* pixels */
+    MB_MAX_LINE_WIDTH = 1000,
     MB_MAX_DIMS = 16,
     MB_MAX_TABLE = 1024, /* samples of MB_KERNEL_TABLE */
     MB_MAX_PASSES = 16
@@ -316,7 +317,7 @@ typedef struct mb_picture {
     mb_color background;
     bool antialias;
     bool occlusion;   /* ambient occlusion, in 3D */
-    float line_width; /* of MB_STYLE_OUTLINE, in pixels */
+    float line_width; /* of MB_STYLE_OUTLINE, in pixels; at most MB_MAX_LINE_WIDTH */
 } mb_picture;
 
 /* A glossy, antialiased 2D picture on a dark background, which shows y from -2 to 2. */

@@ -2,6 +2,7 @@
 #ifndef MB_PASSES_BALLS_H
 #define MB_PASSES_BALLS_H
 
+#include "blend.h"
 #include "core/falloff.h"
 #include "core/traits.h"
 #include "gpu/batch.h"
@@ -21,6 +22,20 @@ typedef struct mb_balls {
 /* Whether the kernel has no reach. */
 static inline bool mb_is_endless(const mb_balls *balls) {
     return balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE;
+}
+
+static inline double mb_color_reach(const mb_balls *balls) {
+    return color_reach(balls->traits.min_positive_weight / balls->falloff.threshold,
+                       balls->traits.max_weight / balls->falloff.threshold);
+}
+
+/* SceneInfo's: balls of one colour need carry it nowhere. */
+static inline double mb_scene_color_reach(const mb_balls *balls) {
+    return balls->traits.has_many_colors ? mb_color_reach(balls) : 1;
+}
+
+static inline double mb_mean_color_weight(const mb_balls *balls) {
+    return mean_color_weight(balls->traits.max_weight / balls->falloff.threshold);
 }
 
 /* The first four bindings of a shader that includes balls.glsl. Its constant 0 is the kernel. */

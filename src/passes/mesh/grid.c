@@ -39,7 +39,8 @@ static void choose_keys(GridInfo *layout, uint32_t most) {
 /* How far the walks follow a ball of this radius, in cells. */
 static double reach_of(const mb_balls *balls, double radius, double margin) {
     const double support = fmax(radius * balls->falloff.support_scale, 1e-6);
-    return mb_is_endless(balls) ? near_reach(support, margin) : support;
+    return mb_is_endless(balls) ? near_reach(support * mb_scene_color_reach(balls), margin)
+                                : support;
 }
 
 /* In cells, and a little wider for the rounding of floats. */

@@ -21,9 +21,10 @@ typedef struct size_range {
 
 /* As spread_support in plan.glsl, with room for rounding. */
 static double reach_in_pixels(const mb_sum *sum, double support) {
-    double pixels = support * sum->plan.scale.x * (sum->is_tint ? TINT_REACH : 1);
-    if (sum->has_specks && !sum->is_tint) pixels = fmax(pixels, fmin(2 * pixels, SPECK_SUPPORT));
-    if (sum->has_specks || sum->is_tint) pixels = fmax(pixels, MIN_SUPPORT);
+    double pixels = support * sum->plan.reach_scale;
+    const bool blends = sum->kind != SUM_FIELD;
+    if (sum->has_specks && !blends) pixels = fmax(pixels, fmin(2 * pixels, SPECK_SUPPORT));
+    if (sum->has_specks || blends) pixels = fmax(pixels, MIN_SUPPORT);
     return fmin(pixels * 1.00001 + 0.02, 1e30);
 }
 

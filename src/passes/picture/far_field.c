@@ -45,12 +45,21 @@ uint32_t mb_most_tree_cells(ivec2 size) {
     return (uint32_t)cells_below(&finest, MB_MAX_TREE_HEIGHT);
 }
 
-/* The top level must lie under one parent, and its margin and its height must hold every ball. */
-static int height_for(const mb_sum *sum, const Plan *plan, ivec2 leaf) {
+/* In pixels: from this far away, all the balls together would give a hundredth of the accuracy. */
+static double negligible_distance(const mb_sum *sum) {
+    const mb_traits *traits = &sum->balls->traits;
+    const double negative_mass =
+        sum->balls->count * squared(traits->max_radius) * fmax(-traits->min_weight, 0);
+    return sqrt((traits->max_mass + negative_mass) / (1e-5 * sum->balls->falloff.threshold)) *
+           sum->plan.scale.x;
+}
+
+/* In leaves: how wide a margin holds every ball, also by its height. */
+static double margin_for_all(const mb_sum *sum, const Plan *plan, ivec2 leaf) {
     const mb_box *centres = &sum->balls->traits.centres;
     const double origin[] = {plan->origin.x, plan->origin.y};
     const double scale[] = {plan->scale.x, plan->scale.y};
-    double leaves_away = fmax(plan->leaves.x, plan->leaves.y);
+    double leaves_away = 0;
     for (int axis = 0; axis < 2; axis++) {
         const double units =
             fmax(fabs(centres->low[axis] - origin[axis]), fabs(centres->high[axis] - origin[axis]));
@@ -61,7 +70,14 @@ static int height_for(const mb_sum *sum, const Plan *plan, ivec2 leaf) {
     const double depth =
         fmax(fabs(centres->low[2] - plan->plane), fabs(centres->high[2] - plan->plane));
     const double highest = hypot(depth, sum->balls->traits.max_offset) * plan->scale.x;
-    leaves_away = fmax(leaves_away, 2.02 * highest / (TALLEST * leaf.x));
+    return fmax(leaves_away, 2.02 * highest / (TALLEST * leaf.x));
+}
+
+/* The top level must lie under one parent, and hold every ball that matters. */
+static int height_for(const mb_sum *sum, const Plan *plan, ivec2 leaf) {
+    const double matters = negligible_distance(sum) / fmin(leaf.x, leaf.y * (double)plan->aspect);
+    const double leaves_away = fmax(fmin(margin_for_all(sum, plan, leaf), matters),
+                                    MB_MAX(plan->leaves.x, plan->leaves.y));
     return (int)fmin(fmax(ceil(log2(leaves_away)), 1), MB_MAX_TREE_HEIGHT + 1);
 }
 
@@ -138,7 +154,7 @@ static void record_upward(mb_batch *batch, const mb_sum *sum) {
     mb_dispatch dispatch = {.shader = MB_SHADER(proxies_code),
                             .constants = {MB_SUM_CONSTANTS(sum)},
                             .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
-                                         mb_reads(&pass->sources, MB_VEC4),
+                                         mb_reads(&pass->terms, MB_VEC4),
                                          mb_writes(&pass->proxies, MB_VEC4)}};
     dispatch.constants[MB_SUM_CONSTANT_COUNT] = CHUNKS;
     if ((int)count >= chunk)

@@ -1,4 +1,4 @@
-/* Files the balls in the plan's cells, and writes them as sources in that order. */
+/* Files the balls in the plan's cells, and writes their terms in that order. */
 #include "core/numbers.h"
 #include "passes/field/scan.h"
 #include "passes/picture/sum.h"
@@ -6,8 +6,8 @@
 static const uint32_t keys_code[] =
 #include "cell_keys.comp.inc"
     ;
-static const uint32_t sources_code[] =
-#include "sources.comp.inc"
+static const uint32_t terms_code[] =
+#include "terms.comp.inc"
     ;
 
 enum {
@@ -33,7 +33,7 @@ void mb_filing_reserve(mb_batch *batch, const mb_sum *sum, mb_sort *sort) {
         mb_sort_reserve(batch, sort, capacity);
     }
     mb_batch_reserve(batch, &sum->pass->starts, (VkDeviceSize)counter_capacity(sum) * 4);
-    mb_batch_reserve(batch, &sum->pass->sources, ((VkDeviceSize)capacity + 2) * 16);
+    mb_batch_reserve(batch, &sum->pass->terms, ((VkDeviceSize)capacity + 2) * 16);
     mb_batch_reserve(batch, &sum->pass->extras, ((VkDeviceSize)capacity + 2) * 8);
 }
 
@@ -74,7 +74,7 @@ static void record_ranks(mb_batch *batch, const mb_sum *sum, const mb_sort *sort
     mb_scan_record_columns(batch, &sort->scan, &sum->pass->starts, rows, row);
 }
 
-/* Returns the pairs that sources.comp takes its order from. */
+/* Returns the pairs that terms.comp takes its order from. */
 static const mb_buffer *record_order(mb_batch *batch, const mb_sum *sum, const mb_sort *sort,
                                      uint32_t groups) {
     const uint32_t count = sum->balls->count;
@@ -96,13 +96,13 @@ void mb_filing_record(mb_batch *batch, const mb_sum *sum, const mb_sort *sort) {
     const mb_buffer *order = record_order(batch, sum, sort, groups);
     mb_batch_mark(batch, "sort");
     mb_batch_dispatch(batch,
-                      &(mb_dispatch){.shader = MB_SHADER(sources_code),
+                      &(mb_dispatch){.shader = MB_SHADER(terms_code),
                                      .constants = {MB_SUM_CONSTANTS(sum), items_of(sum),
                                                    sum->gpu->tuning.sort.ranks_by_atomic},
                                      .bindings = {MB_SUM_BINDINGS(sum), mb_reads(order, MB_UVEC2),
                                                   mb_reads(&sum->pass->starts, MB_UINT),
-                                                  mb_writes(&sum->pass->sources, MB_VEC2),
+                                                  mb_writes(&sum->pass->terms, MB_VEC2),
                                                   mb_writes(&sum->pass->extras, MB_UVEC2)},
                                      .groups = groups});
-    mb_batch_mark(batch, "sources");
+    mb_batch_mark(batch, "terms");
 }

@@ -36,7 +36,8 @@ static uint32_t pieces_a_round(const mb_sum *sum) {
 /* Fills in where no ball gives colour, which only inverse-square can show. */
 static vec4 mean_color(const mb_sum *sum) {
     const mb_traits *traits = &sum->balls->traits;
-    const double weight = (sum->is_tint ? 1e-3 : 1e-20) * sum->balls->falloff.threshold;
+    const double weight = sum->kind == SUM_FIELD ? 1e-20 * sum->balls->falloff.threshold
+                                                 : mb_mean_color_weight(sum->balls);
     const double share = weight / MB_MAX(traits->positive_count, 1);
     return (vec4){(float)(traits->color_sum[0] * share), (float)(traits->color_sum[1] * share),
                   (float)(traits->color_sum[2] * share), (float)weight};
@@ -54,73 +55,101 @@ static int coprime_stride(int count) {
     }
 }
 
-/* Returns where the queue starts, after every round's dispatch. */
-static int reserve_rounds(mb_batch *batch, const mb_sum *sum) {
-    const ivec2 smallest = mb_gather_tile(batch->gpu, true);
-    const VkDeviceSize tiles = (VkDeviceSize)(mb_sum_pixels(sum) / (smallest.x * smallest.y));
-    /* Teams with the fewest pieces take the most rounds. */
-    const uint32_t rounds = rounds_for(sum->balls->capacity, MAX_LEVELS, FEWEST_PIECES,
-                                       batch->gpu->tuning.picture.team);
-    const VkDeviceSize start = (VkDeviceSize)(rounds + 2) * ROUND_BYTES;
-    for (int i = 0; i < 2; i++)
-        mb_batch_reserve(batch, &sum->pass->rounds[i], start + tiles * QUEUED_TILE_BYTES);
-    return (int)(start / sizeof(uint32_t));
+/* In words: after every round's dispatch. Teams with the fewest pieces take the most rounds. */
+static int queue_start(const mb_sum *sum) {
+    const uint32_t rounds =
+        rounds_for(sum->balls->capacity, MAX_LEVELS, FEWEST_PIECES, sum->gpu->tuning.picture.team);
+    return (int)(rounds + 2) * ROUND_BYTES / 4;
 }
 
-/* Several sources at a time pay once rows of cells hold a few: a processor saves work on its sums,
+void mb_gather_reserve(mb_batch *batch, const mb_sum *sum) {
+    const ivec2 smallest = mb_gather_tile(batch->gpu, true);
+    const VkDeviceSize tiles = (VkDeviceSize)(mb_sum_pixels(sum) / (smallest.x * smallest.y));
+    for (int i = 0; i < 2; i++)
+        mb_batch_reserve(batch, &sum->pass->rounds[i],
+                         (VkDeviceSize)queue_start(sum) * 4 + tiles * QUEUED_TILE_BYTES);
+}
+
+typedef struct gather_plan {
+    GatherPush push;
+    ivec2 tile;
+    uint32_t team, pieces, rounds;
+    double balls_a_pixel;
+} gather_plan;
+
+static gather_plan plan_rounds(const mb_sum *sum) {
+    const mb_tuning *tuning = &sum->gpu->tuning;
+    gather_plan plan = {.tile = mb_gather_tile(sum->gpu, sum->has_colors),
+                        .pieces = pieces_a_round(sum),
+                        .balls_a_pixel = sum->pairs * sum->share / mb_sum_pixels(sum)};
+    const ivec2 groups = {(sum->plan.size.x - 1) / (plan.tile.x * GROUP_COLUMNS) + 1,
+                          (sum->plan.size.y - 1) / (plan.tile.y * GROUP_ROWS) + 1};
+    const int crowd = (int)fmax(tuning->picture.least_crowd, plan.balls_a_pixel);
+    plan.team = sum->plan.is_sorted && (int)sum->balls->count > crowd ? tuning->picture.team : 1;
+    plan.rounds =
+        rounds_for(sum->balls->count, (uint32_t)sum->plan.level_count, plan.pieces, plan.team);
+    plan.push =
+        (GatherPush){.mean_color = mean_color(sum),
+                     .groups = groups,
+                     .later_groups = plan.team > 1 ? (ivec2){TEAM_GROUPS, 1} : groups,
+                     .shuffle = tuning->picture.shuffles_rows ? coprime_stride(groups.y) : 1,
+                     .crowd = crowd,
+                     .queue = queue_start(sum)};
+    return plan;
+}
+
+static uint32_t round_kind(const gather_plan *plan, uint32_t round) {
+    if (round > 0) return ROUND_LATER;
+    if (plan->team > 1) return ROUND_FIRST_BEFORE_TEAMS;
+    return plan->rounds > 1 ? ROUND_FIRST : ROUND_ONLY;
+}
+
+/* Several terms at a time pay once rows of cells hold a few: a processor saves work on its sums,
  * and a GPU overlaps the reads. A team's reads are side by side already. */
-static uint32_t step_for(const mb_gpu *gpu, double balls_a_pixel, bool in_team) {
-    if (in_team) return 2;
+static uint32_t step_for(const mb_gpu *gpu, double balls_a_pixel, uint32_t team) {
+    if (team > 1) return 2;
     if (balls_a_pixel <= 8) return 1;
     return gpu->tuning.picture.crowd_step;
 }
 
-void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
-    mb_picture_pass *pass = sum->pass;
-    const Plan *plan = &sum->plan;
-    const ivec2 tile = mb_gather_tile(batch->gpu, sum->has_colors);
-    const double balls_a_pixel = sum->pairs * sum->share / mb_sum_pixels(sum);
-    GatherPush push = {.mean_color = mean_color(sum),
-                       .groups = {(plan->size.x - 1) / (tile.x * GROUP_COLUMNS) + 1,
-                                  (plan->size.y - 1) / (tile.y * GROUP_ROWS) + 1},
-                       .crowd = (int)fmax(batch->gpu->tuning.picture.least_crowd, balls_a_pixel),
-                       .queue = reserve_rounds(batch, sum)};
-    const bool has_teams = batch->gpu->tuning.picture.team > 1 && plan->is_sorted &&
-                           (int)sum->balls->count > push.crowd;
-    const uint32_t team = has_teams ? batch->gpu->tuning.picture.team : 1;
-    push.later_groups = has_teams ? (ivec2){TEAM_GROUPS, 1} : push.groups;
-    push.shuffle = batch->gpu->tuning.picture.shuffles_rows ? coprime_stride(push.groups.y) : 1;
-    const uint32_t pieces = pieces_a_round(sum);
-    const uint32_t rounds =
-        rounds_for(sum->balls->count, (uint32_t)plan->level_count, pieces, team);
-    for (int i = 0; i < 2 && rounds > 1; i++)
-        mb_batch_fill(batch, &pass->rounds[i], 0, (VkDeviceSize)(rounds + 1) * ROUND_BYTES, 0);
+static void record_round(mb_batch *batch, const mb_sum *sum, const gather_plan *plan,
+                         uint32_t round) {
+    const mb_picture_pass *pass = sum->pass;
+    const bool resumes = round > 0;
+    const uint32_t team = resumes ? plan->team : 1;
+    GatherPush push = plan->push;
+    push.round = (int)round;
+    push.pieces =
+        (int)(resumes ? mb_divide_up(plan->pieces, team) : MB_MIN(plan->pieces, FIRST_PIECES));
+    mb_batch_dispatch(
+        batch,
+        &(mb_dispatch){
+            .shader = MB_SHADER(gather_code),
+            .constants = {MB_SUM_CONSTANTS(sum), round_kind(plan, round),
+                          (uint32_t)plan->tile.x / 4, (uint32_t)plan->tile.y,
+                          step_for(batch->gpu, plan->balls_a_pixel, team), team},
+            .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
+                         mb_reads(&pass->terms, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
+                         mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),
+                         mb_writes(&pass->colors, MB_UVEC4),
+                         mb_reads(&pass->rounds[round % 2], MB_UINT),
+                         mb_writes(&pass->rounds[1 - round % 2], MB_UINT)},
+            MB_PUSH(push),
+            .groups = (uint32_t)push.groups.x,
+            .group_rows = (uint32_t)push.groups.y,
+            .indirect = resumes ? &pass->rounds[round % 2] : NULL,
+            .indirect_offset = (VkDeviceSize)round * ROUND_BYTES});
+}
 
-    for (uint32_t round = 0; round < rounds; round++) {
-        const bool resumes = round > 0;
+void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
+    const gather_plan plan = plan_rounds(sum);
+    for (int i = 0; i < 2 && plan.rounds > 1; i++)
+        mb_batch_fill(batch, &sum->pass->rounds[i], 0,
+                      (VkDeviceSize)(plan.rounds + 1) * ROUND_BYTES, 0);
+    for (uint32_t round = 0; round < plan.rounds; round++) {
         /* In a direct sum every round is a full one. */
-        if (resumes && !plan->is_sorted) mb_batch_flush(batch);
-        push.round = (int)round;
-        push.pieces = (int)(resumes ? mb_divide_up(pieces, team) : MB_MIN(pieces, FIRST_PIECES));
-        const uint32_t step = step_for(batch->gpu, balls_a_pixel, has_teams && resumes);
-        mb_batch_dispatch(
-            batch,
-            &(mb_dispatch){
-                .shader = MB_SHADER(gather_code),
-                .constants = {MB_SUM_CONSTANTS(sum), rounds > 1, (uint32_t)tile.x / 4,
-                              (uint32_t)tile.y, step, resumes, resumes ? team : 1,
-                              has_teams && !resumes},
-                .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
-                             mb_reads(&pass->sources, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
-                             mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),
-                             mb_writes(&pass->tints, MB_UVEC4),
-                             mb_reads(&pass->rounds[round % 2], MB_UINT),
-                             mb_writes(&pass->rounds[1 - round % 2], MB_UINT)},
-                MB_PUSH(push),
-                .groups = (uint32_t)push.groups.x,
-                .group_rows = (uint32_t)push.groups.y,
-                .indirect = resumes ? &pass->rounds[round % 2] : NULL,
-                .indirect_offset = (VkDeviceSize)round * ROUND_BYTES});
+        if (round > 0 && !sum->plan.is_sorted) mb_batch_flush(batch);
+        record_round(batch, sum, &plan, round);
     }
-    mb_batch_mark(batch, sum->is_tint ? "colours" : "evaluate");
+    mb_batch_mark(batch, sum->kind == SUM_FIELD ? "evaluate" : "colours");
 }

@@ -2,8 +2,11 @@
 #include "core/numbers.h"
 #include "passes/picture/sum.h"
 
+/* Memory for an outline serves any line up to this many pixels wide, or else its own. */
+static const double roomy_line = 40;
+
 /* The plan of the direct sum: one cell, which every pixel takes. */
-static Plan plan_grid(const mb_balls *balls, const mb_canvas *canvas) {
+static Plan plan_grid(const mb_balls *balls, const mb_canvas *canvas, int margin) {
     const mb_picture *picture = canvas->picture;
     const mb_view *view = &picture->view;
     const double width = (view->right - view->left) / picture->width;
@@ -20,12 +23,15 @@ static Plan plan_grid(const mb_balls *balls, const mb_canvas *canvas) {
         .levels = {{.size = {1, 1}}},
         .origin = {(float)x, (float)y, (float)mb_float_remainder(x), (float)mb_float_remainder(y)},
         .scale = {(float)(1 / width), (float)(-1 / height)},
-        .anchor = {(float)column + APRON_COLUMNS, (float)(row - canvas->first_row) + APRON_ROWS},
-        .size = {(int)canvas->pitch + 2 * APRON_COLUMNS, (int)rows + 4 * APRON_ROWS},
+        .anchor = {(float)(column + APRON_COLUMNS + margin),
+                   (float)(row - canvas->first_row + APRON_ROWS + margin)},
+        .size = {(int)canvas->pitch + 2 * (APRON_COLUMNS + margin),
+                 (int)rows + 4 * APRON_ROWS + 2 * margin},
         .plane = (float)(picture->plane - balls->origin[2]),
         .aspect = (float)(height / width),
         .level_count = 1,
-        .cell_count = 1};
+        .cell_count = 1,
+        .reach_scale = (float)(1 / width)};
 }
 
 static bool may_have_specks(const mb_sum *sum) {
@@ -46,9 +52,13 @@ static mb_sum describe(const mb_gpu *gpu, mb_picture_pass *pass, const mb_balls 
                        const mb_canvas *canvas) {
     const mb_traits *traits = &balls->traits;
     const mb_style style = canvas->picture->style;
-    mb_sum sum = {gpu, balls, canvas, pass, .plan = plan_grid(balls, canvas)};
+    mb_sum sum = {gpu, balls, canvas, pass, .kind = SUM_FIELD};
+    if (mb_outline_needs_flood(balls, canvas))
+        sum.margin = mb_outline_margin(canvas->picture->line_width);
+    sum.plan = plan_grid(balls, canvas, sum.margin);
     sum.pairs = balls->count * mb_sum_pixels(&sum);
-    sum.share = (double)canvas->row_count / canvas->picture->height;
+    sum.share =
+        (canvas->row_count + 2.0 * sum.margin) / (canvas->picture->height + 2.0 * sum.margin);
     sum.has_specks = sum.adds_areas = may_have_specks(&sum);
     sum.is_lifted = traits->max_offset > 0 || traits->centres.low[2] != sum.plan.plane ||
                     traits->centres.high[2] != sum.plan.plane;
@@ -59,20 +69,30 @@ static mb_sum describe(const mb_gpu *gpu, mb_picture_pass *pass, const mb_balls 
     return sum;
 }
 
-static void reserve(mb_batch *batch, const mb_sum *sum, mb_sort *sort) {
-    mb_picture_pass *pass = sum->pass;
-    const VkDeviceSize plane = (VkDeviceSize)mb_sum_pixels(sum) * 4;
-    mb_batch_reserve(batch, &pass->plan, sizeof(Plan));
-    mb_filing_reserve(batch, sum, sort);
-    mb_batch_reserve(batch, &pass->field, 2 * plane);
-    mb_batch_reserve(batch, &pass->tints, sum->canvas->pixels ? 2 * plane : 0);
-    mb_far_field_reserve(batch, sum);
+static bool needs_squares(const mb_sum *sum) {
+    return mb_is_endless(sum->balls) && sum->canvas->pixels &&
+           sum->canvas->picture->style == MB_STYLE_GLOSSY;
+}
+
+/* Whether or not this frame's outline needs a margin, a later one may. */
+static void reserve(mb_batch *batch, mb_sum sum, mb_sort *sort) {
+    const mb_canvas *canvas = sum.canvas;
+    if (canvas->pixels && canvas->picture->style == MB_STYLE_OUTLINE)
+        sum.plan = plan_grid(sum.balls, canvas,
+                             mb_outline_margin(fmax(canvas->picture->line_width, roomy_line)));
+    const VkDeviceSize plane = (VkDeviceSize)mb_sum_pixels(&sum) * 4;
+    mb_batch_reserve(batch, &sum.pass->plan, sizeof(Plan));
+    mb_filing_reserve(batch, &sum, sort);
+    mb_batch_reserve(batch, &sum.pass->field, (needs_squares(&sum) ? 3 : 2) * plane);
+    mb_batch_reserve(batch, &sum.pass->colors, canvas->pixels ? 2 * plane : 0);
+    mb_far_field_reserve(batch, &sum);
+    mb_gather_reserve(batch, &sum);
 }
 
 static void record_sum(mb_batch *batch, mb_sum sum, const mb_sort *sort) {
     if (sum.canvas->picture->method == MB_METHOD_AUTO && sum.balls->count > 0) {
-        const bool is_endless = mb_is_endless(sum.balls) && !sum.is_tint;
-        (is_endless ? mb_plan_tree : mb_plan_cells)(&sum);
+        const bool is_unbounded = mb_is_endless(sum.balls) && sum.kind == SUM_FIELD;
+        (is_unbounded ? mb_plan_tree : mb_plan_cells)(&sum);
     }
     mb_batch_update(batch, &sum.pass->plan, 0, &sum.plan, sizeof sum.plan);
     mb_filing_record(batch, &sum, sort);
@@ -83,22 +103,23 @@ static void record_sum(mb_batch *batch, mb_sum sum, const mb_sort *sort) {
 void mb_picture_pass_record(mb_batch *batch, mb_picture_pass *pass, mb_sort *sort,
                             const mb_balls *balls, const mb_canvas *canvas) {
     const mb_sum whole = describe(batch->gpu, pass, balls, canvas);
-    reserve(batch, &whole, sort);
+    reserve(batch, whole, sort);
     mb_sum field = whole;
-    if (whole.has_colors && mb_is_endless(balls)) {
-        mb_sum tint = whole;
-        tint.is_tint = true;
-        /* The colours' cells are the finer, so specks cost less there. */
+    if (needs_squares(&whole) || (whole.has_colors && mb_is_endless(balls))) {
+        mb_sum blend = whole;
+        blend.kind = needs_squares(&whole) ? SUM_BLEND_AND_SQUARES : SUM_BLEND;
+        blend.plan.reach_scale *= (float)mb_color_reach(balls);
+        /* The blend's cells are the finer, so specks cost less there. */
         field.has_colors = field.adds_areas = false;
-        record_sum(batch, tint, sort);
+        record_sum(batch, blend, sort);
     }
     record_sum(batch, field, sort);
-    mb_shade_record(batch, &whole);
+    mb_shade_record(batch, &whole, whole.margin ? mb_outline_record(batch, &whole) : NULL);
 }
 
 void mb_picture_pass_release(mb_gpu *gpu, mb_picture_pass *pass) {
-    mb_buffer *buffers[] = {&pass->plan,      &pass->starts,     &pass->sources, &pass->extras,
-                            &pass->proxies,   &pass->far_values, &pass->field,   &pass->tints,
+    mb_buffer *buffers[] = {&pass->plan,      &pass->starts,     &pass->terms, &pass->extras,
+                            &pass->proxies,   &pass->far_values, &pass->field, &pass->colors,
                             &pass->rounds[0], &pass->rounds[1]};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
 }

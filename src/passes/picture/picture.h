@@ -7,9 +7,9 @@
 #include "passes/field/sort.h"
 
 typedef struct mb_picture_pass {
-    mb_buffer plan, starts, sources, extras;
+    mb_buffer plan, starts, terms, extras;
     mb_buffer proxies, far_values; /* of the tree */
-    mb_buffer field, tints;        /* two planes each */
+    mb_buffer field, colors;       /* in planes */
     mb_buffer rounds[2];           /* the queues of unfinished tiles */
 } mb_picture_pass;
 

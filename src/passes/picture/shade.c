@@ -23,7 +23,26 @@ static double relief_of(const mb_balls *balls) {
     return radius * falloff->support_scale * 0.5;
 }
 
-void mb_shade_record(mb_batch *batch, const mb_sum *sum) {
+static ShadePush describe_shading(const mb_sum *sum) {
+    const mb_canvas *canvas = sum->canvas;
+    const mb_balls *balls = sum->balls;
+    return (ShadePush){
+        .background = mb_canvas_background(canvas),
+        .color = as_floats(balls->traits.first_color),
+        .quads = (int)canvas->pitch / 4,
+        .field_quads = sum->plan.size.x / 4,
+        .plane = sum->plan.size.x / 4 * sum->plan.size.y,
+        .threshold = (float)balls->falloff.threshold,
+        .line_width = canvas->picture->line_width,
+        .relief = (float)fmin(relief_of(balls) * sum->plan.scale.x, 1e12),
+        .aspect = sum->plan.aspect,
+        .swap_red_blue = canvas->swap_red_blue,
+        .first_quad =
+            ((APRON_ROWS + sum->margin) * sum->plan.size.x + APRON_COLUMNS + sum->margin) / 4,
+        .squares_scale = (float)(1 / squared(mb_color_reach(balls)))};
+}
+
+void mb_shade_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *edge_offsets) {
     const mb_canvas *canvas = sum->canvas;
     const mb_picture *picture = canvas->picture;
     const mb_balls *balls = sum->balls;
@@ -32,26 +51,20 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum) {
     /* More quads save reads, unless colours crowd the registers. */
     const int quads = sum->has_colors ? 1 : (int)batch->gpu->tuning.picture.shade_quads;
     const bool is_opaque = picture->background.alpha == 255;
-    const ShadePush push = {.background = mb_canvas_background(canvas),
-                            .color = as_floats(balls->traits.first_color),
-                            .quads = (int)canvas->pitch / 4,
-                            .field_quads = sum->plan.size.x / 4,
-                            .plane = sum->plan.size.x / 4 * sum->plan.size.y,
-                            .threshold = (float)balls->falloff.threshold,
-                            .line_width = picture->line_width,
-                            .relief = (float)fmin(relief_of(balls) * sum->plan.scale.x, 1e12),
-                            .aspect = sum->plan.aspect,
-                            .swap_red_blue = canvas->swap_red_blue};
+    const ShadePush push = describe_shading(sum);
     mb_batch_dispatch(
         batch,
         &(mb_dispatch){
             .shader = MB_SHADER(shade_code),
-            .constants = {style, mb_is_endless(balls), sum->has_specks, sum->has_colors, is_opaque,
-                          picture->antialias, rows, (uint32_t)quads},
+            .constants = {style, mb_is_endless(balls), sum->has_specks && !edge_offsets,
+                          sum->has_colors, is_opaque, picture->antialias, rows, (uint32_t)quads,
+                          edge_offsets != NULL},
             .bindings = {mb_reads(&sum->pass->field, MB_VEC4),
                          mb_reads(&sum->pass->field, MB_FLOAT),
-                         mb_reads(&sum->pass->tints, MB_UVEC4),
-                         mb_writes(canvas->pixels ? canvas->pixels : canvas->values, MB_UVEC4)},
+                         mb_reads(&sum->pass->colors, MB_UVEC4),
+                         mb_writes(canvas->pixels ? canvas->pixels : canvas->values, MB_UVEC4),
+                         mb_reads(edge_offsets ? edge_offsets : &sum->pass->field, MB_UVEC4),
+                         mb_reads(&sum->pass->colors, MB_UINT)},
             MB_PUSH(push),
             .groups = mb_divide_up((uint32_t)(push.quads / quads), GROUP_SIZE),
             .group_rows = mb_divide_up(canvas->row_count, rows)});

@@ -1,5 +1,5 @@
 /* One sum over the balls at every pixel, and the steps that plan and record it. A picture takes one
- * such sum, or with inverse-square and many colours, one for the field and one for the colours. */
+ * such sum, and with inverse-square often a second: see SUM_BLEND. */
 #ifndef MB_PASSES_PICTURE_SUM_H
 #define MB_PASSES_PICTURE_SUM_H
 
@@ -11,7 +11,7 @@ enum {
     MB_MAX_TREE_HEIGHT = 40,
     MB_WINDOW_ROWS = 8, /* the most rows of cells that a tile visits in one level */
     MB_SUM_LIFTED = 3,  /* that constant's number */
-    MB_SUM_CONSTANT_COUNT = 9
+    MB_SUM_CONSTANT_COUNT = 7
 };
 
 typedef struct mb_sum {
@@ -19,17 +19,28 @@ typedef struct mb_sum {
     const mb_balls *balls;
     const mb_canvas *canvas;
     mb_picture_pass *pass;
-    bool is_tint, has_specks, is_lifted, has_colors, are_alike, adds_areas; /* as in plan.glsl */
+    uint32_t kind;                                                 /* SUM_FIELD or another */
+    bool has_specks, adds_areas, is_lifted, has_colors, are_alike; /* as in plan.glsl */
+    int margin; /* pixels on each side beyond the apron, for an outline's flood */
     Plan plan;
     double share; /* of the picture that these rows are, and so of the balls to expect in them */
     double pairs; /* of a ball and a pixel, at most */
 } mb_sum;
 
+static inline uint32_t mb_sum_speck_kind(const mb_sum *sum) {
+    if (!sum->has_specks) return SPECKS_NONE;
+    return sum->adds_areas ? SPECKS_SPREAD_AND_MEASURED : SPECKS_SPREAD;
+}
+
+static inline uint32_t mb_sum_cell_kind(const mb_sum *sum) {
+    if (sum->plan.tree_height > 0) return CELLS_TREE;
+    return sum->plan.level_count > 1 ? CELLS_GRIDS : CELLS_ONE_GRID;
+}
+
 /* The first constants and bindings of a shader that includes plan.glsl. */
 #define MB_SUM_CONSTANTS(sum)                                                                      \
-    (sum)->balls->falloff.kernel, (sum)->is_tint, (sum)->has_specks, (sum)->is_lifted,             \
-        (sum)->has_colors, (sum)->plan.level_count > 1, (sum)->plan.tree_height > 0,               \
-        (sum)->are_alike, (sum)->adds_areas
+    (sum)->balls->falloff.kernel, (sum)->kind, mb_sum_speck_kind(sum), (sum)->is_lifted,           \
+        (sum)->has_colors, mb_sum_cell_kind(sum), (sum)->are_alike
 #define MB_SUM_BINDINGS(sum)                                                                       \
     MB_BALL_BINDINGS((sum)->balls), mb_uniform(&(sum)->pass->plan),                                \
         mb_reads(&(sum)->pass->plan, MB_UVEC4)
@@ -58,7 +69,15 @@ void mb_filing_reserve(mb_batch *batch, const mb_sum *sum, mb_sort *sort);
 void mb_filing_record(mb_batch *batch, const mb_sum *sum, const mb_sort *sort);
 void mb_far_field_reserve(mb_batch *batch, const mb_sum *sum);
 void mb_far_field_record(mb_batch *batch, const mb_sum *sum);
+void mb_gather_reserve(mb_batch *batch, const mb_sum *sum);
 void mb_gather_record(mb_batch *batch, const mb_sum *sum);
-void mb_shade_record(mb_batch *batch, const mb_sum *sum);
+
+bool mb_outline_needs_flood(const mb_balls *balls, const mb_canvas *canvas);
+int mb_outline_margin(double line_width);
+/* Returns the buffer whose second plane holds each pixel's offset to the edge. */
+const mb_buffer *mb_outline_record(mb_batch *batch, const mb_sum *sum);
+
+/* `edge_offsets` is NULL without a flood. */
+void mb_shade_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *edge_offsets);
 
 #endif

@@ -1,0 +1,46 @@
+// How gather.comp shares a tile among a team, and hands it on to the next round.
+
+shared vec4 team_sums[TEAM > 1 ? GROUP_SIZE : 1];
+
+// The first member gets the sum, added in a fixed order.
+void join(inout vec4 sum) {
+    uint lane = gl_LocalInvocationID.x;
+    [[unroll]] for (int apart = TEAM / 2; apart > 0; apart /= 2) {
+        if (member >= apart && member < 2 * apart) team_sums[lane] = sum;
+        barrier();
+        if (member < apart) sum += team_sums[lane + apart];
+    }
+    barrier();
+}
+
+void join_team() {
+    EACH_QUAD {
+        if (HAS_VALUES) join(values[quad]);
+        if (AREAS) join(specks[quad]);
+        if (COLORS) {
+            join(colors[quad].red);
+            join(colors[quad].green);
+            join(colors[quad].blue);
+            join(colors[quad].weight);
+        }
+    }
+}
+
+void join_queue(ivec3 place) {
+    int header = 4 * (push.round + 1);
+    int entry = int(imageAtomicAdd(next_round, header + 3, 1u));
+    if (entry == 0) {
+        imageStore(next_round, header, uvec4(push.later_groups.x));
+        imageStore(next_round, header + 1, uvec4(push.later_groups.y));
+        imageStore(next_round, header + 2, uvec4(1));
+    }
+    imageStore(next_round, push.queue + 2 * entry, uvec4(corner.x | corner.y << 16));
+    imageStore(next_round, push.queue + 2 * entry + 1, uvec4(place.x | place.y << 4 | place.z << 7));
+}
+
+// Sets the corner, and returns the place.
+ivec3 leave_queue(int entry) {
+    uint tile = texelFetch(this_round, push.queue + 2 * entry).x;
+    corner = ivec2(tile & 0xffffu, tile >> 16);
+    return ivec3(texelFetch(this_round, push.queue + 2 * entry + 1).xxx >> uvec3(0, 4, 7) & uvec3(15, 7, ~0u));
+}
