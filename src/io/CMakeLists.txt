@@ -2,7 +2,13 @@ find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
 
-add_library(metaballs_files ${MB_LIBRARY_TYPE} $<TARGET_OBJECTS:metaballs_error>)
+# The spacing leaves out strays, and this library must do without the main one.
+add_library(metaballs_bulk OBJECT ../core/bulk.c)
+mb_configure_target(metaballs_bulk)
+target_compile_definitions(metaballs_bulk PRIVATE MB_PRIVATE_COPY)
+
+add_library(metaballs_files ${MB_LIBRARY_TYPE}
+  $<TARGET_OBJECTS:metaballs_error> $<TARGET_OBJECTS:metaballs_bulk>)
 add_library(metaballs::files ALIAS metaballs_files)
 mb_configure_target(metaballs_files)
 mb_add_folders(metaballs_files . read)

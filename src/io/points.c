@@ -13,6 +13,11 @@ mb_status mb_points_check(const mb_points *points, mb_error *error) {
     return MB_OK;
 }
 
+void mb_attribute_free(mb_attribute *attribute) {
+    free(attribute->values);
+    free((void *)attribute->names);
+}
+
 void mb_points_free(mb_points *points) {
     if (!points) return;
     free(points->positions);
@@ -21,5 +26,7 @@ void mb_points_free(mb_points *points) {
     free(points->velocities);
     free(points->colors);
     free(points->attribute);
+    for (size_t i = 0; i < points->attribute_count; i++) mb_attribute_free(&points->attributes[i]);
+    free(points->attributes);
     *points = (mb_points){0};
 }

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/numbers.h"
 #include "io/points.h"
+#include "io/thinning.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -16,6 +17,9 @@ enum { MAX_PROBES = 255, FEW_PROBES = 15, NEIGHBOURS = 4 };
  * farthest of its first shell. That ends just short of a square lattice's diagonal. */
 static const double shell_squared = 1.4 * 1.4;
 
+/* A repeat is this much nearer than the spacing, and a stray this much farther. */
+static const double repeat_squared = 1.0 / (25 * 25), stray_squared = 100 * 100;
+
 /* Distances are squared. The probe in the middle of a range is the root of that range's tree. */
 typedef struct probe {
     const double *position;
@@ -23,6 +27,7 @@ typedef struct probe {
     double nearest[NEIGHBOURS]; /* so far, rising, and each a different distance */
     double needed;              /* no farther point can change the result */
     double reach;               /* the largest `needed` in the tree */
+    bool repeated;              /* another point is as near as `same` */
     double key;                 /* for sorting */
     size_t axis;                /* that splits the tree */
 } probe;
@@ -40,9 +45,9 @@ static double distance_squared(const double *a, const double *b, size_t dims) {
 }
 
 /* One point from each equal stretch, at an uneven place so as not to follow a lattice's rows. */
-static size_t choose_probes(const mb_points *points, probe *probes) {
+static size_t choose_probes(const mb_cloud *points, double least, probe *probes) {
     static const double origin[MB_MAX_DIMS];
-    const size_t dims = (size_t)points->dims;
+    const size_t dims = points->dims;
     /* In many dimensions the tree prunes little, but distances vary little too. */
     const size_t stretches = MB_MIN(points->count, dims > 8   ? FEW_PROBES
                                                    : dims > 4 ? MAX_PROBES / 4
@@ -52,7 +57,7 @@ static size_t choose_probes(const mb_points *points, probe *probes) {
         const size_t first = i * points->count / stretches;
         const size_t length = (i + 1) * points->count / stretches - first;
         const double *position = points->positions + (first + i * i * 7919 % length) * dims;
-        const double same = distance_squared(position, origin, dims) * 1e-26;
+        const double same = fmax(least, distance_squared(position, origin, dims) * 1e-26);
         size_t other = 0;
         while (other < count && distance_squared(position, probes[other].position, dims) > same)
             other++;
@@ -150,12 +155,94 @@ static bool offer(probe *probes, size_t count, const double *point, size_t dims)
     const bool own = across > 0;
     bool nearer = counts[own] && offer(sides[own], counts[own], point, dims);
     if (across * across < root->reach) {
-        nearer |= add_neighbour(root, distance_squared(point, root->position, dims));
+        const double distance = distance_squared(point, root->position, dims);
+        root->repeated |= distance <= root->same && point != root->position;
+        nearer |= add_neighbour(root, distance);
         if (across * across < reach_of(sides[!own], counts[!own]))
             nearer |= offer(sides[!own], counts[!own], point, dims);
     }
     if (nearer) update_reach(probes, count);
     return nearer;
+}
+
+typedef struct survey {
+    probe probes[MAX_PROBES];
+    size_t count;
+    double spacing; /* squared */
+} survey;
+
+/* Among few points the strays may be too many to have been removed, and would shift the median. */
+static double spacing_without_strays(survey *found) {
+    probe *probes = found->probes;
+    for (size_t i = 0; i < found->count; i++) probes[i].key = spacing_of(&probes[i]);
+    qsort(probes, found->count, sizeof *probes, by_key);
+    const double most = stray_squared * probes[(found->count - 1) / 2].key;
+    size_t count = found->count;
+    while (found->count < MAX_PROBES / 4 && probes[count - 1].key > most) count--;
+    return probes[count / 2].key;
+}
+
+/* Points nearer than the root of `least` count as one. */
+static void measure(const mb_cloud *points, double least, survey *found) {
+    probe *probes = found->probes;
+    const size_t count = found->count = choose_probes(points, least, probes);
+    build_tree(probes, count, points->dims);
+    /* Coarse passes first, so that points in sorted order meet a tree that already prunes well. */
+    static const size_t strides[] = {1021, 31, 1};
+    for (size_t pass = 0; pass < MB_LENGTH(strides); pass++) {
+        /* Only the median counts, so an outlier need not search as far as its neighbours. */
+        limit_search(probes, count, shell_squared * median(probes, count, needed_by));
+        for (size_t i = 0; i < points->count; i += strides[pass])
+            offer(probes, count, points->positions + i * points->dims, points->dims);
+    }
+    found->spacing = spacing_without_strays(found);
+}
+
+/* Where most points are repeated, the first survey has measured only how far apart the repeats are.
+ * That is possible if the probes have room for a far wider spacing. */
+static double spacing_past_repeats(const mb_cloud *points, const survey *first) {
+    double width = 0;
+    for (size_t i = 0; i < first->count; i++)
+        width = fmax(width, distance_squared(first->probes[i].position, first->probes[0].position,
+                                             points->dims));
+    const double rows = pow((double)points->count / 8, 1 / (double)points->dims);
+    if (first->spacing > repeat_squared * width / fmax(rows * rows / 4, 1)) return first->spacing;
+    survey wide;
+    measure(points, 8 * 8 * first->spacing, &wide);
+    size_t places = 0; /* a single one is a small body with strays around it */
+    for (size_t i = 0; i < wide.count; i++) places += wide.probes[i].repeated;
+    const bool repeats = places > 1 && 8 * places >= wide.count && isfinite(wide.spacing) &&
+                         first->spacing < repeat_squared * wide.spacing;
+    return repeats ? wide.spacing : first->spacing;
+}
+
+/* How near a repeat is at most, or 0 if there are too few to matter. */
+static double repeat_tolerance(const mb_cloud *points, const survey *first) {
+    if (!isfinite(first->spacing)) return 0;
+    const double spacing = spacing_past_repeats(points, first);
+    size_t repeats = 0;
+    double farthest = spacing * 1e-12;
+    for (size_t i = 0; i < first->count; i++) {
+        const probe *at = &first->probes[i];
+        const bool near = at->nearest[0] < repeat_squared * spacing;
+        if (near) farthest = fmax(farthest, at->nearest[0]);
+        repeats += near || at->repeated;
+    }
+    return repeats > first->count / 64 ? fmin(4 * sqrt(farthest), sqrt(spacing) / 8) : 0;
+}
+
+static mb_status find_spacing(mb_cloud *points, double *spacing, mb_error *error) {
+    MB_TRY(mb_remove_strays(points, error));
+    survey found;
+    measure(points, 0, &found);
+    const double tolerance = repeat_tolerance(points, &found);
+    if (tolerance > 0) {
+        MB_TRY(mb_remove_repeats(points, tolerance, error));
+        MB_TRY(mb_remove_strays(points, error));
+        measure(points, 0, &found);
+    }
+    *spacing = sqrt(found.spacing);
+    return MB_OK;
 }
 
 mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error) {
@@ -164,19 +251,10 @@ mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_e
     *radius = 1;
     if (points->count < 2) return MB_OK;
     MB_TRY(mb_points_check(points, error));
-    const size_t dims = (size_t)points->dims;
-    probe probes[MAX_PROBES];
-    const size_t count = choose_probes(points, probes);
-    build_tree(probes, count, dims);
-    /* Coarse passes first, so that points in sorted order meet a tree that already prunes well. */
-    static const size_t strides[] = {1021, 31, 1};
-    for (size_t pass = 0; pass < MB_LENGTH(strides); pass++) {
-        /* Only the median counts, so an outlier need not search as far as its neighbours. */
-        limit_search(probes, count, shell_squared * median(probes, count, needed_by));
-        for (size_t i = 0; i < points->count; i += strides[pass])
-            offer(probes, count, points->positions + i * dims, dims);
-    }
-    const double spacing = sqrt(median(probes, count, spacing_of));
+    mb_cloud cloud = {points->positions, points->count, (size_t)points->dims, NULL};
+    double spacing = INFINITY;
+    const mb_status status = find_spacing(&cloud, &spacing, error);
+    free(cloud.copy);
     if (isfinite(spacing)) *radius = MB_CLAMP(0.6 * spacing, FLT_MIN, FLT_MAX);
-    return MB_OK;
+    return status;
 }

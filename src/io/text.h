@@ -51,6 +51,17 @@ static inline mb_text mb_trim(mb_text text) {
     return text;
 }
 
+static inline bool mb_text_equals(mb_text a, mb_text b) {
+    return a.length == b.length && (!a.length || !memcmp(a.start, b.start, a.length));
+}
+
+/* Copies as much as fits, and ends it with a NUL. */
+static inline void mb_copy_text(char *target, size_t size, mb_text text) {
+    text = mb_text_part(text, 0, size - 1);
+    if (text.length) memcpy(target, text.start, text.length);
+    target[text.length] = 0;
+}
+
 /* These comparisons ignore letter case. */
 bool mb_starts_with(mb_text text, const char *prefix);
 bool mb_text_is(mb_text text, const char *word);

@@ -48,6 +48,43 @@ static void a_shaken_lattice_keeps_its_spacing(void **state) {
     assert_near(radius_of(count, 3), 0.6, 0.04);
 }
 
+static size_t shaken(size_t side, uint64_t *seed) {
+    const size_t count = lattice(0, side, side, side, 0.01, 0);
+    for (size_t i = 0; i < 3 * count; i++) positions[i] += random_between(seed, -0.001, 0.001);
+    return count;
+}
+
+static void repeats_change_nothing(void **state) {
+    (void)state;
+    uint64_t seed = 7;
+    static const double noises[] = {0, 1e-9, 1e-6, 1e-4};
+    for (size_t trial = 0; trial < 36; trial++) {
+        const size_t count = shaken(trial % 3 ? 4 + trial / 3 : 2, &seed);
+        const double alone = radius_of(count, 3), noise = noises[trial % 4];
+        const size_t added = (size_t[]){count, count / 3, 3 * count}[trial / 4 % 3];
+        for (size_t i = 0; i < 3 * added; i++)
+            positions[3 * count + i] =
+                positions[i % (3 * count)] + random_between(&seed, -noise, noise);
+        assert_near(radius_of(count + added, 3), alone, 0);
+    }
+}
+
+static void far_strays_change_nothing(void **state) {
+    (void)state;
+    uint64_t seed = 11;
+    for (size_t trial = 0; trial < 60; trial++) {
+        size_t count = shaken(2 + trial / 4, &seed);
+        if (trial < 4) count = 2 + trial;
+        const double alone = radius_of(count, 3);
+        for (size_t strays = MB_MIN(count - 1, 1 + trial % 5); strays; strays--, count++) {
+            double *place = positions + 3 * (size_t)random_between(&seed, 0, (double)count + 1);
+            memmove(place + 3, place, (size_t)(positions + 3 * count - place) * sizeof(double));
+            for (int axis = 0; axis < 3; axis++) place[axis] = random_between(&seed, -1e3, 1e3);
+        }
+        assert_near(radius_of(count, 3), alone, 0);
+    }
+}
+
 static void one_place_gives_one(void **state) {
     (void)state;
     assert_near(radius_of(0, 3), 1, 0);
@@ -92,6 +129,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(lattices_give_their_spacing),
                                        cmocka_unit_test(duplicates_clumps_and_strays_do_not_count),
                                        cmocka_unit_test(a_shaken_lattice_keeps_its_spacing),
+                                       cmocka_unit_test(repeats_change_nothing),
+                                       cmocka_unit_test(far_strays_change_nothing),
                                        cmocka_unit_test(one_place_gives_one),
                                        cmocka_unit_test(a_random_sheet_follows_the_closed_form),
                                        cmocka_unit_test(the_color_map_lightens_evenly)};

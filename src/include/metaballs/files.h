@@ -16,11 +16,25 @@ extern "C" {
 enum {
     MB_MAX_LINE = 1 << 20, /* bytes in a line of a text file */
     MB_MAX_COLUMNS = 4096,
-    MB_MAX_NESTING = 8, /* of a scene file's arrays and objects */
-    MB_NUMBER_SIZE = 48 /* the room needed to format a number */
+    MB_MAX_NESTING = 8,  /* of a scene file's arrays and objects */
+    MB_NUMBER_SIZE = 48, /* the room needed to format a number */
+    MB_NAME_SIZE = 80    /* longer names are cut short */
 };
 
 /* ---- Points ---- */
+
+/* What a file holds for each point under one name: a number, a vector, or a name such as a chain's.
+ */
+typedef struct mb_attribute {
+    char name[MB_NAME_SIZE];
+    size_t components;
+    double *values;   /* `components` a point; NAN where the file has no finite number */
+    double low, high; /* of the numbers, or of a vector's lengths; NAN if there are none */
+    /* NULL for numbers. Otherwise each value is a place in this list, which has the names in the
+     * order of their first use in the frame. */
+    const char **names;
+    size_t name_count;
+} mb_attribute;
 
 /* Every array but `positions` is NULL where the file has no such thing. Where only some balls of a
  * scene file give a value, the others have NAN as radius or weight, and alpha 0 in their colour.
@@ -37,13 +51,17 @@ typedef struct mb_points {
     double *attribute; /* what mb_reader_desc.attribute names; a vector gives its length */
     char up;           /* 'z' where the kind of file says so, as DualSPHysics' does; else 0 */
     size_t no_returns; /* rows left out because all their coordinates are NAN, as scanners write */
+    size_t unselected; /* points that mb_reader_desc.select left out */
+    size_t water;      /* atoms that mb_reader_desc.without_water left out */
+    mb_attribute *attributes; /* what mb_reader_desc.attributes names, in its order */
+    size_t attribute_count;
 } mb_points;
 
 /* Frees the arrays of points that mb_reader_read filled, and zeroes the struct. */
 MB_API void mb_points_free(mb_points *points);
 
 /* About 0.6 of the distance between neighbours, at which they merge. It is 1 where there are no two
- * distinct points. */
+ * distinct points. Far strays and repeats of a point do not change it. */
 MB_API mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error);
 
 /* A colour from dark violet at 0 through teal to yellow at 1, evenly rising in perceived lightness.
@@ -60,6 +78,14 @@ typedef struct mb_reader_desc {
     const char *columns;
     /* A numeric attribute to load, in any letter case: a column, property or array, or "speed". */
     const char *attribute;
+    /* Attributes to load whole, as in "velocity,chain", or "*" for all but the coordinates. */
+    const char *attributes;
+    /* Conditions that a point must all meet, as in "chain=A,B;bfactor<30". A condition is an
+     * attribute or an axis, one of = != < <= > >=, and a value or, for the first two, a list. The
+     * condition "all" keeps a molecule's water, as one with "resname=" does. */
+    const char *select;
+    /* Leaves out a molecule's water, unless nothing else would be left. */
+    bool without_water;
 } mb_reader_desc;
 
 /* An option in the command line's syntax, without its dashes: {"view", "-4,-3,4,3"},
@@ -89,12 +115,19 @@ MB_API void mb_reader_close(mb_reader *reader);
 /* At least 1. */
 MB_API size_t mb_reader_frame_count(const mb_reader *reader);
 
+/* Words for people, such as "LAMMPS dump". */
+MB_API const char *mb_reader_format(const mb_reader *reader);
+
+/* The attributes' names in the frame last read, for a message. It lasts until the next call. */
+MB_API const char *mb_reader_attribute_names(mb_reader *reader);
+
 /* NULL for a particle file, which a bare JSON array is too. It lasts as long as the reader. */
 MB_API const mb_scene_options *mb_reader_scene_options(const mb_reader *reader);
 
 /* Reads any frame, any number of times, from standard input too. It overwrites `points` without
  * freeing them, and zeroes them on failure.
- * Errors: MB_ERROR_FORMAT, MB_ERROR_LIMIT; MB_ERROR_ARGUMENT for a frame past the count. */
+ * Errors: MB_ERROR_FORMAT, MB_ERROR_LIMIT; MB_ERROR_ARGUMENT for a frame past the count, or a
+ * `select` that is no list of conditions. */
 MB_API mb_status mb_reader_read(mb_reader *reader, size_t frame, mb_points *points,
                                 mb_error *error);
 

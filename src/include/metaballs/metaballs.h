@@ -23,7 +23,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(MB_BUILDING_SHARED)
+#if defined(MB_PRIVATE_COPY) /* of a function, in another of the libraries */
+#define MB_API
+#elif defined(_WIN32) && defined(MB_BUILDING_SHARED)
 #define MB_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)
 #define MB_API __attribute__((visibility("default")))

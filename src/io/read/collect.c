@@ -3,6 +3,7 @@
 #include "io/read/reader.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* ---- Memory ---- */
@@ -25,7 +26,7 @@ static mb_status reserve(mb_reader *reader, uint64_t count) {
     const size_t room = MB_MAX((size_t)count, 1);
     const bool *has = reader->columns.has;
     mb_points *points = &reader->points;
-    const bool colored = has[MB_ROLE_CHANNEL] || has[MB_ROLE_COLOR] || points->molecule;
+    const bool colored = mb_columns_have_color(&reader->columns) || points->molecule;
     bool failed = false;
     points->positions =
         resized(points->positions, true, room * (size_t)points->dims * sizeof(double), &failed);
@@ -35,51 +36,44 @@ static mb_status reserve(mb_reader *reader, uint64_t count) {
     points->velocities =
         resized(points->velocities, has[MB_ROLE_VELOCITY], room * 3 * sizeof(float), &failed);
     points->colors = resized(points->colors, colored, room * sizeof(mb_color), &failed);
-    points->attribute = resized(points->attribute, reader->columns.wanted.attribute,
-                                room * sizeof(double), &failed);
+    for (size_t i = 0; i < reader->columns.count && !failed; i++) {
+        mb_column *column = &reader->columns.items[i];
+        column->values = resized(column->values, column->kept, room * sizeof(double), &failed);
+        for (size_t k = points->count; column->kept && !failed && k < room; k++)
+            column->values[k] = NAN;
+    }
     if (failed) return MB_FAIL_MEMORY(reader->source.error);
     reader->capacity = room;
     return MB_OK;
 }
 
-/* A file may lack some components of a velocity, and a vector's length is summed up. */
+/* A file may lack some components of a velocity. */
 static void add_points(mb_points *points, size_t count) {
     if (points->velocities)
         memset(points->velocities + 3 * points->count, 0, 3 * count * sizeof(float));
-    if (points->attribute) memset(points->attribute + points->count, 0, count * sizeof(double));
     points->count += count;
-}
-
-/* "speed" and "radius" need no column of that name. */
-static mb_status find_attribute(mb_reader *reader) {
-    mb_columns *columns = &reader->columns;
-    mb_columns_find_attribute(columns);
-    if (!columns->wanted.attribute || columns->attribute_count) return MB_OK;
-    const mb_text name = mb_text_of(columns->wanted.attribute);
-    const bool speed = mb_text_is(name, "speed");
-    const mb_role role = speed ? MB_ROLE_VELOCITY : MB_ROLE_RADIUS;
-    const bool radius = mb_text_is(name, "radius");
-    if (((speed || radius) && columns->has[role]) || (radius && reader->points.molecule))
-        return MB_OK;
-    reader->source.mark = MB_NOWHERE;
-    return MB_BAD_FILE(&reader->source, "no %s '%s' to colour by; the file has %s",
-                       speed ? "velocity, and so no" : "attribute", name.start,
-                       mb_columns_list(columns).text);
 }
 
 mb_status mb_collect_begin(mb_reader *reader, uint64_t count) {
     MB_TRY(mb_columns_assign(&reader->columns, &reader->source));
-    MB_TRY(find_attribute(reader));
+    mb_keep_wanted(reader);
     reader->points.dims = reader->columns.dims;
     MB_TRY(reserve(reader, count));
     add_points(&reader->points, (size_t)count);
     return MB_OK;
 }
 
+mb_status mb_collect_extend(mb_reader *reader, uint64_t count) {
+    MB_TRY(mb_check_count(&reader->source, count));
+    const size_t needed = reader->points.count + (size_t)count;
+    if (needed > reader->capacity)
+        MB_TRY(reserve(reader, MB_MAX(needed, MB_MIN(2 * reader->capacity, MB_MAX_BALLS))));
+    add_points(&reader->points, (size_t)count);
+    return MB_OK;
+}
+
 mb_status mb_collect_append(mb_reader *reader) {
-    _Static_assert((MB_MAX_BALLS & (MB_MAX_BALLS - 1)) == 0, "doubling must meet the limit");
-    if (reader->points.count == reader->capacity)
-        MB_TRY(reserve(reader, MB_MAX(1024, 2 * reader->capacity)));
+    if (reader->points.count == reader->capacity) return mb_collect_extend(reader, 1);
     add_points(&reader->points, 1);
     return MB_OK;
 }
@@ -127,6 +121,23 @@ static size_t store_channel(mb_reader *reader, const mb_column *column, size_t f
     return i;
 }
 
+static size_t store_harmonic(mb_color *colors, int channel, const double *values, size_t count) {
+    const double first_harmonic = 0.5 / sqrt(MB_PI);
+    size_t i = 0;
+    for (; i < count && isfinite(values[i]); i++) {
+        const double level = MB_CLAMP(0.5 + first_harmonic * values[i], 0, 1);
+        ((uint8_t *)&colors[i])[channel] = (uint8_t)(255 * level + 0.5);
+        colors[i].alpha = 255;
+    }
+    return i;
+}
+
+static size_t store_radii(float *radii, mb_encoding encoding, const double *values, size_t count) {
+    const size_t good = store_floats(radii, 1, values, count, 0);
+    for (size_t i = 0; encoding == MB_DIAMETER && i < good; i++) radii[i] /= 2;
+    return good;
+}
+
 static inline size_t store_role(mb_reader *reader, const mb_column *column, size_t first,
                                 const double *values, size_t count) {
     mb_points *points = &reader->points;
@@ -136,26 +147,29 @@ static inline size_t store_role(mb_reader *reader, const mb_column *column, size
     case MB_ROLE_POSITION:
         return store_doubles(points->positions + first * dims + axis, dims, values, count);
     case MB_ROLE_RADIUS:
-        return store_floats(points->radii + first, 1, values, count, 0);
+        return store_radii(points->radii + first, column->encoding, values, count);
     case MB_ROLE_WEIGHT:
         return store_floats(points->weights + first, 1, values, count, -largest_float);
     case MB_ROLE_VELOCITY:
         return store_floats(points->velocities + first * 3 + axis, 3, values, count,
                             -largest_float);
     case MB_ROLE_CHANNEL:
+        if (column->encoding == MB_HARMONIC)
+            return store_harmonic(points->colors + first, column->component, values, count);
         return store_channel(reader, column, first, values, count);
     default:
         return count;
     }
 }
 
-static size_t store_attribute(mb_reader *reader, size_t first, const double *values, size_t count) {
-    double *target = reader->points.attribute + first;
-    if (reader->columns.attribute_count == 1) return store_doubles(target, 1, values, count);
-    size_t i = 0;
-    for (; i < count && isfinite(target[i] + values[i] * values[i]); i++)
-        target[i] += values[i] * values[i];
-    return i;
+static inline size_t store(mb_reader *reader, const mb_column *column, size_t first,
+                           const double *values, size_t count) {
+    const size_t good = store_role(reader, column, first, values, count);
+    if (!column->kept) return good;
+    if (column->strict) return store_doubles(column->values + first, 1, values, good);
+    for (size_t i = 0; i < good; i++)
+        column->values[first + i] = isfinite(values[i]) ? values[i] : NAN;
+    return good;
 }
 
 static mb_status refuse_value(mb_reader *reader, const mb_column *column, double value) {
@@ -168,13 +182,46 @@ static mb_status refuse_value(mb_reader *reader, const mb_column *column, double
     return MB_BAD_FILE(&reader->source, "%s: %s %s", column->name, text, fault);
 }
 
+/* A scanner's "no return" has NAN for every coordinate. That shows only once all columns are read,
+ * so any NAN passes at first, and a second reading refuses those of other points. */
+static mb_status store_bad_value(mb_reader *reader, const mb_column *column, size_t index,
+                                 double value) {
+    mb_points *points = &reader->points;
+    if (!isnan(value) || (reader->dropped && !mb_is_dropped(reader, index)))
+        return refuse_value(reader, column, value);
+    reader->has_nan = true;
+    (void)store(reader, column, index, &(double){0}, 1);
+    if (column->role == MB_ROLE_POSITION)
+        points->positions[index * (size_t)points->dims + (size_t)column->component] = NAN;
+    return MB_OK;
+}
+
+static size_t point_of(const mb_reader *reader, const mb_column *column, size_t index) {
+    if (!column->of_cells) return index;
+    return (size_t)reader->columns.items[reader->cell_order].values[index];
+}
+
+static mb_status collect_singly(mb_reader *reader, const mb_column *column, size_t first,
+                                const double *values, size_t count, size_t step) {
+    for (size_t i = 0; i < count; i++, reader->source.mark += step) {
+        const size_t index = point_of(reader, column, first + i);
+        if (!store(reader, column, index, &values[i], 1))
+            MB_TRY(store_bad_value(reader, column, index, values[i]));
+        if (!column->names) continue;
+        char name[MB_NUMBER_SIZE];
+        mb_format_double(name, values[i]);
+        MB_TRY(mb_keep_name(reader, column, index, mb_text_of(name)));
+    }
+    return MB_OK;
+}
+
 static inline mb_status collect(mb_reader *reader, const mb_column *column, size_t first,
                                 const double *values, size_t count, size_t step) {
-    size_t good = store_role(reader, column, first, values, count);
-    if (column->attribute) good = store_attribute(reader, first, values, good);
+    const bool plain = !column->of_cells && !column->names;
+    const size_t good = plain ? store(reader, column, first, values, count) : 0;
     if (good == count) return MB_OK;
     reader->source.mark += good * step;
-    return refuse_value(reader, column, values[good]);
+    return collect_singly(reader, column, first + good, values + good, count - good, step);
 }
 
 mb_status mb_collect(mb_reader *reader, const mb_column *column, size_t first, const double *values,
@@ -189,50 +236,62 @@ mb_status mb_collect_row(mb_reader *reader, const double *values) {
     return MB_OK;
 }
 
+/* Text in a column that need not hold numbers. ParaView writes an array of bytes as they are. */
+static mb_status collect_other(mb_reader *reader, const mb_column *column, size_t index,
+                               mb_text text) {
+    if (text.length == 1 && (uint8_t)text.start[0] < ' ')
+        return collect(reader, column, index, &(double){text.start[0]}, 1, 0);
+    if (!text.length || mb_text_in(text, "NA N/A #N/A null")) return MB_OK;
+    return mb_keep_name(reader, column, point_of(reader, column, index), text);
+}
+
 mb_status mb_collect_text(mb_reader *reader, const mb_column *column, size_t index, mb_text text) {
     if (!mb_column_is_used(column)) return MB_OK;
+    if (column->type.kind == 's' && !column->role)
+        return mb_keep_name(reader, column, point_of(reader, column, index), text);
+    double value;
+    if (column->role != MB_ROLE_COLOR && mb_parse_double(text.start, text.length, &value))
+        return collect(reader, column, index, &value, 1, 0);
+    if (!mb_column_is_required(column)) return collect_other(reader, column, index, text);
     mb_source *source = &reader->source;
     if (!text.length) return MB_BAD_FILE(source, "%s: the value is missing", column->name);
-    if (column->role == MB_ROLE_COLOR) {
-        if (mb_parse_color(text.start, text.length, &reader->points.colors[index])) return MB_OK;
-        return MB_BAD_FILE(source, "%s: '%.*s' is not a colour of the form #rrggbb", column->name,
-                           MB_QUOTED(text));
-    }
-    double value;
-    if (!mb_parse_double(text.start, text.length, &value))
+    if (column->role != MB_ROLE_COLOR)
         return MB_BAD_FILE(source, "%s: '%.*s' is not a number", column->name, MB_QUOTED(text));
-    return collect(reader, column, index, &value, 1, 0);
+    if (mb_parse_color(text.start, text.length, &reader->points.colors[index]))
+        return column->kept ? mb_keep_name(reader, column, index, text) : MB_OK;
+    return MB_BAD_FILE(source, "%s: '%.*s' is not a colour of the form #rrggbb", column->name,
+                       MB_QUOTED(text));
 }
 
-static void finish_attribute(mb_points *points, const mb_columns *columns) {
-    const bool speed = mb_text_is(mb_text_of(columns->wanted.attribute), "speed");
-    for (size_t i = 0; i < points->count; i++) {
-        double *value = &points->attribute[i];
-        if (columns->attribute_count) {
-            if (columns->attribute_count > 1) *value = sqrt(*value);
-        } else if (speed) {
-            const float *v = points->velocities + 3 * i;
-            *value = sqrt((double)v[0] * v[0] + (double)v[1] * v[1] + (double)v[2] * v[2]);
-        } else {
-            *value = points->radii[i];
+mb_status mb_next_atom_line(mb_source *source, uint64_t index, uint64_t count, mb_text *line) {
+    MB_TRY(mb_source_filled_line(source, line));
+    if (line->start) return MB_OK;
+    return MB_BAD_FILE(source, "the file is cut off after %" PRIu64 " of %" PRIu64 " atoms", index,
+                       count);
+}
+
+/* Takes a word that is all one number, in one pass over its bytes. */
+static inline bool take_number(mb_text *rest, double *value) {
+    while (rest->length && rest->start[0] == ' ') *rest = mb_text_from(*rest, 1);
+    const char *mark;
+    const size_t length = mb_scan_decimal(*rest, '.', value, &mark);
+    if (!length || (length < rest->length && !mb_is_space(rest->start[length]))) return false;
+    *rest = mb_text_from(*rest, length);
+    return true;
+}
+
+mb_status mb_collect_words(mb_reader *reader, size_t width, size_t index, mb_text *rest) {
+    for (size_t i = 0; i < width; i++) {
+        const mb_column *column = &reader->columns.items[i];
+        double value;
+        if (column->role && column->role != MB_ROLE_COLOR && take_number(rest, &value)) {
+            MB_TRY(collect(reader, column, index, &value, 1, 0));
+            continue;
         }
+        const mb_text word = mb_next_word(rest);
+        if (!word.length)
+            return MB_BAD_FILE(&reader->source, "the atom has %zu values, but needs %zu", i, width);
+        MB_TRY(mb_collect_text(reader, column, index, word));
     }
-}
-
-static bool is_from_dualsphysics(const mb_columns *columns) {
-    for (size_t i = 0; i < columns->count; i++)
-        if (mb_text_in(mb_text_of(columns->items[i].key), "idp rhop")) return true;
-    return false;
-}
-
-void mb_collect_end(mb_reader *reader) {
-    mb_points *points = &reader->points;
-    if (is_from_dualsphysics(&reader->columns)) points->up = 'z';
-    if (points->attribute) finish_attribute(points, &reader->columns);
-    /* Normals are fractions, or at most 1. */
-    const mb_channels *seen = &reader->channels;
-    if (seen->guessed && (seen->fractions || seen->largest <= 1)) {
-        free(points->colors);
-        points->colors = NULL;
-    }
+    return MB_OK;
 }

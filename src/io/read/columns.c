@@ -2,6 +2,7 @@
 
 #include "core/numbers.h"
 
+#include <jansson.h>
 #include <stdlib.h>
 
 /* ---- Names ---- */
@@ -19,6 +20,14 @@ static void make_key(mb_text name, char key[MB_NAME_SIZE]) {
     key[length] = 0;
 }
 
+void mb_columns_clear(mb_columns *columns) {
+    for (size_t i = 0; i < columns->count; i++) {
+        free(columns->items[i].values);
+        json_decref(columns->items[i].names);
+    }
+    columns->count = 0;
+}
+
 mb_status mb_columns_add(mb_columns *columns, mb_source *source, mb_text name, mb_type type) {
     if (columns->count == MB_MAX_COLUMNS)
         return MB_FAIL_AT(source, MB_ERROR_LIMIT, "more than the limit of %d columns",
@@ -32,7 +41,7 @@ mb_status mb_columns_add(mb_columns *columns, mb_source *source, mb_text name, m
     }
     mb_column *column = &columns->items[columns->count++];
     *column = (mb_column){.type = type};
-    memcpy(column->name, name.start, MB_MIN(name.length, MB_NAME_SIZE - 1));
+    mb_copy_text(column->name, MB_NAME_SIZE, name);
     make_key(name, column->key);
     return MB_OK;
 }
@@ -50,6 +59,17 @@ mb_status mb_columns_add_array(mb_columns *columns, mb_source *source, mb_text n
     for (size_t i = 0; i < components; i++)
         MB_TRY(add_numbered(columns, source, name, ":", i, type));
     return MB_OK;
+}
+
+void mb_columns_mark_color(mb_columns *columns, size_t first) {
+    for (size_t i = 0; i < 3; i++)
+        (void)snprintf(columns->items[first + i].key, MB_NAME_SIZE, "rgb%zu", i);
+}
+
+mb_column *mb_columns_named(const mb_columns *columns, const char *name) {
+    for (size_t i = 0; i < columns->count; i++)
+        if (!strcmp(columns->items[i].name, name)) return &columns->items[i];
+    return NULL;
 }
 
 mb_status mb_columns_add_unnamed(mb_columns *columns, mb_source *source, size_t count, size_t dims,
@@ -70,6 +90,7 @@ mb_name_list mb_columns_list(const mb_columns *columns) {
     mb_name_list list = {""};
     size_t length = 0;
     for (size_t i = 0; i < columns->count; i++) {
+        if (columns->items[i].hidden) continue;
         const bool full = length + MB_NAME_SIZE + 8 > sizeof list.text;
         length += (size_t)snprintf(list.text + length, sizeof list.text - length, "%s%s",
                                    i ? ", " : "", full ? "..." : columns->items[i].name);
@@ -100,14 +121,15 @@ bool mb_columns_are_listed(const mb_columns *columns) {
 }
 
 static mb_status apply_list(mb_columns *columns, mb_source *source) {
-    size_t count = 0;
+    size_t count = 0, own = 0;
+    while (own < columns->count && !columns->items[own].extra) own++;
     for (mb_text rest = mb_text_of(columns->wanted.columns); rest.length; count++) {
         const mb_text name = mb_trim(mb_next_item(&rest, ','));
-        if (count < columns->count) make_key(name, columns->items[count].key);
+        if (count < own) make_key(name, columns->items[count].key);
     }
-    if (count == columns->count) return MB_OK;
+    if (count == own) return MB_OK;
     return MB_BAD_FILE(source, "--columns names %zu columns, but the file has %zu; _ skips one",
-                       count, columns->count);
+                       count, own);
 }
 
 /* The very name comes first, so that "r" and "R" can be told apart. */
@@ -118,8 +140,7 @@ static mb_column *find_named(mb_columns *columns, mb_text name) {
     for (size_t i = 0; i < columns->count; i++) {
         mb_column *column = &columns->items[i];
         if (column->chosen) continue;
-        if (strlen(column->name) == name.length && !memcmp(column->name, name.start, name.length))
-            return column;
+        if (mb_text_equals(mb_text_of(column->name), name)) return column;
         if (!alike && *key && !strcmp(column->key, key)) alike = column;
     }
     return alike;
@@ -147,11 +168,13 @@ static const char *const families[MB_ROLE_COUNT] = {
     /* ParaView's own columns come first: an array may well be called X. */
     [MB_ROLE_POSITION] = "points# * x# x+ pos* pos# position* position# positions# point* "
                          "*coord *coordinate *pos *position coord* coordinates# center* centre*",
-    [MB_ROLE_RADIUS] = "radius radii scalarradius pscale r",
+    /* Some programs write a radius as a vector, to scale ParaView's glyphs by. */
+    [MB_ROLE_RADIUS] = "radius radii scalarradius particleradius pscale diameter diameters "
+                       "scalardiameter particlediameter radius# radii# diameter# r",
     [MB_ROLE_WEIGHT] = "weight",
     [MB_ROLE_VELOCITY] = "v* vel# vel* velocity# velocity* velocities# velo# *velocity u# v#",
     [MB_ROLE_CHANNEL] = "red/green/blue r/g/b diffusered/diffusegreen/diffuseblue rgb# rgba# "
-                        "color# colors# colour#",
+                        "color# colors# colour# cd# fdc#",
     [MB_ROLE_COLOR] = "color colour",
 };
 
@@ -161,9 +184,7 @@ static int match(mb_text pattern, mb_text key) {
     while (wild < pattern.length && !strchr("*#+", pattern.start[wild])) wild++;
     if (wild == pattern.length) {
         for (int component = 0; pattern.length; component++) {
-            const mb_text word = mb_next_item(&pattern, '/');
-            if (word.length == key.length && !memcmp(word.start, key.start, key.length))
-                return component;
+            if (mb_text_equals(mb_next_item(&pattern, '/'), key)) return component;
         }
         return -1;
     }
@@ -197,16 +218,21 @@ typedef struct family {
     bool chosen;
 } family;
 
+static int rank_of(const mb_column *column) {
+    return 2 * column->chosen + !column->of_cells;
+}
+
 static family gather(mb_columns *columns, mb_text pattern) {
     family found = {0};
     for (size_t i = 0; i < columns->count; i++) {
         mb_column *column = &columns->items[i];
-        const int component = column->role ? -1 : match(pattern, mb_text_of(column->key));
+        const bool open = !column->role && (column->type.kind != 's' || column->chosen);
+        const int component = open ? match(pattern, mb_text_of(column->key)) : -1;
         if (component < 0 || component >= MAX_COMPONENTS) continue;
         const mb_column *other = found.members[component];
-        if (!other || column->chosen > other->chosen) {
+        if (!other || rank_of(column) > rank_of(other)) {
             found.members[component] = column;
-        } else if (column->chosen == other->chosen) {
+        } else if (rank_of(column) == rank_of(other)) {
             found.twin = column;
             found.twin_component = component;
         }
@@ -260,13 +286,18 @@ static mb_status check_axes(const mb_columns *columns, mb_source *source, const 
     return MB_OK;
 }
 
+static mb_encoding encoding_of(const mb_column *column) {
+    if (strstr(column->key, "diameter")) return MB_DIAMETER;
+    return mb_starts_with(mb_text_of(column->key), "fdc") ? MB_HARMONIC : MB_AS_IS;
+}
+
 static mb_status assign_role(mb_columns *columns, mb_source *source, mb_role role) {
     const family found = choose_family(columns, role);
     if (role == MB_ROLE_POSITION) {
         columns->dims = found.size;
         MB_TRY(check_axes(columns, source, &found));
     }
-    if (found.twin && found.twin->chosen == found.members[found.twin_component]->chosen)
+    if (found.twin && rank_of(found.twin) == rank_of(found.members[found.twin_component]))
         return MB_BAD_FILE(source,
                            "the columns '%s' and '%s' are ambiguous: both mean %s; settle it with "
                            "--columns",
@@ -276,12 +307,14 @@ static mb_status assign_role(mb_columns *columns, mb_source *source, mb_role rol
         return MB_BAD_FILE(source, "there are columns red and green, but no blue");
     const int most = role == MB_ROLE_CHANNEL    ? 3
                      : role == MB_ROLE_VELOCITY ? MB_MIN(columns->dims, 3)
-                                                : MB_MAX_DIMS;
+                     : role == MB_ROLE_POSITION ? MB_MAX_DIMS
+                                                : 1;
     for (int component = 0; component < most; component++) {
         mb_column *column = found.members[component];
         if (!column) continue;
         column->role = role;
         column->component = component;
+        column->encoding = encoding_of(column);
         columns->has[role] = true;
     }
     return MB_OK;
@@ -305,31 +338,34 @@ mb_status mb_columns_assign(mb_columns *columns, mb_source *source) {
     return MB_OK;
 }
 
-/* ---- The attribute ---- */
+/* ---- Attributes ---- */
 
-static size_t flag_matches(mb_columns *columns, const char *prefix, const char *key,
-                           const char *wildcard) {
-    char pattern[MB_NAME_SIZE + 16];
-    (void)snprintf(pattern, sizeof pattern, "%s%s%s", prefix, key, wildcard);
-    size_t count = 0;
-    for (size_t i = 0; i < columns->count && (*wildcard || !count); i++) {
+static void find_matches(const mb_columns *columns, const char *pattern, mb_column_set *found) {
+    const size_t most = strpbrk(pattern, "#*") ? MB_MAX_COMPONENTS : 1;
+    for (size_t i = 0; i < columns->count && found->count < most; i++) {
         mb_column *column = &columns->items[i];
+        if (found->count && column->of_cells != found->items[0]->of_cells) return;
         char own[MB_NAME_SIZE];
         make_key(mb_text_of(column->name), own);
-        column->attribute = match(mb_text_of(pattern), mb_text_of(own)) >= 0 ||
-                            match(mb_text_of(pattern), mb_text_of(column->key)) >= 0;
-        count += column->attribute;
+        if (!column->hidden && (match(mb_text_of(pattern), mb_text_of(own)) >= 0 ||
+                                match(mb_text_of(pattern), mb_text_of(column->key)) >= 0))
+            found->items[found->count++] = column;
     }
-    return count;
 }
 
-void mb_columns_find_attribute(mb_columns *columns) {
-    columns->attribute_count = 0;
-    if (!columns->wanted.attribute) return;
+mb_column_set mb_columns_find(const mb_columns *columns, mb_text name) {
     char key[MB_NAME_SIZE];
-    make_key(mb_text_of(columns->wanted.attribute), key);
+    mb_copy_text(key, sizeof key, name);
+    /* The very name comes first: "c_stress[10]" and "c_stress[11]" have one key. */
+    mb_column_set found = {{mb_columns_named(columns, key)}, 0};
+    found.count = found.items[0] && !found.items[0]->hidden;
+    make_key(name, key);
     /* A column, one of CloudCompare's scalar fields, or a vector. */
     static const char *const forms[][2] = {{"", ""}, {"scalar", ""}, {"", "#"}, {"", "*"}};
-    for (size_t i = 0; *key && i < MB_LENGTH(forms) && !columns->attribute_count; i++)
-        columns->attribute_count = flag_matches(columns, forms[i][0], key, forms[i][1]);
+    for (size_t i = 0; *key && i < MB_LENGTH(forms) && !found.count; i++) {
+        char pattern[MB_NAME_SIZE + 16];
+        (void)snprintf(pattern, sizeof pattern, "%s%s%s", forms[i][0], key, forms[i][1]);
+        find_matches(columns, pattern, &found);
+    }
+    return found;
 }

@@ -17,11 +17,17 @@ typedef enum mb_role {
 } mb_role;
 
 typedef struct mb_type {
-    char kind;    /* 'i', 'u' or 'f' as in NumPy; 0 for a table's cell, which may hold anything */
-    uint8_t size; /* in bytes */
+    /* 'i', 'u' or 'f' as in NumPy; 's' for names; 0 for a table's cell, which may hold anything */
+    char kind;
+    uint16_t size; /* in bytes; 0 where it varies */
 } mb_type;
 
-enum { MB_NAME_SIZE = 80 };
+/* How a column's numbers stand for its role. */
+typedef enum mb_encoding {
+    MB_AS_IS,
+    MB_DIAMETER,
+    MB_HARMONIC /* a Gaussian splat's colour: the coefficient of the first spherical harmonic */
+} mb_encoding;
 
 typedef struct mb_column {
     char name[MB_NAME_SIZE];
@@ -29,8 +35,15 @@ typedef struct mb_column {
     mb_type type;
     mb_role role;
     int component;
-    bool attribute; /* it is the wanted attribute, or a component of it */
-    bool chosen;    /* the user gave it its key */
+    mb_encoding encoding;
+    bool chosen;          /* the user gave it its key */
+    bool extra;           /* the reader adds it, so a list of the file's columns has none for it */
+    bool hidden;          /* it serves the reader alone */
+    bool of_cells;        /* its values come in the order of VTK's cells; the points' own win */
+    bool kept;            /* as an attribute, in `values` */
+    bool strict;          /* it is kept, and must have a number for every point */
+    double *values;       /* NAN where there is none */
+    struct json_t *names; /* a hash table from each name to its value; NULL for numbers */
 } mb_column;
 
 typedef struct mb_columns {
@@ -39,12 +52,22 @@ typedef struct mb_columns {
     size_t count, capacity;
     int dims; /* of the roles given */
     bool has[MB_ROLE_COUNT];
-    size_t attribute_count;
 } mb_columns;
 
 static inline bool mb_column_is_used(const mb_column *column) {
-    return column->role != MB_ROLE_NONE || column->attribute;
+    return column->role != MB_ROLE_NONE || column->kept;
 }
+
+static inline bool mb_column_is_required(const mb_column *column) {
+    return column->role != MB_ROLE_NONE || column->strict;
+}
+
+static inline bool mb_columns_have_color(const mb_columns *columns) {
+    return columns->has[MB_ROLE_CHANNEL] || columns->has[MB_ROLE_COLOR];
+}
+
+/* Removes all columns, and frees what they kept. */
+void mb_columns_clear(mb_columns *columns);
 
 /* Checks mb_reader_desc.columns, which may be NULL. Errors: MB_ERROR_ARGUMENT. */
 mb_status mb_columns_check_option(const char *option, mb_error *error);
@@ -55,6 +78,9 @@ bool mb_columns_are_listed(const mb_columns *columns);
 mb_status mb_columns_add(mb_columns *columns, mb_source *source, mb_text name, mb_type type);
 mb_status mb_columns_add_array(mb_columns *columns, mb_source *source, mb_text name, mb_type type,
                                uint64_t components);
+
+/* Makes the three columns from `first` on red, green and blue, whatever their names. */
+void mb_columns_mark_color(mb_columns *columns, size_t first);
 
 /* Adds columns that have no names: the first `dims` are coordinates, the rest "column4" and on. */
 mb_status mb_columns_add_unnamed(mb_columns *columns, mb_source *source, size_t count, size_t dims,
@@ -67,8 +93,19 @@ mb_status mb_columns_assign(mb_columns *columns, mb_source *source);
 /* Whether a column of this name could get a role. */
 bool mb_name_has_role(mb_text name);
 
-/* Flags the columns of the wanted attribute, and counts them. */
-void mb_columns_find_attribute(mb_columns *columns);
+/* The first column with exactly this name, or NULL. */
+mb_column *mb_columns_named(const mb_columns *columns, const char *name);
+
+enum { MB_MAX_COMPONENTS = 100 };
+
+/* An attribute's columns: one, or the components of a vector. */
+typedef struct mb_column_set {
+    mb_column *items[MB_MAX_COMPONENTS];
+    size_t count;
+} mb_column_set;
+
+/* Finds an attribute by a name as a user spells it. */
+mb_column_set mb_columns_find(const mb_columns *columns, mb_text name);
 
 /* The names, for a message. */
 typedef struct mb_name_list {

@@ -1,6 +1,6 @@
 /* The chemical elements' van der Waals radii and customary colours. */
 #include "core/numbers.h"
-#include "io/read/reader.h"
+#include "io/read/molecule.h"
 
 /* Two bytes an element, by atomic number from 1. */
 static const char symbols[] = "H HeLiBeB C N O F NeNaMgAlSiP S ClArK CaScTiV CrMnFeCoNiCuZnGaGeAsSe"
@@ -61,10 +61,20 @@ int mb_element_number(mb_text symbol) {
     return 0;
 }
 
-void mb_set_element(mb_points *points, size_t index, int number) {
+static element element_of(int number) {
+    if (number == MB_VIRTUAL_SITE) return (element){0, UNKNOWN};
     const bool listed = (size_t)number < MB_LENGTH(elements) && elements[number].color;
-    const element found = listed ? elements[number] : (element){2, METAL};
-    points->radii[index] = found.radius;
-    points->colors[index] = (mb_color){(uint8_t)(found.color >> 16), (uint8_t)(found.color >> 8),
-                                       (uint8_t)found.color, 255};
+    return listed ? elements[number] : (element){2, METAL};
+}
+
+mb_status mb_set_element(mb_reader *reader, const mb_column *column, size_t index, int number) {
+    const element found = element_of(number);
+    mb_points *points = &reader->points;
+    if (!reader->columns.has[MB_ROLE_RADIUS]) points->radii[index] = found.radius;
+    if (!mb_columns_have_color(&reader->columns))
+        points->colors[index] = (mb_color){(uint8_t)(found.color >> 16),
+                                           (uint8_t)(found.color >> 8), (uint8_t)found.color, 255};
+    if (!column || !column->kept) return MB_OK;
+    const mb_text symbol = {number > 0 ? symbols + 2 * (size_t)(number - 1) : "X ", 2};
+    return mb_keep_name(reader, column, index, mb_trim(symbol));
 }

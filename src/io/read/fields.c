@@ -75,7 +75,7 @@ void mb_split_fields(mb_fields *fields, mb_text text, char separator, char newli
     size_t filled = 0;
     fields->lone_quote = false;
     for (bool more = true; more;) {
-        if (raw && count < raw->count && !mb_column_is_used(&raw->items[count]))
+        if (raw && count < raw->count && !mb_column_is_required(&raw->items[count]))
             (void)take_raw_byte(&at);
         at.next = skip_padding(&at, at.next);
         const bool quoted = at.next < at.end && *at.next == '"';

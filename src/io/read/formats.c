@@ -32,9 +32,14 @@ static const struct {
     const char *magic; /* or NULL */
     const mb_format *format;
 } formats[] = {
-    {"vtk", "# vtk DataFile", &mb_format_vtk}, {"ply", "ply\n", &mb_format_ply},
-    {"ply", "ply\r", &mb_format_ply},          {"npy", "\x93NUMPY", &mb_format_npy},
-    {"json", NULL, &mb_format_json},           {"pdb ent", NULL, &mb_format_pdb},
+    {"vtk", "# vtk DataFile", &mb_format_vtk},
+    {"ply", "ply\n", &mb_format_ply},
+    {"ply", "ply\r", &mb_format_ply},
+    {"npy", "\x93NUMPY", &mb_format_npy},
+    {"json", NULL, &mb_format_json},
+    {"pdb ent", NULL, &mb_format_pdb},
+    {"pqr", NULL, &mb_format_pqr},
+    {"pts", NULL, &mb_format_scans},
     {"csv tsv txt", NULL, &mb_format_table},
 };
 
@@ -71,35 +76,68 @@ static bool looks_binary(mb_text head) {
     return controls > head.length / 100 || (high > head.length / 10 && head.length % 12 == 0);
 }
 
+/* Whether more rows follow than the count, which shows that the first was a comment. */
+static mb_status has_spare_row(mb_source *source, uint64_t count, bool *spare) {
+    const uint64_t start = mb_source_offset(source);
+    mb_text line;
+    MB_TRY(mb_source_filled_line(source, &line));
+    for (uint64_t i = 0; i <= count && line.start; i++)
+        MB_TRY(mb_source_filled_line(source, &line));
+    *spare = line.start && !mb_parse_count(line, &count);
+    source->mark = MB_NOWHERE;
+    return mb_source_seek(source, start);
+}
+
 /* Chemistry's XYZ has a count, a line of free text, and atoms. A cloud may start with a count too,
  * but then its second line is like its third. */
-static bool looks_like_atoms(mb_text head, char newline) {
+static mb_status holds_atoms(mb_source *source, mb_text head, bool *atoms) {
     head = mb_trim(head);
-    uint64_t count;
-    if (!mb_parse_count(mb_trim(mb_next_item(&head, newline)), &count)) return false;
-    mb_text comment = mb_next_item(&head, newline);
-    mb_text atom = mb_next_item(&head, newline);
+    uint64_t count, number;
+    *atoms = mb_parse_count(mb_trim(mb_next_item(&head, source->newline)), &count);
+    if (!*atoms) return MB_OK;
+    mb_text comment = mb_next_item(&head, source->newline);
+    mb_text atom = mb_next_item(&head, source->newline);
+    bool numbered = false;
     for (int words = 0;; words++) {
         const mb_text a = mb_next_word(&comment);
         const mb_text b = mb_next_word(&atom);
-        if (!a.length && !b.length) return words < 3;
+        if (!words) numbered = mb_parse_count(b, &number);
+        if (!a.length && !b.length) {
+            *atoms = words < 3;
+            return words > 3 && numbered ? has_spare_row(source, count, atoms) : MB_OK;
+        }
         double value;
         if (!mb_parse_double(a.start, a.length, &value) ||
             !mb_parse_double(b.start, b.length, &value))
-            return true;
+            return MB_OK;
     }
 }
 
-static const mb_format *choose_xyz(mb_text head, char newline) {
-    if (looks_like_atoms(head, newline)) return &mb_format_atoms;
+static mb_status choose_xyz(mb_source *source, mb_text head, const mb_format **format) {
     /* splashsurf writes an empty file for no particles. */
-    return !head.length || looks_binary(head) ? &mb_format_triples : &mb_format_cloud;
+    *format = !head.length || looks_binary(head) ? &mb_format_triples : &mb_format_cloud;
+    bool atoms;
+    MB_TRY(holds_atoms(source, head, &atoms));
+    if (atoms) *format = &mb_format_atoms;
+    return MB_OK;
+}
+
+/* A PQR record ends in a radius with four decimals, which no field of PDB has. */
+static const mb_format *choose_pdb(mb_text head, char newline) {
+    mb_text line = head;
+    while (head.length && !mb_starts_with(line, "ATOM") && !mb_starts_with(line, "HETATM"))
+        line = mb_next_item(&head, newline);
+    line = mb_trim(mb_next_item(&line, newline));
+    uint64_t decimals;
+    const bool pqr = line.length > 7 && mb_is_space(line.start[line.length - 7]) &&
+                     line.start[line.length - 5] == '.' &&
+                     mb_parse_count(mb_text_from(line, line.length - 4), &decimals);
+    return pqr ? &mb_format_pqr : &mb_format_pdb;
 }
 
 static const mb_format *by_name(mb_text extension, mb_text head, char newline) {
     for (size_t i = 0; i < MB_LENGTH(formats); i++)
         if (mb_text_in(extension, formats[i].extensions)) return formats[i].format;
-    if (mb_text_in(extension, "xyz extxyz")) return choose_xyz(head, newline);
     /* The Protein Data Bank numbers its assemblies, as in .pdb1. */
     uint64_t number;
     if (mb_starts_with(extension, "pdb"))
@@ -107,10 +145,10 @@ static const mb_format *by_name(mb_text extension, mb_text head, char newline) {
                                                                    : &mb_format_pdb;
     head = mb_trim(head);
     if (mb_starts_with(head, "{") || mb_starts_with(head, "[")) return &mb_format_json;
-    if (mb_text_in(mb_text_part(head, 0, 6), "HEADER CRYST1 HETATM") ||
+    if (mb_text_in(mb_text_part(head, 0, 6), "HEADER REMARK CRYST1 HETATM") ||
         mb_starts_with(head, "ATOM  "))
-        return &mb_format_pdb;
-    if (!extension.length || mb_text_in(extension, "dat asc tab pts out")) return &mb_format_table;
+        return choose_pdb(head, newline);
+    if (!extension.length || mb_text_in(extension, "dat asc tab out")) return &mb_format_table;
     return NULL;
 }
 
@@ -124,6 +162,7 @@ mb_status mb_choose_format(mb_source *source, const mb_format **format) {
     }
     const mb_text extension = extension_of(source->name);
     MB_TRY(refuse_foreign(source, extension, head));
+    if (mb_text_in(extension, "xyz extxyz")) return choose_xyz(source, head, format);
     *format = by_name(extension, head, source->newline);
     if (*format) return MB_OK;
     return MB_BAD_FILE(source,

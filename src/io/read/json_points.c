@@ -42,7 +42,14 @@ static mb_status read_cell(point_list *list, size_t index) {
     mb_text text;
     MB_TRY(mb_json_number(list->source, &number, &text));
     if (text.length) return mb_collect(list->reader, column, point, &number, 1, 0);
+    char opener, name[MB_NAME_SIZE];
+    MB_TRY(mb_json_peek(list->source, &opener));
+    if (opener == '"' && !mb_column_is_required(column)) {
+        MB_TRY(mb_json_name(list->source, "expected a string", name));
+        return mb_keep_name(list->reader, column, point, mb_text_of(name));
+    }
     MB_TRY(mb_json_skip(list->source, list->depth)); /* bad syntax has a better message */
+    if (!mb_column_is_required(column)) return MB_OK;
     return MB_BAD_FILE(list->source, "%s must be a number", column->name);
 }
 
@@ -111,7 +118,8 @@ static mb_status read_ball(point_list *list) {
     const size_t last = points->count - 1;
     points->radii[last] = points->weights[last] = NAN;
     if (points->colors) points->colors[last] = (mb_color){0};
-    if (list->reader->columns.items[list->dims + WEIGHT].attribute) points->attribute[last] = 1;
+    const mb_column *weight = &list->reader->columns.items[list->dims + WEIGHT];
+    if (weight->kept) weight->values[last] = 1;
     char opener;
     MB_TRY(mb_json_peek(list->source, &opener));
     if (opener != '{') return read_position(list);
@@ -139,7 +147,7 @@ static void drop_unused_arrays(mb_points *points, const bool in_any[BALL_KEYS]) 
     points->radii = kept_if(in_any[RADIUS], points->radii);
     points->weights = kept_if(in_any[WEIGHT], points->weights);
     points->colors = kept_if(in_any[COLOR], points->colors);
-    points->velocities = kept_if(in_any[VELOCITY] || points->attribute, points->velocities);
+    points->velocities = kept_if(in_any[VELOCITY], points->velocities);
 }
 
 /* ---- Records ---- */
@@ -161,7 +169,7 @@ static mb_status read_record(point_list *list) {
     const mb_columns *columns = &list->reader->columns;
     MB_TRY(read_object(list, read_record_member));
     for (size_t i = 0; i < columns->count; i++)
-        if (!list->found[i] && mb_column_is_used(&columns->items[i]))
+        if (!list->found[i] && mb_column_is_required(&columns->items[i]))
             return MB_BAD_FILE(list->source, "%s: the value is missing", columns->items[i].name);
     return MB_OK;
 }

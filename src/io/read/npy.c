@@ -4,9 +4,10 @@
 #include <inttypes.h>
 
 typedef struct array {
-    mb_type type;
+    mb_text fields; /* a structured array's list of them; it lasts as the source's text does */
+    mb_type type;   /* of a plain array */
     bool big_endian, by_column;
-    uint64_t rows, width;
+    uint64_t frames, rows, width;
 } array;
 
 /* What follows the key and its colon; empty if the key is missing. */
@@ -16,20 +17,41 @@ static mb_text value_of(mb_text header, const char *key) {
     return mb_trim(header);
 }
 
+/* Takes the next text between quotes. */
+static mb_text take_string(mb_text *rest) {
+    while (rest->length && rest->start[0] != '\'' && rest->start[0] != '"')
+        *rest = mb_text_from(*rest, 1);
+    if (!rest->length) return *rest;
+    const char quote = rest->start[0];
+    *rest = mb_text_from(*rest, 1);
+    return mb_next_item(rest, quote);
+}
+
+/* A code such as <f4. Letter case matters: U4 is text. Types that are no real numbers get 's'. */
+static bool parse_code(mb_text code, mb_type *type) {
+    uint64_t size;
+    mb_text digits = mb_text_from(code, 2);
+    if (!mb_parse_count(mb_next_item(&digits, '['), &size) || size > UINT16_MAX / 4) return false;
+    const char kind = code.start[1];
+    const bool real =
+        kind >= 'a' && mb_text_in(mb_text_from(code, 1), "f2 f4 f8 i1 i2 i4 i8 u1 u2 u4 u8 b1");
+    *type = (mb_type){(char)(!real         ? 's'
+                             : kind == 'b' ? 'u'
+                                           : kind),
+                      (uint16_t)(kind == 'U' ? 4 * size : size)};
+    return true;
+}
+
 static mb_status parse_type(mb_source *source, mb_text value, array *found) {
-    if (mb_starts_with(value, "["))
-        return MB_BAD_FILE(source, "the array has named fields; save a plain array of N x D");
-    const mb_text code = mb_text_part(value, 2, 2);
-    /* Letter case matters: U4 is text. */
-    if (value.length < 5 || value.start[4] != value.start[0] || code.start[0] < 'a' ||
-        !mb_text_in(code, "f4 f8 i1 i2 i4 i8 u1 u2 u4 u8")) {
-        value = mb_next_item(&value, ',');
-        return MB_BAD_FILE(source, "the array's type is %.*s; save it as float32 or float64",
-                           MB_QUOTED(value));
+    if (mb_starts_with(value, "[")) {
+        found->fields = mb_text_from(value, 1);
+        return MB_OK;
     }
-    found->type = (mb_type){code.start[0], (uint8_t)(code.start[1] - '0')};
-    found->big_endian = value.start[1] == '>';
-    return MB_OK;
+    const mb_text code = take_string(&value);
+    found->big_endian = mb_starts_with(code, ">");
+    if (parse_code(code, &found->type) && found->type.kind != 's') return MB_OK;
+    return MB_BAD_FILE(source, "the array's type is '%.*s'; save it as float32 or float64",
+                       MB_QUOTED(code));
 }
 
 static bool take_size(mb_text *sizes, uint64_t *size) {
@@ -40,11 +62,20 @@ static bool take_size(mb_text *sizes, uint64_t *size) {
 static mb_status parse_shape(mb_source *source, mb_text value, array *found) {
     value = mb_text_from(value, 1);
     const mb_text shape = mb_next_item(&value, ')');
-    mb_text sizes = shape;
-    if (take_size(&sizes, &found->rows) && take_size(&sizes, &found->width) &&
-        !mb_trim(sizes).length && found->width)
+    mb_text rest = shape;
+    uint64_t sizes[4];
+    size_t count = 0;
+    while (count < 3 && take_size(&rest, &sizes[count])) count++;
+    if (found->fields.start) sizes[count++] = 1;
+    if (count >= 2 && count <= 3 && !mb_trim(rest).length && sizes[count - 1]) {
+        found->frames = count == 3 ? sizes[0] : 1;
+        found->rows = found->frames ? sizes[count - 2] : 0;
+        found->width = sizes[count - 1];
         return MB_OK;
-    return MB_BAD_FILE(source, "the array's shape is (%.*s), but must be (points, dimensions)",
+    }
+    return MB_BAD_FILE(source,
+                       "the array's shape is (%.*s), but must be (points, dimensions) or (frames, "
+                       "points, dimensions)",
                        MB_QUOTED(shape));
 }
 
@@ -74,24 +105,89 @@ static mb_status read_header(mb_source *source, array *found) {
     return MB_OK;
 }
 
-static mb_status read_npy(mb_reader *reader) {
-    mb_source *source = &reader->source;
-    source->binary = true;
-    array found = {0};
-    MB_TRY(read_header(source, &found));
-    if (found.width > (reader->columns.wanted.columns ? MB_MAX_COLUMNS : MB_MAX_DIMS))
-        return MB_FAIL_AT(source, MB_ERROR_LIMIT,
-                          "the array has %" PRIu64 " columns, past the limit of %d dimensions; "
-                          "transpose it if its rows are the axes, or name them with --columns",
-                          found.width, MB_MAX_DIMS);
-    const size_t width = (size_t)found.width;
-    MB_TRY(mb_source_expect(source, found.rows, found.width * found.type.size, "points"));
-    MB_TRY(mb_columns_add_unnamed(&reader->columns, source, width, width, found.type));
-    MB_TRY(mb_collect_begin(reader, found.rows));
-    const size_t step = found.by_column ? 1 : width;
-    for (size_t first = 0; first < width; first += step)
-        MB_TRY(mb_read_records(reader, (mb_records){first, step, found.rows, found.big_endian}, 0));
+/* A field is ('x', '<f4'), or with a length, as in ('pos', '<f4', (3,)). Padding has no name. */
+static mb_status add_field(mb_reader *reader, array *found, bool *little_endian) {
+    mb_text *rest = &found->fields;
+    const mb_text name = take_string(rest);
+    const bool nested = !mb_starts_with(mb_trim(mb_text_from(*rest, 1)), "'");
+    const mb_text code = take_string(rest);
+    mb_text sizes = mb_next_item(rest, ')');
+    uint64_t length = 1;
+    (void)mb_next_item(&sizes, '(');
+    const bool listed = !sizes.length || (take_size(&sizes, &length) && !mb_trim(sizes).length);
+    mb_type type;
+    if (nested || !listed || !parse_code(code, &type))
+        return MB_BAD_FILE(&reader->source, "the field '%.*s' is neither a number nor a vector",
+                           MB_QUOTED(name));
+    found->big_endian |= type.kind != 's' && code.start[0] == '>';
+    *little_endian |= type.kind != 's' && code.start[0] == '<';
+    mb_columns *columns = &reader->columns;
+    MB_TRY(mb_columns_add_array(columns, &reader->source, name, type, length));
+    if (!name.length && length) columns->items[columns->count - 1].hidden = true;
+    while (rest->length && rest->start[0] != '(' && rest->start[0] != ']')
+        *rest = mb_text_from(*rest, 1);
     return MB_OK;
 }
 
-const mb_format mb_format_npy = {.read = read_npy};
+static mb_status add_columns(mb_reader *reader, array *found) {
+    mb_source *source = &reader->source;
+    if (found->fields.start) {
+        bool little_endian = false;
+        while (mb_starts_with(found->fields, "(")) MB_TRY(add_field(reader, found, &little_endian));
+        if (!found->big_endian || !little_endian) return MB_OK;
+        return MB_BAD_FILE(source, "the fields differ in byte order");
+    }
+    if (found->width > (reader->columns.wanted.columns ? MB_MAX_COLUMNS : MB_MAX_DIMS))
+        return MB_FAIL_AT(source, MB_ERROR_LIMIT,
+                          "the array has %" PRIu64 " columns, past the limit of %d dimensions; "
+                          "transpose it if its rows are the axes, or name them with --columns",
+                          found->width, MB_MAX_DIMS);
+    const size_t width = (size_t)found->width;
+    return mb_columns_add_unnamed(&reader->columns, source, width, width, found->type);
+}
+
+/* Stops at the values, having seen that they are there. `size` is that of a row. */
+static mb_status read_head(mb_reader *reader, array *found, size_t *size) {
+    mb_source *source = &reader->source;
+    source->binary = true;
+    MB_TRY(read_header(source, found));
+    MB_TRY(add_columns(reader, found));
+    *size = 0;
+    for (size_t i = 0; i < reader->columns.count; i++) *size += reader->columns.items[i].type.size;
+    if (!*size) return MB_BAD_FILE(source, "the array has no fields");
+    if (!found->frames || !found->rows) return MB_OK;
+    MB_TRY(mb_source_expect(source, found->rows, *size, "points"));
+    return mb_source_expect(source, found->frames, found->rows * *size, "frames");
+}
+
+static mb_status open_npy(mb_reader *reader) {
+    const uint64_t start = mb_source_offset(&reader->source);
+    array found = {0};
+    size_t size;
+    MB_TRY(read_head(reader, &found, &size));
+    reader->frames.count = found.rows ? (size_t)found.frames : 1;
+    return mb_source_seek(&reader->source, start);
+}
+
+/* In Fortran's order the frame changes fastest, and the column slowest. */
+static mb_status read_npy(mb_reader *reader) {
+    array found = {0};
+    size_t size;
+    MB_TRY(read_head(reader, &found, &size));
+    MB_TRY(mb_collect_begin(reader, found.rows));
+    const uint64_t start = mb_source_offset(&reader->source), frame = reader->frames.current;
+    const size_t parts = found.by_column ? (size_t)found.width : 1;
+    const size_t width = found.fields.start || !found.by_column ? reader->columns.count : 1;
+    size /= parts;
+    for (size_t part = 0; part < parts && found.rows; part++) {
+        const uint64_t before =
+            found.by_column ? part * found.rows * found.frames + frame : frame * found.rows;
+        const size_t gap = found.by_column ? (size_t)(found.frames - 1) * size : 0;
+        MB_TRY(mb_source_seek(&reader->source, start + before * size));
+        MB_TRY(mb_read_records(reader, (mb_records){part, width, found.rows, found.big_endian, gap},
+                               0));
+    }
+    return MB_OK;
+}
+
+const mb_format mb_format_npy = {.name = "NumPy array", .read = read_npy, .open = open_npy};

@@ -35,11 +35,11 @@ static mb_status parse_type(mb_source *source, mb_text name, mb_type *type) {
     static const struct {
         const char *names;
         mb_type type;
-    } types[] = {{"char int8", {'i', 1}},     {"uchar uint8", {'u', 1}},
-                 {"short int16", {'i', 2}},   {"ushort uint16", {'u', 2}},
-                 {"int int32", {'i', 4}},     {"uint uint32", {'u', 4}},
-                 {"int64", {'i', 8}},         {"uint64", {'u', 8}},
-                 {"float float32", {'f', 4}}, {"double float64", {'f', 8}}};
+    } types[] = {
+        {"char int8", {'i', 1}},     {"uchar uint8 bool", {'u', 1}}, {"short int16", {'i', 2}},
+        {"ushort uint16", {'u', 2}}, {"int int32", {'i', 4}},        {"uint uint32", {'u', 4}},
+        {"int64", {'i', 8}},         {"uint64", {'u', 8}},           {"half float16", {'f', 2}},
+        {"float float32", {'f', 4}}, {"double float64", {'f', 8}}};
     for (size_t i = 0; i < MB_LENGTH(types); i++) {
         *type = types[i].type;
         if (mb_text_in(name, types[i].names)) return MB_OK;
@@ -165,12 +165,12 @@ static mb_status read_binary(ply *file, const element *kind) {
     mb_reader *reader = file->reader;
     const bool wanted = kind == file->vertices;
     if (!kind->has_lists && wanted)
-        return mb_read_records(reader, (mb_records){0, kind->width, kind->count, file->big_endian},
-                               0);
+        return mb_read_records(reader,
+                               (mb_records){0, kind->width, kind->count, file->big_endian, 0}, 0);
     if (!kind->has_lists)
         return mb_source_skip(&reader->source, kind->count, kind->least_size, "elements");
     for (uint64_t i = 0; i < kind->count; i++) {
-        mb_records value = {0, 1, 1, file->big_endian};
+        mb_records value = {0, 1, 1, file->big_endian, 0};
         for (size_t k = kind->first; k < kind->first + kind->width; k++) {
             const property *next = &file->properties[k];
             if (next->length.size) {
@@ -221,4 +221,4 @@ static mb_status read_ply(mb_reader *reader) {
     return status;
 }
 
-const mb_format mb_format_ply = {.read = read_ply};
+const mb_format mb_format_ply = {.name = "PLY", .read = read_ply};

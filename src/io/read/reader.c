@@ -27,10 +27,11 @@ static void add_frame(mb_frames *frames, uint64_t start) {
 static mb_status count_frames(mb_reader *reader) {
     mb_frames *frames = &reader->frames;
     frames->stride = 1;
+    if (reader->format->open) MB_TRY(reader->format->open(reader));
     frames->starts[0] = frames->next_start = mb_source_offset(&reader->source);
     for (bool found = reader->format->skip; found;) {
         const uint64_t start = mb_source_offset(&reader->source);
-        MB_TRY(reader->format->skip(&reader->source, &found));
+        MB_TRY(reader->format->skip(reader, &found));
         if (found) add_frame(frames, start);
     }
     if (!frames->count) frames->count = 1;
@@ -39,6 +40,7 @@ static mb_status count_frames(mb_reader *reader) {
 
 static mb_status seek_frame(mb_reader *reader, size_t frame) {
     const mb_frames *frames = &reader->frames;
+    if (!reader->format->skip) return mb_source_seek(&reader->source, frames->starts[0]);
     size_t at = frame - frame % frames->stride;
     uint64_t start = frames->starts[frame / frames->stride];
     if (frames->next > at && frames->next <= frame) {
@@ -46,31 +48,66 @@ static mb_status seek_frame(mb_reader *reader, size_t frame) {
         start = frames->next_start;
     }
     MB_TRY(mb_source_seek(&reader->source, start));
-    for (bool found; at < frame; at++) MB_TRY(reader->format->skip(&reader->source, &found));
+    for (bool found; at < frame; at++) MB_TRY(reader->format->skip(reader, &found));
     return MB_OK;
 }
 
 static mb_status read_frame_as(mb_reader *reader, size_t frame, double full_channel) {
     mb_points_free(&reader->points);
-    reader->columns.count = 0;
+    mb_columns_clear(&reader->columns);
     reader->channels = (mb_channels){.full = full_channel};
+    reader->has_nan = false;
+    reader->frames.current = frame;
     reader->source.binary = false;
     reader->source.mark = MB_NOWHERE;
     MB_TRY(seek_frame(reader, frame));
     return reader->format->read(reader);
 }
 
-static mb_status read_frame(mb_reader *reader, size_t frame) {
+static double full_channel_of(mb_channels seen) {
+    if (seen.guessed) return 255;
+    if (seen.wide && seen.largest > 255) return 65535;
+    return seen.fractions && seen.largest < 2 ? 1 : 255; /* rounding may pass 1 */
+}
+
+/* Some things show only once all values are read, and the frame is then read again. */
+static mb_status read_values(mb_reader *reader, size_t frame) {
+    free(reader->dropped);
+    reader->dropped = NULL;
+    reader->dropped_count = 0;
+    reader->other_cells = false;
     MB_TRY(read_frame_as(reader, frame, 255));
-    const mb_channels seen = reader->channels;
-    if (!seen.guessed && seen.wide && seen.largest > 255)
-        MB_TRY(read_frame_as(reader, frame, 65535));
-    else if (!seen.guessed && seen.fractions && seen.largest < 2) /* rounding may pass 1 */
-        MB_TRY(read_frame_as(reader, frame, 1));
+    if (reader->other_cells) MB_TRY(read_frame_as(reader, frame, 255));
+    const double full = full_channel_of(reader->channels);
+    if (reader->has_nan) MB_TRY(mb_drop_no_returns(reader));
+    const mb_points first = reader->points;
+    if (reader->has_nan || full != 255) MB_TRY(read_frame_as(reader, frame, full));
+    reader->points.no_returns = first.no_returns;
+    if (reader->points.count == first.count) return MB_OK;
+    return MB_BAD_FILE(&reader->source, "the file changed while it was read");
+}
+
+static bool is_from_dualsphysics(const mb_columns *columns) {
+    for (size_t i = 0; i < columns->count; i++)
+        if (mb_text_in(mb_text_of(columns->items[i].key), "idp rhop")) return true;
+    return false;
+}
+
+static mb_status read_frame(mb_reader *reader, size_t frame) {
+    MB_TRY(read_values(reader, frame));
     reader->frames.next = frame + 1;
     reader->frames.next_start = mb_source_offset(&reader->source);
-    mb_collect_end(reader);
-    return MB_OK;
+    reader->source.mark = MB_NOWHERE;
+    mb_points *points = &reader->points;
+    if (is_from_dualsphysics(&reader->columns)) points->up = 'z';
+    /* Normals are fractions, or at most 1. */
+    const mb_channels *seen = &reader->channels;
+    if (seen->guessed && (seen->fractions || seen->largest <= 1)) {
+        free(points->colors);
+        points->colors = NULL;
+    }
+    MB_TRY(mb_drop_unwanted(reader));
+    return mb_finish_points(reader);
 }
 
 static mb_status open_file(mb_reader *reader, const char *path) {
@@ -91,12 +128,16 @@ mb_status mb_reader_open(const char *path, const mb_reader_desc *desc, mb_reader
     MB_TRY(mb_columns_check_option(wanted.columns, error));
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     mb_reader *made = calloc(1, sizeof *made + size_of(name) + size_of(wanted.columns) +
-                                    size_of(wanted.attribute));
+                                    size_of(wanted.attribute) + size_of(wanted.attributes) +
+                                    size_of(wanted.select));
     if (!made) return MB_FAIL_MEMORY(error);
     char *room = made->strings;
     made->source.name = keep(&room, name);
+    made->columns.wanted = wanted;
     made->columns.wanted.columns = keep(&room, wanted.columns);
     made->columns.wanted.attribute = keep(&room, wanted.attribute);
+    made->columns.wanted.attributes = keep(&room, wanted.attributes);
+    made->columns.wanted.select = keep(&room, wanted.select);
     made->source.error = error;
     const mb_status status = open_file(made, path);
     if (status == MB_OK)
@@ -111,12 +152,24 @@ void mb_reader_close(mb_reader *reader) {
     mb_source_close(&reader->source);
     mb_points_free(&reader->points);
     mb_scene_options_free(&reader->scene);
+    mb_columns_clear(&reader->columns);
     free(reader->columns.items);
+    free(reader->dropped);
+    free(reader->shared);
     free(reader);
 }
 
 size_t mb_reader_frame_count(const mb_reader *reader) {
     return reader->frames.count;
+}
+
+const char *mb_reader_format(const mb_reader *reader) {
+    return reader->format->name;
+}
+
+const char *mb_reader_attribute_names(mb_reader *reader) {
+    reader->names = mb_columns_list(&reader->columns);
+    return reader->names.text;
 }
 
 const mb_scene_options *mb_reader_scene_options(const mb_reader *reader) {

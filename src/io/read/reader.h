@@ -6,15 +6,19 @@
 #include "io/read/columns.h"
 
 typedef struct mb_format {
+    const char *name;
     /* Reads the frame that starts at the source's offset, and stops at its end. */
     mb_status (*read)(mb_reader *reader);
-    /* Passes over a frame, or finds that none is left. NULL if the format has no frames. */
-    mb_status (*skip)(mb_source *source, bool *found);
+    /* Passes over a frame, or finds that none is left. NULL if frames do not follow each other. */
+    mb_status (*skip)(mb_reader *reader, bool *found);
+    /* Optional: reads what all frames share. It stops at the first frame, or, with no `skip`, sets
+     * their count; `read` then goes by `frames.current`. */
+    mb_status (*open)(mb_reader *reader);
 } mb_format;
 
-extern const mb_format mb_format_table, mb_format_cloud, mb_format_json, mb_format_vtk,
-    mb_format_ply, mb_format_npy, mb_format_pdb, mb_format_assembly, mb_format_atoms,
-    mb_format_triples;
+extern const mb_format mb_format_table, mb_format_cloud, mb_format_scans, mb_format_json,
+    mb_format_vtk, mb_format_ply, mb_format_npy, mb_format_pdb, mb_format_assembly, mb_format_pqr,
+    mb_format_atoms, mb_format_triples;
 
 /* Goes by the file's first bytes and its extension. */
 mb_status mb_choose_format(mb_source *source, const mb_format **format);
@@ -31,7 +35,7 @@ enum { MB_CHECKPOINTS = 256 };
 
 /* Where every `stride`-th frame starts, and the frame after the last one read. */
 typedef struct mb_frames {
-    size_t count, stride, next;
+    size_t count, stride, current, next;
     uint64_t starts[MB_CHECKPOINTS], next_start;
 } mb_frames;
 
@@ -43,11 +47,22 @@ struct mb_reader {
     mb_points points; /* of the frame being read */
     size_t capacity;
     mb_channels channels;
+    bool has_nan;         /* in a column that needs numbers */
+    bool *dropped;        /* for each point, whether it is left out; NULL until one is */
+    size_t dropped_count; /* of its entries */
+    bool other_cells;     /* VTK's cells proved not to be one for each point */
+    size_t cell_order;    /* the column that gives each cell's point */
+    void *shared;         /* by the frames: one block from `format->open` */
+    mb_name_list names;
     bool preloaded; /* `points` holds the frame, because opening had to read it */
     bool is_scene;
     mb_scene_options scene;
     char strings[]; /* the copies of the name and of `columns.wanted` */
 };
+
+static inline bool mb_is_dropped(const mb_reader *reader, size_t index) {
+    return index < reader->dropped_count && reader->dropped[index];
+}
 
 /* ---- collect.c ---- */
 
@@ -61,6 +76,9 @@ mb_status mb_collect_begin(mb_reader *reader, uint64_t count);
 /* Adds a point, where the count is not known beforehand. */
 mb_status mb_collect_append(mb_reader *reader);
 
+/* Adds `count` points, where they come in parts. */
+mb_status mb_collect_extend(mb_reader *reader, uint64_t count);
+
 /* Stores a column's values for the points from `first` on. Value i stands at the source's mark plus
  * i * `step`, for the message about a bad one. */
 mb_status mb_collect(mb_reader *reader, const mb_column *column, size_t first, const double *values,
@@ -72,7 +90,42 @@ mb_status mb_collect_row(mb_reader *reader, const double *values);
 /* Stores one value from its text, if the column is used. */
 mb_status mb_collect_text(mb_reader *reader, const mb_column *column, size_t index, mb_text text);
 
-void mb_collect_end(mb_reader *reader);
+/* Takes the line of atom `index` of `count`, or fails because the file is cut off. */
+mb_status mb_next_atom_line(mb_source *source, uint64_t index, uint64_t count, mb_text *line);
+
+/* Stores a point from the words of a line, one for each column before `width`. `rest` is left with
+ * the words after those. */
+mb_status mb_collect_words(mb_reader *reader, size_t width, size_t index, mb_text *rest);
+
+/* ---- attributes.c ---- */
+
+/* Has the columns kept that the reader's attributes and conditions name. */
+void mb_keep_wanted(mb_reader *reader);
+
+/* Stores a name in a kept column. Any numbers that it holds become names too. */
+mb_status mb_keep_name(mb_reader *reader, const mb_column *column, size_t index, mb_text name);
+
+/* Copies an attribute out of the kept columns or the points. `purpose` is for the message if there
+ * is none. `single` tells whether the numbers are floats. The caller frees it, even on failure. */
+mb_status mb_fetch_attribute(mb_reader *reader, mb_text name, const char *purpose,
+                             mb_attribute *attribute, bool *single);
+
+/* The number, or the vector's length. */
+double mb_attribute_size(const mb_attribute *attribute, size_t index);
+
+/* Gives the points the attributes that were asked for, and removes the dropped points. */
+mb_status mb_finish_points(mb_reader *reader);
+
+/* ---- select.c ---- */
+
+#define MB_GHOST_FLAGS "vtkGhostType"
+
+/* Takes the next condition from `rest`, and gives the name of its attribute. */
+mb_text mb_next_selected_name(mb_text *rest);
+
+/* Marks the points that are left out. */
+mb_status mb_drop_no_returns(mb_reader *reader);
+mb_status mb_drop_unwanted(mb_reader *reader);
 
 /* ---- records.c: `count` records, each of `width` columns from `first` on ---- */
 
@@ -80,6 +133,7 @@ typedef struct mb_records {
     size_t first, width;
     uint64_t count;
     bool big_endian;
+    size_t gap; /* bytes from the end of a record to the next */
 } mb_records;
 
 double mb_decode(const char *bytes, mb_type type, bool big_endian);
@@ -87,13 +141,9 @@ double mb_decode(const char *bytes, mb_type type, bool big_endian);
 /* Reads binary records into the points from `index` on. */
 mb_status mb_read_records(mb_reader *reader, mb_records records, size_t index);
 
-/* ---- elements.c ---- */
-
-/* The atomic number of a symbol in any letter case, or 0. */
-int mb_element_number(mb_text symbol);
-
-/* Gives a point the radius and colour of an element, which may be 0 for an unknown one. */
-void mb_set_element(mb_points *points, size_t index, int number);
+/* The same from memory, where messages point to the source's mark. */
+mb_status mb_collect_records(mb_reader *reader, mb_records records, size_t index,
+                             const char *bytes);
 
 /* ---- scene.c ---- */
 

@@ -196,4 +196,4 @@ static mb_status read_json(mb_reader *reader) {
     return byte ? MB_BAD_FILE(&reader->source, "bad JSON: more follows the end") : MB_OK;
 }
 
-const mb_format mb_format_json = {.read = read_json};
+const mb_format mb_format_json = {.name = "JSON", .read = read_json};

@@ -16,21 +16,35 @@ static inline void note_mark(mb_table *table, mb_text text, const char *mark) {
     mb_mark_use *use = *mark == ',' ? &table->comma : &table->point;
     if (use->certain) return;
     use->certain = !is_doubtful(text, mark);
+    use->padded |= text.start[text.length - 1] == '0';
     if (use->doubt == MB_NOWHERE) use->doubt = table->reader->source.mark;
 }
 
-/* Semicolons go with decimal commas, and anything else with points, unless the numbers differ. */
-static mb_status check_marks(mb_table *table) {
-    const mb_mark_use comma = table->comma;
-    const mb_mark_use point = table->point;
-    if (comma.doubt == MB_NOWHERE) return MB_OK;
-    const bool comma_is_decimal = comma.certain || (table->separator == ';' && !point.certain);
-    if (comma_is_decimal && (point.certain || point.doubt == MB_NOWHERE)) return MB_OK;
-    table->reader->source.mark = comma_is_decimal ? point.doubt : comma.doubt;
+static inline void note_whole(mb_table *table, const mb_column *column, double value) {
+    table->wholes |= column->role == MB_ROLE_POSITION && value != 0;
+}
+
+static mb_status refuse_mark(mb_table *table, char mark) {
+    table->reader->source.mark = mark == '.' ? table->point.doubt : table->comma.doubt;
     return MB_BAD_FILE(&table->reader->source,
                        "a number of the form 1%c234 is ambiguous here; save the file with decimal "
                        "points and no thousands separators",
-                       comma_is_decimal ? '.' : ',');
+                       mark);
+}
+
+/* Semicolons go with decimal commas, and anything else with points, unless the numbers differ. A
+ * spreadsheet with decimal commas writes whole numbers as 120 and 1.500. */
+static mb_status check_marks(mb_table *table) {
+    const mb_mark_use comma = table->comma;
+    const mb_mark_use point = table->point;
+    const bool doubtful_point = !point.certain && point.doubt != MB_NOWHERE;
+    if (comma.doubt == MB_NOWHERE) {
+        const bool sheet = table->separator == ';' || (table->separator != ',' && point.padded);
+        return doubtful_point && table->wholes && sheet ? refuse_mark(table, '.') : MB_OK;
+    }
+    if (!comma.certain && (table->separator != ';' || point.certain))
+        return refuse_mark(table, ',');
+    return doubtful_point ? refuse_mark(table, '.') : MB_OK;
 }
 
 static mb_status store_row(mb_table *table) {
@@ -44,7 +58,8 @@ static mb_status store_row(mb_table *table) {
         double value;
         const char *mark;
         if (column->role != MB_ROLE_COLOR && mb_parse_decimal(text, &value, &mark)) {
-            if (mark) note_mark(table, text, mark);
+            if (!mark) note_whole(table, column, value);
+            if (mark && mb_column_is_required(column)) note_mark(table, text, mark);
             MB_TRY(mb_collect(reader, column, index, &value, 1, 0));
         } else {
             MB_TRY(mb_collect_text(reader, column, index, text));
@@ -69,6 +84,11 @@ static void split_row(mb_table *table, mb_text text) {
     const mb_columns *columns = &table->reader->columns;
     const char newline = table->reader->source.newline;
     mb_split_fields(fields, text, table->separator, newline, NULL);
+    /* Text that was edited by hand mixes tabs and spaces. */
+    if (table->separator == '\t' && fields->filled && !fits(fields, columns->count)) {
+        mb_split_fields(fields, text, ' ', newline, NULL);
+        if (!fits(fields, columns->count)) mb_split_fields(fields, text, '\t', newline, NULL);
+    }
     const bool plain = !fields->filled || (fits(fields, columns->count) && !fields->lone_quote);
     if (plain || table->separator == ' ' || !is_from_paraview(columns)) return;
     mb_split_fields(fields, text, table->separator, newline, columns);
@@ -120,6 +140,9 @@ static mb_status read_row(mb_table *table, mb_text text) {
             is_units(table) || is_total(table, mb_text_from(text, fields->length));
         return annotation ? MB_OK : store_row(table);
     }
+    uint64_t count; /* stands before each scan of a .pts file */
+    if (table->counted && fields->filled == 1 && mb_parse_count(fields->items[0], &count))
+        return MB_OK;
     mb_color color;
     if (text.start[0] == '#' && !mb_parse_color(text.start, fields->items[0].length, &color))
         return MB_OK;
@@ -139,6 +162,7 @@ static inline size_t scan_plain_cell(mb_table *table, size_t index, mb_text text
     }
     const char *mark;
     length = mb_scan_decimal(text, '.', &table->values[index], &mark);
+    if (length && !mark) note_whole(table, column, table->values[index]);
     return column->role == MB_ROLE_COLOR || (mark && !table->point.certain) ? 0 : length;
 }
 
@@ -183,24 +207,31 @@ static mb_status read_rows(mb_table *table) {
     }
 }
 
-static mb_status read_as(mb_reader *reader, bool cloud) {
+static mb_status read_as(mb_reader *reader, bool cloud, bool counted) {
     mb_table *table = malloc(sizeof *table);
     if (!table) return MB_FAIL_MEMORY(reader->source.error);
     table->reader = reader;
     table->cloud = cloud;
-    table->comma = table->point = (mb_mark_use){false, MB_NOWHERE};
+    table->comma = table->point = (mb_mark_use){.doubt = MB_NOWHERE};
+    table->counted = counted;
+    table->wholes = false;
     const mb_status status = read_rows(table);
     free(table);
     return status;
 }
 
 static mb_status read_table(mb_reader *reader) {
-    return read_as(reader, false);
+    return read_as(reader, false, false);
 }
 
 static mb_status read_cloud(mb_reader *reader) {
-    return read_as(reader, true);
+    return read_as(reader, true, false);
 }
 
-const mb_format mb_format_table = {.read = read_table};
-const mb_format mb_format_cloud = {.read = read_cloud};
+static mb_status read_scans(mb_reader *reader) {
+    return read_as(reader, true, true);
+}
+
+const mb_format mb_format_table = {.name = "table", .read = read_table};
+const mb_format mb_format_cloud = {.name = "text cloud", .read = read_cloud};
+const mb_format mb_format_scans = {.name = "PTS cloud", .read = read_scans};

@@ -100,7 +100,8 @@ static char fitting_separator(mb_table *table, mb_text line, char usual) {
     const bool fixed = usual && usual != ' ' && !aligned && memchr(line.start, usual, line.length);
     const mb_columns *columns = &table->reader->columns;
     for (size_t i = 0; i < sizeof separators; i++) {
-        if (fixed && separators[i] != usual) continue;
+        const bool blanks = usual == '\t' && separators[i] == ' ';
+        if (fixed && separators[i] != usual && !blanks) continue;
         const mb_fields *fields = split(table, line, separators[i]);
         bool fits = fields->count >= columns->count && fields->filled <= columns->count;
         for (size_t k = 0; fits && k < columns->count; k++)
@@ -212,11 +213,7 @@ static mb_status add_unnamed(mb_table *table, size_t width) {
                            "%zu columns with no header are ambiguous; name them with --columns, as "
                            "in --columns x,y,z,radius",
                            width);
-    MB_TRY(mb_columns_add_unnamed(columns, &reader->source, width, MB_MIN(width, 3), (mb_type){0}));
-    reader->channels.guessed = (width == 6 || width == 9) && !columns->wanted.columns;
-    for (size_t i = 0; reader->channels.guessed && i < 3; i++)
-        (void)snprintf(columns->items[3 + i].key, MB_NAME_SIZE, "rgb%zu", i);
-    return MB_OK;
+    return mb_columns_add_unnamed(columns, &reader->source, width, MB_MIN(width, 3), (mb_type){0});
 }
 
 /* With no line that names the coordinates. */
@@ -237,7 +234,9 @@ static mb_status use_data(mb_table *table, head *found) {
         if (!header) source->mark = found->first.start;
         MB_TRY(header ? use_header(table, found->above) : add_unnamed(table, width));
     }
-    return mb_source_seek(source, found->first.start);
+    MB_TRY(mb_source_seek(source, found->first.start));
+    const bool unnamed = table->cloud && !header && !table->reader->columns.wanted.columns;
+    return unnamed ? mb_table_guess_color(table) : MB_OK;
 }
 
 /* With neither a known header nor any numbers. The first line makes the best message. */

@@ -1,15 +1,10 @@
 /* VTK's legacy format, versions 2.0 to 5.1. A first pass finds the arrays that belong to the points
  * and sees that the file holds them; a second reads those that have a use. */
 #include "core/numbers.h"
-#include "io/read/reader.h"
+#include "io/read/vtk_arrays.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-typedef struct array {
-    uint64_t offset;
-    size_t first, width; /* its columns */
-} array;
 
 typedef struct vtk {
     mb_reader *reader;
@@ -17,11 +12,13 @@ typedef struct vtk {
     bool text;
     bool has_points;
     bool of_points;      /* the section is POINT_DATA */
+    bool of_cells;       /* it is CELL_DATA, and the cells may be one point each */
+    bool lone_cells;     /* a list of cells was as long as one point for each would be */
     uint64_t points;     /* their count */
     uint64_t tuples;     /* in each array of the section */
     uint64_t fields;     /* arrays that the last FIELD still owes */
     uint64_t components; /* of the last array */
-    array arrays[MB_MAX_COLUMNS];
+    mb_vtk_array arrays[MB_MAX_COLUMNS];
     size_t array_count;
 } vtk;
 
@@ -42,6 +39,7 @@ static const struct {
              {"long vtktypeint64", {'i', 8}},
              {"unsigned_long vtktypeuint64", {'u', 8}},
              {"bit", {'b', 0}},
+             {"variant", {'v', 0}},
              {"string utf8_string", {'s', 0}}};
 
 static mb_status parse_type(vtk *file, mb_text name, mb_type *type) {
@@ -68,17 +66,25 @@ static mb_status next_number(vtk *file, mb_text *word) {
 }
 
 /* In binary, the top two bits of a string's first byte tell the size of its length. */
-static mb_status skip_string(vtk *file) {
+static mb_status take_string_length(vtk *file, uint64_t *length) {
+    char digits[8] = {0};
     mb_text bytes;
+    MB_TRY(mb_source_peek(file->source, sizeof digits, &bytes));
+    memcpy(digits, bytes.start, MB_MIN(bytes.length, sizeof digits));
+    const mb_type type = {'u', (uint8_t)(8 >> ((uint8_t)digits[0] >> 6))};
+    digits[0] &= 0x3f;
+    *length = (uint64_t)mb_decode(digits, type, true);
+    return mb_source_skip(file->source, type.size, 1, "bytes of a string");
+}
+
+/* A variant is a line of text, in a binary file too. */
+static mb_status skip_string(vtk *file, mb_type type) {
+    mb_text line;
     MB_TRY(mb_source_expect(file->source, 1, 1, "more string"));
-    if (file->text) return mb_source_line(file->source, &bytes);
-    char length[8] = {0};
-    MB_TRY(mb_source_peek(file->source, sizeof length, &bytes));
-    memcpy(length, bytes.start, MB_MIN(bytes.length, sizeof length));
-    const mb_type type = {'u', (uint8_t)(8 >> ((uint8_t)length[0] >> 6))};
-    length[0] &= 0x3f;
-    return mb_source_skip(file->source, type.size + (uint64_t)mb_decode(length, type, true), 1,
-                          "bytes of a string");
+    if (file->text || type.kind == 'v') return mb_source_line(file->source, &line);
+    uint64_t length;
+    MB_TRY(take_string_length(file, &length));
+    return mb_source_skip(file->source, length, 1, "bytes of a string");
 }
 
 static mb_status skip_values(vtk *file, mb_type type, uint64_t tuples, uint64_t components) {
@@ -87,12 +93,11 @@ static mb_status skip_values(vtk *file, mb_type type, uint64_t tuples, uint64_t 
         components && tuples > UINT64_MAX / components ? UINT64_MAX : tuples * components;
     if (!file->text && type.kind == 'b')
         return mb_source_skip(file->source, count / 8 + (count % 8 != 0), 1, "bytes of bits");
-    if (!file->text && type.kind != 's')
-        return mb_source_skip(file->source, count, type.size, "values");
+    if (!file->text && type.size) return mb_source_skip(file->source, count, type.size, "values");
     MB_TRY(mb_source_expect(file->source, count, 1, "values"));
     mb_text word;
     for (uint64_t i = 0; i < count; i++)
-        MB_TRY(type.kind == 's' ? skip_string(file) : next_number(file, &word));
+        MB_TRY(type.size || type.kind == 'b' ? next_number(file, &word) : skip_string(file, type));
     return MB_OK;
 }
 
@@ -117,19 +122,37 @@ static array_name take_name(mb_text *line) {
     return name;
 }
 
-static mb_status add_array(vtk *file, const char *name, mb_type type, uint64_t components) {
-    mb_columns *columns = &file->reader->columns;
-    const array added = {mb_source_offset(file->source), columns->count, (size_t)components};
-    MB_TRY(mb_columns_add_array(columns, file->source, mb_text_of(name), type, components));
-    if (components) file->arrays[file->array_count++] = added;
+/* Notes the array whose values come next. */
+static mb_status add_array(vtk *file, const char *name, mb_vtk_array array) {
+    if (file->array_count == MB_MAX_COLUMNS)
+        return MB_FAIL_AT(file->source, MB_ERROR_LIMIT, "more than the limit of %d arrays",
+                          MB_MAX_COLUMNS);
+    mb_copy_text(array.name, MB_NAME_SIZE, mb_text_of(name));
+    array.offset = mb_source_offset(file->source);
+    file->arrays[file->array_count++] = array;
     return MB_OK;
 }
 
 static mb_status pass_array(vtk *file, const char *name, mb_type type, uint64_t tuples,
                             uint64_t components) {
-    if (file->of_points && tuples == file->points && type.size)
-        MB_TRY(add_array(file, name, type, components));
+    const mb_vtk_array array = {.type = type,
+                                .components = components,
+                                .owner = file->of_cells ? MB_OF_CELLS : MB_OF_POINTS};
+    if ((file->of_points || file->of_cells) && tuples == file->points &&
+        (type.size || type.kind == 's'))
+        MB_TRY(add_array(file, name, array));
     return skip_values(file, type, tuples, components);
+}
+
+/* `width` values for each point may be one cell for each. */
+static mb_status pass_cell_list(vtk *file, mb_type type, uint64_t count, uint64_t width) {
+    if (!file->lone_cells && file->points && count == width * file->points && type.size) {
+        file->lone_cells = true;
+        MB_TRY(
+            add_array(file, "cells",
+                      (mb_vtk_array){.type = type, .components = width, .owner = MB_CONNECTIVITY}));
+    }
+    return skip_values(file, type, count, 1);
 }
 
 /* ---- Sections. Each takes the rest of its keyword's line. ---- */
@@ -146,7 +169,7 @@ static mb_status pass_points(vtk *file, mb_text line) {
     if (file->text && line.length)
         MB_TRY(mb_source_seek(file->source,
                               file->source->base + (size_t)(line.start - file->source->buffer)));
-    MB_TRY(add_array(file, "Points", type, 3));
+    MB_TRY(add_array(file, "Points", (mb_vtk_array){.type = type, .components = 3}));
     return skip_values(file, type, file->points, 3);
 }
 
@@ -170,7 +193,7 @@ static mb_status pass_cells(vtk *file, mb_text line) {
     MB_TRY(take_count(file, &line, &sizes[1]));
     MB_TRY(take_optional(file, "OFFSETS", &line));
     mb_type type = {'i', 4};
-    if (!line.start) return skip_values(file, type, sizes[1], 1);
+    if (!line.start) return pass_cell_list(file, type, sizes[1], 2);
     MB_TRY(parse_type(file, mb_next_word(&line), &type));
     file->tuples = sizes[1]; /* for CONNECTIVITY */
     return skip_values(file, type, sizes[0], 1);
@@ -179,7 +202,7 @@ static mb_status pass_cells(vtk *file, mb_text line) {
 static mb_status pass_connectivity(vtk *file, mb_text line) {
     mb_type type;
     MB_TRY(parse_type(file, mb_next_word(&line), &type));
-    return skip_values(file, type, file->tuples, 1);
+    return pass_cell_list(file, type, file->tuples, 1);
 }
 
 static mb_status pass_cell_types(vtk *file, mb_text line) {
@@ -190,11 +213,14 @@ static mb_status pass_cell_types(vtk *file, mb_text line) {
 
 static mb_status begin_cell_data(vtk *file, mb_text line) {
     file->of_points = false;
-    return take_count(file, &line, &file->tuples);
+    MB_TRY(take_count(file, &line, &file->tuples));
+    file->of_cells = file->lone_cells && file->tuples == file->points;
+    return MB_OK;
 }
 
 static mb_status begin_point_data(vtk *file, mb_text line) {
     file->of_points = true;
+    file->of_cells = false;
     MB_TRY(take_count(file, &line, &file->tuples));
     if (file->has_points && file->tuples == file->points) return MB_OK;
     return MB_BAD_FILE(file->source, "POINT_DATA is for %" PRIu64 " points, but there are %" PRIu64,
@@ -220,11 +246,9 @@ static mb_status pass_color_scalars(vtk *file, mb_text line) {
     const array_name name = take_name(&line);
     uint64_t components;
     MB_TRY(take_count(file, &line, &components));
-    mb_columns *columns = &file->reader->columns;
-    const size_t first = columns->count;
+    const size_t index = file->array_count;
     MB_TRY(pass_array(file, name.text, color_type(file), file->tuples, components));
-    for (size_t i = 0; columns->count >= first + 3 && i < 3; i++)
-        (void)snprintf(columns->items[first + i].key, MB_NAME_SIZE, "rgb%zu", i);
+    if (file->array_count > index) file->arrays[index].color = true;
     return MB_OK;
 }
 
@@ -333,21 +357,60 @@ static mb_status read_header(vtk *file) {
     return MB_OK;
 }
 
-static mb_status read_array(vtk *file, const array *wanted) {
-    const mb_column *columns = file->reader->columns.items + wanted->first;
-    bool used = false;
-    for (size_t i = 0; i < wanted->width; i++) used |= mb_column_is_used(&columns[i]);
-    if (!used) return MB_OK;
-    MB_TRY(mb_source_seek(file->source, wanted->offset));
-    if (!file->text)
+static mb_status read_string(vtk *file, const mb_column *column, size_t index) {
+    mb_text text;
+    if (file->text) {
+        MB_TRY(mb_source_line(file->source, &text));
+        if (!text.start) return MB_BAD_FILE(file->source, "the file changed while it was read");
+        const array_name name = take_name(&text);
+        return mb_collect_text(file->reader, column, index, mb_text_of(name.text));
+    }
+    uint64_t length;
+    MB_TRY(take_string_length(file, &length));
+    MB_TRY(mb_source_peek(file->source, MB_NAME_SIZE, &text));
+    MB_TRY(mb_collect_text(file->reader, column, index, mb_text_part(text, 0, (size_t)length)));
+    return mb_source_skip(file->source, length, 1, "bytes of a string");
+}
+
+/* In ASCII, VTK writes scalars of bytes as colours, out of 1. */
+static mb_status read_number(vtk *file, const mb_vtk_array *array, const mb_column *column,
+                             size_t index) {
+    mb_text word;
+    MB_TRY(next_number(file, &word));
+    double value;
+    if (!array->color || array->components >= 3 || !mb_column_is_used(column) ||
+        !mb_parse_double(word.start, word.length, &value))
+        return mb_collect_text(file->reader, column, index, word);
+    value = round(255 * value);
+    return mb_collect(file->reader, column, index, &value, 1, 0);
+}
+
+static mb_status read_array(vtk *file, const mb_vtk_array *array) {
+    const mb_column *columns = file->reader->columns.items + array->first;
+    const size_t width = (size_t)array->components;
+    MB_TRY(mb_source_seek(file->source, array->offset));
+    if (!file->text && array->type.size)
         return mb_read_records(file->reader,
-                               (mb_records){wanted->first, wanted->width, file->points, true}, 0);
+                               (mb_records){array->first, width, file->points, true, 0}, 0);
     for (size_t index = 0; index < file->points; index++)
-        for (size_t i = 0; i < wanted->width; i++) {
-            mb_text word;
-            MB_TRY(next_number(file, &word));
-            MB_TRY(mb_collect_text(file->reader, &columns[i], index, word));
-        }
+        for (size_t i = 0; i < width; i++)
+            MB_TRY(array->type.size ? read_number(file, array, &columns[i], index)
+                                    : read_string(file, &columns[i], index));
+    return MB_OK;
+}
+
+static mb_status read_arrays(vtk *file) {
+    mb_reader *reader = file->reader;
+    mb_vtk_array *const end = file->arrays + file->array_count;
+    for (int cells = 0; cells < 2; cells++)
+        for (mb_vtk_array *array = file->arrays; array < end; array++)
+            if (cells == (array->owner != MB_OF_POINTS)) MB_TRY(mb_vtk_add_columns(reader, array));
+    MB_TRY(mb_collect_begin(reader, file->points));
+    for (const mb_vtk_array *array = file->arrays; array < end; array++) {
+        if (!mb_vtk_is_used(reader, array)) continue;
+        MB_TRY(read_array(file, array));
+        if (array->owner == MB_CONNECTIVITY) MB_TRY(mb_vtk_check_cells(reader, 0));
+    }
     return MB_OK;
 }
 
@@ -362,9 +425,7 @@ static mb_status read_file(vtk *file) {
     if (file->fields) return MB_BAD_FILE(file->source, "the file is cut off within a FIELD");
     if (!file->has_points) return MB_BAD_FILE(file->source, "the file has no POINTS");
     file->source->mark = MB_NOWHERE;
-    MB_TRY(mb_collect_begin(file->reader, file->points));
-    for (size_t i = 0; i < file->array_count; i++) MB_TRY(read_array(file, &file->arrays[i]));
-    return MB_OK;
+    return read_arrays(file);
 }
 
 static mb_status read_vtk(mb_reader *reader) {
@@ -377,4 +438,4 @@ static mb_status read_vtk(mb_reader *reader) {
     return status;
 }
 
-const mb_format mb_format_vtk = {.read = read_vtk};
+const mb_format mb_format_vtk = {.name = "legacy VTK", .read = read_vtk};

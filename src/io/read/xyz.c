@@ -1,8 +1,6 @@
 /* Chemistry's XYZ, plain and extended, and splashsurf's raw triples. A text cloud is a table. */
-#include "io/read/reader.h"
+#include "io/read/molecule.h"
 #include "io/system.h"
-
-#include <inttypes.h>
 
 /* ---- Atoms ---- */
 
@@ -18,19 +16,13 @@ static mb_status read_count(mb_source *source, uint64_t *count, bool *found) {
                        MB_QUOTED(line));
 }
 
-static mb_status next_atom(mb_source *source, uint64_t index, uint64_t count, mb_text *line) {
-    MB_TRY(mb_source_filled_line(source, line));
-    if (line->start) return MB_OK;
-    return MB_BAD_FILE(source, "the file is cut off after %" PRIu64 " of %" PRIu64 " atoms", index,
-                       count);
-}
-
-static mb_status skip_atoms(mb_source *source, bool *found) {
+static mb_status skip_atoms(mb_reader *reader, bool *found) {
+    mb_source *source = &reader->source;
     uint64_t count;
     MB_TRY(read_count(source, &count, found));
     mb_text line;
     MB_TRY(mb_source_line(source, &line));
-    for (uint64_t i = 0; i < count; i++) MB_TRY(next_atom(source, i, count, &line));
+    for (uint64_t i = 0; i < count; i++) MB_TRY(mb_next_atom_line(source, i, count, &line));
     return MB_OK;
 }
 
@@ -59,7 +51,7 @@ static mb_status add_properties(mb_reader *reader, mb_text properties) {
             !mb_parse_count(mb_next_item(&properties, ':'), &components))
             return MB_BAD_FILE(&reader->source, "the property '%.*s' lacks its type or count",
                                MB_QUOTED(name));
-        const mb_type type = {mb_text_is(kind, "R") ? 'f' : 'i', 8};
+        const mb_type type = {mb_text_is(kind, "R") ? 'f' : mb_text_is(kind, "I") ? 'i' : 's', 8};
         MB_TRY(mb_columns_add_array(&reader->columns, &reader->source, name, type, components));
     }
     return MB_OK;
@@ -70,18 +62,11 @@ static mb_status add_plain(mb_reader *reader, mb_text first_atom) {
     mb_columns *columns = &reader->columns;
     size_t words = 0;
     while (mb_next_word(&first_atom).length) words++;
-    const bool named = columns->wanted.columns || columns->wanted.attribute;
+    const mb_reader_desc *wanted = &columns->wanted;
+    const bool named = wanted->columns || wanted->attribute || wanted->attributes || wanted->select;
     MB_TRY(mb_columns_add(columns, &reader->source, mb_text_of("species"), (mb_type){0}));
     return mb_columns_add_unnamed(columns, &reader->source, named && words > 4 ? words - 1 : 3, 3,
                                   (mb_type){0});
-}
-
-/* A label is an atomic number, or starts with a symbol: "Fe", "FE2", "OW", "C_1". */
-static int element_of(mb_text label) {
-    uint64_t number;
-    if (mb_parse_count(label, &number)) return number <= 118 ? (int)number : 0;
-    const int element = mb_element_number(mb_text_part(label, 0, 2));
-    return element ? element : mb_element_number(mb_text_part(label, 0, 1));
 }
 
 static size_t find_species(const mb_columns *columns) {
@@ -92,53 +77,67 @@ static size_t find_species(const mb_columns *columns) {
     return SIZE_MAX;
 }
 
-static mb_status read_atom(mb_reader *reader, mb_text line, size_t index, size_t species,
-                           bool plain) {
-    const mb_columns *columns = &reader->columns;
-    if (species != SIZE_MAX) { /* first, as the file's own radius and colour win */
-        mb_text rest = line;
-        for (size_t i = 0; i < species; i++) (void)mb_next_word(&rest);
-        mb_set_element(&reader->points, index, element_of(mb_next_word(&rest)));
+/* The labels are kept as names, since only all of them tell what they are. They go by "name" too,
+ * and the elements that they stand for by "element". */
+static mb_status add_labels(mb_reader *reader, size_t species) {
+    mb_columns *columns = &reader->columns;
+    mb_column *labels = &columns->items[species];
+    labels->type.kind = 's';
+    labels->kept = true;
+    if (mb_text_is(mb_text_of(labels->name), "element")) return MB_OK;
+    mb_copy_text(labels->key, MB_NAME_SIZE, mb_text_of("name"));
+    return mb_add_element_column(reader);
+}
+
+static mb_numbers meaning_of_numbers(mb_text comment, const mb_column *labels) {
+    if (!strcmp(labels->name, "Z")) return MB_NUMBERS_ATOMIC;
+    comment = mb_trim(comment);
+    const bool lammps = mb_starts_with(comment, "Atoms. Timestep") ||
+                        mb_starts_with(comment, "Timestep:") ||
+                        mb_text_equals(comment, mb_text_of("Atoms"));
+    return lammps ? MB_NUMBERS_TYPES : MB_NUMBERS_UNKNOWN;
+}
+
+static mb_status read_rows(mb_reader *reader, uint64_t count, size_t width, bool plain) {
+    MB_TRY(mb_collect_begin(reader, count)); /* opening has seen that the lines are there */
+    for (size_t i = 0; i < count; i++) {
+        mb_text line;
+        MB_TRY(mb_next_atom_line(&reader->source, i, count, &line));
+        MB_TRY(mb_collect_words(reader, width, i, &line));
+        if (!plain && line.length)
+            return MB_BAD_FILE(&reader->source,
+                               "the atom has more than the %zu values of its Properties", width);
     }
-    for (size_t i = 0; i < columns->count; i++) {
-        const mb_text word = mb_next_word(&line);
-        if (!word.length)
-            return MB_BAD_FILE(&reader->source, "the atom has %zu values, but needs %zu", i,
-                               columns->count);
-        MB_TRY(mb_collect_text(reader, &columns->items[i], index, word));
-    }
-    if (plain || !line.length) return MB_OK;
-    return MB_BAD_FILE(&reader->source, "the atom has more than the %zu values of its Properties",
-                       columns->count);
+    return MB_OK;
 }
 
 static mb_status read_atoms(mb_reader *reader) {
     mb_source *source = &reader->source;
+    mb_columns *columns = &reader->columns;
     uint64_t count;
     bool found;
     MB_TRY(read_count(source, &count, &found));
     mb_text line;
     MB_TRY(mb_source_line(source, &line));
+    char comment[MB_NAME_SIZE];
+    mb_copy_text(comment, sizeof comment, line.start ? line : mb_text_of(""));
     const mb_text properties = find_properties(line);
     const bool plain = !properties.length;
-    if (plain) {
-        mb_text rest;
-        MB_TRY(mb_source_peek(source, 4096, &rest));
-        MB_TRY(add_plain(reader, mb_next_item(&rest, source->newline)));
-    } else {
-        MB_TRY(add_properties(reader, properties));
-    }
-    const size_t species = find_species(&reader->columns);
+    if (plain) MB_TRY(mb_source_peek(source, 4096, &line));
+    MB_TRY(plain ? add_plain(reader, mb_next_item(&line, source->newline))
+                 : add_properties(reader, properties));
+    const size_t width = columns->count, species = find_species(columns);
     reader->points.molecule = species != SIZE_MAX;
-    MB_TRY(mb_collect_begin(reader, count)); /* opening has seen that the lines are there */
-    for (size_t i = 0; i < count; i++) {
-        MB_TRY(next_atom(source, i, count, &line));
-        MB_TRY(read_atom(reader, line, i, species, plain));
-    }
-    return MB_OK;
+    if (species == SIZE_MAX) return read_rows(reader, count, width, plain);
+    const mb_numbers numbers = meaning_of_numbers(mb_text_of(comment), &columns->items[species]);
+    if (numbers == MB_NUMBERS_TYPES) reader->points.up = 'z';
+    MB_TRY(add_labels(reader, species));
+    MB_TRY(read_rows(reader, count, width, plain));
+    const mb_column *symbols = columns->count > width ? &columns->items[width] : NULL;
+    return mb_elements_from_labels(reader, &columns->items[species], symbols, numbers);
 }
 
-const mb_format mb_format_atoms = {.read = read_atoms, .skip = skip_atoms};
+const mb_format mb_format_atoms = {.name = "XYZ atoms", .read = read_atoms, .skip = skip_atoms};
 
 /* ---- Raw float32 triples, which are little-endian wherever splashsurf runs ---- */
 
@@ -163,4 +162,4 @@ static mb_status read_triples(mb_reader *reader) {
     return mb_read_records(reader, records, 0);
 }
 
-const mb_format mb_format_triples = {.read = read_triples};
+const mb_format mb_format_triples = {.name = "raw float32 triples", .read = read_triples};
