@@ -49,7 +49,7 @@ if(METABALLS_FILES)
 endif()
 if(TARGET metaballs_viewer)
   mb_add_tests(window metaballs)
-  target_sources(window_steering PRIVATE ../src/viewer/steering.c ../src/app/turn.c)
+  target_sources(window_steering PRIVATE ../src/viewer/steering.c)
   target_include_directories(window_steering SYSTEM PRIVATE ${METABALLS_CGLM_INCLUDE})
 endif()
 
@@ -75,7 +75,7 @@ endfunction()
 if(METABALLS_PROGRAM)
   # The program's own objects, linked so that its calls fail on request.
   add_executable(metaballs_faulty cli/faulty.c gpu/faults.c support/keep_drivers.c
-    $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,keep_drivers|core/parallel>
+    $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,keep_drivers|core/parallel|core/camera>
     $<TARGET_OBJECTS:metaballs_files> $<TARGET_OBJECTS:metaballs_objects>)
   mb_configure_target(metaballs_faulty)
   target_include_directories(metaballs_faulty PRIVATE .)

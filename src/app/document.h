@@ -12,7 +12,11 @@
 #define APP_DOCUMENT_H
 
 #include "app/cut.h"
+#include "app/fit.h"
 #include "app/generate.h"
+#include "app/survey.h"
+
+#include <metaballs/mesh.h>
 
 typedef struct app_document {
     app_settings settings; /* with the scene file's options */
@@ -38,7 +42,12 @@ typedef struct app_document {
     uint64_t frame;  /* the one that document_seek reached */
 
     struct app_source *source;
+    frame_bulk bulk; /* of `points` */
+    bool travels[3]; /* a ball has a velocity along this axis of the picture, or will get one */
     ball_scale scale;
+    camera_fit fit;
+    mb_mesh_desc mesh; /* its budget is 0 once the cell is settled */
+    bool reported_cell;
     mb_camera first_camera; /* of --turntable, at frame 0 */
 } app_document;
 
@@ -55,12 +64,10 @@ const char *document_input(const app_document *document, uint64_t frame);
 /* Destroys the scene too, so close the document before the context. NULL does nothing. */
 void document_close(app_document *document);
 
-/* Makes `scene`, at frame 0 and with `field`, and frames the picture where no option has. */
+/* Makes `scene`, at frame 0 and with `field`, and frames the picture where no option has. For
+ * a mesh it saves memory, and leaves `balls` and the arrays of `points` NULL until another frame is
+ * loaded. */
 mb_status document_attach(app_document *document, mb_context *context, mb_error *error);
-
-/* As document_attach, for a command that needs only the scene. To save memory it leaves `balls` and
- * the arrays of `points` NULL, until another frame is loaded. */
-mb_status document_hand_over(app_document *document, mb_context *context, mb_error *error);
 
 /* Brings the scene to any frame: by steps, by the closed paths of --loop, or by reading it. It also
  * turns the camera of --turntable. Without a scene, only frames that need no steps can be reached,
@@ -69,6 +76,12 @@ mb_status document_seek(app_document *document, uint64_t frame, mb_error *error)
 
 /* Goes back to frame 0 as it was read, whatever the caller has done to the scene's balls. */
 mb_status document_restart(app_document *document, mb_error *error);
+
+/* Meshes the frame that document_seek reached, on the grid that all frames share. */
+mb_status document_mesh(app_document *document, mb_mesh *mesh, mb_error *error);
+
+/* Notes why the frame that document_seek reached shows nothing. */
+mb_status document_explain_empty(app_document *document, mb_error *error);
 
 /* Whether frames come from steps of `motion`, which a viewer takes itself, or from document_seek.
  */

@@ -1,13 +1,14 @@
 #include "app/framing.h"
 
+#include "app/frames.h"
+#include "app/progress.h"
 #include "app/resolve.h"
+#include "app/run.h"
 #include "app/source.h"
 #include "core/error.h"
 #include "core/numbers.h"
 
 #include <string.h>
-
-static const double cone_margin = 1.08;
 
 bool framing_fills_picture(const app_document *document) {
     return document->generated && document->cut.range.dims == 2 && document->cut.axes[0] == 0;
@@ -20,6 +21,59 @@ bool framing_is_fixed(const app_document *document) {
     return given(settings, OPTION_CAMERA) && given(settings, OPTION_LOOK_AT);
 }
 
+bool framing_measures(const app_document *document) {
+    const app_settings *settings = &document->settings;
+    if (is_for(settings, MB_PURPOSE_WINDOW)) return true;
+    return (draws_pictures(settings) || saves_scene(settings)) && !framing_is_fixed(document);
+}
+
+/* A generated scene fills its box, which the plain default shows well. */
+static bool fits_camera(const app_document *document) {
+    return document->cut.shown == 3 && !document->generated && framing_measures(document) &&
+           !given(&document->settings, OPTION_CAMERA);
+}
+
+/* All parts of a run must share one camera, so any of them shows the walls. A lone still need not,
+ * nor the window, in which particles start at rest. */
+static bool shows_walls(const app_document *document) {
+    const app_settings *settings = &document->settings;
+    if (!document_travels(document)) return false;
+    if (given(settings, OPTION_BOUNDS) || given(settings, OPTION_START)) return true;
+    if (is_for(settings, MB_PURPOSE_WINDOW)) return document->scene_file;
+    return settings->use.span >= MB_SPAN_SERIES || given(settings, OPTION_FRAMES);
+}
+
+bool framing_depends_on_walls(const app_document *document) {
+    if (!framing_measures(document) || framing_fills_picture(document)) return false;
+    return fits_camera(document) ? shows_walls(document) : document_travels(document);
+}
+
+static mb_status fit_frame(app_document *document, size_t frame, mb_error *error) {
+    if (frame != document->frame) MB_TRY(frames_load(document, frame, error));
+    const size_t count = frames_drop_strays(document);
+    const double turn = document->frame_count > 1 ? run_turn(document, frame) : -1;
+    MB_TRY(fit_add_balls(&document->fit, &document->field, document->balls, count, turn, error));
+    return frames_restore_strays(document, error);
+}
+
+static mb_status fit_frames(app_document *document, mb_error *error) {
+    fit_begin(&document->fit, document->picture, document->settings.turntable);
+    app_progress progress = progress_begin(&document->settings, "framing");
+    mb_status status = MB_OK;
+    for (size_t frame = 0; frame < document->frame_count && status == MB_OK; frame++) {
+        progress_show(&progress, (double)frame / (double)document->frame_count);
+        status = fit_frame(document, frame, error);
+    }
+    progress_end(&progress);
+    return status;
+}
+
+mb_status framing_survey(app_document *document, mb_error *error) {
+    if (fits_camera(document)) MB_TRY(fit_frames(document, error));
+    const size_t fullest = framing_measures(document) ? document->source->survey.fullest.frame : 0;
+    return fullest == document->frame ? MB_OK : frames_load(document, fullest, error);
+}
+
 static void include_span(mb_box *box, int axis, double low, double high) {
     box->low[axis] = fmin(box->low[axis], low);
     box->high[axis] = fmax(box->high[axis], high);
@@ -28,9 +82,9 @@ static void include_span(mb_box *box, int axis, double low, double high) {
 /* How far the measured shape stands out from the centres of the loaded balls. */
 static double shape_margin(const app_document *document) {
     double margin = 0;
-    for (int axis = 0; axis < document->cut.shown && document->points.count > 0; axis++) {
+    for (int axis = 0; axis < document->cut.shown && document->bulk.count > 0; axis++) {
         double low = INFINITY, high = -INFINITY;
-        for (size_t i = 0; i < document->points.count; i++) {
+        for (size_t i = 0; i < document->bulk.count; i++) {
             low = MB_MIN(low, document->balls[i].position[axis]);
             high = MB_MAX(high, document->balls[i].position[axis]);
         }
@@ -44,11 +98,11 @@ static double shape_margin(const app_document *document) {
  * room enough. Balls that keep away from a wall only swell towards it, as they merge. */
 static double share_past_walls(const app_document *document, int axis) {
     if (document->cut.shown == 3) return 0;
-    return document_travels_along(document, axis) ? 1 : 0.5;
+    return document->travels[axis] ? 1 : 0.5;
 }
 
 /* The shape, widened to wherever the centres go in other frames. */
-mb_status framing_measure(app_document *document, mb_error *error) {
+static mb_status measure_extent(app_document *document, mb_error *error) {
     const app_cut *cut = &document->cut;
     const mb_box *walls = &document->motion.bounds;
     mb_box *extent = &document->extent;
@@ -60,8 +114,9 @@ mb_status framing_measure(app_document *document, mb_error *error) {
     const bool travels = document_travels(document);
     if (!travels && document->frame_count == 1) return MB_OK;
     const double largest = mb_field_visible_radius(
-        &document->field, document->source->largest_radius, document->scale.weight);
+        &document->field, document->source->survey.largest_radius, document->scale.weight);
     const double margin = fmax(shape_margin(document), largest);
+    if (shows_walls(document)) fit_add_box(&document->fit, walls, margin);
     for (int i = 0; i < cut->shown; i++) {
         const int axis = cut->axes[i];
         const double overhang = margin * share_past_walls(document, i);
@@ -77,7 +132,7 @@ mb_status framing_measure(app_document *document, mb_error *error) {
  * from the side as from the front. */
 static mb_box camera_box(const app_document *document) {
     const app_settings *settings = &document->settings;
-    const double *up = settings->up.values;
+    const double *up = document->picture.camera.up;
     int up_axis = 1;
     double centre[3], half[3];
     for (int i = 0; i < 3; i++) {
@@ -97,41 +152,6 @@ static mb_box camera_box(const app_document *document) {
     return box;
 }
 
-static double distance_between(const double a[3], const double b[3]) {
-    double squared = 0;
-    for (int i = 0; i < 3; i++) squared += (a[i] - b[i]) * (a[i] - b[i]);
-    return sqrt(squared);
-}
-
-/* A round shape leaves its box's corners empty. Come as near as keeps every ball in a cone about
- * the line of sight: on a turntable, from any side. */
-static void approach_still_shape(app_document *document) {
-    mb_picture *picture = &document->picture;
-    mb_camera *camera = &picture->camera;
-    const double margin = shape_margin(document);
-    if (document->frame_count > 1 || document_travels(document) || margin <= 0) return;
-    const double slope = tan(camera->fov * MB_PI / 360) / cone_margin *
-                         fmin(1, (double)picture->width / picture->height);
-    const double sine = sin(atan(slope));
-    const double distance = distance_between(camera->position, camera->look_at);
-    double wanted = 0;
-    for (size_t i = 0; i < document->points.count; i++) {
-        const mb_ball *ball = &document->balls[i];
-        const double apart = distance_between(ball->position, camera->look_at);
-        double towards = 0;
-        for (int axis = 0; axis < 3; axis++)
-            towards += (ball->position[axis] - camera->look_at[axis]) *
-                       (camera->position[axis] - camera->look_at[axis]) / distance;
-        const double aside = sqrt(fmax(apart * apart - towards * towards, 0));
-        const double centre = document->settings.turntable ? apart / sine : towards + aside / slope;
-        wanted = fmax(wanted, centre + fmax(ball->radius, margin) / sine);
-    }
-    const double share = fmin(1, wanted / distance);
-    for (int i = 0; i < 3; i++)
-        camera->position[i] =
-            camera->look_at[i] + share * (camera->position[i] - camera->look_at[i]);
-}
-
 static void frame_camera(app_document *document) {
     const app_settings *settings = &document->settings;
     mb_camera *camera = &document->picture.camera;
@@ -139,10 +159,9 @@ static void frame_camera(app_document *document) {
     mb_picture_frame(&document->picture, &box);
     if (given(settings, OPTION_CAMERA))
         memcpy(camera->position, settings->camera.values, sizeof camera->position);
-    else
-        approach_still_shape(document);
     if (given(settings, OPTION_LOOK_AT))
         memcpy(camera->look_at, settings->look_at.values, sizeof camera->look_at);
+    fit_apply(&document->fit, given(settings, OPTION_LOOK_AT), camera);
     document->first_camera = *camera;
 }
 
@@ -165,4 +184,12 @@ mb_status framing_apply(app_document *document, mb_error *error) {
     if (status == MB_ERROR_UNSUPPORTED) return settings_blame(settings, OPTION_STYLE, error);
     if (picture->dims == 2) return settings_blame(settings, OPTION_VIEW, error);
     return settings_blame(settings, given(settings, OPTION_UP) ? OPTION_UP : OPTION_CAMERA, error);
+}
+
+mb_status framing_settle(app_document *document, mb_error *error) {
+    MB_TRY(frames_upload(document, frames_drop_strays(document), error));
+    MB_TRY(measure_extent(document, error));
+    MB_TRY(framing_apply(document, error));
+    return document->frame > 0 ? document_restart(document, error)
+                               : frames_restore_strays(document, error);
 }

@@ -23,6 +23,46 @@ typedef enum value_kind {
     VALUE_SIZE        /* uint32_t[2] */
 } value_kind;
 
+/* What an option needs in order to have an effect. report.c tests each, and says what is lacking.
+ */
+typedef enum option_need {
+    NEEDS_NOTHING,
+    NEEDS_DEVICE,
+    NEEDS_WINDOW,
+    NEEDS_MESH,
+    NEEDS_PICTURE,
+    NEEDS_SIZE,
+    NEEDS_LOOK,
+    NEEDS_GENERATOR,
+    NEEDS_PARTICLES,
+    NEEDS_COLORS,
+    NEEDS_PALETTE,
+    NEEDS_COLOR_BY,
+    NEEDS_FIELD,
+    NEEDS_KERNEL,
+    NEEDS_SURFACE,
+    NEEDS_REACH,
+    NEEDS_GAUSSIAN,
+    NEEDS_BACKGROUND,
+    NEEDS_OUTLINE,
+    NEEDS_LIGHTING,
+    NEEDS_2D,
+    NEEDS_CAMERA,
+    NEEDS_EYE,
+    NEEDS_UP,
+    NEEDS_CUT,
+    NEEDS_DIMS,
+    NEEDS_SERIES,
+    NEEDS_CHANGE,
+    NEEDS_LATER_FRAME,
+    NEEDS_CLOCK,
+    NEEDS_STEPS,
+    NEEDS_WALLS,
+    NEEDS_BOUNCE,
+    NEEDS_CYCLE,
+    NEED_COUNT
+} option_need;
+
 typedef struct option_row {
     const char *name;
     const char *argument; /* as --help shows it; NULL for a switch */
@@ -32,6 +72,7 @@ typedef struct option_row {
     const char *const *choices; /* ends in NULL; an empty name cannot be chosen */
     double low, high;
     const char *section; /* the heading that starts with this row */
+    option_need needs[3];
     value_kind kind;
     char letter; /* of the short form */
     bool command_line_only;

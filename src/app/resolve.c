@@ -85,12 +85,14 @@ static mb_box box_around_balls(const app_document *document) {
         box.low[i] = cut->range.low[axis];
         box.high[i] = cut->range.high[axis];
     }
-    for (const mb_ball *ball = document->balls; ball < document->balls + document->points.count;
-         ball++)
+    for (size_t index = 0; index < document->points.count; index++) {
+        if (!bulk_holds(&document->bulk, &document->points, index)) continue;
+        const mb_ball *ball = &document->balls[index];
         for (int i = 0; i < 3; i++) {
             box.low[i] = MB_MIN(box.low[i], ball->position[i] - ball->radius);
             box.high[i] = MB_MAX(box.high[i], ball->position[i] + ball->radius);
         }
+    }
     for (int i = 0; i < 3; i++) {
         const int axis = cut->axes[i];
         if (axis >= cut->range.dims)
@@ -131,20 +133,16 @@ static bool is_held_still(const app_document *document) {
            !given(settings, OPTION_GRAVITY) && !given(settings, OPTION_BOUNDS);
 }
 
-bool document_travels_along(const app_document *document, int axis) {
+static bool travels_along(const app_document *document, int axis) {
     const mb_motion *motion = &document->motion;
     if (document->frame_count > 1 || is_held_still(document) ||
         motion->bounds.low[axis] == motion->bounds.high[axis])
         return false;
     bool travels = motion->gravity[axis] != 0;
     for (size_t i = 0; i < document->points.count && !travels; i++)
-        travels = document->balls[i].velocity[axis] != 0;
+        travels = document->balls[i].velocity[axis] != 0 &&
+                  bulk_holds(&document->bulk, &document->points, i);
     return travels;
-}
-
-bool document_travels(const app_document *document) {
-    return document_travels_along(document, 0) || document_travels_along(document, 1) ||
-           document_travels_along(document, 2);
 }
 
 mb_status resolve_motion(app_document *document, mb_error *error) {
@@ -167,9 +165,22 @@ mb_status resolve_motion(app_document *document, mb_error *error) {
         motion->bounds.low[i] = settings->bounds.values[wall];
         motion->bounds.high[i] = settings->bounds.values[corner + (size_t)wall];
     }
+    for (int i = 0; i < 3; i++) document->travels[i] = travels_along(document, i);
     document->moves = document->frame_count == 1 &&
                       (document->generated || corner > 0 || document_travels(document));
     return MB_OK;
+}
+
+/* --slice names the picture's own axes, and a camera that was placed may look straight down. */
+static void take_files_up(const app_document *document, mb_camera *camera) {
+    const app_settings *settings = &document->settings;
+    if (document->points.up != 'z' || document->cut.shown != 3 || given(settings, OPTION_SLICE))
+        return;
+    const double *from = settings->camera.values, *to = settings->look_at.values;
+    if (given(settings, OPTION_CAMERA) && given(settings, OPTION_LOOK_AT) && from[0] == to[0] &&
+        from[1] == to[1])
+        return;
+    camera->up[2] = 1;
 }
 
 mb_status resolve_picture(app_document *document, mb_error *error) {
@@ -186,6 +197,7 @@ mb_status resolve_picture(app_document *document, mb_error *error) {
     if (given(settings, OPTION_BACKGROUND)) picture->background = settings->background;
     if (given(settings, OPTION_LINE_WIDTH)) picture->line_width = (float)settings->line_width;
     memcpy(picture->camera.up, settings->up.values, sizeof picture->camera.up);
+    if (!given(settings, OPTION_UP)) take_files_up(document, &picture->camera);
     picture->camera.fov = settings->fov;
     if (!settings->turntable || cut->shown == 3) return MB_OK;
     mb_describe(error, MB_ERROR_ARGUMENT, "--turntable needs a 3D picture");

@@ -17,8 +17,8 @@ mb_status resolve_field(app_document *document, mb_error *error);
 mb_status resolve_motion(app_document *document, mb_error *error);
 mb_status resolve_picture(app_document *document, mb_error *error);
 
-/* Whether a ball has a velocity, or will get one: along one of the picture's axes, or any. */
-bool document_travels_along(const app_document *document, int axis);
-bool document_travels(const app_document *document);
+static inline bool document_travels(const app_document *document) {
+    return document->travels[0] || document->travels[1] || document->travels[2];
+}
 
 #endif

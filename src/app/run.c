@@ -1,5 +1,6 @@
 #include "app/run.h"
 
+#include "app/source.h"
 #include "core/error.h"
 
 #include <inttypes.h>
@@ -14,6 +15,18 @@ uint64_t document_period(const app_document *document) {
     if (given(settings, OPTION_FRAMES) && (settings->loop || settings->turntable))
         return settings->frames;
     return (uint64_t)ceil(DEFAULT_SECONDS * settings->fps);
+}
+
+double run_turn(const app_document *document, uint64_t frame) {
+    const uint64_t period = document_period(document);
+    return (double)(frame % period) / (double)period;
+}
+
+bool run_goes_on(const app_document *document) {
+    const app_settings *settings = &document->settings;
+    return document->run_start > 0 || is_for(settings, MB_PURPOSE_WINDOW) ||
+           saves_scene(settings) ||
+           (settings->use.span != MB_SPAN_STILL && document->run_length > 1);
 }
 
 mb_status run_check_frames(const app_document *document, uint64_t first, uint64_t count,
@@ -58,4 +71,9 @@ mb_status run_choose(app_document *document, mb_error *error) {
     document->run_start = settings->start;
     document->run_length = count_frames(document);
     return MB_OK;
+}
+
+const char *document_input(const app_document *document, uint64_t frame) {
+    const app_sequence *files = &document->source->files;
+    return files->path_count > 0 ? files->paths[sequence_file_of(files, frame)] : NULL;
 }

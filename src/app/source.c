@@ -8,31 +8,33 @@
 #include "core/numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
-static mb_status find_default_radius(app_source *source, const mb_points *points, mb_error *error) {
+static mb_status radius_from_spacing(const mb_points *points, const frame_bulk *bulk,
+                                     double *radius, mb_error *error) {
+    if (bulk->strays == 0) return mb_points_default_radius(points, radius, error);
+    const size_t dims = (size_t)points->dims;
+    mb_points near = {.dims = points->dims,
+                      .positions = malloc(bulk->count * dims * sizeof(double))};
+    if (!near.positions) return MB_FAIL_MEMORY(error);
+    for (size_t i = 0; i < points->count; i++)
+        if (bulk_holds(bulk, points, i))
+            memcpy(&near.positions[dims * near.count++], &points->positions[dims * i],
+                   dims * sizeof(double));
+    const mb_status status = mb_points_default_radius(&near, radius, error);
+    free(near.positions);
+    return status;
+}
+
+static mb_status take_default_radius(app_source *source, const mb_points *points,
+                                     const frame_bulk *bulk, mb_error *error) {
     double radius = 0;
-    MB_TRY(mb_points_default_radius(points, &radius, error));
+    MB_TRY(radius_from_spacing(points, bulk, &radius, error));
     /* Rounded as it is reported, so that --radius with that number gives the same picture. */
     const double step = pow(10, floor(log10(radius)) - 2);
     source->default_radius =
         step * round(radius * radius_per_shown_radius(source->settings) / step);
-    return MB_OK;
-}
-
-static mb_status fill_attributes(app_source *source, mb_points *points, mb_error *error) {
-    const app_settings *settings = source->settings;
-    MB_TRY(points_resize(points, points->count, error));
-    for (size_t i = 0; i < points->count; i++) {
-        if (given(settings, OPTION_RADIUS)) points->radii[i] = (float)settings->radius;
-        if (isnan(points->radii[i])) {
-            if (source->default_radius == 0) MB_TRY(find_default_radius(source, points, error));
-            points->radii[i] = (float)source->default_radius;
-        }
-        if (isnan(points->weights[i])) points->weights[i] = default_weight(settings);
-        if (given(settings, OPTION_COLOR)) points->colors[i] = settings->color;
-        if (points->colors[i].alpha == 0) points->colors[i] = (mb_color)MB_DEFAULT_COLOR;
-    }
     return MB_OK;
 }
 
@@ -62,31 +64,45 @@ static mb_status derive_attribute(const app_settings *settings, mb_points *point
     return MB_OK;
 }
 
-static mb_status complete(app_source *source, mb_points *points, mb_error *error) {
-    const int dims = source->range.dims;
+/* Leaves NAN for the radii and weights that the input lacks. The caller frees the points, even
+ * after a failure. */
+static mb_status read_bare(app_source *source, size_t frame, mb_points *points, frame_bulk *bulk,
+                           mb_error *error) {
+    const app_settings *settings = source->settings;
+    MB_TRY(source->generated ? generate(settings, points, error)
+                             : sequence_read(&source->files, frame, points, error));
+    const int dims = source->survey.range.dims;
     if (points->count == 0 && dims > 0) points->dims = dims;
     if (dims > 0 && points->dims != dims)
         return MB_FAIL(error, MB_ERROR_FORMAT, "%s: has %d dimensions, but earlier frames have %d",
                        sequence_name(&source->files), points->dims, dims);
-    MB_TRY(fill_attributes(source, points, error));
-    if (given(source->settings, OPTION_COLOR_BY) && !points->attribute && points->count > 0)
-        return derive_attribute(source->settings, points, error);
+    MB_TRY(points_resize(points, points->count, error));
+    for (size_t i = 0; i < points->count && given(settings, OPTION_RADIUS); i++)
+        points->radii[i] = (float)settings->radius;
+    *bulk = bulk_find(points, source->generated);
     return MB_OK;
 }
 
-/* The caller frees the points, even after a failure. */
-static mb_status read_unpainted(app_source *source, size_t frame, mb_points *points,
-                                mb_error *error) {
-    MB_TRY(source->generated ? generate(source->settings, points, error)
-                             : sequence_read(&source->files, frame, points, error));
-    return complete(source, points, error);
+/* Until the default radius is known, it stands as 0. */
+static mb_status complete(const app_source *source, mb_points *points, mb_error *error) {
+    const app_settings *settings = source->settings;
+    const float weight = default_weight(settings);
+    for (size_t i = 0; i < points->count; i++) {
+        if (isnan(points->radii[i])) points->radii[i] = (float)source->default_radius;
+        if (isnan(points->weights[i])) points->weights[i] = weight;
+        if (given(settings, OPTION_COLOR)) points->colors[i] = settings->color;
+        if (points->colors[i].alpha == 0) points->colors[i] = (mb_color)MB_DEFAULT_COLOR;
+    }
+    if (given(settings, OPTION_COLOR_BY) && !points->attribute && points->count > 0)
+        return derive_attribute(settings, points, error);
+    return MB_OK;
 }
 
 static void paint(const app_source *source, mb_points *points) {
     if (!points->attribute) return;
     const number_list *chosen = &source->settings->color_range;
-    const double low = chosen->count ? chosen->values[0] : source->color_low;
-    const double high = chosen->count ? chosen->values[1] : source->color_high;
+    const double low = chosen->count ? chosen->values[0] : source->survey.color_low;
+    const double high = chosen->count ? chosen->values[1] : source->survey.color_high;
     for (size_t i = 0; i < points->count; i++)
         points->colors[i] =
             mb_color_map(high > low ? (points->attribute[i] - low) / (high - low) : 0.5);
@@ -94,43 +110,62 @@ static void paint(const app_source *source, mb_points *points) {
     points->attribute = NULL;
 }
 
-mb_status source_read(app_source *source, size_t frame, mb_points *points, mb_error *error) {
+static mb_status survey_next_frame(app_source *source, mb_error *error) {
+    mb_points points = {0};
+    frame_bulk bulk;
+    mb_status status = read_bare(source, source->surveyed, &points, &bulk, error);
+    if (status == MB_OK) status = complete(source, &points, error);
+    if (status == MB_OK) survey_add(&source->survey, source->surveyed++, &points, &bulk);
+    mb_points_free(&points);
+    return status;
+}
+
+static mb_status survey_later_frames(app_source *source, mb_error *error) {
+    app_progress progress = progress_begin(source->settings, "reading frames");
+    mb_status status = MB_OK;
+    while (source->surveyed < source->frame_count && status == MB_OK) {
+        progress_show(&progress, (double)source->surveyed / (double)source->frame_count);
+        status = survey_next_frame(source, error);
+    }
+    progress_end(&progress);
+    return status;
+}
+
+/* An emitter's first frames say little of the spacing, so the fullest one decides for all. */
+static mb_status settle_default_radius(app_source *source, mb_error *error) {
+    MB_TRY(survey_later_frames(source, error));
+    const best_frame fullest = source->survey.fullest_unsized;
+    if (fullest.score == 0) return MB_OK;
+    mb_points points = {0};
+    frame_bulk bulk;
+    mb_status status = read_bare(source, fullest.frame, &points, &bulk, error);
+    if (status == MB_OK) status = take_default_radius(source, &points, &bulk, error);
+    if (status == MB_OK) survey_add_default_radius(&source->survey, source->default_radius);
+    mb_points_free(&points);
+    return status;
+}
+
+mb_status source_read(app_source *source, size_t frame, mb_points *points, frame_bulk *bulk,
+                      mb_error *error) {
     mb_points read = {0};
-    const mb_status status = read_unpainted(source, frame, &read, error);
+    frame_bulk found;
+    mb_status status = read_bare(source, frame, &read, &found, error);
+    if (status == MB_OK && found.unsized && source->default_radius == 0)
+        status = settle_default_radius(source, error);
+    if (status == MB_OK) status = complete(source, &read, error);
     mb_points_free(status == MB_OK ? points : &read);
     if (status != MB_OK) return status;
     paint(source, &read);
     *points = read;
+    *bulk = found;
     return MB_OK;
-}
-
-static void survey_frame(app_source *source, size_t frame, const mb_points *points) {
-    data_range *range = &source->range;
-    const double *position = points->positions;
-    for (size_t i = 0; i < points->count; i++, position += points->dims) {
-        const bool first = i == 0 && source->most_points == 0;
-        range->dims = points->dims;
-        for (int axis = 0; axis < points->dims; axis++) {
-            if (first || position[axis] < range->low[axis]) range->low[axis] = position[axis];
-            if (first || position[axis] > range->high[axis]) range->high[axis] = position[axis];
-        }
-        source->largest_radius = MB_MAX(source->largest_radius, points->radii[i]);
-        if (!points->attribute) continue;
-        if (first || points->attribute[i] < source->color_low)
-            source->color_low = points->attribute[i];
-        if (first || points->attribute[i] > source->color_high)
-            source->color_high = points->attribute[i];
-    }
-    if (points->count <= source->most_points) return;
-    source->most_points = points->count;
-    source->fullest_frame = frame;
 }
 
 /* Whether the options leave nothing for the later frames to decide. Then a part of a long animation
  * need not read all of it. */
 static bool first_frame_settles_all(const app_source *source) {
     const app_settings *settings = source->settings;
-    const int dims = source->range.dims;
+    const int dims = source->survey.range.dims;
     if (dims == 0 || (given(settings, OPTION_COLOR_BY) && !given(settings, OPTION_COLOR_RANGE)))
         return false;
     if (is_for(settings, MB_PURPOSE_SAMPLES) || is_for(settings, MB_PURPOSE_BALLS)) return true;
@@ -141,20 +176,6 @@ static bool first_frame_settles_all(const app_source *source) {
                (settings->slice.count == 2 ? given(settings, OPTION_VIEW) : placed);
     if (given(settings, OPTION_DIMS)) return false;
     return wants_camera(settings) ? placed && dims <= 3 : given(settings, OPTION_VIEW) && dims <= 2;
-}
-
-static mb_status survey_later_frames(app_source *source, mb_error *error) {
-    app_progress progress = progress_begin(source->settings, "reading frames");
-    mb_status status = MB_OK;
-    for (size_t frame = 1; frame < source->frame_count && status == MB_OK; frame++) {
-        progress_show(&progress, (double)frame / (double)source->frame_count);
-        mb_points points = {0};
-        status = read_unpainted(source, frame, &points, error);
-        if (status == MB_OK) survey_frame(source, frame, &points);
-        mb_points_free(&points);
-    }
-    progress_end(&progress);
-    return status;
 }
 
 /* A scene file without balls may ask for generated ones. */
@@ -184,7 +205,7 @@ static mb_status read_settings_file(app_settings *settings, mb_error *error) {
 }
 
 mb_status source_open(app_settings *settings, app_source *source, mb_points *first,
-                      mb_error *error) {
+                      frame_bulk *bulk, mb_error *error) {
     *source = (app_source){.settings = settings, .frame_count = 1, .generated = true};
     if (given(settings, OPTION_SETTINGS)) MB_TRY(read_settings_file(settings, error));
     if (settings->input_count > 0) {
@@ -193,13 +214,18 @@ mb_status source_open(app_settings *settings, app_source *source, mb_points *fir
         source->generated = given(settings, OPTION_RANDOM);
         if (source->generated) MB_TRY(check_generator_input(source, error));
     }
-    MB_TRY(read_unpainted(source, 0, first, error));
-    survey_frame(source, 0, first);
-    if (!first_frame_settles_all(source)) MB_TRY(survey_later_frames(source, error));
+    MB_TRY(read_bare(source, 0, first, bulk, error));
+    const bool alone = source->frame_count == 1;
+    if (alone && bulk->unsized) MB_TRY(take_default_radius(source, first, bulk, error));
+    MB_TRY(complete(source, first, error));
+    survey_add(&source->survey, source->surveyed++, first, bulk);
+    if (!alone && (bulk->unsized || !first_frame_settles_all(source)))
+        MB_TRY(settle_default_radius(source, error));
     /* With no balls at all, any input gives the empty mesh. */
-    if (source->range.dims == 0)
-        source->range.dims = is_for(settings, MB_PURPOSE_MESH) ? 3 : first->dims;
-    first->dims = source->range.dims;
+    int *dims = &source->survey.range.dims;
+    if (*dims == 0) *dims = is_for(settings, MB_PURPOSE_MESH) ? 3 : first->dims;
+    first->dims = *dims;
+    if (!alone && bulk->unsized) return source_read(source, 0, first, bulk, error);
     paint(source, first);
     return MB_OK;
 }

@@ -10,6 +10,9 @@
 /* 2560x1440 still fits in one band. */
 enum { BAND_PIXELS = 1 << 22 };
 
+/* Levels of all channels together that nobody would see. */
+enum { FAINTEST = 12 };
+
 typedef struct band_lane {
     const band_writer *writer;
     row_band band;
@@ -23,7 +26,9 @@ typedef struct band_pipeline {
     app_document *document;
     const band_writer *writer;
     uint32_t band_rows;
-    void *spare; /* the buffer that is rendered into; it is then swapped with a lane's */
+    bool shows;     /* something, in the frame so far */
+    bool explained; /* an empty frame */
+    void *spare;    /* the buffer that is rendered into; it is then swapped with a lane's */
     band_lane lanes[MOST_LANES];
 } band_pipeline;
 
@@ -41,6 +46,34 @@ static mb_status drain(band_lane *lane, mb_status earlier, mb_error *error) {
     return lane->status;
 }
 
+/* Whether a colour differs visibly from the background, or a value from that of empty space. */
+static bool shows_anything(const band_pipeline *pipeline, const row_band *band) {
+    const mb_picture *picture = &pipeline->document->picture;
+    const size_t count = band->size / BYTES_PER_PIXEL;
+    const float *values = band->pixels;
+    const mb_color *colors = band->pixels;
+    mb_color empty = picture->background;
+    if (picture->style == MB_STYLE_MASK) empty = (mb_color){.alpha = empty.alpha};
+    for (size_t i = 0; i < count && pipeline->writer->values; i++)
+        if (picture->dims == 3 ? isfinite(values[i]) : values[i] != 0) return true;
+    for (size_t i = 0; i < count && !pipeline->writer->values; i++) {
+        const int apart = abs(colors[i].red - empty.red) + abs(colors[i].green - empty.green) +
+                          abs(colors[i].blue - empty.blue);
+        if ((empty.alpha == 0 ? colors[i].alpha : apart) > FAINTEST) return true;
+    }
+    return false;
+}
+
+/* Says why the first empty frame is so. */
+static mb_status watch_for_empty(band_pipeline *pipeline, const row_band *band, mb_error *error) {
+    if (pipeline->explained) return MB_OK;
+    pipeline->shows = (band->first_row > 0 && pipeline->shows) || shows_anything(pipeline, band);
+    if (pipeline->shows || band->first_row + band->row_count < pipeline->document->picture.height)
+        return MB_OK;
+    pipeline->explained = true;
+    return document_explain_empty(pipeline->document, error);
+}
+
 static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *error) {
     const mb_picture *picture = &pipeline->document->picture;
     mb_scene *scene = pipeline->document->scene;
@@ -54,6 +87,7 @@ static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *e
     MB_TRY(pipeline->writer->values
                ? mb_render_values(scene, picture, band.first_row, band.row_count, buffer, error)
                : mb_render_rows(scene, picture, band.first_row, band.row_count, buffer, error));
+    MB_TRY(watch_for_empty(pipeline, &band, error));
     band_lane *lane = &pipeline->lanes[band.lane];
     MB_TRY(drain(lane, MB_OK, error));
     pipeline->spare = lane->buffer;
@@ -67,7 +101,7 @@ static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *e
 mb_status render_bands(app_document *document, uint64_t first, uint64_t count, uint64_t stride,
                        const band_writer *writer, const char *label, mb_error *error) {
     const uint32_t height = document->picture.height;
-    band_pipeline pipeline = {document, writer,
+    band_pipeline pipeline = {document, writer, .explained = writer->previews,
                               .band_rows = MB_MIN(height, BAND_PIXELS / document->picture.width)};
     const uint64_t bands = mb_divide_up(height, pipeline.band_rows);
     mb_status status = document_seek(document, first, error);

@@ -16,7 +16,8 @@ typedef struct row_band {
 } row_band;
 
 typedef struct band_writer {
-    bool values; /* mb_render_values, not colours */
+    bool values;   /* mb_render_values, not colours */
+    bool previews; /* the frames will come again, and get their notes then */
     /* Frames are dealt in turn to at most this many lanes, up to MOST_LANES. A lane's bands are
      * written one after another, and different lanes at once. */
     size_t lanes;

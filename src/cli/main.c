@@ -24,6 +24,12 @@ static mb_status run_command(const app_settings *settings, mb_error *error) {
         [COMMAND_MESH] = command_mesh,      [COMMAND_SAMPLE] = command_sample,
         [COMMAND_DUMP] = command_dump,      [COMMAND_BENCH] = command_bench,
         [COMMAND_DEVICES] = command_devices};
+    for (option_id i = 0; i < OPTION_COUNT; i++)
+        if (given(settings, i) && i != OPTION_QUIET &&
+            (settings->command == COMMAND_DEVICES ||
+             (i == OPTION_AT && settings->command != COMMAND_SAMPLE)))
+            note(settings, "--%s has no effect: %s has no use for it", option_table[i].name,
+                 command_table[settings->command].name);
     MB_TRY(guard_against_signals(error));
     return commands[settings->command](settings, error);
 }

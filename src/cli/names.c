@@ -59,7 +59,7 @@ char *name_expand(const char *pattern, const char *input, bool numbered, uint64_
         if (rest == place.begin) {
             append_text(name, size, "%0*" PRIu64, place.digits, frame);
             rest = place.end;
-        } else if (rest >= own && strncmp(rest, "%s", 2) == 0) {
+        } else if (input && rest >= own && strncmp(rest, "%s", 2) == 0) {
             append_text(name, size, "%.*s", stem_length(stem), stem);
             rest += 2;
         } else {

@@ -15,7 +15,8 @@ mb_span name_span(const char *pattern);
 
 bool name_takes_input(const char *pattern);
 
-/* Fills in %s from `input`, and %d from `frame` if `numbered`. NULL when out of memory. */
+/* Fills in %s from `input` if there is one, and %d from `frame` if `numbered`. NULL when out of
+ * memory. */
 char *name_expand(const char *pattern, const char *input, bool numbered, uint64_t frame);
 
 #endif

@@ -51,8 +51,8 @@ static mb_status check_is_no_input(const output_plan *plan, const char *name, mb
 }
 
 mb_status output_name(const output_plan *plan, uint64_t frame, char **name, mb_error *error) {
-    *name =
-        name_expand(plan->pattern, document_input(plan->document, frame), plan->numbered, frame);
+    const char *input = plan->named ? document_input(plan->document, frame) : NULL;
+    *name = name_expand(plan->pattern, input, plan->numbered, frame);
     if (!*name) return MB_FAIL_MEMORY(error);
     const mb_status status = check_is_no_input(plan, *name, error);
     if (status == MB_OK) return MB_OK;
@@ -99,11 +99,12 @@ mb_status outputs_plan(output_plan *plan, const app_settings *settings,
                           .numbered = span != MB_SPAN_VIDEO,
                           .count = several ? document->run_length : 1};
     const char *first = document_input(document, 0);
-    if (name_takes_input(plan->pattern) && (!first || strcmp(first, "-") == 0))
-        return MB_FAIL(error, MB_ERROR_ARGUMENT,
-                       "%%s in the output stands for an input file's name, and there is none");
+    plan->named = first && strcmp(first, "-") != 0;
+    if (name_takes_input(plan->pattern) && !plan->named)
+        note(settings, "there is no input file, so %%s stays in the output's name");
     MB_TRY(list_inputs(plan, settings, error));
-    return first || plan->input_count > 0 ? check_names(plan, error) : MB_OK;
+    return plan->input_count > 0 || name_takes_input(plan->pattern) ? check_names(plan, error)
+                                                                    : MB_OK;
 }
 
 void outputs_free(output_plan *plan) {

@@ -9,6 +9,7 @@ typedef struct output_plan {
     const app_document *document;
     const char *pattern; /* "-" without -o */
     bool numbered;       /* %d stands for the frame */
+    bool named;          /* %s stands for the input */
     uint64_t count;
     struct input_file *inputs; /* sorted by identity */
     size_t input_count;

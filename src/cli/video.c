@@ -16,12 +16,17 @@ enum { GIF_LONGEST_DELAY = 65535 }; /* hundredths of a second */
 /* ffmpeg refuses a frame whose sides, each grown by the margin, span this many pixels. */
 enum { FFMPEG_MARGIN = 128, FFMPEG_PIXELS = 1 << 28 };
 
+enum { OPENH264_PIXELS = 9437184, OPENH264_LEAST_SIDE = 16, MACROBLOCK = 16 };
+enum { LEAST_BIT_RATE = 1000000, MOST_BIT_RATE = 240000000 };
+static const double bits_a_pixel = 0.5;
+
 enum { GIF_SAMPLES = 12, MOST_ARGUMENTS = 64 };
 
 typedef struct command_line {
     const char *words[MOST_ARGUMENTS];
     size_t count;
     char size[OPTION_TEXT_SIZE], rate[MB_NUMBER_SIZE], delay[MB_NUMBER_SIZE], filter[512];
+    char bit_rate[MB_NUMBER_SIZE];
 } command_line;
 
 typedef struct video_run {
@@ -48,7 +53,7 @@ static void add_yuv(command_line *line, const char *pixel_format) {
         "-color_range", "tv");
 }
 
-static void add_mp4(command_line *line, const mb_picture *picture) {
+static void add_mp4(command_line *line, const mb_picture *picture, double fps) {
     /* Players need 4:2:0, and H.264 then needs even sides: repeat the last column or row. */
     const uint32_t right = picture->width % 2, bottom = picture->height % 2;
     if (right || bottom)
@@ -56,9 +61,12 @@ static void add_mp4(command_line *line, const mb_picture *picture) {
                     "pad=iw+%u:ih+%u,fillborders=right=%u:bottom=%u:mode=smear,", right, bottom,
                     right, bottom);
     add_yuv(line, "yuv420p");
-    /* The codec's name picks x264 or, in a build without it, OpenH264. */
-    ADD(line, "-c:v", "h264", "-preset", "veryfast", "-crf", "17", "-movflags", "+faststart", "-f",
-        "mp4");
+    /* The codec's name picks x264 or, in a build without it, OpenH264. x264 goes by the rate
+     * factor. OpenH264 knows only the bit rate, whose default suits a thumbnail. */
+    const double bits = bits_a_pixel * picture->width * picture->height * fps;
+    mb_format_double(line->bit_rate, round(MB_CLAMP(bits, LEAST_BIT_RATE, MOST_BIT_RATE)));
+    ADD(line, "-c:v", "h264", "-preset", "veryfast", "-crf", "17", "-b:v", line->bit_rate,
+        "-movflags", "+faststart", "-f", "mp4");
 }
 
 static void add_webm(command_line *line, const mb_picture *picture) {
@@ -96,7 +104,7 @@ static mb_status start_ffmpeg(const app_document *document, const char *path, vi
     mb_format_double(line.rate, fps);
     ADD(&line, "ffmpeg", "-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format",
         "rgba", "-video_size", line.size, "-framerate", line.rate, "-i", "pipe:0");
-    if (video->format == FORMAT_MP4) add_mp4(&line, &document->picture);
+    if (video->format == FORMAT_MP4) add_mp4(&line, &document->picture, fps);
     if (video->format == FORMAT_WEBM) add_webm(&line, &document->picture);
     if (video->format == FORMAT_GIF) add_gif(&line, video->samples, fps);
     ADD(&line, "-vf", line.filter, "-fflags", "+bitexact", target);
@@ -115,17 +123,19 @@ static mb_status send_frames(app_job *job, video_run *video, mb_error *error) {
     app_document *document = job->document;
     const app_settings *settings = &document->settings;
     const uint64_t first = document->run_start, count = document->run_length;
-    const band_writer writer = {.lanes = 1, .write = send_band, .user = video};
+    band_writer writer = {.lanes = 1, .write = send_band, .user = video};
     MB_TRY(job_attach(job, error));
     if (video->format == FORMAT_MP4 && document->picture.background.alpha == 0) {
         note(settings, ".mp4 has no transparency, so the background is black; .webm keeps it");
         document->picture.background = (mb_color){.alpha = 0xff};
     }
+    writer.previews = true;
     if (video->samples > 0) {
         const uint64_t stride = (count - 1) / MB_MAX(video->samples - 1, 1);
         MB_TRY(render_bands(document, first, video->samples, stride, &writer, "choosing colours",
                             error));
     }
+    writer.previews = false;
     return render_bands(document, first, count, 1, &writer, "rendering", error);
 }
 
@@ -148,6 +158,26 @@ static mb_status encode(app_job *job, const char *path, video_run *video, mb_err
     return status;
 }
 
+/* Only a size that OpenH264 refuses makes it worth asking whether ffmpeg has x264. */
+static mb_status check_h264_size(const mb_picture *picture, mb_error *error) {
+    const uint32_t width = picture->width, height = picture->height;
+    const uint32_t blocks = mb_divide_up(width, MACROBLOCK) * mb_divide_up(height, MACROBLOCK);
+    if (blocks * MACROBLOCK * MACROBLOCK <= OPENH264_PIXELS &&
+        MB_MIN(width + width % 2, height + height % 2) >= OPENH264_LEAST_SIDE)
+        return MB_OK;
+    command_line line = {0};
+    ADD(&line, "ffmpeg", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "gray",
+        "-video_size", "2x2", "-i", "pipe:0", "-c:v", "libx264", "-f", "null", "-");
+    app_child *trial = NULL;
+    MB_TRY(child_start(line.words, &trial, error));
+    (void)child_write(trial, (const uint8_t[4]){0}, 4);
+    if (child_finish(trial, NULL) == MB_OK) return MB_OK;
+    return MB_FAIL(error, MB_ERROR_LIMIT,
+                   "this ffmpeg has no libx264, and %ux%u is outside OpenH264's limits of at most "
+                   "9,437,184 pixels and at least 16 a side; choose another size, or .webm",
+                   width, height);
+}
+
 static mb_status write_video(app_job *job, const char *name, video_run *video, mb_error *error) {
     mb_output *output = NULL;
     MB_TRY(guarded_output_create(name, &output, error));
@@ -164,6 +194,7 @@ mb_status render_video(app_job *job, render_format format, mb_error *error) {
         return MB_FAIL(error, MB_ERROR_LIMIT,
                        "a video's frame is past ffmpeg's limit of about 16254x16254 pixels; write "
                        "numbered PNGs");
+    if (format == FORMAT_MP4) MB_TRY(check_h264_size(&document->picture, error));
     video_run video = {
         format, .samples = format == FORMAT_GIF ? MB_MIN(document->run_length, GIF_SAMPLES) : 0};
     char *name = NULL;

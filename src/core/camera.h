@@ -13,6 +13,12 @@ static inline mb_vector mb_vector_of(const double values[3]) {
     return (mb_vector){values[0], values[1], values[2]};
 }
 
+static inline void mb_vector_store(mb_vector v, double values[3]) {
+    values[0] = v.x;
+    values[1] = v.y;
+    values[2] = v.z;
+}
+
 /* a + times * b */
 static inline mb_vector mb_vector_add(mb_vector a, double times, mb_vector b) {
     return (mb_vector){a.x + times * b.x, a.y + times * b.y, a.z + times * b.z};

@@ -80,3 +80,17 @@ void mb_picture_frame(mb_picture *picture, const mb_box *extent) {
     else
         frame_view(picture, extent);
 }
+
+mb_camera mb_camera_turn(mb_camera camera, double turns) {
+    if (turns == 0) return camera;
+    mb_vector up = mb_vector_unit(mb_vector_of(camera.up));
+    if (mb_vector_dot(up, up) == 0) up.y = 1;
+    const mb_vector target = mb_vector_of(camera.look_at);
+    const mb_vector arm = mb_vector_add(mb_vector_of(camera.position), -1, target);
+    const double cosine = cos(2 * MB_PI * turns), sine = sin(2 * MB_PI * turns);
+    mb_vector place = mb_vector_add(target, cosine, arm);
+    place = mb_vector_add(place, sine, mb_vector_cross(up, arm));
+    place = mb_vector_add(place, (1 - cosine) * mb_vector_dot(up, arm), up);
+    mb_vector_store(place, camera.position);
+    return camera;
+}

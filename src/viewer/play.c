@@ -1,6 +1,5 @@
 #include "viewer/play.h"
 
-#include "app/framing.h"
 #include "viewer/basics.h"
 #include "viewer/gravity.h"
 
@@ -31,7 +30,7 @@ static void play_frames(viewer_stage *stage, viewer_overlay *overlay, double sec
     const double frames = seconds * document->settings.fps;
     if (document->settings.turntable)
         document->picture.camera =
-            framing_turn(document->picture.camera, frames / (double)document_period(document));
+            mb_camera_turn(document->picture.camera, frames / (double)document_period(document));
     if (document_takes_steps(document)) return;
     mb_error error;
     const mb_status status = play_seek(stage, stage->frame + frames, &error);

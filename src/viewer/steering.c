@@ -1,6 +1,5 @@
 #include "viewer/steering.h"
 
-#include "app/framing.h"
 #include "viewer/basics.h"
 
 #include <cglm/cglm.h>
@@ -91,9 +90,9 @@ void steer_orbit(mb_camera *camera, double turns_right, double turns_down) {
     const double wanted = CLAMP(elevation + turns_down, -steepest_turns, steepest_turns);
     mb_camera tilted = *camera;
     for (int i = 0; i < 3; i++) tilted.up[i] = b.right[i];
-    tilted = framing_turn(tilted, elevation - wanted);
+    tilted = mb_camera_turn(tilted, elevation - wanted);
     for (int i = 0; i < 3; i++) camera->position[i] = tilted.position[i];
-    *camera = framing_turn(*camera, -turns_right);
+    *camera = mb_camera_turn(*camera, -turns_right);
 }
 
 int steer_up_axis(const mb_picture *picture) {

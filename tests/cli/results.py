@@ -45,3 +45,9 @@ def pixel_centres(view, width, height):
 def assert_accurate(values, exact):
     assert exact.max() > 1
     assert (np.abs(values - exact) <= 0.001 * np.maximum(1, exact)).all()
+
+
+def block(side, dims=3, seed=1):
+    """A jittered lattice with a spacing of 0.01."""
+    places = np.indices([side] * dims).reshape(dims, -1).T
+    return 0.01 * (places + np.random.default_rng(seed).uniform(-0.1, 0.1, places.shape))

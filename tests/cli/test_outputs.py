@@ -63,7 +63,6 @@ def test_redirected_streams_count_as_their_files(metaballs, folder):
     [
         ("mesh a.csv sub/a.csv -o %s.ply", ["two frames", "a.ply"]),
         ("mesh a.csv --frames 2 -o %s.ply", ["two frames"]),
-        ("mesh -o %s.ply", ["%s"]),
         ("render a.csv b.csv -o x.png", ["%04d", "--with"]),
         ("dump a.csv b.csv", ["%04d", "--with"]),
         ("render view.json a.csv b.csv -o x%d.png", ["--settings view.json"]),

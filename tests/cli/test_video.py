@@ -64,3 +64,29 @@ def test_a_missing_encoder_is_named(metaballs, tmp_path):
 
 def test_a_frame_past_ffmpegs_limit(metaballs):
     assert "limit" in metaballs.fails(1, "render", "--size", "16384x16384", "-o", "a.mp4")
+
+
+def without_x264(metaballs, tmp_path):
+    """An ffmpeg that lacks libx264, and keeps the arguments that it is given."""
+    script = 'case "$*" in *libx264*) exit 1;; esac\necho "$*" >arguments\ncat >/dev/null\n'
+    metaballs.write("ffmpeg", "#!/bin/sh\n" + script)
+    (tmp_path / "ffmpeg").chmod(0o755)
+    return {"PATH": f"{tmp_path}:/usr/bin:/bin"}
+
+
+@pytest.mark.parametrize("size", ["4200x2300", "200x14"])
+def test_openh264s_limits_are_named_before_rendering(metaballs, tmp_path, size):
+    env = without_x264(metaballs, tmp_path) | {"VK_ICD_FILENAMES": "/nonexistent"}
+    message = metaballs.fails(1, "render", "--size", size, "-o", "a.mp4", env=env)
+    assert "9,437,184" in message and "16 a side" in message
+
+
+def test_the_bit_rate_suits_the_size(metaballs, tmp_path):
+    env = without_x264(metaballs, tmp_path)
+    metaballs("render", "--size", "640x360", "--frames", 1, "-o", "a.mp4", env=env)
+    assert b"-b:v 6912000 " in metaballs.files()["arguments"]
+
+
+def test_x264_takes_a_narrow_frame(metaballs, tmp_path):
+    metaballs("render", "--size", "64x8", "--frames", 2, "-o", "a.mp4")
+    assert probe(tmp_path / "a.mp4")["height"] == 8

@@ -185,6 +185,13 @@ MB_API double mb_field_visible_radius(const mb_field *field, double radius, doub
 MB_API size_t mb_find_bulk(const double *positions, size_t stride, size_t count, int dims,
                            double least_width, double *low, double *high);
 
+/* The greatest dot product of `direction` with a point of the shape that these balls make in 3D,
+ * for framing it closely. It is never short, and mostly within a hundredth of the shape's length.
+ * Where nothing shows it is that of the balls' radii, and -INFINITY for no balls. It needs no
+ * device. Errors: as mb_field_check. */
+MB_API mb_status mb_shape_support(const mb_field *field, const mb_ball *balls, size_t count,
+                                  const double direction[3], double *support, mb_error *error);
+
 /* ---- Scenes: balls on the device ---- */
 
 typedef struct mb_scene mb_scene;
@@ -332,6 +339,9 @@ MB_API mb_status mb_picture_check(const mb_picture *picture, mb_error *error);
 /* Sets the view, undistorted, or the camera to show all of `extent` with a margin. The camera
  * keeps its `up` and `fov`, and stands to the front right and a little above. */
 MB_API void mb_picture_frame(mb_picture *picture, const mb_box *extent);
+
+/* Turns the camera about its target and its up axis, anticlockwise when seen from above. */
+MB_API mb_camera mb_camera_turn(mb_camera camera, double turns);
 
 /* Renders width * height pixels, top row first, and waits for them. One device gives the same
  * bytes every time. Errors: as mb_picture_check. */
