@@ -1,5 +1,5 @@
 // A block's 4 x 4 x 4 points, their sums, and the two words that hold their signs.
-#include "walk.glsl"
+#include "field/grid_walk.glsl"
 
 #include "field.glsl"
 
@@ -36,14 +36,8 @@ vec3 block_high() {
     return vec3(xs.w, ys.w, zs.w);
 }
 
-// A point's q2 is the sum of one share from each column.
-mat3x4 axis_shares(vec3 centre, float scale, float base) {
-    vec4 dx = xs - centre.x, dy = ys - centre.y, dz = zs - centre.z;
-    return mat3x4(dx * dx * scale, dy * dy * scale, dz * dz * scale + base);
-}
-
 void add_ball(Ball ball) {
-    mat3x4 shares = axis_shares(ball.centre, ball.scale, ball.base);
+    mat3x4 shares = q2_shares(ball, xs, ys, zs);
     [[unroll]] for (int x = 0; x < 4; x++) shares[0][x] = kernel_column(kernel, shares[0][x]);
     [[unroll]] for (int line = 0; line < LATE(16); line++) {
         float row = kernel_row(kernel, shares[1][line & 3] + shares[2][line >> 2]);

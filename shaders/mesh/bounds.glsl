@@ -1,5 +1,5 @@
 // Finds which of a node's eight children the surface may cross. No kernel rises, so a term lies
-// between its values at a box's nearest and furthest points.
+// between its values at a box's nearest and furthest points: interval arithmetic (Moore, 1966).
 READS(8, uvec2, items);
 WRITES(9, uint, kept_children);
 
@@ -24,23 +24,21 @@ int begin_node() {
     return item;
 }
 
-// A ball that lies within `blur` of the centre, with the least and the greatest base of its q2.
-void add_bounds(vec3 centre, float blur, float amplitude, float scale, vec2 bases) {
+// A ball that lies within `blur` of its centre, and whose base may be greater by `more_base`.
+void add_bounds(Ball ball, float blur, float more_base) {
     vec3 nearest[2], furthest[2];
     [[unroll]] for (int i = 0; i < 2; i++) {
-        vec3 apart = abs(centre - middles[i]);
-        vec3 near = max(apart - (half_side + blur), 0.0);
-        vec3 far = apart + (half_side + blur);
-        nearest[i] = near * near * scale + vec3(0, 0, bases.x);
-        furthest[i] = far * far * scale + vec3(0, 0, bases.y);
+        mat2x3 range = q2_range_shares(ball, middles[i], vec3(half_side + blur));
+        nearest[i] = range[0];
+        furthest[i] = range[1] + vec3(0, 0, more_base);
     }
-    vec2 amplitudes = amplitude * (1.0 + vec2(-WIDENING, WIDENING));
+    vec2 amplitudes = ball.amplitude * (1.0 + vec2(-WIDENING, WIDENING));
     [[unroll]] for (int child = 0; child < LATE(8); child++) {
         ivec3 c = corner_of(child);
         vec2 terms = amplitudes * vec2(
             kernel_value(kernel, furthest[c.x].x + furthest[c.y].y + furthest[c.z].z),
             kernel_value(kernel, nearest[c.x].x + nearest[c.y].y + nearest[c.z].z));
-        bounds[child] += amplitude < 0.0 ? terms.yx : terms;
+        bounds[child] += ball.amplitude < 0.0 ? terms.yx : terms;
     }
 }
 

@@ -2,7 +2,7 @@
 #version 450
 #include "dispatch.glsl"
 
-#include "walk.glsl"
+#include "field/grid_walk.glsl"
 
 #include "field.glsl"
 
@@ -11,7 +11,7 @@
 const int BUDGET = 8192;
 
 void visit(Ball ball) {
-    add_bounds(ball.centre, 0.0, ball.amplitude, ball.scale, vec2(ball.base));
+    add_bounds(ball, 0.0, 0.0);
 }
 
 void main() {

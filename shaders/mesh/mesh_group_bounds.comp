@@ -32,8 +32,10 @@ bool visit(Multipole pole) {
     bool opens = int(pole.bounds.w) < 0 && (pole.group.mass == 0.0 || !is_tight);
     float offset = abs(pole.group.offset) * mesh.tree_unit;
     vec2 offsets = offset > 0.0 ? max(offset + vec2(-blur, blur), 0.0) : vec2(0);
-    add_bounds(centre, blur, opens ? 0.0 : amplitude * scene.threshold, 1.0,
-               offsets * offsets + 1e-24);
+    vec2 bases = offsets * offsets + 1e-24;
+    Ball stand_in =
+        Ball(centre, opens ? 0.0 : amplitude * scene.threshold, 1.0, bases.x, 0u, 0, true);
+    add_bounds(stand_in, blur, bases.y - bases.x);
     return opens;
 }
 

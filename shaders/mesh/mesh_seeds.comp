@@ -4,7 +4,7 @@
 #include "dispatch.glsl"
 
 #include "keys.glsl"
-#include "walk.glsl"
+#include "field/grid_walk.glsl"
 
 WRITES(8, uvec2, seeds);
 WRITES(9, uint, counts); // the seeds, and then each level's balls, if they vary
@@ -14,7 +14,7 @@ void visit(Ball ball) {}
 ivec4 node_of(int index) {
     index = clamp(index, 0, scene.count - 1);
     vec3 centre = texelFetch(places, index).xyz;
-    int level = VARIED ? int(texelFetch(extras, index).w) : grid.max_level;
+    int level = VARIED ? tag_level(texelFetch(extras, index).w) : grid.max_level;
     return ivec4(floor(centre / node_side(level) - 0.5), level);
 }
 

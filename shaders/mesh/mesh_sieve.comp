@@ -14,7 +14,9 @@ const float NEAREST_SHARE = 0.465; // of the support
 // The spline needs a root, and 1.668 (0.87 - q2)^4 stays just under it at a third of the cost.
 void add_under_spline(Ball ball) {
     float root = sqrt(sqrt(1.668 * ball.amplitude));
-    mat3x4 shares = axis_shares(ball.centre, ball.scale * root, (ball.base - 0.87) * root);
+    ball.scale *= root;
+    ball.base = (ball.base - 0.87) * root;
+    mat3x4 shares = q2_shares(ball, xs, ys, zs);
     [[unroll]] for (int line = 0; line < LATE(16); line++) {
         vec4 rest = min(shares[0] + (shares[1][line & 3] + shares[2][line >> 2]), 0.0);
         rest *= rest;

@@ -6,7 +6,7 @@
 
 #define BALLS_A_TURN 2
 #include "color.glsl"
-#include "walk.glsl"
+#include "field/grid_walk.glsl"
 
 #include "blend.glsl"
 #include "far.glsl"
@@ -29,24 +29,13 @@ float stride;    // from one sample to the next
 vec4 samples[3]; // half the gradient, with the edge's axis first; and F
 vec4 colors[3]; // linear light times its weight, and the weight
 
-vec3 edge_first(vec3 v) {
-    return axis.x ? v : axis.y ? v.yzx : v.zxy;
-}
-
-vec3 x_first(vec3 v) {
-    return axis.x ? v : axis.y ? v.zxy : v.yzx;
-}
-
 void visit(Ball ball) {
     vec3 color = COLORED ? unpack_linear(ball.color) : vec3(0);
-    vec3 start = edge_first(span_start - ball.centre);
-    float across = dot(start.yz, start.yz) * ball.scale + ball.base;
-    float pull = ball.scale * ball.amplitude;
     [[unroll]] for (int i = 0; i < LATE(3); i++) {
-        float ahead = start.x + stride * i;
-        float q2 = ahead * ahead * ball.scale + across;
+        vec4 found = q2_on_edge(ball, span_start, axis, stride * i);
+        float q2 = found.w;
         float term = ball.amplitude * kernel_value(kernel, q2);
-        samples[i] += vec4(vec3(ahead, start.yz) * (pull * kernel_slope(kernel, q2)), term);
+        samples[i] += vec4(found.xyz * (ball.amplitude * kernel_slope(kernel, q2)), term);
         if (COLORED) colors[i] += vec4(color, 1) * color_weight(term, q2);
     }
 }
@@ -65,7 +54,7 @@ vec4 far_field_at(int brick, vec3 point) {
         sum += vec4(found[0][1], found[1][0], found[0][0], found[0][0]) *
                vec4(z[0][k], z[0][k], z[1][k], z[0][k]);
     }
-    return vec4(edge_first(0.5 * sum.xyz), sum.w);
+    return vec4(axis_first(0.5 * sum.xyz, axis), sum.w);
 }
 
 // By the terms that the quintic through all three samples has beyond a cubic.
@@ -158,7 +147,7 @@ void main() {
     float travel = min(max(state.x + place * stride, mesh.clearance), edge_length - mesh.clearance);
     vec3 cells = (start + vec3(mesh.base.xyz)) + along * travel;
     vec3 cap = outward > 0.0 ? mesh.cap_high.xyz : mesh.cap_low.xyz;
-    vec3 gradient = is_cap ? vec3(0) : x_first(interpolate(samples, place).xyz);
+    vec3 gradient = is_cap ? vec3(0) : x_first(interpolate(samples, place).xyz, axis);
     vec3 normal = unit_or(-gradient, along * outward);
     store(item, is_cap ? mix(cells * mesh.cell, cap, axis) : cells * mesh.cell, normal,
           max(interpolate(colors, place), 0.0));

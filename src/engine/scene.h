@@ -5,9 +5,9 @@
 #include "core/ledger.h"
 #include "engine/planes.h"
 #include "passes/field/balls.h"
+#include "passes/field/density.h"
 #include "passes/field/sample.h"
 #include "passes/field/sort.h"
-#include "passes/mesh/density.h"
 #include "passes/picture/picture.h"
 #include "passes/rays/rays.h"
 

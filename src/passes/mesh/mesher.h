@@ -4,8 +4,9 @@
 #define MB_PASSES_MESH_MESHER_H
 
 #include "core/list.h"
+#include "mesh/types.h"
+#include "passes/field/grid.h"
 #include "passes/field/tree.h"
-#include "passes/mesh/grid.h"
 
 #include <metaballs/mesh.h>
 

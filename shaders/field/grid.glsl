@@ -1,7 +1,8 @@
 // The balls' grid: bindings 0 to 3, and 7. Each level is cut into rows along x. A hash places each
 // row in one table, so that the balls along a stretch of a row are neighbours once sorted.
+// This is a hierarchical spatial hash (Teschner et al., 2003; Eitz and Gu, 2007).
 #include "balls.glsl"
-#include "types.h"
+#include "grid.h"
 
 // Whether the balls differ in radius or offset.
 layout(constant_id = 1) const bool VARIED = true;
@@ -30,13 +31,25 @@ vec3 brick_middle(ivec3 point) {
 
 // How much of an inverse-square ball is in the far field of a brick at this squared distance.
 float far_share(float distance2, float per_radius2) {
-    float per_near2 = clamp(per_radius2 / squared(NEAR_COLOR_REACHES * scene.color_reach), 1.0 / squared(MAX_NEAR_CELLS),
-                            1.0 / squared(near_cells(grid.margin)));
+    float per_near2 = clamp(per_radius2 / squared(NEAR_COLOR_REACHES * scene.color_reach),
+                            1.0 / squared(MAX_NEAR_CELLS), 1.0 / squared(near_cells(grid.margin)));
     return clamp((distance2 * per_near2 - 1.0) / (squared(NEAR_FADE) - 1.0), 0.0, 1.0);
 }
 
 float power_of_two(int exponent) {
     return intBitsToFloat((127 + exponent) << 23);
+}
+
+uint tag_of(int number, int level) {
+    return uint(number << TAG_LEVEL_BITS | level);
+}
+
+int tag_level(uint tag) {
+    return int(tag & ((1u << TAG_LEVEL_BITS) - 1u));
+}
+
+int tag_number(uint tag) {
+    return int(tag >> TAG_LEVEL_BITS);
 }
 
 float node_side(int level) {

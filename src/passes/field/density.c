@@ -1,4 +1,4 @@
-#include "passes/mesh/density.h"
+#include "passes/field/density.h"
 
 #include "core/numbers.h"
 

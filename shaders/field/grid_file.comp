@@ -18,8 +18,8 @@ void main() {
     Shape shape = load_shape(index);
     vec3 centre = in_cells(shape.centre, grid.shift.w);
     float support = max(shape.support * grid.shift.w, 1e-6);
-    float reach = min(KERNEL == KERNEL_INVERSE_SQUARE ? near_reach(support * scene.color_reach, grid.margin) : support,
-                      grid.max_support);
+    float near = near_reach(support * scene.color_reach, grid.margin);
+    float reach = min(KERNEL == KERNEL_INVERSE_SQUARE ? near : support, grid.max_support);
     float needed = (reach + grid.margin) * (2.0 / BRICK_SIDE);
     int level = clamp((floatBitsToInt(needed) >> 23) - 126, grid.min_level, grid.max_level);
     if (slot >= scene.count) return;
@@ -28,8 +28,8 @@ void main() {
         Look look = load_look(index);
         imageStore(places, slot, vec4(centre, look.amplitude));
         vec2 terms = vec2(1.0, squared(look.offset * grid.shift.w)) / squared(support);
-        if (HAS_EXTRAS)
-            imageStore(extras, slot, uvec4(floatBitsToUint(min(terms, 1e18)), look.color, level));
+        uvec4 extra = uvec4(floatBitsToUint(min(terms, 1e18)), look.color, tag_of(index, level));
+        if (HAS_EXTRAS) imageStore(extras, slot, extra);
     } else {
         vec3 gap = max(grid.low.xyz - centre, centre - grid.high.xyz);
         bool counts = shape.support > 0.0 && all(lessThan(gap, vec3(reach + grid.margin)));

@@ -1,9 +1,9 @@
 /* The weights of MB_LIKE_SPLASHSURF: each ball's own, divided by the density of balls around it.
  * They are written to a copy of the balls' looks, where every other pass finds them. */
-#ifndef MB_PASSES_MESH_DENSITY_H
-#define MB_PASSES_MESH_DENSITY_H
+#ifndef MB_PASSES_FIELD_DENSITY_H
+#define MB_PASSES_FIELD_DENSITY_H
 
-#include "passes/mesh/grid.h"
+#include "passes/field/grid.h"
 
 typedef struct mb_density_pass {
     mb_grid grid;

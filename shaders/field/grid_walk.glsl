@@ -1,17 +1,10 @@
 // Visits the balls near a box, always in the same order: bindings 0 to 7.
 #include "grid.glsl"
+#include "grid_ball.glsl"
 
 READS(4, uint, cell_starts);
 READS(5, vec4, places);  // centre, amplitude
-READS(6, uvec4, extras); // 1 / support^2, its offset's q2, colour, level
-
-// Adds amplitude * kernel_value(scale * distance^2 + base) to F.
-struct Ball {
-    vec3 centre;
-    float amplitude, scale, base;
-    uint color;
-    bool is_real; // else it only fills a turn, with no amplitude
-};
+READS(6, uvec4, extras); // 1 / support^2, its offset's q2, colour, tag
 
 void visit(Ball ball);
 
@@ -100,13 +93,13 @@ void advance_row(inout Walk walk) {
     if (needs_row(walk)) walk = next;
 }
 
-Ball take_ball(inout Walk walk, bool wants_color) {
+Ball take_ball(inout Walk walk, bool wants_extras) {
     int index = min(walk.at < walk.filed ? walk.at : walk.at - walk.filed, scene.count - 1);
     vec4 place = texelFetch(places, index);
-    uvec4 extra = VARIED || wants_color ? texelFetch(extras, index) : uvec4(0);
+    uvec4 extra = VARIED || wants_extras ? texelFetch(extras, index) : uvec4(0);
     // Other rows and levels may share these keys.
     bool belongs = grid_cell(place.xyz, walk.power).yz == walk.row &&
-                   (!VARIED || int(extra.w) == walk.level);
+                   (!VARIED || tag_level(extra.w) == walk.level);
     bool is_real = walk.at < walk.end && belongs;
     walk.at++;
     vec2 shape = VARIED ? uintBitsToFloat(extra.xy) : vec2(1.0 / squared(grid.max_support), 0);
@@ -114,19 +107,18 @@ Ball take_ball(inout Walk walk, bool wants_color) {
         place.w *= 1.0 - far_share(dot(place.xyz - near_middle, place.xyz - near_middle), shape.x);
         shape.y = max(shape.y, 1e-9);
     }
-    return Ball(place.xyz, is_real ? place.w : 0.0, shape.x, shape.y, extra.z, is_real);
+    return Ball(place.xyz, is_real ? place.w : 0.0, shape.x, shape.y, extra.z,
+                tag_number(extra.w), is_real);
 }
 
 // Where a visit is dear, a lane first passes over a few empty rows and balls out of reach.
-Ball seek_ball(inout Walk walk, bool wants_color) {
+Ball seek_ball(inout Walk walk, bool wants_extras) {
     const int TRIES = 4;
     Ball ball;
     for (int tries = 1; tries <= TRIES; tries++) {
-        ball = take_ball(walk, wants_color);
+        ball = take_ball(walk, wants_extras);
         advance_row(walk);
-        vec3 middle = 0.5 * (walk.low + walk.high), half_size = 0.5 * (walk.high - walk.low);
-        vec3 gap = max(abs(ball.centre - middle) - half_size, 0.0);
-        float q2 = dot(gap, gap) * ball.scale + ball.base;
+        float q2 = least_q2(ball, 0.5 * (walk.low + walk.high), 0.5 * (walk.high - walk.low));
         bool reaches = ENDLESS ? ball.amplitude != 0.0 : ball.is_real && q2 < 1.0;
         if (reaches || tries == TRIES) break;
     }
@@ -152,17 +144,17 @@ int count_box(vec3 low, vec3 high, uint levels, int most) {
 
 // Leaves out the first `skip` balls and visits at most `budget`. Returns whether that was the end.
 bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budget,
-              bool wants_color) {
+              bool wants_extras) {
     Walk walk = begin_walk(low, high, share, levels, skip, budget);
     // A second exit, or a loop around the visits, would copy all the sums in each turn.
     while (has_balls(walk)) {
         Ball balls[BALLS_A_TURN];
         if (BALLS_A_TURN > 1) {
             [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
-                balls[i] = take_ball(walk, wants_color);
+                balls[i] = take_ball(walk, wants_extras);
             advance_row(walk); // for the next turn, so that its reads overlap these visits
         } else {
-            balls[0] = seek_ball(walk, wants_color);
+            balls[0] = seek_ball(walk, wants_extras);
         }
         [[unroll]] for (int i = 0; i < LATE(BALLS_A_TURN); i++) visit(balls[i]);
     }

@@ -6,7 +6,7 @@
 #ifndef STORAGE_BUFFERS
 #define BALLS_A_TURN 3 // with which SwiftShader's compiler never finishes
 #endif
-#include "walk.glsl"
+#include "grid_walk.glsl"
 
 READS(8, uvec2, pairs);
 WRITES(9, float, look_floats);
@@ -22,11 +22,9 @@ vec4 xs; // of the centres that take part in this walk
 vec4 density;
 
 void visit(Ball ball) {
-    vec3 centre = vec3(ball.is_real ? ball.centre.x : -OUT_OF_REACH, ball.centre.yz);
-    [[unroll]] for (int i = 0; i < LATE(DENSITY_BALLS); i++) {
-        vec3 apart = vec3(xs[i], centres[i].yz) - centre;
-        density[i] += kernel_value(kernel, dot(apart, apart) * ball.scale);
-    }
+    if (!ball.is_real) ball.centre.x = -OUT_OF_REACH;
+    [[unroll]] for (int i = 0; i < LATE(DENSITY_BALLS); i++)
+        density[i] += kernel_value(kernel, own_q2(ball, vec3(xs[i], centres[i].yz)));
 }
 
 void main() {

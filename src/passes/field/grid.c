@@ -1,11 +1,11 @@
-#include "passes/mesh/grid.h"
+#include "passes/field/grid.h"
 
 #include "core/numbers.h"
 
 #include <float.h>
 
 static const uint32_t file_code[] =
-#include "mesh_file.comp.inc"
+#include "grid_file.comp.inc"
     ;
 
 /* A walk visits the balls of other rows that share its keys, so sparse balls want spare keys. */

@@ -1,10 +1,10 @@
-/* The balls sorted into hashed rows, for sums over the balls near a box. shaders/mesh/walk.glsl is
- * the other side. */
-#ifndef MB_PASSES_MESH_GRID_H
-#define MB_PASSES_MESH_GRID_H
+/* The balls sorted into hashed rows, for sums over the balls near a box.
+ * shaders/field/grid_walk.glsl is the other side. */
+#ifndef MB_PASSES_FIELD_GRID_H
+#define MB_PASSES_FIELD_GRID_H
 
+#include "field/grid.h"
 #include "layout.h"
-#include "mesh/types.h"
 #include "passes/field/balls.h"
 #include "passes/field/sort.h"
 
@@ -17,7 +17,7 @@ typedef struct mb_grid {
     const mb_buffer *spare; /* its other buffer, of 8 bytes a ball */
 } mb_grid;
 
-/* The first eight bindings of a shader that includes walk.glsl. */
+/* The first eight bindings of a shader that includes grid_walk.glsl. */
 #define MB_WALK_BINDINGS(balls, grid)                                                              \
     MB_BALL_BINDINGS(balls), mb_reads(&(grid)->starts, MB_UINT),                                   \
         mb_reads(&(grid)->places, MB_VEC4), mb_reads(&(grid)->extras, MB_UVEC4),                   \
