@@ -13,9 +13,14 @@ void visit(Ball ball);
 #define BALLS_A_TURN 1
 #endif
 
-const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE;
+// Whether space is cut into cubes instead, each with a list of all the balls that count in it. The
+// key steps then number the cubes, whose side is 2 to the power of their .w.
+layout(constant_id = 4) const bool LISTED = false;
 
-// With inverse-square, a walk visits the balls near this brick's middle, whatever its box.
+const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE;
+const bool HAS_FAR_FIELD = ENDLESS && !LISTED;
+
+// With a far field, a walk visits the balls near this brick's middle, whatever its box.
 vec3 near_middle;
 
 struct Walk {
@@ -37,6 +42,11 @@ int filed_count() {
     return cell_start(grid.key_mask + 1);
 }
 
+int list_at(ivec3 point) {
+    ivec3 steps = (point >> grid.key_steps.w) * grid.key_steps.xyz;
+    return clamp(steps.x + steps.y + steps.z, 0, grid.key_mask);
+}
+
 void begin_level(inout Walk walk) {
     walk.level = VARIED ? lowest_bit(int(walk.levels)) : grid.max_level;
     walk.power = row_power(walk.level);
@@ -53,7 +63,7 @@ bool ends_level(Walk walk) {
 }
 
 bool needs_row(Walk walk) {
-    return walk.at >= walk.end && walk.budget >= 0 &&
+    return !LISTED && walk.at >= walk.end && walk.budget >= 0 &&
            (!ends_level(walk) || walk.levels != 0u);
 }
 
@@ -88,25 +98,26 @@ void next_row(inout Walk walk) {
 
 // With no branch around the reads, the compiler keeps fewer copies of the walk.
 void advance_row(inout Walk walk) {
+    if (LISTED) return;
     Walk next = walk;
     next_row(next);
     if (needs_row(walk)) walk = next;
 }
 
 Ball take_ball(inout Walk walk, bool wants_extras) {
-    int index = min(walk.at < walk.filed ? walk.at : walk.at - walk.filed, scene.count - 1);
+    int last = (LISTED ? walk.filed : scene.count) - 1;
+    int index = min(walk.at < walk.filed ? walk.at : walk.at - walk.filed, last);
     vec4 place = texelFetch(places, index);
     uvec4 extra = VARIED || wants_extras ? texelFetch(extras, index) : uvec4(0);
     // Other rows and levels may share these keys.
     bool belongs = grid_cell(place.xyz, walk.power).yz == walk.row &&
                    (!VARIED || tag_level(extra.w) == walk.level);
-    bool is_real = walk.at < walk.end && belongs;
+    bool is_real = walk.at < walk.end && (LISTED || belongs);
     walk.at++;
     vec2 shape = VARIED ? uintBitsToFloat(extra.xy) : vec2(1.0 / squared(grid.max_support), 0);
-    if (ENDLESS) {
+    if (HAS_FAR_FIELD)
         place.w *= 1.0 - far_share(dot(place.xyz - near_middle, place.xyz - near_middle), shape.x);
-        shape.y = max(shape.y, 1e-9);
-    }
+    if (ENDLESS) shape.y = max(shape.y, 1e-9);
     return Ball(place.xyz, is_real ? place.w : 0.0, shape.x, shape.y, extra.z,
                 tag_number(extra.w), is_real);
 }
@@ -126,9 +137,15 @@ Ball seek_ball(inout Walk walk, bool wants_extras) {
 }
 
 Walk begin_walk(vec3 low, vec3 high, float share, uint levels, int skip, int budget) {
-    Walk walk = Walk(ENDLESS ? near_middle : low, ENDLESS ? near_middle : high, share, levels, 0,
-                     0, 0.0, vec2(0), vec2(0), vec2(0), 0, 0, filed_count(), skip, budget);
-    begin_level(walk);
+    if (HAS_FAR_FIELD) low = high = near_middle;
+    Walk walk = Walk(low, high, share, levels, 0, 0, 0.0, vec2(0), vec2(0), vec2(0), 0, 0,
+                     filed_count(), skip, budget);
+    if (LISTED) {
+        int list = list_at(ivec3(low));
+        take_stretch(walk, cell_start(list), cell_start(list + 1));
+    } else {
+        begin_level(walk);
+    }
     return walk;
 }
 

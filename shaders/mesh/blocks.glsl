@@ -2,6 +2,7 @@
 #include "field/grid_walk.glsl"
 
 #include "field.glsl"
+#include "patches.glsl"
 
 READS(8, uvec2, brick_keys);
 WRITES(9, uint, signs);
@@ -17,6 +18,7 @@ vec4 sums[16]; // F along x, by y + 4 z
 ivec3 begin_block(int block) {
     ivec3 brick = key_node(texelFetch(brick_keys, block >> 3).xy);
     ivec3 corner = brick * BRICK_SIDE + corner_of(block) * 4;
+    enter_patch(corner);
     [[unroll]] for (int i = 0; i < 4; i++) {
         vec3 place = point_place(corner + i);
         xs[i] = place.x;

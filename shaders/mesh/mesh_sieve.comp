@@ -46,7 +46,7 @@ void main() {
     bool is_proven = are_all_inside() || uncropped == uvec2(0);
     int work = count_box(low, high, push.levels, is_proven ? -1 : BUDGET);
     if (is_idle()) return;
-    bool settled = is_proven || (work == 0 && !ENDLESS);
+    bool settled = is_proven || (work == 0 && !HAS_FAR_FIELD);
     if (settled) store_signs(block, is_proven ? uncropped : uvec2(0));
     int item = block & (SIEVE_BLOCKS - 1);
     int work_class = min(int(sqrt(2.0 * float(work))), (1 << WORK_CLASS_BITS) - 1);

@@ -43,7 +43,7 @@ uvec2 inside_bits() {
 void main() {
     int block = int(imageLoad(blocks, begin_item()).y);
     ivec3 corner = begin_block(block);
-    if (ENDLESS) add_far_field(block >> 3);
+    if (HAS_FAR_FIELD) add_far_field(block >> 3);
     [[unroll]] for (int i = 0; i < 16; i++) sums[i] = saved(i, sums[i]);
     report(walk_box(block_low(), block_high(), 1.0, push.levels, push.round * BUDGET, BUDGET,
                     false));

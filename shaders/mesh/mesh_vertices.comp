@@ -11,6 +11,7 @@
 #include "blend.glsl"
 #include "far.glsl"
 #include "field.glsl"
+#include "patches.glsl"
 
 layout(constant_id = 3) const bool COLORED = true;
 
@@ -18,6 +19,8 @@ READS(8, uvec4, items);
 // All positions, then all normals, then all colours.
 WRITES(9, uint, vertices);
 READS(12, vec4, far_values);
+// The edges that end short of a drop, in order: see src/passes/mesh/avoid.c.
+WRITES(13, uvec2, trims);
 
 const int BUDGET = RESUMES ? 24576 : 2048;
 const int MAX_HALVINGS = 9;
@@ -100,9 +103,29 @@ void store(int item, vec3 position, vec3 normal, vec4 color) {
                uvec4(pack_pixel(vec4(srgb_from_linear(light), 1), false)));
 }
 
+// The share of an edge, from its inner end, in which its vertex lies.
+float kept_share(ivec4 edge) {
+    uvec3 within = uvec3(edge.xyz & 7);
+    uvec2 wanted = uvec2(uint(edge.w) >> 3 << 9 | within.z << 6 | within.y << 3 | within.x,
+                         uint(edge.w & 3) * TRIM_WHOLE);
+    uvec2 found = uvec2(0, ~0u);
+    for (int low = 0, high = mesh.trim_count; low < high;) {
+        int middle = (low + high) >> 1;
+        uvec2 trim = imageLoad(trims, middle).xy;
+        bool is_before = trim.x < wanted.x || trim.x == wanted.x && trim.y < wanted.y;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
+        found = is_before ? found : trim;
+        if (low >= high) break;
+    }
+    uint kept = found.y - wanted.y;
+    return found.x == wanted.x && kept < TRIM_WHOLE ? float(kept) / float(TRIM_WHOLE) : 1.0;
+}
+
 void main() {
     int item = begin_item();
     ivec4 edge = ivec4(texelFetch(items, item));
+    enter_patch(edge.xyz);
     axis = equal(ivec3(0, 1, 2), ivec3(edge.w & 3));
     float outward = (edge.w & 4) != 0 ? 1.0 : -1.0;
     vec3 along = vec3(axis);
@@ -110,6 +133,9 @@ void main() {
     vec3 start = point_place(edge.xyz);
     float edge_length = dot(point_place(edge.xyz + ivec3(axis)) - start, along);
     bool is_cap = edge_length == 0.0;
+    float kept = min(max(kept_share(edge) * edge_length, 2.0 * mesh.clearance), edge_length);
+    if (outward < 0.0) start += along * (edge_length - kept);
+    edge_length = kept;
 
     near_middle = brick_middle(edge.xyz);
     vec4 state = saved(6, vec4(0)); // the span's start, halvings, balls walked, whether done
@@ -120,7 +146,8 @@ void main() {
         stride = edge_length * power_of_two(-1 - int(state.y));
         [[unroll]] for (int i = 0; i < LATE(3); i++) {
             vec4 fresh = vec4(0);
-            if (ENDLESS) fresh = far_field_at(edge.w >> 3, span_start + along * (stride * i));
+            if (HAS_FAR_FIELD)
+                fresh = far_field_at(edge.w >> 3, span_start + along * (stride * i));
             samples[i] = state.z > 0.0 ? saved(i, fresh) : fresh;
             colors[i] = state.z > 0.0 && COLORED ? saved(3 + i, vec4(0)) : vec4(0);
         }

@@ -30,6 +30,10 @@
 #define SETTLED_KEY (SIEVE_BLOCKS >> WORK_RUN_BITS << WORK_CLASS_BITS)
 
 #define FAR_TEXELS 16 /* a brick */
+#define PATCH_TEXELS 6
+
+/* A trimmed edge keeps a share of its length, out of this. */
+#define TRIM_WHOLE (1u << 30)
 
 SHARED_STRUCT(MeshInfo) {
     /* Points past these are outside, and these themselves stand just within the crop box. */
@@ -42,8 +46,9 @@ SHARED_STRUCT(MeshInfo) {
     float clearance; /* between a vertex and the ends of its edge */
     float tree_unit; /* in cells */
     int tree_leaves, tree_top;
+    int trim_count;
 };
-SHARED_SIZE(MeshInfo, 148)
+SHARED_SIZE(MeshInfo, 152)
 
 #define TASK_COUNT 0
 #define TASK_LIST_VERTICES 1

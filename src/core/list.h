@@ -13,4 +13,7 @@ typedef struct mb_list {
 /* Makes room for `extra` more items of `size` bytes. False when out of memory. */
 bool mb_list_reserve(mb_list *list, size_t extra, size_t size);
 
+/* Adds a copy of the item. False when out of memory. */
+bool mb_list_push(mb_list *list, const void *item, size_t size);
+
 #endif

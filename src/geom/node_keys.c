@@ -15,6 +15,23 @@ static uint64_t key_step(uint64_t corner) {
     return (corner & 1) | (corner >> 1 & 1) << KEY_BITS | (corner >> 2) << 2 * KEY_BITS;
 }
 
+uint64_t mb_brick_key(const int brick[3]) {
+    uint64_t key = 0;
+    for (int axis = 0; axis < 3; axis++)
+        key |= (uint64_t)((uint32_t)(brick[axis] + KEY_BIAS) % (1U << KEY_BITS)) << axis * KEY_BITS;
+    return key;
+}
+
+static int compare_keys(const void *one, const void *other) {
+    const uint64_t a = *(const uint64_t *)one, b = *(const uint64_t *)other;
+    return (a > b) - (a < b);
+}
+
+int32_t mb_keys_find(const mb_list *keys, uint64_t key) {
+    const uint64_t *found = bsearch(&key, keys->items, keys->count, sizeof key, compare_keys);
+    return found ? (int32_t)(found - (const uint64_t *)keys->items) : -1;
+}
+
 uint64_t mb_seed_around_zero(int level) {
     return (uint64_t)level << KEY_LEVEL_SHIFT | (uint64_t)7 << KEY_SPANS_SHIFT |
            key_step(7) * (KEY_BIAS - 1);

@@ -9,6 +9,12 @@ static inline int mb_key_level(uint64_t key) {
     return (int)(key >> KEY_LEVEL_SHIFT);
 }
 
+/* It is also the seed that names this brick alone. */
+uint64_t mb_brick_key(const int brick[3]);
+
+/* The key's index in a set, or -1. */
+int32_t mb_keys_find(const mb_list *keys, uint64_t key);
+
 /* The seed that names the eight nodes around point 0. */
 uint64_t mb_seed_around_zero(int level);
 

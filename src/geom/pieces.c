@@ -1,8 +1,11 @@
+/* Finds pieces by a union-find that threads share without locks (Anderson and Woll, "Wait-free
+ * parallel algorithms for the union-find problem", 1991). */
 #include "geom/pieces.h"
 
 #include "core/error.h"
 #include "core/numbers.h"
 #include "core/parallel.h"
+#include "geom/mesh_arrays.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,13 +17,11 @@ enum { STEP = 1 << 16 };
 
 static const uint32_t dropped = UINT32_MAX;
 
-/* Threads share it without locks (Anderson and Woll, 1991). A parent is never above its child, so
- * whatever their order, a piece's root is its first vertex. */
+/* A parent is never above its child, so in whatever order threads work, a piece's root is its first
+ * vertex. */
 typedef struct forest {
-    mb_mesh *mesh;
+    const mb_mesh *mesh;
     _Atomic uint32_t *parents;
-    atomic_size_t joins;
-    double *volumes; /* of each range of triangles */
 } forest;
 
 static uint32_t parent_of(const forest *trees, uint32_t vertex) {
@@ -40,15 +41,14 @@ static inline uint32_t find_root(const forest *trees, uint32_t vertex) {
     }
 }
 
-/* Returns whether the two were in different trees. */
-static inline bool join(const forest *trees, uint32_t one, uint32_t other) {
+static inline void join(const forest *trees, uint32_t one, uint32_t other) {
     for (;;) {
         one = find_root(trees, one);
         other = find_root(trees, other);
-        if (one == other) return false;
+        if (one == other) return;
         uint32_t later = MB_MAX(one, other);
         if (atomic_compare_exchange_weak(&trees->parents[later], &later, MB_MIN(one, other)))
-            return true;
+            return;
     }
 }
 
@@ -57,104 +57,212 @@ static void plant(void *job, size_t first, size_t end) {
 }
 
 static void join_corners(void *job, size_t first, size_t end) {
-    forest *trees = job;
-    size_t joins = 0;
+    const forest *trees = job;
     for (size_t i = first; i < end; i++) {
         const uint32_t *corners = &trees->mesh->indices[3 * i];
-        joins += join(trees, corners[0], corners[1]);
-        joins += join(trees, corners[0], corners[2]);
+        join(trees, corners[0], corners[1]);
+        join(trees, corners[0], corners[2]);
     }
-    trees->joins += joins;
 }
 
-static void find_pieces(forest *trees) {
-    mb_mesh *mesh = trees->mesh;
-    trees->joins = 0;
-    mb_parallel(plant, trees, mesh->vertex_count, STEP);
-    mb_parallel(join_corners, trees, mesh->triangle_count, STEP);
-    mesh->piece_count = mesh->vertex_count - trees->joins;
+uint32_t *mb_mesh_find_roots(const mb_mesh *mesh) {
+    _Static_assert(sizeof(_Atomic uint32_t) == sizeof(uint32_t), "the parents become the roots");
+    void *memory = calloc(mesh->vertex_count + 1, sizeof(uint32_t));
+    if (!memory) return NULL;
+    forest trees = {mesh, memory};
+    mb_parallel(plant, &trees, mesh->vertex_count, STEP);
+    mb_parallel(join_corners, &trees, mesh->triangle_count, STEP);
+    uint32_t *roots = memory;
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        roots[vertex] = roots[roots[vertex]];
+    return roots;
+}
+
+static void copy_vertex(mb_mesh *to, size_t place, const mb_mesh *from, size_t vertex) {
+    memmove(&to->positions[3 * place], &from->positions[3 * vertex], 3 * sizeof(float));
+    memmove(&to->normals[3 * place], &from->normals[3 * vertex], 3 * sizeof(float));
+    to->colors[place] = from->colors[vertex];
+    if (to->precise_positions)
+        memmove(&to->precise_positions[3 * place], &from->precise_positions[3 * vertex],
+                3 * sizeof(double));
+}
+
+void mb_mesh_drop_pieces(mb_mesh *mesh, uint32_t *roots, const bool *goes) {
+    uint32_t *new_indices = roots;
+    size_t kept = 0;
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        new_indices[vertex] = goes[roots[vertex]] ? dropped : (uint32_t)kept;
+        if (new_indices[vertex] != dropped) copy_vertex(mesh, kept++, mesh, vertex);
+    }
+    mesh->vertex_count = kept;
+    kept = 0;
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        const uint32_t index = new_indices[mesh->indices[i]];
+        if (index != dropped) mesh->indices[kept++] = index;
+    }
+    mesh->triangle_count = kept / 3;
+}
+
+static inline double coordinate_of(const mb_mesh *mesh, uint32_t vertex, size_t axis) {
+    const size_t index = 3 * (size_t)vertex + axis;
+    return mesh->precise_positions ? mesh->precise_positions[index] : mesh->positions[index];
 }
 
 /* The apex is a vertex of the same piece, so that a far droplet's volume does not cancel away. */
-static inline double tetrahedron_volume(const mb_mesh *mesh, const uint32_t *corners,
-                                        uint32_t apex) {
+static inline double tetrahedron_volume(const mb_mesh *mesh, size_t triangle, uint32_t apex) {
+    const uint32_t *corners = &mesh->indices[3 * triangle];
     double a[3], b[3], c[3];
     for (size_t axis = 0; axis < 3; axis++) {
-        const double from = mesh->positions[3 * (size_t)apex + axis];
-        a[axis] = mesh->positions[3 * (size_t)corners[0] + axis] - from;
-        b[axis] = mesh->positions[3 * (size_t)corners[1] + axis] - from;
-        c[axis] = mesh->positions[3 * (size_t)corners[2] + axis] - from;
+        const double from = coordinate_of(mesh, apex, axis);
+        a[axis] = coordinate_of(mesh, corners[0], axis) - from;
+        b[axis] = coordinate_of(mesh, corners[1], axis) - from;
+        c[axis] = coordinate_of(mesh, corners[2], axis) - from;
     }
     return (a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) +
             a[2] * (b[0] * c[1] - b[1] * c[0])) *
            (1.0 / 6);
 }
 
-static void measure_range(void *job, size_t first, size_t end) {
-    const forest *trees = job;
+typedef struct measuring {
+    const mb_mesh *mesh;
+    const uint32_t *roots;
+    double *volumes; /* of each range of triangles */
+} measuring;
+
+static void measure_range(void *pointer, size_t first, size_t end) {
+    const measuring *job = pointer;
     double volume = 0;
-    for (size_t i = first; i < end; i++) {
-        const uint32_t *corners = &trees->mesh->indices[3 * i];
-        volume += tetrahedron_volume(trees->mesh, corners, find_root(trees, corners[0]));
-    }
-    trees->volumes[first / STEP] = volume;
+    for (size_t i = first; i < end; i++)
+        volume += tetrahedron_volume(job->mesh, i, job->roots[job->mesh->indices[3 * i]]);
+    job->volumes[first / STEP] = volume;
 }
 
-/* `volumes` has each piece's at its root. Each vertex's parent becomes its new index. */
-static void keep_pieces(const forest *trees, const double *volumes, double min_volume) {
-    mb_mesh *mesh = trees->mesh;
-    size_t kept = 0;
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        const uint32_t parent = parent_of(trees, vertex);
-        const bool goes = parent == vertex ? fabs(volumes[vertex]) < min_volume
-                                           : parent_of(trees, parent) == dropped;
-        set_parent(trees, vertex, goes ? dropped : (uint32_t)kept);
-        if (goes) continue;
-        const size_t from = 3 * (size_t)vertex;
-        memmove(&mesh->positions[3 * kept], &mesh->positions[from], 3 * sizeof(float));
-        memmove(&mesh->normals[3 * kept], &mesh->normals[from], 3 * sizeof(float));
-        mesh->colors[kept++] = mesh->colors[vertex];
-    }
-    mesh->vertex_count = kept;
-    kept = 0;
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
-        const uint32_t index = parent_of(trees, mesh->indices[i]);
-        if (index != dropped) mesh->indices[kept++] = index;
-    }
-    mesh->triangle_count = kept / 3;
+static bool measure(mb_mesh *mesh, const uint32_t *roots) {
+    measuring job = {mesh, roots, calloc(mesh->triangle_count / STEP + 1, sizeof(double))};
+    if (!job.volumes) return false;
+    mb_parallel(measure_range, &job, mesh->triangle_count, STEP);
+    for (size_t i = 0; i * STEP < mesh->triangle_count; i++) mesh->volume += job.volumes[i];
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        mesh->piece_count += roots[vertex] == vertex;
+    free(job.volumes);
+    return true;
 }
 
-static mb_status drop_pieces(forest *trees, double min_volume, mb_error *error) {
-    const mb_mesh *mesh = trees->mesh;
+static bool measure_and_drop(mb_mesh *mesh, uint32_t *roots, double min_volume) {
     double *volumes = calloc(mesh->vertex_count + 1, sizeof *volumes);
-    if (!volumes) return MB_FAIL_MEMORY(error);
-    find_pieces(trees);
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
-        const uint32_t *corners = &mesh->indices[3 * i], root = find_root(trees, corners[0]);
-        volumes[root] += tetrahedron_volume(mesh, corners, root);
+    bool *goes = calloc(mesh->vertex_count + 1, sizeof *goes);
+    const bool enough = volumes && goes;
+    for (size_t i = 0; enough && i < mesh->triangle_count; i++) {
+        const uint32_t root = roots[mesh->indices[3 * i]];
+        volumes[root] += tetrahedron_volume(mesh, i, root);
     }
-    keep_pieces(trees, volumes, min_volume);
+    for (size_t vertex = 0; enough && vertex < mesh->vertex_count; vertex++) {
+        if (roots[vertex] != vertex) continue;
+        goes[vertex] = fabs(volumes[vertex]) < min_volume;
+        mesh->piece_count += !goes[vertex];
+        mesh->volume += goes[vertex] ? 0 : volumes[vertex];
+    }
+    if (enough) mb_mesh_drop_pieces(mesh, roots, goes);
     free(volumes);
-    return MB_OK;
-}
-
-static mb_status sift(forest *trees, double min_volume, mb_error *error) {
-    mb_mesh *mesh = trees->mesh;
-    if (!trees->parents || !trees->volumes) return MB_FAIL_MEMORY(error);
-    if (min_volume > 0) MB_TRY(drop_pieces(trees, min_volume, error));
-    find_pieces(trees);
-    mb_parallel(measure_range, trees, mesh->triangle_count, STEP);
-    mesh->volume = 0;
-    for (size_t i = 0; i * STEP < mesh->triangle_count; i++) mesh->volume += trees->volumes[i];
-    return MB_OK;
+    free(goes);
+    return enough;
 }
 
 mb_status mb_mesh_sift(mb_mesh *mesh, double min_volume, mb_error *error) {
-    forest trees = {.mesh = mesh,
-                    .parents = calloc(mesh->vertex_count + 1, sizeof *trees.parents),
-                    .volumes = calloc(mesh->triangle_count / STEP + 1, sizeof *trees.volumes)};
-    const mb_status status = sift(&trees, min_volume, error);
-    free((void *)trees.parents);
-    free(trees.volumes);
+    uint32_t *roots = mb_mesh_find_roots(mesh);
+    mesh->piece_count = 0;
+    mesh->volume = 0;
+    const bool enough = roots && (min_volume > 0 ? measure_and_drop(mesh, roots, min_volume)
+                                                 : measure(mesh, roots));
+    free(roots);
+    return enough ? MB_OK : MB_FAIL_MEMORY(error);
+}
+
+/* A counting sort of a mesh's vertices and triangles by their roots. */
+typedef struct sorting {
+    const mb_mesh *mesh;
+    uint32_t *roots, *ranks;                 /* of each vertex; a rank counts within the piece */
+    uint32_t *vertex_starts, *triangle_ends; /* of each root's piece */
+    mb_mesh sorted;
+} sorting;
+
+static void sort_by_piece(sorting *job) {
+    const mb_mesh *mesh = job->mesh;
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        job->ranks[vertex] = job->vertex_starts[job->roots[vertex] + 1]++;
+    for (size_t i = 0; i < mesh->triangle_count; i++)
+        job->triangle_ends[job->roots[mesh->indices[3 * i]] + 1]++;
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        job->vertex_starts[vertex + 1] += job->vertex_starts[vertex];
+        job->triangle_ends[vertex + 1] += job->triangle_ends[vertex];
+        copy_vertex(&job->sorted, job->vertex_starts[job->roots[vertex]] + job->ranks[vertex], mesh,
+                    vertex);
+    }
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = &mesh->indices[3 * i];
+        const size_t place = job->triangle_ends[job->roots[corners[0]]]++;
+        for (size_t k = 0; k < 3; k++) job->sorted.indices[3 * place + k] = job->ranks[corners[k]];
+    }
+}
+
+static mb_status visit_pieces(sorting *job, mb_piece_visitor *visit, void *user) {
+    sort_by_piece(job);
+    for (size_t root = 0; root < job->mesh->vertex_count; root++) {
+        if (job->roots[root] != root) continue;
+        const size_t vertex = job->vertex_starts[root];
+        const size_t triangle = root ? job->triangle_ends[root - 1] : 0;
+        mb_mesh piece = {.vertex_count = job->vertex_starts[root + 1] - vertex,
+                         .triangle_count = job->triangle_ends[root] - triangle,
+                         .positions = &job->sorted.positions[3 * vertex],
+                         .normals = &job->sorted.normals[3 * vertex],
+                         .colors = &job->sorted.colors[vertex],
+                         .indices = &job->sorted.indices[3 * triangle]};
+        for (size_t i = 0; i < piece.triangle_count; i++)
+            piece.volume += tetrahedron_volume(&piece, i, 0);
+        MB_TRY(visit(user, &piece));
+    }
+    return MB_OK;
+}
+
+mb_status mb_mesh_split(const mb_mesh *mesh, mb_piece_visitor *visit, void *user, mb_error *error) {
+    const size_t room = mesh->vertex_count + 1;
+    sorting job = {.mesh = mesh,
+                   .roots = mb_mesh_find_roots(mesh),
+                   .ranks = calloc(room, sizeof(uint32_t)),
+                   .vertex_starts = calloc(room, sizeof(uint32_t)),
+                   .triangle_ends = calloc(room, sizeof(uint32_t))};
+    const bool enough = job.roots && job.ranks && job.vertex_starts && job.triangle_ends &&
+                        mb_mesh_make_room(&job.sorted, mesh->vertex_count, mesh->triangle_count);
+    mb_status status = enough ? MB_OK : MB_FAIL_MEMORY(error);
+    if (enough) status = visit_pieces(&job, visit, user);
+    free(job.roots);
+    free(job.ranks);
+    free(job.vertex_starts);
+    free(job.triangle_ends);
+    mb_mesh_free(&job.sorted);
     return status;
+}
+
+/* Counts the triangles above the point. An edge gives exactly opposite answers in its two
+ * triangles, so none is counted twice. */
+bool mb_mesh_encloses(const mb_mesh *mesh, const double point[3]) {
+    bool is_inside = false;
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
+        double height = 0, area = 0;
+        int left_turns = 0;
+        for (size_t k = 0; k < 3; k++) {
+            const uint32_t from = mesh->indices[3 * i + k], to = mesh->indices[3 * i + (k + 1) % 3];
+            const float *a = &mesh->positions[3 * (size_t)MB_MIN(from, to)];
+            const float *b = &mesh->positions[3 * (size_t)MB_MAX(from, to)];
+            const double dx = (double)b[0] - a[0], dy = (double)b[1] - a[1];
+            const double turn = dx * (point[1] - a[1]) - dy * (point[0] - a[0]);
+            /* On the edge's line, the point moves a little along y, and far less along x. */
+            left_turns += ((turn != 0 ? turn : dx != 0 ? dx : -dy) > 0) == (from < to);
+            const size_t opposite = mesh->indices[3 * i + (k + 2) % 3];
+            height += fabs(turn) * (mesh->positions[3 * opposite + 2] - point[2]);
+            area += fabs(turn);
+        }
+        is_inside ^= left_turns % 3 == 0 && area > 0 && height > 0;
+    }
+    return is_inside;
 }

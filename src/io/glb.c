@@ -161,6 +161,8 @@ void mb_mesh_turn_y_up(mb_mesh *mesh, const double up[3]) {
     if (!(length > 0) || up[1] == length) return;
     const double unit[3] = {up[0] / length, up[1] / length, up[2] / length};
     turn(unit, mesh->origin);
+    for (size_t i = 0; mesh->precise_positions && i < mesh->vertex_count; i++)
+        turn(unit, &mesh->precise_positions[3 * i]);
     turn_floats(unit, mesh->positions, mesh->vertex_count);
     turn_floats(unit, mesh->normals, mesh->vertex_count);
 }

@@ -1,17 +1,14 @@
 /* Meshes as PLY, OBJ and STL. */
 #include "core/error.h"
+#include "core/vertices.h"
 #include "io/packer.h"
 
 #include <math.h>
 #include <metaballs/mesh_files.h>
 
 static bool is_far(const mb_mesh *mesh) {
-    return mesh->origin[0] != 0 || mesh->origin[1] != 0 || mesh->origin[2] != 0;
-}
-
-static void place_vertex(const mb_mesh *mesh, size_t vertex, double *position) {
-    for (size_t axis = 0; axis < 3; axis++)
-        position[axis] = mesh->origin[axis] + mesh->positions[3 * vertex + axis];
+    return mesh->precise_positions || mesh->origin[0] != 0 || mesh->origin[1] != 0 ||
+           mesh->origin[2] != 0;
 }
 
 static void write_ply_header(mb_output *output, const mb_mesh *mesh) {
@@ -36,7 +33,7 @@ mb_status mb_write_ply(mb_output *output, const mb_mesh *mesh, mb_error *error) 
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         if (far) {
             double position[3];
-            place_vertex(mesh, vertex, position);
+            mb_vertex_position(mesh, vertex, position);
             mb_pack(&packer, position, sizeof(double), 3);
         } else {
             mb_pack(&packer, &mesh->positions[3 * vertex], sizeof(float), 3);
@@ -63,11 +60,11 @@ static void write_fractions(mb_output *output, const float *values) {
 
 static void write_obj_vertex(mb_output *output, const mb_mesh *mesh, size_t vertex) {
     double position[3];
-    place_vertex(mesh, vertex, position);
+    mb_vertex_position(mesh, vertex, position);
     mb_output_write(output, "v", 1);
     for (int axis = 0; axis < 3; axis++) {
         mb_output_write(output, " ", 1);
-        if (mesh->origin[axis] != 0)
+        if (mesh->origin[axis] != 0 || mesh->precise_positions)
             mb_output_double(output, position[axis]);
         else
             mb_output_float(output, (float)position[axis]);
@@ -100,9 +97,9 @@ mb_status mb_write_obj(mb_output *output, const mb_mesh *mesh, mb_error *error) 
 
 static void pack_facet(mb_packer *packer, const mb_mesh *mesh, const uint32_t *indices) {
     double a[3], b[3], c[3], normal[3];
-    place_vertex(mesh, indices[0], a);
-    place_vertex(mesh, indices[1], b);
-    place_vertex(mesh, indices[2], c);
+    mb_vertex_position(mesh, indices[0], a);
+    mb_vertex_position(mesh, indices[1], b);
+    mb_vertex_position(mesh, indices[2], c);
     for (int axis = 0; axis < 3; axis++) {
         const int u = (axis + 1) % 3, v = (axis + 2) % 3;
         normal[axis] = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
@@ -115,6 +112,9 @@ static void pack_facet(mb_packer *packer, const mb_mesh *mesh, const uint32_t *i
         facet[1][axis] = (float)a[axis];
         facet[2][axis] = (float)b[axis];
         facet[3][axis] = (float)c[axis];
+        /* These floats were chosen to keep the triangle's area. */
+        for (int k = 0; mesh->origin[axis] == 0 && k < 3; k++)
+            facet[1 + k][axis] = mesh->positions[3 * (size_t)indices[k] + (size_t)axis] + 0.0F;
     }
     mb_pack(packer, facet, sizeof(float), 12);
     mb_pack(packer, &(uint16_t){0}, sizeof(uint16_t), 1);

@@ -1,71 +1,23 @@
 #include "core/numbers.h"
 #include "engine/mesh.h"
-#include "gpu/fixture.h"
-#include "reference/field.h"
-#include "support/meshes.h"
+#include "engine/mesh_grid.h"
+#include "gpu/meshing.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A field and balls for the oracle. */
-typedef struct exact {
-    mb_field field;
-    const mb_ball *balls;
-    size_t count;
-} exact;
-
-static mb_ball ball_at(double x, double y, double z, double radius) {
-    return (mb_ball){.position = {x, y, z}, .radius = (float)radius, .weight = 1};
-}
-
-static exact plain(const mb_ball *balls, size_t count) {
-    return (exact){mb_field_default(), balls, count};
-}
-
-static double sphere_volume(double radius) {
-    return 4 * MB_PI / 3 * pow(radius, 3);
-}
-
-static mb_mesh mesh_of(void **state, exact shape, mb_mesh_desc desc) {
+/* The grid alone, which gives no drop a finer one. */
+static mb_mesh grid_mesh_of(void **state, exact shape, double cell) {
     mb_scene *scene = make_scene(state, shape.balls, shape.count, &shape.field);
-    mb_mesh mesh;
-    assert_ok(mb_scene_mesh(scene, &desc, &mesh, &error));
+    const mb_mesh_desc desc = {.centres = &(mb_box){{0}, {0}}};
+    mb_meshing job = mb_meshing_begin(scene, &desc, NULL);
+    mb_mesh mesh = {0};
+    assert_int_equal(mb_meshing_count(&job, cell, 0), MB_OK);
+    assert_int_equal(mb_meshing_emit(&job, &(mb_list){0}, MB_MAX_TRIANGLES, &mesh), MB_OK);
+    mb_mesher_release(&job.mesher);
     mb_scene_destroy(scene);
     assert_closed_manifold(&mesh);
     return mesh;
-}
-
-static void expect(mb_mesh mesh, size_t pieces, double volume, double tolerance) {
-    assert_int_equal(mesh.piece_count, pieces);
-    assert_near(mesh.volume, volume, tolerance * volume);
-    mb_mesh_free(&mesh);
-}
-
-static double excess_at(const exact *shape, const double *point) {
-    return reference_field(&shape->field, shape->balls, shape->count, point).value -
-           shape->field.threshold;
-}
-
-/* Checks some hundreds of vertices: each lies within 1/300 of a cell of the surface, and nearly
- * every normal within three degrees of the gradient. */
-static void assert_on_surface(const mb_mesh *mesh, const exact *shape, double cell) {
-    assert_true(mesh->vertex_count > 0);
-    size_t checked = 0, askew = 0;
-    for (size_t v = 0; v < mesh->vertex_count; v += mesh->vertex_count / 300 + 1, checked++) {
-        double point[3], steepness = 0, along = 0;
-        vertex_position(mesh, v, point);
-        const double excess = excess_at(shape, point);
-        for (size_t axis = 0; axis < 3; axis++) {
-            double moved[3] = {point[0], point[1], point[2]};
-            moved[axis] += cell * 1e-5;
-            const double slope = (excess_at(shape, moved) - excess) * 1e5;
-            steepness = hypot(steepness, slope);
-            along -= slope * mesh->normals[3 * v + axis];
-        }
-        assert_near(excess, 0, 1e-3 * shape->field.threshold + steepness / 300);
-        askew += along < steepness * cos(3 * MB_PI / 180);
-    }
-    assert_true(askew * 30 <= checked);
 }
 
 /* A vertex for each grid edge whose ends differ, over a whole box: the search has missed none. */
@@ -109,6 +61,8 @@ static void every_kernel_gives_the_exact_surface(void **state) {
         shape.field.table_count = MB_LENGTH(table);
         mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 0.11});
         assert_on_surface(&mesh, &shape, 0.11);
+        mb_mesh_free(&mesh);
+        mesh = grid_mesh_of(state, shape, 0.11);
         assert_nothing_missed(&mesh, &shape, 0.11);
         mb_mesh_free(&mesh);
     }
@@ -180,14 +134,6 @@ static void a_ring_has_one_handle(void **state) {
     assert_int_equal(mesh.piece_count, 1);
     assert_int_equal(mesh_genus(&mesh), 1);
     mb_mesh_free(&mesh);
-}
-
-static void assert_same(const mb_mesh *a, const mb_mesh *b) {
-    assert_int_equal(a->vertex_count, b->vertex_count);
-    assert_int_equal(a->triangle_count, b->triangle_count);
-    assert_memory_equal(a->positions, b->positions, a->vertex_count * 3 * sizeof(float));
-    assert_memory_equal(a->normals, b->normals, a->vertex_count * 3 * sizeof(float));
-    assert_memory_equal(a->indices, b->indices, a->triangle_count * 3 * sizeof(uint32_t));
 }
 
 static void slabs_give_the_mesh_of_one_piece(void **state) {
@@ -393,7 +339,10 @@ static void balls_smaller_than_a_cell_still_count(void **state) {
     }
     const exact shape = plain(balls, MB_LENGTH(balls));
     mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 0.11});
-    assert_true(mesh.piece_count > 5);
+    assert_true(mesh.piece_count > 200);
+    assert_on_surface(&mesh, &shape, 0.11);
+    mb_mesh_free(&mesh);
+    mesh = grid_mesh_of(state, shape, 0.11);
     assert_nothing_missed(&mesh, &shape, 0.11);
     mb_mesh_free(&mesh);
 }

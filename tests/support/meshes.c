@@ -56,5 +56,7 @@ long mesh_genus(const mb_mesh *mesh) {
 
 void vertex_position(const mb_mesh *mesh, size_t vertex, double position[3]) {
     for (size_t axis = 0; axis < 3; axis++)
-        position[axis] = mesh->origin[axis] + mesh->positions[3 * vertex + axis];
+        position[axis] = mesh->precise_positions
+                             ? mesh->precise_positions[3 * vertex + axis]
+                             : mesh->origin[axis] + mesh->positions[3 * vertex + axis];
 }

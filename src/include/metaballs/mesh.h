@@ -11,7 +11,7 @@ extern "C" {
 
 enum {
     MB_MAX_TRIANGLES = 1 << 28,
-    MB_MAX_MESH_SIDE = 1 << 21, /* cells across the balls' box or the crop box, with a margin */
+    MB_MAX_MESH_SIDE = 1 << 21, /* cells across one cluster of balls or the crop box */
     /* Up to so many cells from zero, origin + position as a float keeps every triangle's area. */
     MB_FLOAT_CELLS = 1 << 16
 };
@@ -30,6 +30,10 @@ typedef struct mb_mesh {
     size_t piece_count; /* connected surfaces; a cavity's counts too */
     double volume;
     mb_timing timing; /* frame_ms is the whole call's wall time, and the passes are its stages */
+    /* NULL where `positions` holds every piece well. Otherwise x, y and z of each vertex, from
+     * zero. Pieces that are tiny for their distance from `origin` are then only rough in
+     * `positions`, and stretched as far as it takes to keep their triangles' areas. */
+    double *precise_positions;
 } mb_mesh;
 
 typedef struct mb_mesh_desc {
@@ -37,22 +41,25 @@ typedef struct mb_mesh_desc {
     /* The rest is optional. */
     const mb_box *crop; /* flat caps close the mesh where this cuts it */
     double min_volume;  /* droplets and bubbles smaller than this are left out */
-    /* Where the centres lie in all frames of a sequence. The frames then share one grid. */
+    /* Where the bulk of the centres lies in all frames of a sequence. They then share one grid. */
     const mb_box *centres;
     /* It is told the share of the work that is done, and returns false to cancel. */
     bool (*progress)(void *user, double fraction);
     void *user;
-    size_t triangle_budget; /* the cell grows until the mesh has no more triangles than this */
+    /* The cell grows until the grid gives no more triangles than this. Balls smaller than a cell
+     * are kept even past it, with as few as they can have. */
+    size_t triangle_budget;
 } mb_mesh_desc;
 
 /* A round step that shows the small balls, and is finer where the balls are few. It is 1 where no
  * ball has a radius, or the field is bad. */
 MB_API double mb_mesh_default_cell(const mb_field *field, const mb_ball *balls, size_t count);
 
-/* Meshes the scene as it now stands. Shapes thinner than a cell may be missed, and a mesh with no
- * triangles is no error. One device gives the same bytes every time. On failure `mesh` is zeroed.
- * Errors: MB_ERROR_ARGUMENT for a cell that is not positive or a crop box with no volume;
- * MB_ERROR_LIMIT past the limits above, naming a cell that would do; MB_ERROR_CANCELLED. */
+/* Meshes the scene as it now stands. Balls and clumps smaller than a cell get finer grids of their
+ * own, unless they are in a host's buffer; sheets and threads thinner than a cell may be missed. A
+ * mesh with no triangles is no error. One device gives the same bytes every time. On failure `mesh`
+ * is zeroed. Errors: MB_ERROR_ARGUMENT for a cell that is not positive or a crop box with no
+ * volume; MB_ERROR_LIMIT past the limits above, naming a cell that would do; MB_ERROR_CANCELLED. */
 MB_API mb_status mb_scene_mesh(mb_scene *scene, const mb_mesh_desc *desc, mb_mesh *mesh,
                                mb_error *error);
 

@@ -1,4 +1,5 @@
-/* Counts the vertices and triangles in the bricks' cubes, and numbers them over the whole mesh. */
+/* Counts the vertices and triangles in the bricks' cubes, and numbers them over the whole mesh:
+ * marching cubes (Lorensen and Cline, 1987), with each edge's vertex shared. */
 #include "core/numbers.h"
 #include "geom/cube_table.h"
 #include "geom/node_keys.h"
@@ -94,6 +95,10 @@ static void record_counts(mb_batch *batch, const void *job) {
 }
 
 mb_status mb_mesher_count(mb_mesher *mesher) {
+    free(mesher->tallies);
+    mesher->tallies = NULL;
+    mesher->triangle_count = 0;
+    mesher->vertex_count = 0;
     MB_TRY(upload_links(mesher));
     const size_t count = mesher->tally_count = mb_divide_up(mesher->crossed_bricks, BRICKS_A_TALLY);
     if (count == 0) return MB_OK;

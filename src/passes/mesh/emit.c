@@ -71,6 +71,7 @@ static mb_field_sums vertex_sums(const mb_mesher *mesher, size_t count) {
                            .saved_texels = 7,
                            .items = mb_reads(&mesher->vertex_list, MB_UVEC4),
                            .results = mb_writes(&mesher->results, MB_UINT),
+                           .blocks = &mesher->trims,
                            .push = {.total = (int)count, .levels = mesher->levels}};
 }
 

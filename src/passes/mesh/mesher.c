@@ -56,10 +56,11 @@ static void record_round(mb_batch *batch, const void *job) {
     mb_batch_reserve(batch, &mesher->progress, (mesher->crowded ? saved + 1 : 1) * sizeof(vec4));
     mb_batch_fill(batch, &mesher->progress, 0, sizeof(uint32_t), 0);
     mb_batch_reserve(batch, &mesher->far_values, 0);
+    mb_batch_reserve(batch, &mesher->trims, 0);
     mb_dispatch dispatch = {
         .shader = sums->shader,
         .constants = {mesher->balls->falloff.kernel, mesher->grid.varied, mesher->crowded && saved,
-                      sums->option},
+                      sums->option, mesher->is_atlas},
         .bindings = {MB_WALK_BINDINGS(mesher->balls, &mesher->grid), sums->items, sums->results,
                      mb_uniform(&mesher->info), mb_writes(&mesher->progress, MB_UVEC4),
                      mb_reads(sums->reads_tree ? NULL : &mesher->far_values, MB_VEC4),
@@ -84,7 +85,7 @@ mb_status mb_mesher_expect_sum(mb_mesher *mesher, mb_field_sums sums) {
 static mb_status report(mb_mesher *mesher, double fraction) {
     const mb_mesh_desc *desc = mesher->desc;
     const double whole = mesher->stage_start + fraction * (mesher->stage_end - mesher->stage_start);
-    if (!mesher->is_trial) mesher->shown = fmax(mesher->shown, whole);
+    if (!mesher->is_quiet) mesher->shown = fmax(mesher->shown, whole);
     if (!desc->progress || desc->progress(desc->user, mesher->shown)) return MB_OK;
     return MB_FAIL(mesher->error, MB_ERROR_CANCELLED, "meshing was cancelled");
 }
@@ -118,7 +119,7 @@ void mb_mesher_release(mb_mesher *mesher) {
                             &mesher->edges,      &mesher->vertex_starts, &mesher->triangle_starts,
                             &mesher->scan,       &mesher->vertex_list,   &mesher->triangle_list,
                             &mesher->results,    &mesher->transfer,      &mesher->unfinished,
-                            &mesher->far_values, &mesher->contents};
+                            &mesher->far_values, &mesher->contents,      &mesher->trims};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(mesher->gpu, buffers[i]);
     mb_sort_release(mesher->gpu, &mesher->sort);
     mb_tree_release(mesher->gpu, &mesher->tree);

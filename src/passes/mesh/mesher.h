@@ -10,16 +10,25 @@
 
 #include <metaballs/mesh.h>
 
+/* About how many triangles a surface has for each square cell of its area. */
+enum { MB_TRIANGLE_DENSITY = 3 };
+
+/* Between a vertex and the ends of its edge, in cells. */
+#define MB_LEAST_CLEARANCE (1.0F / 1024)
+
 typedef struct mb_tally {
     uint32_t vertices, triangles;
 } mb_tally;
 
-/* It starts zeroed but for the first four members. */
+/* It starts zeroed but for the first four members and the flags after them. */
 typedef struct mb_mesher {
     mb_gpu *gpu;
     const mb_balls *balls;
     const mb_mesh_desc *desc;
     mb_error *error;
+    bool is_quiet;  /* it shows no progress */
+    bool is_island; /* its origin is the grid point nearest to its balls */
+    bool is_atlas;  /* of patches */
 
     double cell, origin[3];
     /* In cells: how far a ball reaches, the widest side of the box that can hold surface, and the
@@ -31,7 +40,6 @@ typedef struct mb_mesher {
     mb_tree tree;                         /* for inverse-square */
     uint32_t levels;                      /* a bit for each that has balls */
     bool crowded;                         /* some sum has needed more than one dispatch */
-    bool is_trial;                        /* it shows no progress */
     double stage_start, stage_end, shown; /* shares of the whole work */
 
     mb_list bricks; /* their keys */
@@ -43,9 +51,12 @@ typedef struct mb_mesher {
 
     mb_buffer info, keys, far_values, signs, contents, progress;
     mb_buffer cube_table, links, edges, vertex_starts, triangle_starts, scan;
-    mb_buffer vertex_list, triangle_list, results;
+    mb_buffer vertex_list, triangle_list, trims, results;
     mb_buffer transfer, unfinished; /* the host's */
 } mb_mesher;
+
+/* The grid point that all islands and frames count from. The description must have `centres`. */
+void mb_choose_origin(const mb_mesh_desc *desc, double cell, double origin[3]);
 
 /* Places the grid of this step, without the device. Returns false where nothing can be inside. */
 bool mb_mesher_plan(mb_mesher *mesher, double cell);
@@ -62,12 +73,21 @@ mb_status mb_mesher_find_bricks(mb_mesher *mesher);
 mb_status mb_mesher_find_signs(mb_mesher *mesher);
 mb_status mb_mesher_count(mb_mesher *mesher);
 
+/* Leaves the drops, which have meshes of their own, out of what has been counted. */
+mb_status mb_mesher_avoid(mb_mesher *mesher, const mb_mesh *drops, size_t count);
+
 /* Fills the mesh's arrays, a slab of about so many triangles at a time. */
 mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *mesh);
 
 void mb_mesher_release(mb_mesher *mesher);
 
 /* ---- What the steps share ---- */
+
+/* `caps` is the crop box as vertices are given, and `base` as in the layout. */
+void mb_place_crop(MeshInfo *layout, const mb_box *caps, double cell, const double *base);
+
+/* The balls' mean, in linear light. */
+vec4 mb_fill_color(const mb_balls *balls);
 
 /* A shader that includes field.glsl, run once for each item. */
 typedef struct mb_field_sums {
@@ -76,7 +96,7 @@ typedef struct mb_field_sums {
     uint32_t saved_texels; /* an item, between dispatches; 0 if it always finishes in one */
     bool reads_tree;       /* in place of the grid's balls */
     mb_binding items, results;
-    const mb_buffer *blocks; /* for a shader that includes blocks.glsl */
+    const mb_buffer *blocks; /* for a shader that includes blocks.glsl; or the vertices' trims */
     WalkPush push;
 } mb_field_sums;
 

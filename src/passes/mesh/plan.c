@@ -1,5 +1,5 @@
 /* Places the mesh's grid: its origin, its extent and the crop box in it. */
-#include "core/numbers.h"
+#include "geom/boxes.h"
 #include "passes/mesh/mesher.h"
 
 /* A cube's corners lie a cell apart, and a crop box moves a point by up to one and a half. The rest
@@ -7,7 +7,7 @@
 static const double margin_uncropped = 1.25;
 static const double margin_cropped = 2.75;
 
-static const double least_clearance = 1.0 / 1024;
+static const double origin_cells = 2000; /* the least step between round origins */
 static const double unbounded = 2.0 * MB_MAX_MESH_SIDE;
 
 static vec4 vec4_of(const double *values) {
@@ -27,15 +27,6 @@ static double range_of(const mb_balls *balls) {
     return sqrt(fmin(traits->max_mass, if_alike) / falloff->threshold);
 }
 
-static mb_box centres_of(const mb_balls *balls) {
-    mb_box box = balls->traits.centres;
-    for (int axis = 0; axis < 3; axis++) {
-        box.low[axis] += balls->origin[axis];
-        box.high[axis] += balls->origin[axis];
-    }
-    return box;
-}
-
 static mb_box cropped(mb_box box, const mb_box *crop) {
     for (int axis = 0; crop && axis < 3; axis++) {
         box.low[axis] = MB_CLAMP(box.low[axis], crop->low[axis], crop->high[axis]);
@@ -45,26 +36,39 @@ static mb_box cropped(mb_box box, const mb_box *crop) {
 }
 
 /* A multiple of a power of ten, so that balls moved by a round distance give the same mesh. */
-static void choose_origin(const mb_box *centres, double cell, double *origin) {
-    double width = 2000 * cell;
-    for (int axis = 0; axis < 3; axis++)
-        width = fmax(width, 2 * (centres->high[axis] - centres->low[axis]));
+void mb_choose_origin(const mb_mesh_desc *desc, double cell, double origin[3]) {
+    const mb_box centres = cropped(*desc->centres, desc->crop);
+    const double width = fmax(origin_cells * cell, 2 * mb_box_width(&centres));
     const double unit = pow(10, ceil(log10(width)));
     for (int axis = 0; axis < 3; axis++)
-        origin[axis] = round((centres->low[axis] + centres->high[axis]) / 2 / unit) * unit + 0.0;
+        origin[axis] = round((centres.low[axis] + centres.high[axis]) / 2 / unit) * unit + 0.0;
+}
+
+/* Balls far from the round origin count from a grid point among them. */
+static void place_origin(mb_mesher *mesher, const mb_box *region) {
+    const double cell = mesher->cell, far = 6 * fmax(origin_cells * cell, 2 * mb_box_width(region));
+    mb_choose_origin(mesher->desc, cell, mesher->origin);
+    for (int axis = 0; axis < 3; axis++) {
+        const double apart = (region->low[axis] + region->high[axis]) / 2 - mesher->origin[axis];
+        if (mesher->is_island || fabs(apart) > far)
+            mesher->origin[axis] += round(apart / cell) * cell;
+    }
+}
+
+vec4 mb_fill_color(const mb_balls *balls) {
+    double mean[3];
+    for (int axis = 0; axis < 3; axis++)
+        mean[axis] = balls->traits.color_sum[axis] / balls->traits.positive_count;
+    return vec4_of(mean);
 }
 
 /* The grid points nearest to each face of the crop box move to just within it, so that the caps'
  * rims are sharp. */
-static void place_crop(mb_mesher *mesher, double cell, const double *base) {
-    const mb_box *crop = mesher->desc->crop;
-    MeshInfo *layout = &mesher->layout;
-    mb_box points, places, caps;
+void mb_place_crop(MeshInfo *layout, const mb_box *caps, double cell, const double *base) {
+    mb_box points, places;
     for (int axis = 0; axis < 3; axis++) {
-        caps.low[axis] = crop ? crop->low[axis] - mesher->origin[axis] : -INFINITY;
-        caps.high[axis] = crop ? crop->high[axis] - mesher->origin[axis] : INFINITY;
-        const double low = fmax(caps.low[axis] / cell - base[axis], -unbounded);
-        const double high = fmin(caps.high[axis] / cell - base[axis], unbounded);
+        const double low = fmax(caps->low[axis] / cell - base[axis], -unbounded);
+        const double high = fmin(caps->high[axis] / cell - base[axis], unbounded);
         layout->clearance = fminf(layout->clearance, (float)(high - low) / 8);
         points.low[axis] = round(low);
         points.high[axis] = fmax(round(high), round(low) + 1);
@@ -75,8 +79,18 @@ static void place_crop(mb_mesher *mesher, double cell, const double *base) {
     layout->last = ivec4_of(points.high);
     layout->first_place = vec4_of(places.low);
     layout->last_place = vec4_of(places.high);
-    layout->cap_low = vec4_of(caps.low);
-    layout->cap_high = vec4_of(caps.high);
+    layout->cap_low = vec4_of(caps->low);
+    layout->cap_high = vec4_of(caps->high);
+}
+
+static void place_crop(mb_mesher *mesher, const double *base) {
+    const mb_box *crop = mesher->desc->crop;
+    mb_box caps;
+    for (int axis = 0; axis < 3; axis++) {
+        caps.low[axis] = crop ? crop->low[axis] - mesher->origin[axis] : -INFINITY;
+        caps.high[axis] = crop ? crop->high[axis] - mesher->origin[axis] : INFINITY;
+    }
+    mb_place_crop(&mesher->layout, &caps, mesher->cell, base);
 }
 
 static void place_balls(mb_mesher *mesher, double cell, const double *base, const mb_box *region) {
@@ -103,13 +117,14 @@ static void place_balls(mb_mesher *mesher, double cell, const double *base, cons
 
 /* Vertices must stay apart as floats, whose step is at most 2^-23 of their size: as they are given,
  * up to `furthest` cells from the origin, and where it costs little, with the origin added too. */
-static double choose_clearance(const mb_box *region, double cell, double furthest) {
+static double choose_clearance(const mb_mesher *mesher, const mb_box *region, double furthest) {
+    const double cell = mesher->cell;
     double from_zero = 0;
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; !mesher->is_island && axis < 3; axis++)
         from_zero = fmax(from_zero, fmax(-region->low[axis], region->high[axis]) / cell);
     const double needed =
         fmax(ldexp(furthest, -21), from_zero <= MB_FLOAT_CELLS ? ldexp(from_zero, -22) : 0);
-    return MB_CLAMP(needed, least_clearance, 0.25);
+    return MB_CLAMP(needed, MB_LEAST_CLEARANCE, 0.25);
 }
 
 bool mb_mesher_plan(mb_mesher *mesher, double cell) {
@@ -117,24 +132,17 @@ bool mb_mesher_plan(mb_mesher *mesher, double cell) {
     const mb_traits *traits = &balls->traits;
     mesher->cell = cell;
     if (!balls->count || !traits->positive_count) return false;
-    mb_box region = centres_of(balls);
-    const mb_box centres =
-        cropped(mesher->desc->centres ? *mesher->desc->centres : region, mesher->desc->crop);
-    choose_origin(&centres, cell, mesher->origin);
     const double range = range_of(balls);
-    for (int axis = 0; axis < 3; axis++) {
-        region.low[axis] -= range;
-        region.high[axis] += range;
-    }
-    region = cropped(region, mesher->desc->crop);
+    const mb_box centres = mb_box_moved(traits->centres, balls->origin);
+    const mb_box region = cropped(mb_box_widened(centres, range), mesher->desc->crop);
+    place_origin(mesher, &region);
 
-    double base[3], mean[3], furthest = 0;
+    double base[3], furthest = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double low = (region.low[axis] - mesher->origin[axis]) / cell;
         const double high = (region.high[axis] - mesher->origin[axis]) / cell;
         if (region.low[axis] == region.high[axis]) return false;
         base[axis] = round((low + high) / 2);
-        mean[axis] = traits->color_sum[axis] / traits->positive_count;
         furthest = fmax(furthest, fmax(-low, high));
         mesher->width = fmax(mesher->width, high - low);
     }
@@ -143,10 +151,10 @@ bool mb_mesher_plan(mb_mesher *mesher, double cell) {
     mesher->side = fmax(mesher->width + 2 * (mesher->range + 4 * BRICK_SIDE), furthest / 2);
     if (mesher->side > MB_MAX_MESH_SIDE) return true;
     mesher->layout = (MeshInfo){.base = ivec4_of(base),
-                                .fill_color = vec4_of(mean),
+                                .fill_color = mb_fill_color(balls),
                                 .cell = (float)cell,
-                                .clearance = (float)choose_clearance(&region, cell, furthest)};
-    place_crop(mesher, cell, base);
+                                .clearance = (float)choose_clearance(mesher, &region, furthest)};
+    place_crop(mesher, base);
     place_balls(mesher, cell, base, &region);
     return true;
 }

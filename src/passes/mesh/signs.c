@@ -31,14 +31,19 @@ static mb_status sum_far_field(mb_mesher *mesher, double share) {
     return MB_OK;
 }
 
-static bool sieve_can_prove(const mb_balls *balls) {
-    return !mb_is_endless(balls) && balls->traits.min_weight >= 0;
+static bool has_far_field(const mb_mesher *mesher) {
+    return mb_is_endless(mesher->balls) && !mesher->is_atlas;
+}
+
+static bool sieve_can_prove(const mb_mesher *mesher) {
+    const mb_balls *balls = mesher->balls;
+    return !mb_is_endless(balls) && balls->traits.min_weight >= 0 && !mesher->is_atlas;
 }
 
 static mb_field_sums sieve_sums(const mb_mesher *mesher, int first, int count) {
     return (mb_field_sums){
         .shader = MB_SHADER(sieve_code),
-        .option = sieve_can_prove(mesher->balls),
+        .option = sieve_can_prove(mesher),
         .items = mb_reads(&mesher->keys, MB_UVEC2),
         .results = mb_writes(&mesher->signs, MB_UINT),
         .blocks = &mesher->sort.pairs[0],
@@ -95,7 +100,7 @@ static void record_no_contents(mb_batch *batch, const void *job) {
 
 mb_status mb_mesher_find_signs(mb_mesher *mesher) {
     const size_t count = mesher->bricks.count;
-    const double far_share = mb_is_endless(mesher->balls) ? 0.5 : 0;
+    const double far_share = has_far_field(mesher) ? 0.5 : 0;
     if (far_share > 0) MB_TRY(sum_far_field(mesher, far_share));
     MB_TRY(mb_mesher_reserve(mesher, &mesher->signs, count * BRICK_WORDS * sizeof(uint32_t)));
     MB_TRY(mb_mesher_reserve(mesher, &mesher->contents, count * sizeof(ivec2)));
@@ -107,7 +112,7 @@ mb_status mb_mesher_find_signs(mb_mesher *mesher) {
 }
 
 mb_status mb_mesher_expect_signs(mb_mesher *mesher) {
-    if (mb_is_endless(mesher->balls)) MB_TRY(mb_mesher_expect_sum(mesher, far_sums(mesher)));
+    if (has_far_field(mesher)) MB_TRY(mb_mesher_expect_sum(mesher, far_sums(mesher)));
     const mb_field_sums sieve = sieve_sums(mesher, 0, 0);
     MB_TRY(mb_mesher_expect_sum(mesher, sieve));
     return mb_mesher_expect_sum(mesher, sign_sums(mesher, sieve.blocks, 0));

@@ -1,0 +1,159 @@
+/* A flood fill from each small ball, which stops as soon as its body proves large. The tests of
+ * touching err towards separate clumps, whose meshes then settle the matter. */
+#include "geom/clumps.h"
+
+#include "geom/boxes.h"
+
+#include <stdlib.h>
+
+enum { MAX_CLUMP_BALLS = 2048, RADIUS_HALVINGS = 24 };
+
+/* A body that fills so many cubic cells is the grid's to find. */
+static const double large_volume = 27;
+
+static bool shows_alone(const mb_falloff *falloff, const mb_source *source) {
+    return mb_source_term(mb_falloff_kernel(falloff), source, 0) > falloff->threshold;
+}
+
+bool mb_is_small(const mb_falloff *falloff, const mb_source *source, double cell) {
+    const double radius = MB_SMALL_CELLS * cell;
+    const Kernel kernel = mb_falloff_kernel(falloff);
+    if (source->support <= 0 || !(mb_source_term(kernel, source, 0) > 0)) return false;
+    if (!shows_alone(falloff, source)) return source->support / 4 < radius;
+    return mb_source_term(kernel, source, squared(radius)) <= falloff->threshold;
+}
+
+typedef struct flood {
+    mb_source_tree *tree;
+    double cell;
+    uint32_t *owners;
+    float *radii; /* at which the small sources show; 0 for the others */
+
+    uint32_t index; /* of the clump */
+    mb_clump clump;
+    mb_list members;
+    double volume; /* of the cubes around them */
+    bool is_large;
+} flood;
+
+static void find_radii(const flood *fill) {
+    const mb_source_tree *tree = fill->tree;
+    double amplitude = 0, edge = 0; /* the q2 at which the last amplitude shows */
+    for (size_t i = 0; i < tree->count; i++) {
+        const mb_source *source = &tree->sources[i];
+        const bool is_small = mb_is_small(tree->falloff, source, fill->cell);
+        fill->owners[i] = is_small || source->amplitude <= 0 ? MB_NO_CLUMP : MB_LARGE_BODY;
+        if (!is_small) continue;
+        if (source->amplitude != amplitude) {
+            amplitude = source->amplitude;
+            edge =
+                kernel_inverse(tree->kernel, tree->falloff->threshold / amplitude, RADIUS_HALVINGS);
+        }
+        const double radius2 = edge * squared(source->support) - squared(source->offset);
+        fill->radii[i] = radius2 > 0 ? (float)sqrt(radius2) : source->support / 4;
+    }
+}
+
+static bool add_member(flood *fill, uint32_t member) {
+    if (!mb_list_push(&fill->members, &member, sizeof member)) return false;
+    fill->owners[member] = fill->index;
+    mb_clump *clump = &fill->clump;
+    mb_box_add(&clump->centres, fill->tree->sources[member].centre, 0);
+    if (fill->radii[member] > clump->radius) {
+        clump->radius = fill->radii[member];
+        clump->source = member;
+    }
+    fill->volume += cubed(2.0 * fill->radii[member]);
+    double box_volume = 1;
+    for (int axis = 0; axis < 3; axis++)
+        box_volume *= clump->centres.high[axis] - clump->centres.low[axis] + 2 * clump->radius;
+    fill->is_large |= MB_MIN(fill->volume, box_volume) > large_volume * cubed(fill->cell) ||
+                      fill->members.count > MAX_CLUMP_BALLS;
+    return true;
+}
+
+/* Their surfaces meet, or each gives half the threshold half way between them. */
+static bool touch(const flood *fill, uint32_t member, uint32_t other) {
+    const mb_source_tree *tree = fill->tree;
+    const mb_source *a = &tree->sources[member], *b = &tree->sources[other];
+    const double threshold = tree->falloff->threshold;
+    const double distance = sqrt(mb_distance2(a->centre, b->centre));
+    const double gap = MB_MAX(distance - fill->radii[member], 0);
+    if (fill->radii[other] == 0) return mb_source_term(tree->kernel, b, squared(gap)) > threshold;
+    if (gap < fill->radii[other]) return true;
+    /* Densities lower both terms. */
+    return tree->falloff->like != MB_LIKE_SPLASHSURF &&
+           mb_source_term(tree->kernel, a, squared(distance / 2)) > threshold / 2 &&
+           mb_source_term(tree->kernel, b, squared(distance / 2)) > threshold / 2;
+}
+
+/* Whether the balls found that are not small put this point inside. Sets whether any carves. */
+static bool is_embedded(const flood *fill, const double *point, bool *is_carved) {
+    const mb_source_tree *tree = fill->tree;
+    double sum = 0;
+    for (size_t i = 0; i < tree->found.count; i++) {
+        const uint32_t other = ((const uint32_t *)tree->found.items)[i];
+        const mb_source *source = &tree->sources[other];
+        *is_carved |= source->amplitude < 0;
+        if (fill->radii[other] == 0)
+            sum += mb_source_term(tree->kernel, source, mb_distance2(source->centre, point));
+    }
+    return tree->falloff->like != MB_LIKE_SPLASHSURF && sum > tree->falloff->threshold;
+}
+
+static bool spread_from(flood *fill, uint32_t member) {
+    mb_source_tree *tree = fill->tree;
+    const double *centre = tree->sources[member].centre;
+    const mb_box box = mb_box_around(centre, 1.5 * fill->radii[member]);
+    if (!mb_sources_find(tree, &box)) return false;
+    bool is_carved = false;
+    fill->is_large |= is_embedded(fill, centre, &is_carved);
+    for (size_t i = 0; i < tree->found.count; i++) {
+        const uint32_t other = ((const uint32_t *)tree->found.items)[i];
+        const bool is_new = fill->owners[other] == MB_NO_CLUMP && fill->radii[other] > 0;
+        const bool is_large = fill->owners[other] == MB_LARGE_BODY && !fill->is_large;
+        if (is_large && is_carved && fill->radii[other] == 0) continue;
+        if (!(is_new || is_large) || !touch(fill, member, other)) continue;
+        fill->is_large |= is_large;
+        if (is_new && !add_member(fill, other)) return false;
+    }
+    return true;
+}
+
+/* Distant inverse-square balls alone put the clump inside. */
+static bool is_drowned(const flood *fill) {
+    const mb_source_tree *tree = fill->tree;
+    if (tree->falloff->kernel != MB_KERNEL_INVERSE_SQUARE) return false;
+    const double *centre = tree->sources[fill->clump.source].centre;
+    const double distance = mb_box_width(&fill->clump.centres) * 2 + fill->cell;
+    return mb_sources_far_field(tree, centre, distance) > 1.1 * tree->falloff->threshold;
+}
+
+static bool fill_from(flood *fill, uint32_t seed, mb_list *clumps) {
+    fill->index = (uint32_t)clumps->count;
+    fill->clump = (mb_clump){.centres = mb_box_empty()};
+    fill->members.count = 0;
+    fill->volume = 0;
+    fill->is_large = false;
+    if (!add_member(fill, seed) || !mb_list_reserve(clumps, 1, sizeof(mb_clump))) return false;
+    for (size_t i = 0; i < fill->members.count && !fill->is_large; i++)
+        if (!spread_from(fill, ((const uint32_t *)fill->members.items)[i])) return false;
+    if (fill->is_large || is_drowned(fill))
+        for (size_t i = 0; i < fill->members.count; i++)
+            fill->owners[((const uint32_t *)fill->members.items)[i]] = MB_LARGE_BODY;
+    else
+        ((mb_clump *)clumps->items)[clumps->count++] = fill->clump;
+    return true;
+}
+
+bool mb_find_clumps(mb_source_tree *tree, double cell, mb_list *clumps, uint32_t *owners) {
+    flood fill = {.tree = tree, .cell = cell, .radii = calloc(tree->count + 1, sizeof(float))};
+    fill.owners = owners;
+    bool enough = fill.radii;
+    if (enough) find_radii(&fill);
+    for (uint32_t i = 0; enough && i < tree->count; i++)
+        if (fill.radii[i] > 0 && owners[i] == MB_NO_CLUMP) enough = fill_from(&fill, i, clumps);
+    free(fill.radii);
+    free(fill.members.items);
+    return enough;
+}

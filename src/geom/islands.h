@@ -1,0 +1,20 @@
+/* Sorts balls into islands, which lie too far apart to affect each other. */
+#ifndef MB_GEOM_ISLANDS_H
+#define MB_GEOM_ISLANDS_H
+
+#include "core/list.h"
+
+#include <metaballs/metaballs.h>
+
+typedef struct mb_island {
+    size_t first, count; /* of its balls */
+    mb_box centres;
+} mb_island;
+
+/* Lists the islands, and replaces `*balls` with an array that has them island by island, otherwise
+ * in their order. Balls within `gap` of each other share an island, and so do all in `mainland`,
+ * which may be NULL. False when out of memory. */
+bool mb_find_islands(mb_ball **balls, size_t count, double gap, const mb_box *mainland,
+                     mb_list *islands);
+
+#endif
