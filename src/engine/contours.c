@@ -5,7 +5,7 @@
 #include "geom/tracing.h"
 #include <stdlib.h>
 
-enum { BAND_SAMPLES = 7 << 20, BALLS_AT_ONCE = 1 << 16 };
+enum { BAND_SAMPLES = 7 << 20, BALLS_AT_ONCE = 1 << 16, GRID_SAMPLES = 1 << 19 };
 
 typedef struct job {
     mb_scene *scene;
@@ -117,22 +117,59 @@ static void pick_colors(const job *j, const mb_color *pixels, int first_row, int
     }
 }
 
-static mb_status add_colors(const job *j, mb_contours *contours, mb_error *error) {
-    mb_picture flat = *j->picture;
-    flat.style = MB_STYLE_FLAT;
-    flat.background = (mb_color){0};
-    flat.antialias = true;
-    const uint32_t band_rows = MB_MIN(BAND_SAMPLES / flat.width, flat.height);
-    mb_color *pixels = malloc((size_t)band_rows * flat.width * sizeof *pixels);
-    contours->colors = calloc(contours->point_count, sizeof *contours->colors);
-    mb_status status = pixels && contours->colors ? MB_OK : MB_FAIL_MEMORY(error);
-    for (uint32_t first = 0; first < flat.height && status == MB_OK; first += band_rows) {
-        const uint32_t rows = MB_MIN(band_rows, flat.height - first);
-        status = mb_render_rows(j->scene, &flat, first, rows, pixels, error);
-        if (status == MB_OK) pick_colors(j, pixels, (int)first, (int)rows, contours);
+static bool create_grid(const mb_picture *picture, mb_color_grid *grid) {
+    grid->step = (uint32_t)ceil(sqrt((double)picture->width * picture->height / GRID_SAMPLES));
+    grid->columns = mb_divide_up(picture->width, grid->step);
+    grid->rows = mb_divide_up(picture->height, grid->step);
+    grid->colors = malloc((size_t)grid->columns * grid->rows * sizeof *grid->colors);
+    return grid->colors;
+}
+
+/* A glow's halo is no part of its shape. */
+static void fill_grid(const job *j, const mb_color *pixels, int first_row, int rows,
+                      mb_contours *contours) {
+    const mb_color_grid *grid = &contours->color_grid;
+    const uint8_t least_alpha = j->picture->style == MB_STYLE_GLOW ? UINT8_MAX : 1;
+    const size_t first = (size_t)first_row, end = first + (size_t)rows;
+    for (size_t y = mb_divide_up(first, grid->step); y * grid->step < end; y++) {
+        const mb_color *row = pixels + (y * grid->step - first) * j->picture->width;
+        for (size_t x = 0; x < grid->columns; x++) {
+            const mb_color color = row[x * grid->step];
+            grid->colors[y * grid->columns + x] =
+                color.alpha >= least_alpha ? color : (mb_color){0};
+        }
+    }
+}
+
+/* Draws the picture in `style` on no background, for the grid and, unless it glows, the points. */
+static mb_status take_colors(const job *j, mb_style style, mb_contours *contours, mb_error *error) {
+    mb_picture bare = *j->picture;
+    bare.style = style;
+    bare.background = (mb_color){0};
+    bare.antialias = true;
+    /* A thinner line could pass between the grid's samples. */
+    bare.line_width = fmaxf(bare.line_width, (float)contours->color_grid.step);
+    const uint32_t band_rows = MB_MIN(BAND_SAMPLES / bare.width, bare.height);
+    mb_color *pixels = malloc((size_t)band_rows * bare.width * sizeof *pixels);
+    mb_status status = pixels ? MB_OK : MB_FAIL_MEMORY(error);
+    for (uint32_t first = 0; first < bare.height && status == MB_OK; first += band_rows) {
+        const uint32_t rows = MB_MIN(band_rows, bare.height - first);
+        status = mb_render_rows(j->scene, &bare, first, rows, pixels, error);
+        if (status != MB_OK) break;
+        if (style != MB_STYLE_GLOW) pick_colors(j, pixels, (int)first, (int)rows, contours);
+        fill_grid(j, pixels, (int)first, (int)rows, contours);
     }
     free(pixels);
-    MB_TRY(status);
+    return status;
+}
+
+static mb_status add_colors(const job *j, mb_contours *contours, mb_error *error) {
+    contours->colors = calloc(contours->point_count, sizeof *contours->colors);
+    if (!contours->colors || !create_grid(j->picture, &contours->color_grid))
+        return MB_FAIL_MEMORY(error);
+    const mb_style style = j->picture->style;
+    MB_TRY(take_colors(j, style == MB_STYLE_OUTLINE ? style : MB_STYLE_FLAT, contours, error));
+    if (style == MB_STYLE_GLOW) MB_TRY(take_colors(j, style, contours, error));
 
     /* A point in the margin may have no coloured pixel near; it follows its neighbour. */
     mb_color before = MB_DEFAULT_COLOR;

@@ -228,6 +228,7 @@ void mb_contours_free(mb_contours *contours) {
     free(contours->contours);
     free(contours->points);
     free(contours->colors);
+    free(contours->color_grid.colors);
     free(contours->curves);
     *contours = (mb_contours){0};
 }

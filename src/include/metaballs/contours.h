@@ -30,6 +30,14 @@ typedef struct mb_contour {
     bool hole; /* in the nearest earlier contour that is not a hole */
 } mb_contour;
 
+/* The colours within the shapes: every `step`th pixel of every `step`th row of the picture, from
+ * the top left one, and at most about 2^19 in all. They are those of MB_STYLE_FLAT, unless the
+ * style is outline or glow. Alpha is 0 where no shape shows. */
+typedef struct mb_color_grid {
+    mb_color *colors;
+    uint32_t columns, rows, step;
+} mb_color_grid;
+
 typedef struct mb_contours {
     mb_contour *contours; /* shape by shape from the top: its outline, then its holes */
     size_t count;
@@ -38,6 +46,7 @@ typedef struct mb_contours {
     size_t point_count;
     mb_curve *curves;
     size_t curve_count;
+    mb_color_grid color_grid; /* zeroed where `colors` is NULL */
 } mb_contours;
 
 typedef struct mb_contours_desc {
