@@ -10,6 +10,10 @@
 
 #include "shared.h"
 
+#ifndef VULKAN
+#include <stdbool.h>
+#endif
+
 /* As mb_kernel. */
 #define KERNEL_INVERSE_SQUARE 0
 #define KERNEL_SEXTIC 1
@@ -19,6 +23,9 @@
 #define KERNEL_GAUSSIAN 5
 #define KERNEL_SPRITE 6
 #define KERNEL_TABLE 7
+/* A Gaussian under this steepness is a small difference of large numbers, and takes more care. */
+#define KERNEL_SHALLOW_GAUSSIAN 8
+#define SHALLOW_STEEPNESS 4.0
 
 SHARED_STRUCT(Kernel) {
     int kind;
@@ -88,23 +95,28 @@ SHARED_FUNCTION real shifted_exp(real x, real shift) {
 }
 #endif
 
-/* A shallow Gaussian is a small difference of numbers near 1, so those are held less 1. */
+SHARED_FUNCTION bool is_gaussian(Kernel kernel) {
+    return kernel.kind == KERNEL_GAUSSIAN || kernel.kind == KERNEL_SHALLOW_GAUSSIAN;
+}
+
+/* The shallowest Gaussians stay near 1, so their factors are held less 1. */
 SHARED_FUNCTION real gaussian_shift(Kernel kernel) {
-    return kernel.steepness < 0.7 ? 1.0 : 0.0;
+    return kernel.kind == KERNEL_SHALLOW_GAUSSIAN && kernel.steepness < 0.7 ? 1.0 : 0.0;
 }
 
 SHARED_FUNCTION real gaussian_factor(Kernel kernel, real q2) {
+    if (kernel.kind == KERNEL_GAUSSIAN) return exp(-kernel.steepness * q2);
     return shifted_exp(-kernel.steepness * q2, gaussian_shift(kernel));
 }
 
 /* On a grid, q2 is a column's share plus a row's. The work that depends on one share alone is done
  * once for the column or row, by these two, and kernel_joined finishes each point. */
 SHARED_FUNCTION real kernel_column(Kernel kernel, real share) {
-    return kernel.kind == KERNEL_GAUSSIAN ? gaussian_factor(kernel, share) : share;
+    return is_gaussian(kernel) ? gaussian_factor(kernel, share) : share;
 }
 
 SHARED_FUNCTION real kernel_row(Kernel kernel, real share) {
-    if (kernel.kind == KERNEL_INVERSE_SQUARE || kernel.kind == KERNEL_GAUSSIAN ||
+    if (kernel.kind == KERNEL_INVERSE_SQUARE || is_gaussian(kernel) ||
         kernel.kind == KERNEL_SPLINE || kernel.kind == KERNEL_TABLE)
         return kernel_column(kernel, share);
     return 1.0 - share;
@@ -112,7 +124,8 @@ SHARED_FUNCTION real kernel_row(Kernel kernel, real share) {
 
 SHARED_FUNCTION real kernel_joined(Kernel kernel, real column, real row) {
     if (kernel.kind == KERNEL_INVERSE_SQUARE) return 1.0 / (column + row);
-    if (kernel.kind == KERNEL_GAUSSIAN) {
+    if (kernel.kind == KERNEL_GAUSSIAN) return fmax(column * row - kernel.tail, 0.0);
+    if (kernel.kind == KERNEL_SHALLOW_GAUSSIAN) {
         const real shift = gaussian_shift(kernel);
         return fmax(column * (row + shift) + (shift * row - kernel.tail), 0.0);
     }
@@ -136,7 +149,7 @@ SHARED_FUNCTION real kernel_joined(Kernel kernel, real column, real row) {
 }
 
 SHARED_FUNCTION real kernel_value(Kernel kernel, real q2) {
-    if (kernel.kind == KERNEL_GAUSSIAN) return fmax(gaussian_factor(kernel, q2) - kernel.tail, 0.0);
+    if (is_gaussian(kernel)) return fmax(gaussian_factor(kernel, q2) - kernel.tail, 0.0);
     return kernel_joined(kernel, kernel_column(kernel, q2), kernel_row(kernel, 0.0));
 }
 
@@ -167,7 +180,7 @@ SHARED_FUNCTION real kernel_slope(Kernel kernel, real q2) {
     if (kernel.kind == KERNEL_SEXTIC) return -3.0 * squared(t);
     if (kernel.kind == KERNEL_QUARTIC) return -2.0 * t;
     if (kernel.kind == KERNEL_WYVILL) return -t * (10.0 / 9.0 + 4.0 / 3.0 * t);
-    if (kernel.kind == KERNEL_GAUSSIAN) return -kernel.steepness * exp(-kernel.steepness * q2);
+    if (is_gaussian(kernel)) return -kernel.steepness * exp(-kernel.steepness * q2);
     if (kernel.kind == KERNEL_TABLE)
         return table_entry(kernel, floor(q * kernel.table_steps)).y * kernel.table_steps * 0.5 / q;
     const real first = sprite_factor(t, 0);

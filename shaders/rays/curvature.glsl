@@ -21,7 +21,7 @@ vec4 kernel_curvature(vec2 q2s) {
                vec4(-2.0 * kernel_slope(kernel, max(q2, plateau)), 140, q2 < plateau ? 80 : 0, 0);
     // The others are convex in q2, so they curve down no more than their tangent does.
     float down = -2.0 * kernel_slope(kernel, q2);
-    if (KERNEL == KERNEL_GAUSSIAN)
+    if (is_gaussian(kernel))
         return vec4(down, 2.0 * down * max(kernel.steepness * q2, 0.5), 0,
                     inside * 4.0 * kernel.steepness * (kernel.tail + gaussian_shift(kernel)));
     float up = KERNEL == KERNEL_QUARTIC  ? 8.0

@@ -93,6 +93,8 @@ mb_status mb_falloff_set(mb_falloff *falloff, const mb_field *field, mb_error *e
         .max_weight = field->like == MB_LIKE_BLENDER ? blender_max_stiffness : FLT_MAX,
         .steepness = kernel == MB_KERNEL_GAUSSIAN ? field->sharpness * reach * reach : 0,
         .table_count = kernel == MB_KERNEL_TABLE ? (uint32_t)field->table_count : 1};
+    if (kernel == MB_KERNEL_GAUSSIAN && falloff->steepness < SHALLOW_STEEPNESS)
+        falloff->kernel = KERNEL_SHALLOW_GAUSSIAN;
     for (uint32_t i = 0; i + 1 < falloff->table_count; i++)
         falloff->table[i] = (vec2){field->table[i] / field->table[0],
                                    (field->table[i + 1] - field->table[i]) / field->table[0]};

@@ -9,7 +9,7 @@
 /* A ball's term is weight * amplitude_scale * kernel_value(distance^2 / support^2), where the
  * support is radius * support_scale. */
 typedef struct mb_falloff {
-    mb_kernel kernel;
+    uint32_t kernel; /* as kernel.h numbers them */
     mb_like like;
     double threshold, support_scale, amplitude_scale;
     double max_weight; /* of either sign; a ball with more counts as having this */

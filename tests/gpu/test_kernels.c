@@ -10,10 +10,10 @@
 typedef void field_check(void **state, const mb_field *field);
 
 static void for_extreme_gaussians(void **state, field_check *check) {
-    /* Sharpness and reach. At 0.7 the formula changes. */
+    /* Sharpness and reach. At 0.7 and 4 the formula changes. */
     static const double ends[][2] = {{0.01, 1.001}, {0.1, 1.001}, {0.69, 1.001}, {0.71, 1.001},
-                                     {5, 1.001},    {50, 1.001},  {0.01, 1.05},  {0.01, 8},
-                                     {0.01, 1000},  {50, 2},      {50, 1000}};
+                                     {3.9, 1.001},  {4, 1.001},   {50, 1.001},   {0.01, 1.05},
+                                     {0.01, 8},     {0.01, 1000}, {50, 2},       {50, 1000}};
     mb_field field = field_with(MB_KERNEL_GAUSSIAN);
     for (size_t i = 0; i < MB_LENGTH(ends); i++) {
         field.sharpness = ends[i][0];
