@@ -1,5 +1,6 @@
 // Sums the field at one point by a walk over the tree. Distant inverse-square balls are taken in
-// groups (Barnes and Hut, 1986). A sum is a gradient and then a value, in thresholds.
+// groups (Barnes and Hut, 1986). A sum is a gradient and then a value, in thresholds. The includer
+// first says whether it WANTS_GRADIENT, which is otherwise 0.
 #include "field/tree_walk.glsl"
 #include "field/geometry.glsl"
 
@@ -26,33 +27,34 @@ vec4 ball_term(vec3 point, uvec4 bounds, uvec4 look) {
     Ball ball = seen_from(point, ball_of(bounds, look), mix(0, int(look.w), is_ball(bounds)));
     float q2 = clamp(q2_at(ball, vec3(0)), 1e-20, 1e30);
     float slope = ball.amplitude * kernel_slope(kernel, max(q2, 1e-12));
-    vec4 term = vec4(q2_gradient(ball, vec3(0), slope), ball.amplitude * kernel_value(kernel, q2));
+    vec4 term = vec4(WANTS_GRADIENT ? q2_gradient(ball, vec3(0), slope) : vec3(0),
+                     ball.amplitude * kernel_value(kernel, q2));
     return mix(vec4(0), term, bvec4(is_ball(bounds)));
 }
 
-// As group_terms, by a unit vector, which keeps the moments of the farthest groups in range.
-vec4 group_term(Multipole pole, vec3 apart, float distance) {
-    float inverse = 1.0 / distance, inverse2 = squared(inverse);
-    vec3 heading = apart * inverse, pulled = pole.spread * heading;
-    float moment = dot(heading, pulled);
-    vec3 gradient =
-        inverse2 * (8.0 * pulled + (4.0 * pole.variance - 24.0 * moment) * heading) - 2.0 * heading;
-    return pole.group.mass * inverse2 *
-           vec4(gradient * inverse, 1.0 + inverse2 * (4.0 * moment - pole.variance));
+// As group_terms, in an order that keeps the moments of the farthest groups in range.
+vec4 group_term(Multipole pole, vec3 apart, float distance2) {
+    float inverse = 1.0 / distance2;
+    vec3 pulled = pole.spread * apart * inverse;
+    float moment = dot(apart, pulled);
+    float radial = inverse * (4.0 * pole.variance - 24.0 * moment) - 2.0;
+    vec3 gradient = WANTS_GRADIENT ? inverse * (8.0 * pulled + radial * apart) : vec3(0);
+    return pole.group.mass * inverse * vec4(gradient, 1.0 + inverse * (4.0 * moment - pole.variance));
 }
 
 // Each of these two adds a node's terms, or returns true if that takes its children.
 bool add_group(inout PointSum state, int count, int node) {
     Multipole pole = load_multipole(count, node);
     vec3 apart = state.point - pole.centre;
-    float distance = sqrt(dot(apart, apart) + squared(pole.group.offset));
-    vec4 grouped = group_term(pole, apart, distance);
-    float allowed = max(3e-4, 6e-5 * state.magnitude / abs(grouped.w));
+    float distance2 = dot(apart, apart) + squared(pole.group.offset), distance = sqrt(distance2);
+    // A share of the group's own term, or of the whole sum where that is more.
+    float allowed = max(3e-4, 6e-5 * state.magnitude * distance2 / abs(pole.group.mass));
+    float nearest = max(MIN_GROUP_DISTANCE * pole.radius, 2e3 * state.rounding);
     bool is_group = int(pole.bounds.w) < 0;
-    bool is_far = is_group && pole.group.mass != 0.0 &&
-                  distance > max(MIN_GROUP_DISTANCE * pole.radius, 2e3 * state.rounding) &&
-                  error_share(pole, distance) < allowed;
-    state.sum += mix(ball_term(state.point, pole.bounds, pole.look), grouped, bvec4(is_far));
+    bool is_far = all(bvec4(is_group, pole.group.mass != 0.0, distance > nearest,
+                            error_share(pole, distance) < allowed));
+    state.sum += mix(ball_term(state.point, pole.bounds, pole.look),
+                     group_term(pole, apart, distance2), bvec4(is_far));
     state.magnitude = max(state.magnitude, abs(state.sum.w));
     return is_group && !is_far;
 }

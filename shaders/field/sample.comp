@@ -3,7 +3,6 @@
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
-#include "field/point_sum.glsl"
 
 // As mb_coordinates. With no texels, the tree's own centres serve.
 layout(constant_id = 1) const int AXIS_TEXELS = 0;
@@ -11,6 +10,7 @@ layout(constant_id = 2) const int PARTS = 1;
 layout(constant_id = 3) const bool HAS_FURTHER_AXES = false;
 layout(constant_id = 4) const bool WANTS_GRADIENT = false;
 const int TEXELS = AXIS_TEXELS * PARTS;
+#include "field/point_sum.glsl"
 
 READS(7, vec4, points); // a texel in the tree's units, then the coordinates
 READS(8, vec4, ball_coordinates);
@@ -76,7 +76,6 @@ void main() {
     work = 0;
     while (walk.level >= 0 && work < MAX_WORK)
         if (!take_step(state, walk)) walk.level = -1;
-    vec3 gradient = WANTS_GRADIENT ? state.sum.xyz : vec3(0);
-    imageStore(sums, 2 * index, floatBitsToUint(vec4(gradient, state.sum.w)));
+    imageStore(sums, 2 * index, floatBitsToUint(state.sum));
     imageStore(sums, 2 * index + 1, uvec4(walk.level, walk.place, walk.waiting, 0));
 }

@@ -4,6 +4,7 @@
 #version 450
 #include "dispatch.glsl"
 #include "balls.glsl"
+const bool WANTS_GRADIENT = false;
 #include "field/point_sum.glsl"
 #include "rays/rays.h"
 

@@ -1,4 +1,4 @@
-"""Frames through mb_record beside `bench`'s own, turn by turn, and the cost of changing balls."""
+"""Frames through mb_record beside `bench`'s own, turn by turn, and the cost of edits and queries."""
 
 import json
 import random
@@ -18,9 +18,8 @@ SCENES = [
 ]
 
 
-def measure(driver: Path, dims: int, kernel: str, count: int, radius: float) -> dict[str, float]:
-    scene = [dims, KERNELS[kernel], count, radius, random.getrandbits(32)]
-    result = common.run_command([driver, *scene], {"METABALLS_TEST_VALIDATION": "0"})
+def measure(driver: Path, *words: float) -> dict[str, float]:
+    result = common.run_command([driver, *words], {"METABALLS_TEST_VALIDATION": "0"})
     samples = defaultdict(list)
     for line in result.stdout.splitlines():
         for name, value in json.loads(line).items():
@@ -28,11 +27,22 @@ def measure(driver: Path, dims: int, kernel: str, count: int, radius: float) -> 
     return {name: statistics.median(values) for name, values in samples.items()}
 
 
+def queries() -> None:
+    driver = common.test_programs("bench_queries") / "bench_queries"
+    common.heading("mb_scene_sample with gradients: while the balls rest, and after they moved")
+    for count in (1_000, 100_000):
+        for points in (100, 10_000):
+            ms = measure(driver, KERNELS["sextic"], count, points)
+            figures = f"{ms['still']:9.3g} ms, {ms['moved']:.3g} ms"
+            common.note(f"{points:,} points, {count:,} balls", figures)
+
+
 def run() -> None:
+    queries()
     driver = common.test_programs("bench_embedding") / "bench_embedding"
     common.heading("Embedding, at 1920x1080")
     for dims, kernel, count, radius in SCENES:
-        ms = measure(driver, dims, kernel, count, radius)
+        ms = measure(driver, dims, KERNELS[kernel], count, radius, random.getrandbits(32))
         name = f"{dims}D {kernel}, {count:,} balls"
         common.at_most(f"{name}: recording", ms["record"], 0.2, "ms")
         detail = f"x bench's {ms['bench']:.3g} ms"
