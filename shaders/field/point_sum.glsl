@@ -39,7 +39,8 @@ vec4 group_term(Multipole pole, vec3 apart, float distance2) {
     float moment = dot(apart, pulled);
     float radial = inverse * (4.0 * pole.variance - 24.0 * moment) - 2.0;
     vec3 gradient = WANTS_GRADIENT ? inverse * (8.0 * pulled + radial * apart) : vec3(0);
-    return pole.group.mass * inverse * vec4(gradient, 1.0 + inverse * (4.0 * moment - pole.variance));
+    return pole.group.mass * inverse *
+           vec4(gradient, 1.0 + inverse * (4.0 * moment - pole.variance));
 }
 
 // Each of these two adds a node's terms, or returns true if that takes its children.

@@ -26,7 +26,7 @@ const bool SUMS_ALL = INVERSE_SQUARE && HAS_FURTHER_AXES;
 
 vec4 point_coordinates[TEXELS + 1];
 
-// From the point to a ball, on four axes. In this order each sum is exact for as long as it cancels.
+// From the point to a ball, on four axes. In this order, sums that cancel are exact.
 vec4 difference(int ball, int texel) {
     int first = ball * TEXELS + texel;
     precise vec4 apart = texelFetch(ball_coordinates, first) - point_coordinates[texel];

@@ -63,8 +63,8 @@ Edge edge_at(Seen seen) {
         bool bends = dot(unpack_normal(other.z), seen.normal) < (glints ? 0.998 : 0.8);
         crease = crease || beside && (steps && seen.is_resolved || bends);
     } while (++tap < 9);
-    bool from_eye =
-        any(bvec3((seen.flags & HIT_PASSED_SPECKS) != 0, frame.is_inside != 0, nearest == NO_SURFACE));
+    bool from_eye = any(
+        bvec3((seen.flags & HIT_PASSED_SPECKS) != 0, frame.is_inside != 0, nearest == NO_SURFACE));
     return Edge(silhouette, crease && !silhouette && seen.hits && STYLE != STYLE_MASK,
                 (flags & HIT_IS_GENTLE) != 0,
                 from_eye ? 0.0 : nearest * max(1.0 - EDGE_LEAD * frame.pixel_angle, 0.0));

@@ -1,5 +1,5 @@
 // Culling for kernels with a reach. A beam walks the tree front to back, with the slab test of Kay
-// and Kajiya (1986) widened to a cone, lists the balls of its next span, and bounds the field there.
+// and Kajiya (1986) widened to a cone, lists the balls of its next span, and bounds their sum.
 
 // A beam, mirrored so that it heads up each axis. On an axis its leading side moves at the
 // direction plus the widening, and its trailing side at their difference, which may be backwards.
@@ -193,7 +193,8 @@ Interval cull_finite(Beam beam, Query query, inout StepControl control) {
         adapt_step(control, action, beam, span, found);
 
         move_to(beam, mix(beam.start, found.start, list_fits()));
-        vec2 ends = mix(vec2(beam.start), vec2(found.end, found.clear_to), bvec2(action == TRACE_IT));
+        vec2 ends =
+            mix(vec2(beam.start), vec2(found.end, found.clear_to), bvec2(action == TRACE_IT));
         interval = Interval(beam.start, ends.x, found.fine_start, found.likely_end, ends.y,
                             any(bvec2(interval.has_specks, has_specks(beam, span))));
         goes_on = !any(bvec4(action == TRACE_IT, action == SPLIT_BEAM, beam.start >= NO_SURFACE,

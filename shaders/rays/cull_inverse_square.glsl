@@ -145,7 +145,8 @@ struct SliceBounds {
 };
 
 SliceBounds slice_bounds(RoughSum sum, Query query) {
-    float margin = mix(min(sum.error, ROUGH_MARGIN * max(sum.magnitude, 1.0)), 0.0, query.is_shadow);
+    float margin =
+        mix(min(sum.error, ROUGH_MARGIN * max(sum.magnitude, 1.0)), 0.0, query.is_shadow);
     float fourth = 0.0, next_fourth = 0.0;
     int mask = 0;
     [[unroll]] for (int i = SLICES - 1; i >= 0; i--) {
@@ -209,7 +210,8 @@ Interval cull_inverse_square(Beam beam, Query query, inout StepControl control) 
     else
         interval = find_rough_interval(beam, query, control);
     float whole = interval.end - interval.start;
-    float length = max(whole / float(1 << min(control.overflows, 3)), min(whole, query.least_length));
+    float length =
+        max(whole / float(1 << min(control.overflows, 3)), min(whole, query.least_length));
     int list_level = DIRECT ? frame.top_level : 2 * max(control.overflows - 3, 0);
     move_to(beam, interval.start);
     gather_near_and_far(beam, length, list_level, query, length > 0.0);

@@ -19,7 +19,7 @@ struct Ray {
     vec3 origin, direction;
 };
 
-// The includer defines these, and calls `trace` between rounds.glsl's `resume` and `progress_since`.
+// The includer defines these, and calls `trace` between `resume` and `progress_since`.
 Ray ray_of(int index);
 bool are_shadow_rays();
 float error_scale(); // as in Query
@@ -79,8 +79,8 @@ int form_beam(Leader leader, float margin, out Beam beam) {
                                          dot(slope, slope) < squared(leader.max_angle)) {
             members |= 1 << index;
             vec4 line = vec4(apart.xy - apart.z * slope, slope);
-            bounds =
-                RayBounds(min(bounds.low, line), max(bounds.high, line), min(bounds.start, apart.z));
+            bounds = RayBounds(min(bounds.low, line), max(bounds.high, line),
+                               min(bounds.start, apart.z));
         }
         if (rest == 0) break;
     }
@@ -119,7 +119,8 @@ Pass search_segment(Ray ray, float t, float length, Interval own, bool has_none,
     float rounding = 2e-7 * t + 1e-20;
     float step =
         max(min(length, mix(own.end, own.fine_start, stops_early) - t), 4.0 * rounding) / STEPS;
-    Samples samples = sample_segment(ray.origin + t * ray.direction, ray.direction, step, !has_none);
+    Samples samples =
+        sample_segment(ray.origin + t * ray.direction, ray.direction, step, !has_none);
     float tolerance = mix(mix(1e-4, 0.01, query.is_shadow), NO_SURFACE, step <= rounding);
     RootStep root = isolate_root(samples, query, tolerance);
 
@@ -146,7 +147,8 @@ int find_roots(int rays, Beam beam, Interval interval, Query query) {
         bool is_valid = loops_repeat(), is_done = any(bvec2(pass.hits, pass.is_through));
         if (is_valid) {
             hits |= int(pass.hits) << index;
-            distances[index] = mix(pass.distance, max(pass.distance, own.clear_to), pass.is_through);
+            distances[index] =
+                mix(pass.distance, max(pass.distance, own.clear_to), pass.is_through);
             next_length = mix(pass.next_length, 0.0, pass.is_through);
         }
         length = mix(pass.next_length, first_length, is_done);

@@ -1,4 +1,4 @@
-"""Frames through mb_record beside `bench`'s own, turn by turn, and the cost of edits and queries."""
+"""Frames through mb_record beside `bench`'s own, turn by turn, and edits' and queries' cost."""
 
 import json
 import random

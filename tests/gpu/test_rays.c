@@ -403,13 +403,19 @@ static void rays_carry_on_over_many_rounds(void **state) {
     const mb_tuning usual = gpu->tuning;
     const mb_kernel kernels[] = {MB_KERNEL_SEXTIC, MB_KERNEL_INVERSE_SQUARE};
     const mb_picture picture = picture_from(5, 4, 7, 45);
+    mb_picture plain = picture; /* whose rays all start in the first round */
+    plain.antialias = false;
     for (size_t i = 0; i < MB_LENGTH(kernels); i++) {
         mb_ball *balls = cloud(10, 200, 3, i ? 0.15 : 0.3);
         vary(balls, 200);
         const reference_scene scene = {field_with(kernels[i]), balls, 200, 0.05, 16};
         gpu->tuning = usual;
         mb_color *at_once = draw_balls(state, balls, 200, &scene.field, &picture);
-        gpu->tuning.rays.max_work = i ? 1500 : 300;
+        const uint32_t work = i ? 1000 : 100;
+        mb_scene *probe = make_scene(state, balls, 200, &scene.field);
+        assert_false(finishes_within(probe, &plain, 2 * work));
+        mb_scene_destroy(probe);
+        gpu->tuning.rays.max_work = work;
         assert_true(check_depths(state, &scene, &picture, 7) > 30);
         mb_color *in_rounds = draw_balls(state, balls, 200, &scene.field, &picture);
         assert_near(mean_difference(at_once, in_rounds, PIXELS), 0, 0.1);

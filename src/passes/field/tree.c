@@ -72,35 +72,37 @@ static const mb_buffer *record_sort(mb_batch *batch, const mb_sort *sort, const 
 }
 
 void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_balls *balls) {
-    const bool endless = mb_is_endless(balls);
+    const bool is_inverse_square = mb_is_endless(balls);
     const VkDeviceSize nodes = (VkDeviceSize)level_start((int)balls->capacity, MAX_LEVELS + 1);
     mb_sort_reserve(batch, sort, balls->capacity);
     mb_batch_reserve(batch, &tree->bounds, nodes * 16);
     mb_batch_reserve(batch, &tree->looks, nodes * 16);
-    mb_batch_reserve(batch, &tree->spreads, (endless ? nodes - balls->capacity : 1) * 16);
+    mb_batch_reserve(batch, &tree->spreads, (is_inverse_square ? nodes - balls->capacity : 1) * 16);
 
     const mb_buffer *sorted = record_sort(batch, sort, balls);
     TreePush push = {.count = mb_tree_leaf_count(balls),
                      .keeps_indices = tree->keeps_indices,
                      .scale = (float)mb_tree_scale(balls)};
     mb_batch_dispatch(
-        batch, &(mb_dispatch){.shader = MB_SHADER(leaves_code),
-                              .constants = {endless ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},
-                              .bindings = {MB_BALL_BINDINGS(balls), mb_reads(sorted, MB_UVEC2),
-                                           mb_writes(&tree->bounds, MB_UVEC4),
-                                           mb_writes(&tree->looks, MB_UVEC4)},
-                              MB_PUSH(push),
-                              .groups = mb_divide_up((uint32_t)push.count + 1, GROUP_SIZE)});
+        batch,
+        &(mb_dispatch){.shader = MB_SHADER(leaves_code),
+                       .constants = {is_inverse_square ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},
+                       .bindings = {MB_BALL_BINDINGS(balls), mb_reads(sorted, MB_UVEC2),
+                                    mb_writes(&tree->bounds, MB_UVEC4),
+                                    mb_writes(&tree->looks, MB_UVEC4)},
+                       MB_PUSH(push),
+                       .groups = mb_divide_up((uint32_t)push.count + 1, GROUP_SIZE)});
     for (push.level = 1; push.level <= mb_tree_top_level(balls); push.level++) {
         const uint32_t size = (uint32_t)level_size(push.count, push.level);
         mb_batch_dispatch(
-            batch, &(mb_dispatch){.shader = MB_SHADER(level_code),
-                                  .constants = {endless ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},
-                                  .bindings = {mb_writes(&tree->bounds, MB_UVEC4),
-                                               mb_writes(&tree->looks, MB_UVEC4),
-                                               mb_writes(&tree->spreads, MB_UVEC4)},
-                                  MB_PUSH(push),
-                                  .groups = mb_divide_up(size + 1, GROUP_SIZE)});
+            batch,
+            &(mb_dispatch){.shader = MB_SHADER(level_code),
+                           .constants = {is_inverse_square ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},
+                           .bindings = {mb_writes(&tree->bounds, MB_UVEC4),
+                                        mb_writes(&tree->looks, MB_UVEC4),
+                                        mb_writes(&tree->spreads, MB_UVEC4)},
+                           MB_PUSH(push),
+                           .groups = mb_divide_up(size + 1, GROUP_SIZE)});
     }
     mb_batch_mark(batch, "tree");
 }

@@ -74,8 +74,9 @@ static int max_work(const job *j) {
 /* A GPU waits for its slowest invocation, so there only rays that stay together share one. */
 static int side_bits(const job *j, int kind) {
     if (tuning_of(j)->rays.always_bundles) return 2;
-    const bool endless = mb_is_endless(j->balls);
-    return kind == RAYS_FROM_CAMERA && (endless || mb_ray_least_pixels(j->balls, &j->frame) >= 2);
+    const bool is_inverse_square = mb_is_endless(j->balls);
+    return kind == RAYS_FROM_CAMERA &&
+           (is_inverse_square || mb_ray_least_pixels(j->balls, &j->frame) >= 2);
 }
 
 static uint32_t trace_groups(const job *j, int kind) {
