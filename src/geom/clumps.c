@@ -6,21 +6,16 @@
 
 #include <stdlib.h>
 
-enum { MAX_CLUMP_BALLS = 2048, RADIUS_HALVINGS = 24 };
+enum { MAX_CLUMP_BALLS = 2048, RADIUS_HALVINGS = 24, RECENT_SOURCES = 48 };
 
 /* A body that fills so many cubic cells is the grid's to find. */
 static const double large_volume = 27;
 
-static bool shows_alone(const mb_falloff *falloff, const mb_source *source) {
-    return mb_source_term(mb_falloff_kernel(falloff), source, 0) > falloff->threshold;
-}
-
-bool mb_is_small(const mb_falloff *falloff, const mb_source *source, double cell) {
+bool mb_is_small(Kernel kernel, double threshold, const mb_source *source, double cell) {
     const double radius = MB_SMALL_CELLS * cell;
-    const Kernel kernel = mb_falloff_kernel(falloff);
-    if (source->support <= 0 || !(mb_source_term(kernel, source, 0) > 0)) return false;
-    if (!shows_alone(falloff, source)) return source->support / 4 < radius;
-    return mb_source_term(kernel, source, squared(radius)) <= falloff->threshold;
+    const double peak = source->support > 0 ? mb_source_term(kernel, source, 0) : 0;
+    if (!(peak > threshold)) return peak > 0 && source->support / 4 < radius;
+    return mb_source_term(kernel, source, squared(radius)) <= threshold;
 }
 
 typedef struct flood {
@@ -41,7 +36,8 @@ static void find_radii(const flood *fill) {
     double amplitude = 0, edge = 0; /* the q2 at which the last amplitude shows */
     for (size_t i = 0; i < tree->count; i++) {
         const mb_source *source = &tree->sources[i];
-        const bool is_small = mb_is_small(tree->falloff, source, fill->cell);
+        const bool is_small =
+            mb_is_small(tree->kernel, tree->falloff->threshold, source, fill->cell);
         fill->owners[i] = is_small || source->amplitude <= 0 ? MB_NO_CLUMP : MB_LARGE_BODY;
         if (!is_small) continue;
         if (source->amplitude != amplitude) {
@@ -129,12 +125,25 @@ static bool is_drowned(const flood *fill) {
     return mb_sources_far_field(tree, centre, distance) > 1.1 * tree->falloff->threshold;
 }
 
+/* Sources that are close in the tree's order are close in space, so a crowd needs few searches. */
+static bool joins_recent_body(const flood *fill, uint32_t seed) {
+    const mb_source *sources = fill->tree->sources;
+    for (uint32_t other = seed; other-- > 0 && seed - other <= RECENT_SOURCES;) {
+        const double near = 1.5 * (fill->radii[seed] + fill->radii[other]);
+        if (fill->owners[other] == MB_LARGE_BODY && fill->radii[other] > 0 &&
+            mb_distance2(sources[seed].centre, sources[other].centre) < squared(near) &&
+            touch(fill, seed, other))
+            return true;
+    }
+    return false;
+}
+
 static bool fill_from(flood *fill, uint32_t seed, mb_list *clumps) {
     fill->index = (uint32_t)clumps->count;
     fill->clump = (mb_clump){.centres = mb_box_empty()};
     fill->members.count = 0;
     fill->volume = 0;
-    fill->is_large = false;
+    fill->is_large = joins_recent_body(fill, seed);
     if (!add_member(fill, seed) || !mb_list_reserve(clumps, 1, sizeof(mb_clump))) return false;
     for (size_t i = 0; i < fill->members.count && !fill->is_large; i++)
         if (!spread_from(fill, ((const uint32_t *)fill->members.items)[i])) return false;

@@ -9,7 +9,7 @@
 
 /* Whether a positive ball could lie between the points of a grid. One that is too faint to show
  * alone counts as a quarter of its support, at which a crowd of them shows. */
-bool mb_is_small(const mb_falloff *falloff, const mb_source *source, double cell);
+bool mb_is_small(Kernel kernel, double threshold, const mb_source *source, double cell);
 
 typedef struct mb_clump {
     mb_box centres;

@@ -46,11 +46,11 @@ bool mb_may_have_drops(const mb_balls *balls, double cell) {
                            .weight = traits->min_positive_weight,
                            .offset = traits->max_offset};
     const mb_source source = mb_source_of(&balls->falloff, &least);
-    const double term =
-        mb_source_term(mb_falloff_kernel(&balls->falloff), &source, squared(MB_SMALL_CELLS * cell));
-    if (term > balls->falloff.threshold) return false;
+    const Kernel kernel = mb_falloff_kernel(&balls->falloff);
+    const double threshold = balls->falloff.threshold;
+    if (mb_source_term(kernel, &source, squared(MB_SMALL_CELLS * cell)) > threshold) return false;
     const bool are_alike = mb_traits_are_alike(traits) && traits->max_offset == 0;
-    return !are_alike || mb_is_small(&balls->falloff, &source, cell);
+    return !are_alike || mb_is_small(kernel, threshold, &source, cell);
 }
 
 /* The point of the crop box that stands for a centre, from the piece's origin. */
@@ -198,9 +198,10 @@ static bool begin_search(search *job, const mb_ball *balls, double spare_triangl
 }
 
 static bool has_small_ball(const mb_balls *scene, const mb_ball *balls, double cell) {
+    const Kernel kernel = mb_falloff_kernel(&scene->falloff);
     for (size_t i = 0; i < scene->count; i++) {
         const mb_source source = mb_source_of(&scene->falloff, &balls[i]);
-        if (mb_is_small(&scene->falloff, &source, cell)) return true;
+        if (mb_is_small(kernel, scene->falloff.threshold, &source, cell)) return true;
     }
     return false;
 }
