@@ -28,12 +28,12 @@ typedef struct meshing {
 static void report_stl_precision(const meshing *task, const mb_mesh *mesh) {
     double distance = 0;
     for (size_t i = 0; i < 3 * mesh->vertex_count; i++)
-        if (mesh->origin[i % 3] != 0)
+        if (mesh->origin[i % 3] != 0 || mesh->precise_positions)
             distance = fmax(distance, fabs(mesh->origin[i % 3] + mesh->positions[i]));
     if (distance > MB_FLOAT_CELLS * mesh->cell)
         note(&task->document->settings,
              "STL has only floats, whose precision this far from the origin is %.2g, so triangles "
-             "may collapse; .ply, .obj and .glb keep every digit",
+             "may collapse or stretch; .ply, .obj and .glb keep every digit",
              ldexp(1, ilogb(distance) - 23));
 }
 

@@ -1,7 +1,9 @@
-/* Meshes as binary glTF 2.0: a header, a chunk of JSON, and a chunk with the four arrays. */
+/* Meshes as binary glTF 2.0: a header, a chunk of JSON, and a chunk with the four arrays.
+ * Each section of the mesh is a node, with its share of those arrays. */
 #include "core/error.h"
 #include "core/numbers.h"
 #include "io/packer.h"
+#include "io/sections.h"
 
 #include <jansson.h>
 #include <metaballs/mesh_files.h>
@@ -18,6 +20,12 @@ typedef uint16_t linear_color[4];
 /* Bytes a vertex, or a triangle. */
 static const json_int_t strides[ARRAYS] = {3 * sizeof(float), 3 * sizeof(float),
                                            sizeof(linear_color), 3 * sizeof(uint32_t)};
+
+typedef struct model {
+    const mb_mesh *mesh;
+    mb_section *sections;
+    size_t count;
+} model;
 
 static json_int_t start_of(const mb_mesh *mesh, int array) {
     json_int_t start = 0;
@@ -36,62 +44,107 @@ static json_t *view_of(const mb_mesh *mesh, int array) {
                      strides[array]);
 }
 
-static json_t *corner_of(const mb_mesh *mesh, float sign) {
+static json_t *corner_of(const mb_mesh *mesh, const mb_section *section, float sign) {
     float furthest[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+    for (size_t vertex = section->first_vertex; vertex < section->end_vertex; vertex++)
         for (size_t axis = 0; axis < 3; axis++)
-            furthest[axis] = MB_MAX(furthest[axis], sign * mesh->positions[3 * vertex + axis]);
+            furthest[axis] =
+                MB_MAX(furthest[axis], sign * mb_section_coordinate(mesh, section, vertex, axis));
     return json_pack("[fff]", sign * furthest[0], sign * furthest[1], sign * furthest[2]);
 }
 
-static json_t *accessors_of(const mb_mesh *mesh) {
-    const json_int_t vertices = (json_int_t)mesh->vertex_count;
-    return json_pack("[{s:i, s:i, s:I, s:s, s:o, s:o}, {s:i, s:i, s:I, s:s},"
-                     " {s:i, s:i, s:I, s:s, s:b}, {s:i, s:i, s:I, s:s}]",
-                     "bufferView", POSITIONS, "componentType", FLOAT, "count", vertices, "type",
-                     "VEC3", "min", corner_of(mesh, -1), "max", corner_of(mesh, 1), //
-                     "bufferView", NORMALS, "componentType", FLOAT, "count", vertices, "type",
-                     "VEC3", //
-                     "bufferView", COLORS, "componentType", UNSIGNED_SHORT, "count", vertices,
-                     "type", "VEC4", "normalized", true, //
-                     "bufferView", INDICES, "componentType", UNSIGNED_INT, "count",
-                     (json_int_t)mesh->triangle_count * 3, "type", "SCALAR");
+static json_t *accessor_of(const mb_mesh *mesh, const mb_section *section, int array) {
+    static const int components[ARRAYS] = {FLOAT, FLOAT, UNSIGNED_SHORT, UNSIGNED_INT};
+    static const char *const types[ARRAYS] = {"VEC3", "VEC3", "VEC4", "SCALAR"};
+    const size_t first = array == INDICES ? section->first_triangle : section->first_vertex;
+    const size_t count =
+        array == INDICES ? 3 * (section->end_triangle - first) : section->end_vertex - first;
+    json_t *accessor =
+        json_pack("{s:i, s:I, s:i, s:I, s:s}", "bufferView", array, "byteOffset",
+                  strides[array] * (json_int_t)first, "componentType", components[array], "count",
+                  (json_int_t)count, "type", types[array]);
+    int failed = array == COLORS ? json_object_set_new(accessor, "normalized", json_true()) : 0;
+    if (array == POSITIONS)
+        failed = json_object_set_new(accessor, "min", corner_of(mesh, section, -1)) ||
+                 json_object_set_new(accessor, "max", corner_of(mesh, section, 1));
+    if (failed) json_decref(accessor);
+    return failed ? NULL : accessor;
+}
+
+static bool append_to(json_t *root, const char *key, json_t *item) {
+    return json_array_append_new(json_object_get(root, key), item) == 0;
+}
+
+static bool add_node(json_t *root, const model *whole, int index) {
+    const mb_section *section = &whole->sections[index];
+    const int first = index * ARRAYS;
+    for (int array = 0; array < ARRAYS; array++)
+        if (!append_to(root, "accessors", accessor_of(whole->mesh, section, array))) return false;
+    return append_to(json_array_get(json_object_get(root, "scenes"), 0), "nodes",
+                     json_integer(index)) &&
+           append_to(root, "nodes",
+                     json_pack("{s:s, s:i, s:[fff]}", "name", "metaballs", "mesh", index,
+                               "translation", section->origin[0], section->origin[1],
+                               section->origin[2])) &&
+           append_to(root, "meshes",
+                     json_pack("{s:[{s:{s:i, s:i, s:i}, s:i, s:i}]}", "primitives", "attributes",
+                               "POSITION", first + POSITIONS, "NORMAL", first + NORMALS, "COLOR_0",
+                               first + COLORS, "indices", first + INDICES, "material", 0));
 }
 
 /* The default material is fully metallic, which would hide the colours. */
-static json_t *geometry_of(const mb_mesh *mesh) {
-    return json_pack("{s:[{s:s, s:i, s:[fff]}], s:[{s:[{s:{s:i, s:i, s:i}, s:i, s:i}]}],"
-                     " s:[{s:{s:f, s:f}}], s:o, s:[oooo], s:[{s:I}]}",
-                     "nodes", "name", "metaballs", "mesh", 0, "translation", mesh->origin[0],
-                     mesh->origin[1], mesh->origin[2], //
-                     "meshes", "primitives", "attributes", "POSITION", POSITIONS, "NORMAL", NORMALS,
-                     "COLOR_0", COLORS, "indices", INDICES, "material", 0, //
-                     "materials", "pbrMetallicRoughness", "metallicFactor", 0.0, "roughnessFactor",
-                     0.25,                            //
-                     "accessors", accessors_of(mesh), //
-                     "bufferViews", view_of(mesh, POSITIONS), view_of(mesh, NORMALS),
-                     view_of(mesh, COLORS), view_of(mesh, INDICES), //
-                     "buffers", "byteLength", start_of(mesh, ARRAYS));
+static json_t *geometry_of(const model *whole) {
+    const mb_mesh *mesh = whole->mesh;
+    json_t *root =
+        json_pack("{s:[{s:[]}], s:[], s:[], s:[{s:{s:f, s:f}}], s:[], s:[oooo], s:[{s:I}]}",
+                  "scenes", "nodes", "nodes", "meshes", //
+                  "materials", "pbrMetallicRoughness", "metallicFactor", 0.0, "roughnessFactor",
+                  0.25, "accessors", //
+                  "bufferViews", view_of(mesh, POSITIONS), view_of(mesh, NORMALS),
+                  view_of(mesh, COLORS), view_of(mesh, INDICES), //
+                  "buffers", "byteLength", start_of(mesh, ARRAYS));
+    bool enough = root;
+    for (size_t i = 0; enough && i < whole->count; i++) enough = add_node(root, whole, (int)i);
+    if (!enough) json_decref(root);
+    return enough ? root : NULL;
 }
 
 /* The format has no empty arrays, so an empty mesh is a node with nothing in it. */
-static char *describe(const mb_mesh *mesh) {
+static char *describe(const model *whole) {
     json_t *root = json_pack("{s:{s:s, s:s}, s:i, s:[{s:[i]}], s:[{s:s}]}", "asset", "version",
                              "2.0", "generator", "metaballs", "scene", 0, "scenes", "nodes", 0,
                              "nodes", "name", "metaballs");
-    json_t *geometry = mesh->triangle_count ? geometry_of(mesh) : json_object();
+    json_t *geometry = whole->count ? geometry_of(whole) : json_object();
     char *text = json_object_update(root, geometry) == 0 ? json_dumps(root, JSON_COMPACT) : NULL;
     json_decref(geometry);
     json_decref(root);
     return text;
 }
 
-static void pack_arrays(mb_packer *packer, const mb_mesh *mesh) {
+static void pack_positions(mb_packer *packer, const mb_mesh *mesh, const mb_section *section) {
+    for (size_t vertex = section->first_vertex; vertex < section->end_vertex; vertex++) {
+        float position[3];
+        for (size_t axis = 0; axis < 3; axis++)
+            position[axis] = mb_section_coordinate(mesh, section, vertex, axis);
+        mb_pack(packer, position, sizeof(float), 3);
+    }
+}
+
+static void pack_indices(mb_packer *packer, const mb_mesh *mesh, const mb_section *section) {
+    const uint32_t first = (uint32_t)section->first_vertex;
+    for (size_t i = section->first_triangle; i < section->end_triangle; i++) {
+        const uint32_t *corners = &mesh->indices[3 * i];
+        const uint32_t own[3] = {corners[0] - first, corners[1] - first, corners[2] - first};
+        mb_pack(packer, own, sizeof(uint32_t), 3);
+    }
+}
+
+static void pack_arrays(mb_packer *packer, const model *whole) {
+    const mb_mesh *mesh = whole->mesh;
     uint16_t linear[256];
     for (int value = 0; value < 256; value++)
         linear[value] = (uint16_t)lround(mb_linear_from_srgb(value / 255.0) * UINT16_MAX);
-    for (size_t i = 0; i < mesh->vertex_count; i++)
-        mb_pack(packer, &mesh->positions[3 * i], sizeof(float), 3);
+    for (size_t i = 0; i < whole->count; i++) pack_positions(packer, mesh, &whole->sections[i]);
     for (size_t i = 0; i < mesh->vertex_count; i++)
         mb_pack(packer, &mesh->normals[3 * i], sizeof(float), 3);
     for (size_t i = 0; i < mesh->vertex_count; i++) {
@@ -100,12 +153,12 @@ static void pack_arrays(mb_packer *packer, const mb_mesh *mesh) {
                                     UINT16_MAX};
         mb_pack(packer, color, sizeof(uint16_t), 4);
     }
-    for (size_t i = 0; i < mesh->triangle_count; i++)
-        mb_pack(packer, &mesh->indices[3 * i], sizeof(uint32_t), 3);
+    for (size_t i = 0; i < whole->count; i++) pack_indices(packer, mesh, &whole->sections[i]);
 }
 
-static mb_status write_chunks(mb_output *output, const mb_mesh *mesh, const char *text,
+static mb_status write_chunks(mb_output *output, const model *whole, const char *text,
                               mb_error *error) {
+    const mb_mesh *mesh = whole->mesh;
     const size_t length = strlen(text), padded = (length + 3) / 4 * 4;
     const uint64_t binary = mesh->triangle_count ? (uint64_t)start_of(mesh, ARRAYS) : 0;
     const uint64_t total = 20 + padded + (binary ? 8 + binary : 0);
@@ -119,7 +172,7 @@ static mb_status write_chunks(mb_output *output, const mb_mesh *mesh, const char
     for (size_t i = 0; i < padded; i++) mb_pack(&packer, i < length ? &text[i] : " ", 1, 1);
     if (binary) {
         mb_pack(&packer, (const uint32_t[]){(uint32_t)binary, BINARY_CHUNK}, sizeof(uint32_t), 2);
-        pack_arrays(&packer, mesh);
+        pack_arrays(&packer, whole);
     }
     mb_packer_flush(&packer);
     return mb_output_check(output, error);
@@ -128,10 +181,13 @@ static mb_status write_chunks(mb_output *output, const mb_mesh *mesh, const char
 mb_status mb_write_glb(mb_output *output, const mb_mesh *mesh, mb_error *error) {
     MB_REQUIRE(error, output);
     MB_REQUIRE(error, mesh);
-    char *text = describe(mesh);
-    if (!text) return MB_FAIL_MEMORY(error);
-    const mb_status status = write_chunks(output, mesh, text, error);
+    model whole = {mesh, NULL, 0};
+    if (mesh->triangle_count) whole.sections = mb_find_sections(mesh, &whole.count);
+    char *text = whole.sections || !mesh->triangle_count ? describe(&whole) : NULL;
+    mb_status status = text ? MB_OK : MB_FAIL_MEMORY(error);
+    if (text) status = write_chunks(output, &whole, text, error);
     free(text);
+    free(whole.sections);
     return status;
 }
 

@@ -67,8 +67,8 @@ def read_glb(data: bytes) -> Mesh:
     magic, version, size, length, kind = struct.unpack_from("<4sIII4s", data)
     assert (magic, version, size, kind, length % 4) == (b"glTF", 2, len(data), b"JSON", 0)
     root, binary = json.loads(data[20 : 20 + length]), data[28 + length :]
-    node = root["nodes"][root["scenes"][root["scene"]]["nodes"][0]]
-    if "mesh" not in node:
+    nodes = [root["nodes"][index] for index in root["scenes"][root["scene"]]["nodes"]]
+    if "mesh" not in nodes[0]:
         return Mesh(np.empty((0, 3)), np.empty((0, 3), int))
     assert struct.unpack_from("<I4s", data, 20 + length) == (len(binary), b"BIN\0")
 
@@ -77,18 +77,25 @@ def read_glb(data: bytes) -> Mesh:
         view = root["bufferViews"][accessor["bufferView"]]
         part = binary[view["byteOffset"] :][: view["byteLength"]]
         kind = {5123: "<u2", 5125: "<u4", 5126: "<f4"}[accessor["componentType"]]
-        values = np.frombuffer(part, kind).reshape(accessor["count"], -1)
+        count, width = accessor["count"], {"SCALAR": 1, "VEC3": 3, "VEC4": 4}[accessor["type"]]
+        values = np.frombuffer(part, kind, count * width, accessor["byteOffset"]).reshape(count, -1)
         assert view.get("byteStride") == (None if kind == "<u4" else values.strides[0])
         if "min" in accessor:
             assert [accessor["min"], accessor["max"]] == [[*values.min(0)], [*values.max(0)]]
         return values
 
-    primitive = root["meshes"][node["mesh"]]["primitives"][0]
-    arrays = {name: array(index) for name, index in primitive["attributes"].items()}
-    light = arrays["COLOR_0"][:, :3] / 65535
-    colors = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-    positions = arrays["POSITION"].astype(float) + node["translation"]
-    return Mesh(positions, array(primitive["indices"]).reshape(-1, 3), arrays["NORMAL"], colors)
+    parts, vertex_count = [], 0
+    for node in nodes:
+        primitive = root["meshes"][node["mesh"]]["primitives"][0]
+        arrays = {name: array(index) for name, index in primitive["attributes"].items()}
+        light = arrays["COLOR_0"][:, :3] / 65535
+        colors = np.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+        positions = arrays["POSITION"].astype(float) + node["translation"]
+        triangles = array(primitive["indices"]).reshape(-1, 3)
+        assert triangles.max() < len(positions)
+        parts.append((positions, triangles + vertex_count, arrays["NORMAL"], colors))
+        vertex_count += len(positions)
+    return Mesh(*map(np.concatenate, zip(*parts)))
 
 
 def read_mesh(path: Path) -> Mesh:

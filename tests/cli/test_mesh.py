@@ -48,6 +48,32 @@ def test_far_from_the_origin(metaballs, extension):
         assert np.linalg.norm(mesh.positions - centre, axis=1) == pytest.approx(1, abs=1e-3)
 
 
+@pytest.mark.parametrize("extension", FORMATS)
+def test_strays_and_tiny_balls_are_kept(metaballs, extension):
+    bulk = [[500 + 0.4 * i, 0, 0, 0.25] for i in range(40)]
+    others = [[0.1, 0.1, -1e5, 0.25], [3e11, 2e9, 7, 0.25], [505, 2, 0, 2e-4]]
+    alone, words = meshed(metaballs, balls(metaballs, *bulk, others[2]), name=f"a.{extension}")
+    mesh, summary = meshed(metaballs, balls(metaballs, *bulk, *others), name=f"b.{extension}")
+    assert re.search(r"cell [\d.]+", words)[0] in summary and "4 pieces" in summary
+    if extension == "stl":
+        assert "STL has only floats" in summary
+        return
+    assert mesh.is_closed()
+    near = mesh.positions[np.abs(mesh.positions[:, 0] - 500) < 99]
+    assert near == pytest.approx(alone.positions, abs=1e-5)
+    for *centre, radius in others:
+        distances = np.linalg.norm(mesh.positions - centre, axis=1) / radius
+        assert np.sum(distances < 2) > 50
+        assert distances[distances < 2] == pytest.approx(1, abs=1e-3)
+
+
+def test_an_stl_keeps_a_far_drop_closed(metaballs):
+    rows = [[0.01 * i, 0, 0, 0.006] for i in range(20)] + [[0.1, 0.1, -1e5, 0.006]]
+    mesh, summary = meshed(metaballs, balls(metaballs, *rows), "--cell", 0.003, name="out.stl")
+    assert mesh.is_closed() and f"{len(mesh.positions)} vertices" in summary
+    assert "2 pieces" in summary and "STL has only floats" in summary
+
+
 def test_floats_hold_a_mesh_some_way_from_the_origin(metaballs):
     source = balls(metaballs, [9000, 0, 0, 1.25])  # through grid points
     mesh, summary = meshed(metaballs, source, "--cell", 0.25, name="out.stl")

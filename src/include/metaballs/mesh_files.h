@@ -12,7 +12,7 @@ extern "C" {
 /* None of these commits its output, and each writes an empty mesh too. */
 
 /* Binary little-endian, with normals and sRGB colours. Positions are doubles if the mesh's origin
- * is not zero. */
+ * is not zero, or it has precise positions. */
 MB_API mb_status mb_write_ply(mb_output *output, const mb_mesh *mesh, mb_error *error);
 
 /* With normals, and sRGB colours after each position. */
@@ -21,7 +21,8 @@ MB_API mb_status mb_write_obj(mb_output *output, const mb_mesh *mesh, mb_error *
 /* Binary. It has only floats, so a mesh past MB_FLOAT_CELLS loses detail. */
 MB_API mb_status mb_write_stl(mb_output *output, const mb_mesh *mesh, mb_error *error);
 
-/* Binary glTF 2.0, with normals and linear colours. The origin is the node's translation.
+/* Binary glTF 2.0, with normals and linear colours. The origin is the node's translation. Pieces
+ * that need the precise positions get further nodes.
  * Errors: MB_ERROR_LIMIT past the format's 4 GiB. */
 MB_API mb_status mb_write_glb(mb_output *output, const mb_mesh *mesh, mb_error *error);
 
