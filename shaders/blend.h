@@ -19,8 +19,15 @@ SHARED_FUNCTION real color_bell(real q2) {
     return squared(squared(fmax(1.0 - q2, 0.0)));
 }
 
-SHARED_FUNCTION real mean_color_weight(real greatest_weight) {
-    return 0.003 * fmin(fmax(greatest_weight, 1e-20), 1.0);
+/* Where the bells add up to this, the mean colour has no share. Any lone ball's surface has more.
+ */
+SHARED_FUNCTION real ample_color_weight(real least_weight) {
+    return 0.4 * fmin(fmax(least_weight, 1e-20), 1.0);
+}
+
+/* It sets in gently, or a ball just under the surface would show as a patch with a hard edge. */
+SHARED_FUNCTION real mean_color_weight(real bells, real ample) {
+    return 0.5 * ample * cubed(fmax(1.0 - bells / ample, 0.0));
 }
 
 #endif

@@ -15,7 +15,7 @@ SHARED_STRUCT(SceneInfo) {
     float amplitude_scale; /* amplitude over weight */
     float max_weight;
     float steepness, tail, table_steps;
-    float color_reach, mean_color_weight; /* as in blend.h */
+    float color_reach, ample_color_weight; /* as in blend.h */
 };
 SHARED_SIZE(SceneInfo, 48)
 

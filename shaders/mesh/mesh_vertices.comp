@@ -97,7 +97,8 @@ void store(int item, vec3 position, vec3 normal, vec4 color) {
         imageStore(vertices, 3 * (push.total + item) + i, uvec4(floatBitsToUint(normal[i])));
     }
     if (!COLORED) return;
-    float fill = scene.threshold * (ENDLESS ? scene.mean_color_weight : 1e-9);
+    float ample = scene.threshold * scene.ample_color_weight;
+    float fill = ENDLESS ? mean_color_weight(color.a, ample) : scene.threshold * 1e-9;
     vec3 light = (color.rgb + fill * mesh.fill_color.rgb) / (color.a + fill);
     imageStore(vertices, 6 * push.total + item,
                uvec4(pack_pixel(vec4(srgb_from_linear(light), 1), false)));

@@ -119,14 +119,16 @@ SHARED_STRUCT(TreePush) {
 SHARED_SIZE(TreePush, 16)
 
 SHARED_STRUCT(GatherPush) {
-    vec4 mean_color;            /* linear, times its weight among the balls' own; and that weight */
+    vec4 mean_color;            /* linear */
     ivec2 groups, later_groups; /* of the first round, and of the others */
     int shuffle;                /* a stride that visits every row of groups */
     int round, pieces;
-    int crowd; /* a row of cells with more balls than this is left to a team */
-    int queue; /* where it starts in a round's buffer */
+    int crowd;          /* a row of cells with more balls than this is left to a team */
+    int queue;          /* where it starts in a round's buffer */
+    float trace_weight; /* of the mean colour, which keeps the sum of weights above 0 */
+    float ample_weight; /* as in blend.h */
 };
-SHARED_SIZE(GatherPush, 52)
+SHARED_SIZE(GatherPush, 60)
 
 SHARED_STRUCT(ShadePush) {
     vec4 background;

@@ -77,11 +77,10 @@ vec4 relief_slope(vec4 before, vec4 after, vec4 inverse_root) {
 // do not stand out would fill the place by themselves.
 vec4 relief_kept(int texel, vec4 level, vec4 depth) {
     vec4 squares = texelFetch(field, PLANE_SQUARES * push.plane + texel);
-    vec4 crowd = clamp(level - sqrt(squares) * push.squares_scale, 0.0, 2.0);
-    vec4 rest = 1.0 - 0.25 * crowd * crowd;
-    rest *= rest;
+    vec4 crowd = clamp(level - sqrt(squares) * push.squares_scale, 0.0, 1.414);
+    vec4 rest = 1.0 - 0.5 * crowd * crowd;
     vec4 rim = max(1.0 - 5.0 * depth, 0.0); // of a pool, which stays rounded
-    return (1.0 + 0.5 * crowd) * rest * rest + 1.5 * crowd * rim * rim;
+    return (1.0 + 0.7 * crowd) * rest * rest * rest + 1.5 * crowd * rim * rim;
 }
 
 // Of the four pixels around a point on the edge, the one deepest inside is sure to have a colour.

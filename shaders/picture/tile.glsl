@@ -169,14 +169,23 @@ void add_earlier_rounds() {
     }
 }
 
+// Only the last round can tell where the balls give too little.
+ColorSums with_mean_color(ColorSums sums, bool is_unfinished) {
+    vec4 weights;
+    [[unroll]] for (int i = 0; i < 4; i++)
+        weights[i] = is_unfinished ? 0.0 : mean_color_weight(sums.weight[i], push.ample_weight);
+    return add_colors(sums, weights, as_sums(vec4(push.mean_color.rgb, 1)));
+}
+
 void store_colors(bool is_unfinished) {
     // Smoothing can colour a pixel that no ball reaches, so each takes a trace of the tile's colour.
     ColorSums tile = NO_COLORS;
     if (!BLENDS) EACH_QUAD tile = add_colors(tile, vec4(1), colors[quad]);
     vec4 trace = vec4(1e-7) * mat4(tile.red, tile.green, tile.blue, tile.weight);
-    if (!RESUMES) trace += push.mean_color;
+    if (!RESUMES) trace += push.trace_weight * vec4(push.mean_color.rgb, 1);
     EACH_QUAD {
         ColorSums sums = add_colors(colors[quad], vec4(1), as_sums(trace));
+        if (BLENDS) sums = with_mean_color(sums, is_unfinished);
         uvec4 means;
         [[unroll]] for (int i = 0; i < 4; i++)
             means[i] = pack_color(vec3(sums.red[i], sums.green[i], sums.blue[i]) * (1.0 / sums.weight[i]));

@@ -17,13 +17,15 @@ void add_to_surface(vec3 point, Ball ball, inout vec4 field, inout vec4 color) {
 
 Surface surface_at(vec3 point, vec3 direction, Query query, bool is_wanted) {
     vec4 field = INVERSE_SQUARE && !DIRECT ? far_at(point) : vec4(0);
-    vec4 color = INVERSE_SQUARE ? scene.mean_color_weight * vec4(frame.mean_color.rgb, 1) : vec4(0);
+    vec4 color = vec4(0);
     Cursor cursor = start_of_list(is_wanted);
     while (has_more(cursor)) {
         [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
             add_to_surface(point, next_ball(cursor), field, color);
         if (!has_more(cursor)) break;
     }
+    if (INVERSE_SQUARE)
+        color += mean_color_weight(color.a, scene.ample_color_weight) * vec4(frame.mean_color.rgb, 1);
 
     float steepness = max(max(abs(field.x), abs(field.y)), abs(field.z));
     vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-query.side / steepness)) : -direction;

@@ -46,7 +46,7 @@ static void record_field(mb_batch *batch, mb_scene *scene) {
                             .tail = (float)kernel.tail,
                             .table_steps = (float)kernel.table_steps,
                             .color_reach = (float)mb_scene_color_reach(balls),
-                            .mean_color_weight = (float)mb_mean_color_weight(balls)};
+                            .ample_color_weight = (float)mb_ample_color_weight(balls)};
     mb_batch_reserve(batch, &balls->info, sizeof info);
     mb_batch_reserve(batch, &balls->table, sizeof falloff->table);
     mb_batch_update(batch, &balls->info, 0, &info, sizeof info);

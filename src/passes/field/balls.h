@@ -34,8 +34,8 @@ static inline double mb_scene_color_reach(const mb_balls *balls) {
     return balls->traits.has_many_colors ? mb_color_reach(balls) : 1;
 }
 
-static inline double mb_mean_color_weight(const mb_balls *balls) {
-    return mean_color_weight(balls->traits.max_weight / balls->falloff.threshold);
+static inline double mb_ample_color_weight(const mb_balls *balls) {
+    return ample_color_weight(balls->traits.min_positive_weight / balls->falloff.threshold);
 }
 
 /* The first four bindings of a shader that includes balls.glsl. Its constant 0 is the kernel. */

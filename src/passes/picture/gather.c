@@ -33,14 +33,17 @@ static uint32_t pieces_a_round(const mb_sum *sum) {
     return (uint32_t)MB_CLAMP(round_pairs / mb_sum_pixels(sum) / PIECE_BALLS, FEWEST_PIECES, most);
 }
 
-/* Fills in where no ball gives colour, which only inverse-square can show. */
-static vec4 mean_color(const mb_sum *sum) {
-    const mb_traits *traits = &sum->balls->traits;
-    const double weight = sum->kind == SUM_FIELD ? 1e-20 * sum->balls->falloff.threshold
-                                                 : mb_mean_color_weight(sum->balls);
-    const double share = weight / MB_MAX(traits->positive_count, 1);
+static vec4 mean_color(const mb_traits *traits) {
+    const double share = 1.0 / MB_MAX(traits->positive_count, 1);
     return (vec4){(float)(traits->color_sum[0] * share), (float)(traits->color_sum[1] * share),
-                  (float)(traits->color_sum[2] * share), (float)weight};
+                  (float)(traits->color_sum[2] * share), 1};
+}
+
+/* A speck's bell is spread, and lowered by as much. */
+static float ample_weight(const mb_sum *sum) {
+    const double width =
+        (double)sum->balls->traits.min_radius * sum->plan.reach_scale / MIN_SUPPORT;
+    return (float)(mb_ample_color_weight(sum->balls) * MB_CLAMP(width * width, 1e-9, 1));
 }
 
 static int coprime_stride(int count) {
@@ -88,13 +91,16 @@ static gather_plan plan_rounds(const mb_sum *sum) {
     plan.team = sum->plan.is_sorted && (int)sum->balls->count > crowd ? tuning->picture.team : 1;
     plan.rounds =
         rounds_for(sum->balls->count, (uint32_t)sum->plan.level_count, plan.pieces, plan.team);
-    plan.push =
-        (GatherPush){.mean_color = mean_color(sum),
-                     .groups = groups,
-                     .later_groups = plan.team > 1 ? (ivec2){TEAM_GROUPS, 1} : groups,
-                     .shuffle = tuning->picture.shuffles_rows ? coprime_stride(groups.y) : 1,
-                     .crowd = crowd,
-                     .queue = queue_start(sum)};
+    plan.push = (GatherPush){
+        .mean_color = mean_color(&sum->balls->traits),
+        .groups = groups,
+        .later_groups = plan.team > 1 ? (ivec2){TEAM_GROUPS, 1} : groups,
+        .shuffle = tuning->picture.shuffles_rows ? coprime_stride(groups.y) : 1,
+        .crowd = crowd,
+        .queue = queue_start(sum),
+        .trace_weight =
+            sum->kind == SUM_FIELD ? (float)(1e-20 * sum->balls->falloff.threshold) : 1e-33F,
+        .ample_weight = ample_weight(sum)};
     return plan;
 }
 
