@@ -5,6 +5,14 @@
 #include "shared.h"
 
 #define GROUP_SIZE 64
+#define SLICE_GROUPS 32 /* in a row of a dispatch that may run long; a slice is whole rows */
+
+/* The first member of the push constants of a shader that includes rounds.glsl. */
+SHARED_STRUCT(Round) {
+    int index;
+    int request_slot;
+};
+SHARED_SIZE(Round, 8)
 
 SHARED_STRUCT(SceneInfo) {
     int count;

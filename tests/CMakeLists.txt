@@ -75,7 +75,7 @@ endfunction()
 if(METABALLS_PROGRAM)
   # The program's own objects, linked so that its calls fail on request.
   add_executable(metaballs_faulty cli/faulty.c gpu/faults.c support/keep_drivers.c
-    $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,keep_drivers|core/parallel|core/camera>
+    $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,keep_drivers|core/parallel|core/system|core/camera>
     $<TARGET_OBJECTS:metaballs_files> $<TARGET_OBJECTS:metaballs_objects>)
   mb_configure_target(metaballs_faulty)
   target_include_directories(metaballs_faulty PRIVATE .)

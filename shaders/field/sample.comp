@@ -14,12 +14,11 @@ const int TEXELS = AXIS_TEXELS * PARTS;
 
 READS(7, vec4, points); // a texel in the tree's units, then the coordinates
 READS(8, vec4, ball_coordinates);
-WRITES(9, uvec4, sums); // an mb_partial_sum a point
+WRITES(9, uvec4, sums); // an mb_point_sum a point
+#define ROUNDS_BINDING 10
+#include "rounds.glsl"
 layout(push_constant) uniform Push { SamplePush push_block; };
 SamplePush push;
-
-// Few enough for a GPU's watchdog, and for a float to hold the sum.
-const int MAX_WORK = 8192;
 
 // Groups know nothing of the further axes, so there every leaf is visited in turn.
 const bool SUMS_ALL = INVERSE_SQUARE && HAS_FURTHER_AXES;
@@ -68,14 +67,17 @@ void main() {
         point_coordinates[i] = texelFetch(points, index * (TEXELS + 1) + 1 + i);
 
     if (invocation_index() >= push.points) return;
+    bool resumes = push.round.index != 0;
+    vec4 total = mix(vec4(0), uintBitsToFloat(imageLoad(sums, 2 * index)), bvec4(resumes));
     ivec3 saved = ivec3(imageLoad(sums, 2 * index + 1));
-    Walk walk = push.resumes != 0 ? Walk(saved.x, saved.y, saved.z)
+    Walk walk = resumes ? Walk(saved.x, saved.y, saved.z)
                                   : Walk(SUMS_ALL ? 0 : push.top_level, 0, 0);
     float rounding = PARTS > 1 ? 1e-6 * length(point) : 0.0;
     PointSum state = begin_sum(point, rounding, push.count, push.top_level);
     work = 0;
-    while (walk.level >= 0 && work < MAX_WORK)
+    while (walk.level >= 0 && work < SAMPLE_WORK)
         if (!take_step(state, walk)) walk.level = -1;
-    imageStore(sums, 2 * index, floatBitsToUint(state.sum));
+    imageStore(sums, 2 * index, floatBitsToUint(clamp(total + state.sum, -1e30, 1e30)));
     imageStore(sums, 2 * index + 1, uvec4(walk.level, walk.place, walk.waiting, 0));
+    if (walk.level >= 0) ask_for_round(push.round, (push.points + GROUP_SIZE - 1) / GROUP_SIZE);
 }

@@ -2,7 +2,7 @@
 #ifndef MB_SHADERS_FIELD_TREE_H
 #define MB_SHADERS_FIELD_TREE_H
 
-#include "shared.h"
+#include "layout.h"
 
 /* The tree is binary and complete: node i of a level joins nodes 2i and 2i + 1 of the level below,
  * and level 0 is the sorted balls. Each level is followed by room for an empty sibling. */
@@ -34,11 +34,14 @@ SHARED_STRUCT(TreePush) {
 };
 SHARED_SIZE(TreePush, 16)
 
+/* Nodes a round: few enough for a GPU's watchdog, and for a float to hold their sum. */
+#define SAMPLE_WORK 8192
+
 SHARED_STRUCT(SamplePush) {
+    Round round;
     int points, count, top_level;
-    int resumes;
     float scale; /* as in TreePush */
 };
-SHARED_SIZE(SamplePush, 20)
+SHARED_SIZE(SamplePush, 24)
 
 #endif

@@ -26,9 +26,11 @@ READS(8, uvec2, extras);
 READS(9, vec4, far_values);
 WRITES(10, vec4, field); // in planes
 WRITES(11, uvec4, color_texels); // the mean colours, then their weights
-// Each round's dispatch and its count of tiles; then, from push.queue on, tiles and their places.
+// Each round's count of tiles; then, from push.queue on, tiles and their places.
 READS(12, uint, this_round);
 WRITES(13, uint, next_round);
+#define ROUNDS_BINDING 14
+#include "rounds.glsl"
 layout(push_constant) uniform Push { GatherPush push_block; };
 
 GatherPush push;
@@ -36,10 +38,10 @@ int member; // of the team
 
 #include "picture/tile.glsl"
 
-#include "picture/rounds.glsl"
+#include "picture/queue.glsl"
 
 // Neighbouring invocations take a compact patch, so that their lists are alike. Rows of groups are
-// shuffled, so that a clump is shared among a processor's threads.
+// shuffled, so that a clump is shared among a software driver's threads.
 ivec2 find_tile() {
     int lane = int(gl_LocalInvocationID.x);
     ivec2 place = ivec2(gl_WorkGroupID.x, int(gl_WorkGroupID.y) * push.shuffle % push.groups.y);
@@ -94,7 +96,7 @@ void main() {
     load_plan();
     push = push_block;
     member = invocation_index() % TEAM;
-    int queued = RESUMES ? int(texelFetch(this_round, 4 * push.round + 3).x) : 0;
+    int queued = RESUMES ? int(texelFetch(this_round, push.round.index).x) : 0;
     int entry = invocation_index() / TEAM;
     do {
         corner = find_tile() * ivec2(4 * TILE_QUADS, TILE_ROWS);
@@ -106,6 +108,6 @@ void main() {
         if (ALIKE) apply_shared_amplitude();
         if (TEAM > 1) join_team();
         if (TEAM == 1 || (has_tile && member == 0)) finish_tile(place);
-        entry += push.later_groups.x * push.later_groups.y * GROUP_SIZE / TEAM;
+        entry += push.later_groups * GROUP_SIZE / TEAM;
     } while (TEAM > 1 && entry - int(gl_LocalInvocationID.x) / TEAM < queued);
 }

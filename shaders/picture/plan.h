@@ -6,7 +6,7 @@
 #ifndef MB_SHADERS_PICTURE_PLAN_H
 #define MB_SHADERS_PICTURE_PLAN_H
 
-#include "shared.h"
+#include "layout.h"
 
 #define APRON_COLUMNS 4
 #define APRON_ROWS 1
@@ -119,10 +119,12 @@ SHARED_STRUCT(TreePush) {
 SHARED_SIZE(TreePush, 16)
 
 SHARED_STRUCT(GatherPush) {
-    vec4 mean_color;            /* linear */
-    ivec2 groups, later_groups; /* of the first round, and of the others */
-    int shuffle;                /* a stride that visits every row of groups */
-    int round, pieces;
+    Round round;
+    ivec2 groups;     /* of the first round */
+    vec4 mean_color;  /* linear */
+    int later_groups; /* whole slices */
+    int shuffle;      /* a stride that visits every row of groups */
+    int pieces;
     int crowd;          /* a row of cells with more balls than this is left to a team */
     int queue;          /* where it starts in a round's buffer */
     float trace_weight; /* of the mean colour, which keeps the sum of weights above 0 */

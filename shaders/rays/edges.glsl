@@ -4,7 +4,7 @@
 
 // In a pixel's word of light, whose lowest bit nobody sees.
 const uint LIGHT_IS_CREASE = 1;
-// In a job's progress, beside the bits of rounds.glsl.
+// In a job's progress, beside the bits of progress.glsl.
 const uint EDGE_IS_GENTLE = 1 << 16;
 
 // Rays start this many pixels before the nearest surface that a neighbour shows.

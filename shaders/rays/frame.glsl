@@ -40,11 +40,16 @@ ivec2 column_and_row(int index, int width) {
     return ivec2(column - carry * width, row + carry);
 }
 
-// The even places from the first half of `count`, and the odd ones from the second. A software
-// driver gives the halves of a dispatch to two threads, which then get equal work.
+// Goes through `count` places in eight passes, each of every eighth place. So any slice of a
+// dispatch is a fair sample of it, and a software driver's threads get equal work.
 int interleaved(int place, int count) {
-    int first_half = count + 1 >> 1;
-    return place < first_half ? 2 * place : 2 * (place - first_half) + 1;
+    int left = place, chosen = place;
+    [[unroll]] for (int pass = 0; pass < 8; pass++) {
+        int length = count + 7 - pass >> 3;
+        chosen = left >= 0 && left < length ? 8 * left + pass : chosen;
+        left -= length;
+    }
+    return chosen;
 }
 
 // Each 4 x 4 pixels take 16 different points of the unit square, and neighbours take distant ones.

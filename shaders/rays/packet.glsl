@@ -6,7 +6,7 @@
 #include "blend.glsl"
 #include "field/tree_walk.glsl"
 #include "field/geometry.glsl"
-#include "rays/rounds.glsl"
+#include "rays/progress.glsl"
 #include "rays/ball_list.glsl"
 #include "rays/beam.glsl"
 #include "rays/far_field.glsl"

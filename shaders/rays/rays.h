@@ -52,15 +52,13 @@ SHARED_SIZE(EyePush, 24)
 #define RAYS_TO_LIGHT 1
 
 SHARED_STRUCT(TracePush) {
+    Round round;
     int kind;
     int side_bits; /* a job is a square of 2^side_bits pixels */
-    int round;
-    int next_slot; /* where to ask for another round */
     int groups;
-    int max_row;  /* of groups */
     int max_work; /* loop turns, after which an invocation leaves the rest to the next round */
     int three;    /* a number that the compiler cannot know */
 };
-SHARED_SIZE(TracePush, 32)
+SHARED_SIZE(TracePush, 28)
 
 #endif

@@ -81,7 +81,7 @@ void finish(int index, Ray ray, float distance, Surface surface) {
 uint first_rays(bool exists) {
     int count = 1 << 2 * push.side_bits;
     uint rays = exists ? (1 << count) - 1 : 0;
-    int index = exists && are_shadow_rays() && push.round == 0 ? 0 : count;
+    int index = exists && are_shadow_rays() && push.round.index == 0 ? 0 : count;
     while (index < count) {
         uvec4 seen = imageLoad(hits, hit_index(pixel_of(index)));
         bool is_known =
@@ -111,10 +111,10 @@ void main() {
     bool exists = corner.x < frame.size.x && corner.y < frame.first_row + frame.rows;
     ivec2 place = corner - ivec2(0, frame.first_row) >> push.side_bits;
     int job = exists ? place.y * (frame.pitch >> push.side_bits) + place.x : 0;
-    uvec2 saved = imageLoad(job_states, push.round != 0 ? job : 0).xy;
-    uvec2 before = mix(uvec2(0, first_rays(exists)), saved, bvec2(exists && push.round != 0));
+    uvec2 saved = imageLoad(job_states, push.round.index != 0 ? job : 0).xy;
+    uvec2 before = mix(uvec2(0, first_rays(exists)), saved, bvec2(exists && push.round.index != 0));
     resume(before);
     trace(!are_shadow_rays(), INVERSE_SQUARE && are_shadow_rays() ? FIRST_SHADOW_STEP : NO_SURFACE);
     if (exists) imageStore(job_states, job, progress_since(before).xyxy);
-    if (unfinished != 0) ask_for_round(push.groups);
+    if (unfinished != 0) ask_for_round(push.round, push.groups);
 }

@@ -129,7 +129,7 @@ void main() {
 
     // The first round only sizes the second.
     uvec2 before;
-    int members = load_job(job < job_count && group_index() < groups && push.round != 0, before);
+    int members = load_job(job < job_count && group_index() < groups && push.round.index != 0, before);
     resume(before);
     is_gentle = (before.y & EDGE_IS_GENTLE) != 0;
     if (unfinished == 0) members = 0;
@@ -140,5 +140,5 @@ void main() {
     // Not a loop, since the rays may have used up the turns that a software driver allows.
     [[unroll]] for (int member = 0; member < 4; member++)
         if ((members & 1 << member) != 0) store_member(member, progress);
-    if (unfinished != 0 || push.round == 0 && job == 0) ask_for_round(groups);
+    if (unfinished != 0 || push.round.index == 0 && job == 0) ask_for_round(push.round, groups);
 }

@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_path(METABALLS_CGLM_INCLUDE cglm/cglm.h REQUIRED)
 
-add_executable(metaballs_program ../core/parallel.c ../core/camera.c $<TARGET_OBJECTS:metaballs_error>)
+add_executable(metaballs_program ../core/parallel.c ../core/system.c ../core/camera.c $<TARGET_OBJECTS:metaballs_error>)
 mb_configure_target(metaballs_program)
 mb_add_folders(metaballs_program . ../app)
 set_target_properties(metaballs_program PROPERTIES OUTPUT_NAME metaballs)

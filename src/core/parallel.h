@@ -2,9 +2,7 @@
 #ifndef MB_CORE_PARALLEL_H
 #define MB_CORE_PARALLEL_H
 
-#include <stddef.h>
-
-size_t mb_processor_count(void);
+#include "core/system.h"
 
 /* Does the items from `first` up to `end`. */
 typedef void mb_range_work(void *job, size_t first, size_t end);

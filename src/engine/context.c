@@ -1,4 +1,5 @@
 #include "engine/scene.h"
+#include "gpu/life.h"
 
 #include <stdlib.h>
 
@@ -6,12 +7,12 @@ const char *mb_version(void) {
     return MB_VERSION;
 }
 
-static mb_status create(const mb_host *host, const char *device, mb_context **context,
-                        mb_error *error) {
+static mb_status create(const mb_host *host, const mb_host_options *options, const char *device,
+                        mb_context **context, mb_error *error) {
     mb_context *made = calloc(1, sizeof *made);
     if (!made) return MB_FAIL_MEMORY(error);
-    const mb_status status =
-        host ? mb_gpu_import(&made->gpu, host, error) : mb_gpu_open(&made->gpu, device, error);
+    const mb_status status = host ? mb_gpu_import(&made->gpu, host, options, error)
+                                  : mb_gpu_open(&made->gpu, device, error);
     if (status == MB_OK)
         *context = made;
     else
@@ -22,10 +23,15 @@ static mb_status create(const mb_host *host, const char *device, mb_context **co
 mb_status mb_context_create(const mb_context_desc *desc, mb_context **context, mb_error *error) {
     MB_REQUIRE(error, context);
     *context = NULL;
-    return create(NULL, desc ? desc->device : NULL, context, error);
+    return create(NULL, NULL, desc ? desc->device : NULL, context, error);
 }
 
 mb_status mb_context_import(const mb_host *host, mb_context **context, mb_error *error) {
+    return mb_context_import_with(host, NULL, context, error);
+}
+
+mb_status mb_context_import_with(const mb_host *host, const mb_host_options *options,
+                                 mb_context **context, mb_error *error) {
     MB_REQUIRE(error, context);
     *context = NULL;
     MB_REQUIRE(error, host);
@@ -33,7 +39,8 @@ mb_status mb_context_import(const mb_host *host, mb_context **context, mb_error 
     MB_REQUIRE(error, host->physical_device);
     MB_REQUIRE(error, host->device);
     MB_REQUIRE(error, host->queue);
-    return create(host, NULL, context, error);
+    if (options) MB_REQUIRE_UNRESERVED(error, options);
+    return create(host, options, NULL, context, error);
 }
 
 void mb_context_destroy(mb_context *context) {

@@ -72,6 +72,7 @@ static mb_status sample(const void *user, const mb_sample_grid *grid, float *val
     const mb_point to = frame_to_scene(j, (mb_point){corner.x + grid->columns * grid->spacing,
                                                      corner.y + grid->rows * grid->spacing});
     mb_picture picture = *j->picture;
+    picture.progress = NULL;
     picture.width = grid->columns;
     picture.height = grid->rows;
     picture.view = (mb_view){from.x, to.y, to.x, from.y};

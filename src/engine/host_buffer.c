@@ -9,7 +9,7 @@ static VkDeviceSize ball_buffer_bytes(const mb_ball_buffer *balls) {
 /* Vulkan tells no buffer's size, but the memory that it needs is at least that. */
 static mb_status check_room(const mb_gpu *gpu, const mb_ball_buffer *balls, mb_error *error) {
     VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(gpu->host.device, balls->buffer, &needs);
+    gpu->vk.GetBufferMemoryRequirements(gpu->host.device, balls->buffer, &needs);
     if (balls->offset <= needs.size && ball_buffer_bytes(balls) <= needs.size - balls->offset)
         return MB_OK;
     return MB_FAIL(error, MB_ERROR_ARGUMENT, "%zu balls do not fit the buffer's %llu bytes",

@@ -12,7 +12,9 @@ typedef struct frame {
     mb_canvas canvas;
     const mb_target *target; /* gets a copy, if set */
     bool reads_back;         /* into the staging buffer */
-    mb_effort effort;
+    bool takes_long_turns;   /* as mb_ray_pass_record has it */
+    bool is_quick;           /* as the last one like it was */
+    mb_progress *progress;
 } frame;
 
 static uint32_t whole_tiles(uint32_t pixels) {
@@ -35,12 +37,13 @@ static void record_frame(mb_batch *batch, const void *job) {
     const frame *drawn = job;
     mb_scene *scene = drawn->scene;
     const mb_canvas *canvas = &drawn->canvas;
+    batch->progress = drawn->progress;
     if (canvas->pixels) mb_batch_reserve(batch, &scene->pixels, canvas_bytes(canvas));
     if (canvas->values) mb_batch_reserve(batch, &scene->values, canvas_bytes(canvas));
 
     if (canvas->picture->dims == 3)
         mb_ray_pass_record(batch, &scene->ray_pass, &scene->sort, &scene->balls, canvas,
-                           drawn->effort);
+                           drawn->takes_long_turns);
     else
         mb_picture_pass_record(batch, &scene->picture_pass, &scene->sort, &scene->balls, canvas);
 
@@ -61,12 +64,8 @@ static mb_work work_of(const frame *drawn, const mb_motion *motion) {
                      .motion = motion,
                      .steps = 1,
                      .recorder = record_frame,
-                     .job = drawn};
-}
-
-static mb_status fail_unfinished(const char *frame_name, mb_error *error) {
-    return MB_FAIL(error, MB_ERROR_LIMIT,
-                   "rays of %s met more balls at once than the device can sum in time", frame_name);
+                     .job = drawn,
+                     .is_quick = drawn->is_quick};
 }
 
 /* The point that a picture is about, and how much it shows around that. */
@@ -102,24 +101,30 @@ static void shift_to_picture(mb_scene *scene, const mb_picture *picture) {
     if (is_afar && !mb_scene_is_sharp_at(scene, focus)) mb_scene_shift_origin(scene, focus);
 }
 
-/* Draws the frame again, with more effort, for as long as rays are left unfinished. */
-static mb_status run_efforts(frame drawn, const mb_motion *motion, mb_timing *timing,
-                             mb_error *error) {
-    static const mb_effort efforts[] = {MB_EFFORT_USUAL, MB_EFFORT_HIGH, MB_EFFORT_UTMOST};
-    for (size_t i = 0; i < MB_LENGTH(efforts); i++) {
-        drawn.effort = efforts[i];
-        const mb_work work = work_of(&drawn, i == 0 ? motion : NULL);
+bool mb_scene_frame_overran(const mb_scene *scene) {
+    return scene && mb_rounds_overran(&scene->ray_pass.rounds);
+}
+
+/* Draws the frame again, with more rounds and then longer turns, while rays are left unfinished. */
+static mb_status run_until_finished(frame drawn, const mb_motion *motion, mb_timing *timing,
+                                    mb_error *error) {
+    for (;; motion = NULL) {
+        const mb_work work = work_of(&drawn, motion);
         MB_TRY(mb_work_run(&work, timing, error));
-        if (drawn.canvas.picture->dims == 2 || !mb_ray_pass_gave_up(&drawn.scene->ray_pass))
-            return MB_OK;
+        if (drawn.canvas.picture->dims == 2 || !mb_scene_frame_overran(drawn.scene)) return MB_OK;
+        if (drawn.takes_long_turns)
+            return MB_FAIL(
+                error, MB_ERROR_LIMIT,
+                "rays of this picture met more balls at once than the device can sum in time");
+        drawn.takes_long_turns = !drawn.is_quick;
+        drawn.is_quick = false;
     }
-    return fail_unfinished("this picture", error);
 }
 
 static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timing,
                            mb_error *error) {
     shift_to_picture(drawn.scene, drawn.canvas.picture);
-    const mb_status status = run_efforts(drawn, motion, timing, error);
+    const mb_status status = run_until_finished(drawn, motion, timing, error);
     mb_scene_shift_origin(drawn.scene, NULL);
     return status;
 }
@@ -137,10 +142,16 @@ static mb_status read_rows(mb_scene *scene, const mb_picture *picture, uint32_t 
     canvas->pixels = values ? NULL : &scene->pixels;
     canvas->values = values ? &scene->values : NULL;
     const uint32_t band_rows = whole_tiles(BAND_PIXELS / canvas->pitch);
+    mb_progress progress = {.report = picture->progress, .user = picture->user};
+    band.progress = picture->progress ? &progress : NULL;
     const size_t row_bytes = (size_t)picture->width * 4;
     for (uint32_t done = 0; done < row_count; done += band_rows) {
         canvas->first_row = first_row + done;
         canvas->row_count = MB_MIN(band_rows, row_count - done);
+        progress.start = (double)canvas->first_row / picture->height;
+        progress.share = (double)canvas->row_count / picture->height;
+        if (picture->progress && !picture->progress(picture->user, progress.start))
+            return MB_FAIL(error, MB_ERROR_CANCELLED, "cancelled");
         MB_TRY(mb_buffer_reserve(scene->gpu, &scene->staging, canvas_bytes(canvas), MB_MEMORY_HOST,
                                  error));
         MB_TRY(run_frame(band, NULL, NULL, error));
@@ -173,7 +184,14 @@ mb_status mb_time_frame(mb_scene *scene, const mb_motion *motion, const mb_pictu
     MB_REQUIRE(error, scene);
     MB_REQUIRE(error, timing);
     MB_TRY(mb_picture_check(picture, error));
-    return run_frame(whole_frame(scene, picture), motion, timing, error);
+    frame drawn = whole_frame(scene, picture);
+    drawn.is_quick = scene->quick.revision == scene->balls.revision &&
+                     memcmp(scene->quick.picture, picture, sizeof *picture) == 0;
+    MB_TRY(run_frame(drawn, motion, timing, error));
+    scene->quick.revision =
+        timing->frame_ms < scene->gpu->tuning.pace.ms ? scene->balls.revision : 0;
+    memcpy(scene->quick.picture, picture, sizeof *picture);
+    return MB_OK;
 }
 
 mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error) {
@@ -214,7 +232,6 @@ mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_motion *
     MB_TRY(mb_picture_check(picture, error));
     frame drawn = whole_frame(scene, picture);
     MB_TRY(check_target(target, picture, &drawn.canvas.swap_red_blue, error));
-    if (mb_ray_pass_gave_up(&scene->ray_pass)) return fail_unfinished("an earlier frame", error);
     drawn.target = target;
     drawn.canvas.values = target->depth ? &scene->values : NULL;
     const mb_work work = work_of(&drawn, motion);

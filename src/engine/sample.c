@@ -55,55 +55,62 @@ static void stage_points(const mb_scene *scene, const mb_places *points, size_t 
     }
 }
 
-typedef struct round_job {
+typedef struct batch_job {
     mb_scene *scene;
-    mb_sample_round round;
-} round_job;
+    mb_sample_points points;
+    const mb_sampling *sampling;
+    size_t first;
+    mb_progress *progress;
+} batch_job;
 
-static void record_round(mb_batch *batch, const void *job) {
-    const round_job *next = job;
-    mb_sample_pass_record_round(batch, &next->scene->sample_pass, &next->scene->balls,
-                                &next->round);
+static bool report(void *user, double done) {
+    const batch_job *job = user;
+    const mb_sampling *sampling = job->sampling;
+    return !sampling->progress ||
+           sampling->progress(sampling->user, job->first + (size_t)(done * job->points.count));
+}
+
+static void record_batch(mb_batch *batch, const void *pointer) {
+    const batch_job *job = pointer;
+    batch->progress = job->progress;
+    mb_batch_stage(batch, 1);
+    mb_sample_pass_record(batch, &job->scene->sample_pass, &job->scene->balls, &job->points);
 }
 
 static void add_to(float *total, double term) {
     *total = (float)MB_CLAMP(*total + term, -largest_value, largest_value);
 }
 
-/* Returns whether any of the points needs another round. */
-static bool add_sums(const mb_scene *scene, const mb_sampling *sampling, size_t first,
+static void add_sums(const mb_scene *scene, const mb_sampling *sampling, size_t first,
                      size_t count) {
-    const mb_partial_sum *sums = scene->staging.mapped;
+    const mb_point_sum *sums = scene->staging.mapped;
     const double threshold = scene->balls.falloff.threshold;
     const double slope_unit = threshold * mb_tree_scale(&scene->balls);
-    bool goes_on = false;
     for (size_t i = 0; i < count; i++) {
         add_to(&sampling->values[first + i], sums[i].value * threshold);
         for (size_t axis = 0; sampling->gradients && axis < 3; axis++)
             add_to(&sampling->gradients[3 * (first + i) + axis],
                    sums[i].gradient[axis] * slope_unit);
-        goes_on |= sums[i].level >= 0;
     }
-    return goes_on;
 }
 
 mb_status mb_scene_add_samples(mb_scene *scene, const mb_sampling *sampling, mb_error *error) {
     const size_t point_bytes =
         (1 + mb_coordinate_texels(&scene->sample_pass.format)) * sizeof(mb_texel_bits);
     MB_TRY(mb_buffer_reserve(scene->gpu, &scene->staging,
-                             MB_MAX(point_bytes, sizeof(mb_partial_sum)) * MB_SAMPLE_BATCH,
+                             MB_MAX(point_bytes, sizeof(mb_point_sum)) * MB_SAMPLE_BATCH,
                              MB_MEMORY_HOST, error));
     for (size_t first = 0; first < sampling->points.count; first += MB_SAMPLE_BATCH) {
         const uint32_t count = (uint32_t)MB_MIN(sampling->points.count - first, MB_SAMPLE_BATCH);
-        round_job job = {scene, {&scene->staging, count, false, sampling->gradients}};
+        mb_progress progress = {.report = report, .share = 1};
+        batch_job job = {
+            scene, {&scene->staging, count, sampling->gradients}, sampling, first, &progress};
+        progress.user = &job;
+        if (!report(&job, 0)) return MB_FAIL(error, MB_ERROR_CANCELLED, "cancelled");
         stage_points(scene, &sampling->points, first, count);
-        do {
-            if (sampling->progress && !sampling->progress(sampling->user, first))
-                return MB_FAIL(error, MB_ERROR_CANCELLED, "cancelled");
-            MB_TRY(mb_work_run(&(mb_work){.scene = scene, .recorder = record_round, .job = &job},
-                               NULL, error));
-            job.round.resumes = add_sums(scene, sampling, first, count);
-        } while (job.round.resumes);
+        MB_TRY(mb_work_run(&(mb_work){.scene = scene, .recorder = record_batch, .job = &job}, NULL,
+                           error));
+        add_sums(scene, sampling, first, count);
     }
     return MB_OK;
 }

@@ -31,6 +31,12 @@ struct mb_scene {
     mb_buffer divided_looks;  /* with each weight over its density */
     uint64_t derived_revision;
 
+    /* The last frame that mb_time_frame drew, if it was so quick that the next needs no pacing. */
+    struct {
+        uint64_t revision;
+        unsigned char picture[sizeof(mb_picture)];
+    } quick;
+
     mb_buffer staging, pixels, values;
     mb_sort sort;
     mb_density_pass density_pass;

@@ -1,13 +1,14 @@
 #include "engine/work.h"
 
 #include "core/box.h"
+#include "core/clock.h"
 #include "layout.h"
 #include "passes/field/shift.h"
 #include "passes/motion/move.h"
 
-/* Ball steps and loop iterations in one dispatch: under watchdogs and the loop cap. */
-static const uint64_t max_ball_steps = 1 << 28;
-static const uint64_t max_steps = 8192;
+/* So many steps of a ball take any device a moment. The most steps at once stay under a loop cap.
+ */
+enum { FIRST_BALL_STEPS = 1 << 20, MAX_STEPS = 8192 };
 
 static mb_status check_motion(const mb_work *work, mb_error *error) {
     const mb_motion *motion = work->motion;
@@ -104,6 +105,7 @@ static void record_derived_planes(mb_batch *batch, const mb_work *work) {
 
 static void record_work(mb_batch *batch, const void *job) {
     const mb_work *work = job;
+    batch->is_paced &= !work->is_quick;
     mb_planes_record(batch, &work->scene->planes, needed_planes(work));
     record_field(batch, work->scene);
     if (work->motion) record_motion(batch, work);
@@ -146,6 +148,9 @@ static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timin
 }
 
 mb_status mb_work_run(const mb_work *work, mb_timing *timing, mb_error *error) {
+    /* Work may be cancelled half way, and edits must not run twice. */
+    if (work->scene->planes.edit_count > 0 && needs_derived_planes(work) && !work->is_quick)
+        MB_TRY(perform(&(mb_work){.scene = work->scene}, VK_NULL_HANDLE, NULL, error));
     return perform(work, VK_NULL_HANDLE, timing, error);
 }
 
@@ -163,10 +168,12 @@ mb_status mb_scene_step(mb_scene *scene, const mb_motion *motion, uint64_t steps
     MB_REQUIRE(error, motion);
     mb_work work = {.scene = scene, .motion = motion};
     MB_TRY(check_motion(&work, error));
-    const uint64_t most = MB_MIN(max_steps, max_ball_steps / MB_MAX(scene->balls.count, 1));
+    uint32_t most = MB_CLAMP(FIRST_BALL_STEPS / MB_MAX(scene->balls.count, 1), 1, MAX_STEPS);
     for (; steps > 0; steps -= work.steps) {
         work.steps = (uint32_t)MB_MIN(steps, most);
+        const struct timespec start = mb_now();
         MB_TRY(mb_work_run(&work, NULL, error));
+        most = mb_paced_size(scene->gpu, work.steps, mb_milliseconds_since(start), MAX_STEPS);
     }
     return MB_OK;
 }

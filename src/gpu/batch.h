@@ -10,10 +10,24 @@
 
 #include "gpu/pipeline.h"
 
+/* Where a caller's job stands, in shares of the whole. */
+typedef struct mb_progress {
+    bool (*report)(void *user, double done); /* returns false to cancel */
+    void *user;
+    double start, share; /* of the batch at hand */
+    double stage_start, stage_end, done;
+} mb_progress;
+
 typedef struct mb_batch {
     mb_gpu *gpu;
     VkCommandBuffer commands; /* none in the rehearsal */
-    bool may_allocate, may_submit, only_lists, timed;
+    bool may_allocate, only_lists, timed;
+    /* It submits as it goes, in parts that are sized by the clock. A host's batch cannot, and a
+     * recorder that knows its work to be short may turn this off at its start. */
+    bool is_paced;
+    mb_progress *progress; /* told after each such part, if a recorder sets it */
+    double load;           /* the share of a submission's time that the commands so far may take */
+    double waited_ms;
     mb_status status;
     mb_error *error;
     uint32_t mark_count;
@@ -31,7 +45,8 @@ typedef struct mb_dispatch {
     /* Any number: it is folded into two axes and rounded up, so shaders take their index from
      * dispatch.glsl and check it. */
     uint32_t groups;
-    uint32_t group_rows;       /* if set, the dispatch is exactly `groups` by this */
+    uint32_t group_rows; /* if set, the dispatch is exactly `groups` by this */
+    bool may_run_long;   /* its time depends on the data, so a paced batch runs it in slices */
     const mb_buffer *indirect; /* if set, holds the three group counts instead */
     VkDeviceSize indirect_offset;
 } mb_dispatch;
@@ -42,6 +57,7 @@ typedef struct mb_dispatch {
 /* Device memory, as mb_buffer_reserve gives. For a host's recording to fit, sizes must follow from
  * the scene's capacity and the picture's size, not from the count or the view. */
 void mb_batch_reserve(mb_batch *batch, mb_buffer *buffer, VkDeviceSize size);
+void mb_batch_reserve_host(mb_batch *batch, mb_buffer *buffer, VkDeviceSize size);
 
 void mb_batch_dispatch(mb_batch *batch, const mb_dispatch *dispatch);
 
@@ -58,9 +74,23 @@ void mb_batch_update(mb_batch *batch, const mb_buffer *buffer, VkDeviceSize offs
 void mb_batch_copy_to_image(mb_batch *batch, const mb_buffer *from, uint32_t row_texels,
                             VkImage image, VkExtent2D size, VkImageLayout final_layout);
 
-/* Runs the commands so far, unless they are a host's. Some drivers end a submission after ten
- * seconds, however short its dispatches. */
-void mb_batch_flush(mb_batch *batch);
+/* Runs the commands so far, if the batch is paced and recording. Returns whether it did, and host
+ * buffers can then be read. */
+bool mb_batch_flush(mb_batch *batch);
+
+/* How much to submit next, after `size` took so long. */
+uint32_t mb_paced_size(const mb_gpu *gpu, uint32_t size, double ms, uint32_t most);
+
+/* Starts a stage, whose long dispatch brings the batch's progress up to the share `end`. */
+void mb_batch_stage(mb_batch *batch, double end);
+
+static inline bool mb_batch_records(const mb_batch *batch) {
+    return batch->commands && batch->status == MB_OK;
+}
+
+/* Orders the batch's own commands; and all work before, the host's too, ahead of all after. */
+void mb_batch_barrier(const mb_batch *batch);
+void mb_batch_separate(const mb_batch *batch);
 
 /* Names the commands since the last mark, for mb_timing. Marks of one name add up. */
 void mb_batch_mark(mb_batch *batch, const char *name);

@@ -1,42 +1,13 @@
-#include "gpu/choose.h"
-
+/* Finds Vulkan's devices, and chooses among them. */
 #include "core/numbers.h"
 #include "gpu/device.h"
+#include "gpu/open.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_DEVICES = 64 };
-
-static mb_device_type device_type(VkPhysicalDeviceType type) {
-    switch (type) {
-    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
-        return MB_DEVICE_DISCRETE;
-    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
-        return MB_DEVICE_INTEGRATED;
-    case VK_PHYSICAL_DEVICE_TYPE_CPU:
-        return MB_DEVICE_SOFTWARE;
-    default:
-        return MB_DEVICE_OTHER;
-    }
-}
-
-mb_device_info mb_describe_device(VkPhysicalDevice device) {
-    VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(device, &properties);
-    mb_device_info info = {.type = device_type(properties.deviceType),
-                           .vulkan_major = VK_API_VERSION_MAJOR(properties.apiVersion),
-                           .vulkan_minor = VK_API_VERSION_MINOR(properties.apiVersion)};
-    (void)snprintf(info.name, sizeof info.name, "%s", properties.deviceName);
-    VkPhysicalDeviceMemoryProperties memory;
-    vkGetPhysicalDeviceMemoryProperties(device, &memory);
-    for (uint32_t i = 0; i < memory.memoryHeapCount; i++)
-        if (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
-            info.memory_bytes = MB_MAX(info.memory_bytes, memory.memoryHeaps[i].size);
-    return info;
-}
 
 static mb_status find_devices(VkInstance instance, VkPhysicalDevice *devices, uint32_t *count,
                               mb_error *error) {
@@ -53,11 +24,12 @@ mb_status mb_list_devices(mb_device_info *devices, size_t capacity, size_t *coun
     MB_REQUIRE(error, count);
     VkInstance instance = VK_NULL_HANDLE;
     MB_TRY(mb_create_instance(NULL, 0, &instance, error));
+    const mb_vulkan vk = mb_linked_vulkan();
     VkPhysicalDevice found[MAX_DEVICES];
     uint32_t found_count = 0;
     const mb_status status = find_devices(instance, found, &found_count, error);
     *count = status == MB_OK ? MB_MIN(capacity, found_count) : 0;
-    for (size_t i = 0; i < *count; i++) devices[i] = mb_describe_device(found[i]);
+    for (size_t i = 0; i < *count; i++) devices[i] = mb_describe_device(&vk, found[i]);
     vkDestroyInstance(instance, NULL);
     return status;
 }
@@ -98,13 +70,14 @@ mb_status mb_host_choose_device(mb_host *host, const char *device, VkSurfaceKHR 
                                 mb_error *error) {
     MB_REQUIRE(error, host);
     MB_REQUIRE(error, host->instance);
+    const mb_vulkan vk = mb_linked_vulkan();
     VkPhysicalDevice found[MAX_DEVICES];
     uint32_t count = 0;
     MB_TRY(find_devices(host->instance, found, &count, error));
     bool any_wanted = false;
     int best_type = MB_DEVICE_SOFTWARE + 1;
     for (uint32_t i = 0; i < count; i++) {
-        const mb_device_info info = mb_describe_device(found[i]);
+        const mb_device_info info = mb_describe_device(&vk, found[i]);
         if (!is_wanted(device, i, info.name)) continue;
         any_wanted = true;
         uint32_t family = 0;

@@ -1,18 +1,44 @@
 #include "gpu/device.h"
 
-#include "gpu/choose.h"
-#include "gpu/pipeline.h"
+#include "core/numbers.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
+
+static mb_device_type device_type(VkPhysicalDeviceType type) {
+    switch (type) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
+        return MB_DEVICE_DISCRETE;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
+        return MB_DEVICE_INTEGRATED;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU:
+        return MB_DEVICE_SOFTWARE;
+    default:
+        return MB_DEVICE_OTHER;
+    }
+}
+
+mb_device_info mb_describe_device(const mb_vulkan *vk, VkPhysicalDevice device) {
+    VkPhysicalDeviceProperties properties;
+    vk->GetPhysicalDeviceProperties(device, &properties);
+    mb_device_info info = {.type = device_type(properties.deviceType),
+                           .vulkan_major = VK_API_VERSION_MAJOR(properties.apiVersion),
+                           .vulkan_minor = VK_API_VERSION_MINOR(properties.apiVersion)};
+    (void)snprintf(info.name, sizeof info.name, "%s", properties.deviceName);
+    VkPhysicalDeviceMemoryProperties memory;
+    vk->GetPhysicalDeviceMemoryProperties(device, &memory);
+    for (uint32_t i = 0; i < memory.memoryHeapCount; i++)
+        if (memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+            info.memory_bytes = MB_MAX(info.memory_bytes, memory.memoryHeaps[i].size);
+    return info;
+}
 
 /* 0 for a driver too old to say. */
-static VkDriverId driver_id(VkPhysicalDevice device) {
+static VkDriverId driver_id(const mb_gpu *gpu) {
     VkPhysicalDeviceDriverProperties driver = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
     VkPhysicalDeviceProperties2 properties = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &driver};
-    vkGetPhysicalDeviceProperties2(device, &properties);
+    gpu->vk.GetPhysicalDeviceProperties2(gpu->host.physical_device, &properties);
     return driver.driverID;
 }
 
@@ -33,14 +59,14 @@ static mb_driver describe_driver(const mb_gpu *gpu, VkDriverId id) {
                        .loop_cap = is_lavapipe ? UINT16_MAX : UINT32_MAX};
 }
 
-static mb_status read_properties(mb_gpu *gpu, mb_error *error) {
+mb_status mb_gpu_read_properties(mb_gpu *gpu, mb_error *error) {
     VkPhysicalDevice device = gpu->host.physical_device;
-    gpu->info = mb_describe_device(device);
+    gpu->info = mb_describe_device(&gpu->vk, device);
     if (gpu->info.vulkan_major == 1 && gpu->info.vulkan_minor == 0)
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED, "%s lacks Vulkan 1.1", gpu->info.name);
     VkQueueFamilyProperties families[MB_MAX_QUEUE_FAMILIES];
     uint32_t count = MB_MAX_QUEUE_FAMILIES;
-    vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families);
+    gpu->vk.GetPhysicalDeviceQueueFamilyProperties(device, &count, families);
     const uint32_t family = gpu->host.queue_family;
     if (family >= count || !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT))
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED, "queue family %u of %s cannot compute", family,
@@ -50,62 +76,12 @@ static mb_status read_properties(mb_gpu *gpu, mb_error *error) {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
     VkPhysicalDeviceProperties2 properties = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &sizes};
-    vkGetPhysicalDeviceProperties2(device, &properties);
-    vkGetPhysicalDeviceMemoryProperties(device, &gpu->memory);
+    gpu->vk.GetPhysicalDeviceProperties2(device, &properties);
+    gpu->vk.GetPhysicalDeviceMemoryProperties(device, &gpu->memory);
     gpu->limits = properties.properties.limits;
     gpu->max_allocation = sizes.maxMemoryAllocationSize;
-    gpu->driver = describe_driver(gpu, driver_id(device));
+    gpu->driver = describe_driver(gpu, driver_id(gpu));
     gpu->tuning = (gpu->driver.is_software ? mb_software_tuning : mb_gpu_tuning)(&gpu->driver);
     gpu->timestamp_bits = families[family].timestampValidBits;
     return MB_OK;
-}
-
-static VkResult create_submission_objects(mb_gpu *gpu) {
-    VkDevice device = gpu->host.device;
-    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                          .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-                                          .queueFamilyIndex = gpu->host.queue_family};
-    VkResult result = MB_CREATE(vkCreateCommandPool, device, &pool, &gpu->command_pool);
-    const VkCommandBufferAllocateInfo commands = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = gpu->command_pool,
-        .commandBufferCount = 1};
-    if (!result) result = vkAllocateCommandBuffers(device, &commands, &gpu->commands);
-    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    if (!result) result = MB_CREATE(vkCreateFence, device, &fence, &gpu->fence);
-    const VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                           .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                           .queryCount = MB_MAX_MARKS + 1};
-    if (!result && gpu->timestamp_bits)
-        result = MB_CREATE(vkCreateQueryPool, device, &queries, &gpu->timestamps);
-    return result;
-}
-
-mb_status mb_gpu_import(mb_gpu *gpu, const mb_host *host, mb_error *error) {
-    gpu->host = *host;
-    MB_TRY(read_properties(gpu, error));
-    return mb_vulkan_status(create_submission_objects(gpu), "set up the device", error);
-}
-
-mb_status mb_gpu_open(mb_gpu *gpu, const char *device, mb_error *error) {
-    gpu->owns_device = true;
-    MB_TRY(mb_create_instance(NULL, 0, &gpu->host.instance, error));
-    MB_TRY(mb_host_choose_device(&gpu->host, device, VK_NULL_HANDLE, error));
-    MB_TRY(mb_create_device(&gpu->host, NULL, 0, error));
-    const mb_host host = gpu->host;
-    return mb_gpu_import(gpu, &host, error);
-}
-
-void mb_gpu_close(mb_gpu *gpu) {
-    VkDevice device = gpu->host.device;
-    if (device) {
-        mb_pipelines_destroy(gpu);
-        vkDestroyQueryPool(device, gpu->timestamps, NULL);
-        vkDestroyFence(device, gpu->fence, NULL);
-        vkDestroyCommandPool(device, gpu->command_pool, NULL);
-    }
-    if (gpu->owns_device) {
-        vkDestroyDevice(device, NULL);
-        vkDestroyInstance(gpu->host.instance, NULL);
-    }
 }

@@ -3,25 +3,22 @@
 #define MB_GPU_DEVICE_H
 
 #include "core/error.h"
-#include "gpu/open.h"
 #include "gpu/tuning.h"
-
-#include <metaballs/embed.h>
-#include <string.h>
-
-static inline VkResult mb_clear_on_failure(VkResult result, void *handle) {
-    if (result) memset(handle, 0, sizeof(uint64_t));
-    return result;
-}
-
-/* Vulkan leaves a failed call's handle undefined. This leaves none, which is safe to destroy. */
-#define MB_CREATE(create, device, info, handle)                                                    \
-    mb_clear_on_failure(create(device, info, NULL, handle), handle)
+#include "gpu/vulkan.h"
 
 enum { MB_MAX_MARKS = 64 }; /* timestamps a submission */
+enum { MB_MAX_BINDINGS = 20, MB_MAX_QUEUE_FAMILIES = 32 };
+
+/* What has been released while a host's frames may still use it. */
+typedef struct mb_garbage {
+    struct mb_block *blocks;
+    struct mb_binding_set *binding_sets;
+} mb_garbage;
 
 typedef struct mb_gpu {
     mb_host host;
+    mb_host_options options;
+    mb_vulkan vk;
     bool owns_device;
     mb_device_info info;
     VkPhysicalDeviceLimits limits;
@@ -37,13 +34,20 @@ typedef struct mb_gpu {
     VkQueryPool timestamps;
     struct mb_pipeline *pipelines;
     struct mb_binding_set *binding_sets;
+
+    struct mb_slab *slabs;
     uint64_t memory_held, memory_peak;
     uint32_t allocation_count;
+
+    bool has_host_frames; /* have been recorded since the queue was last waited for */
+    VkFence garbage_fence;
+    mb_garbage fenced, unfenced; /* behind that fence, and released since */
 } mb_gpu;
 
-/* `gpu` starts zeroed. After a failure it still needs mb_gpu_close. */
-mb_status mb_gpu_open(mb_gpu *gpu, const char *device, mb_error *error);
-mb_status mb_gpu_import(mb_gpu *gpu, const mb_host *host, mb_error *error);
-void mb_gpu_close(mb_gpu *gpu);
+mb_device_info mb_describe_device(const mb_vulkan *vk, VkPhysicalDevice device);
+
+/* Fills in what the host's device is, from `info` to `timestamp_bits`.
+ * Errors: MB_ERROR_UNSUPPORTED names what it lacks. */
+mb_status mb_gpu_read_properties(mb_gpu *gpu, mb_error *error);
 
 #endif

@@ -7,7 +7,6 @@
 
 static VkResult create_layouts(const mb_gpu *gpu, const mb_binding *bindings,
                                mb_pipeline *pipeline) {
-    VkDevice device = gpu->host.device;
     VkDescriptorSetLayoutBinding slots[MB_MAX_BINDINGS];
     uint32_t count = 0;
     for (; count < MB_MAX_BINDINGS && bindings[count].buffer; count++)
@@ -20,8 +19,7 @@ static VkResult create_layouts(const mb_gpu *gpu, const mb_binding *bindings,
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = count,
         .pBindings = slots};
-    const VkResult result =
-        MB_CREATE(vkCreateDescriptorSetLayout, device, &set, &pipeline->set_layout);
+    const VkResult result = MB_CREATE(gpu, CreateDescriptorSetLayout, &set, &pipeline->set_layout);
     if (result) return result;
     const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, MB_MAX_PUSH_BYTES};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -29,7 +27,7 @@ static VkResult create_layouts(const mb_gpu *gpu, const mb_binding *bindings,
                                              .pSetLayouts = &pipeline->set_layout,
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &push};
-    return MB_CREATE(vkCreatePipelineLayout, device, &info, &pipeline->layout);
+    return MB_CREATE(gpu, CreatePipelineLayout, &info, &pipeline->layout);
 }
 
 /* A shader's code is its module for texel views, then its module for storage blocks. */
@@ -50,7 +48,7 @@ static VkResult compile(const mb_gpu *gpu, mb_pipeline *pipeline) {
                                              .codeSize = shader.size,
                                              .pCode = shader.code};
     VkShaderModule module = VK_NULL_HANDLE;
-    VkResult result = vkCreateShaderModule(device, &source, NULL, &module);
+    VkResult result = gpu->vk.CreateShaderModule(device, &source, NULL, &module);
     if (result) return result;
     VkSpecializationMapEntry entries[MB_MAX_CONSTANTS];
     for (uint32_t id = 0; id < MB_MAX_CONSTANTS; id++)
@@ -59,21 +57,24 @@ static VkResult compile(const mb_gpu *gpu, mb_pipeline *pipeline) {
                                             pipeline->constants};
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = VK_PIPELINE_CREATE_DISPATCH_BASE,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                   .module = module,
                   .pName = "main",
                   .pSpecializationInfo = &constants},
         .layout = pipeline->layout};
-    result = vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->handle);
-    vkDestroyShaderModule(device, module, NULL);
+    result = gpu->vk.CreateComputePipelines(device, gpu->options.pipeline_cache, 1, &info, NULL,
+                                            &pipeline->handle);
+    gpu->vk.DestroyShaderModule(device, module, NULL);
     return mb_clear_on_failure(result, &pipeline->handle);
 }
 
-static void destroy(VkDevice device, mb_pipeline *pipeline) {
-    vkDestroyPipeline(device, pipeline->handle, NULL);
-    vkDestroyPipelineLayout(device, pipeline->layout, NULL);
-    vkDestroyDescriptorSetLayout(device, pipeline->set_layout, NULL);
+static void destroy(const mb_gpu *gpu, mb_pipeline *pipeline) {
+    VkDevice device = gpu->host.device;
+    gpu->vk.DestroyPipeline(device, pipeline->handle, NULL);
+    gpu->vk.DestroyPipelineLayout(device, pipeline->layout, NULL);
+    gpu->vk.DestroyDescriptorSetLayout(device, pipeline->set_layout, NULL);
     free(pipeline);
 }
 
@@ -95,7 +96,7 @@ mb_status mb_pipeline_get(mb_gpu *gpu, mb_shader shader, const uint32_t *constan
     memcpy(built->constants, constants, sizeof built->constants);
     const VkResult result = create_layouts(gpu, bindings, built);
     if (result) {
-        destroy(gpu->host.device, built);
+        destroy(gpu, built);
         return mb_vulkan_status(result, "build a pipeline", error);
     }
     built->next = gpu->pipelines;
@@ -136,6 +137,6 @@ void mb_pipelines_destroy(mb_gpu *gpu) {
     while (gpu->pipelines) {
         mb_pipeline *first = gpu->pipelines;
         gpu->pipelines = first->next;
-        destroy(gpu->host.device, first);
+        destroy(gpu, first);
     }
 }

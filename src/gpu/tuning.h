@@ -18,6 +18,13 @@ typedef struct mb_tuning {
     uint32_t items_each; /* small items for an invocation, as item_index counts them */
     uint32_t scan_span;  /* texels for an invocation */
 
+    /* How long a submission is. Sizes are in groups. */
+    struct {
+        double ms;                           /* to aim for */
+        uint32_t first_slice, longest_slice; /* of a dispatch that may run long */
+        uint32_t light_groups;               /* of all others together */
+    } pace;
+
     struct {
         uint32_t group_size, fewest_runs, longest_run;
         uint32_t step;        /* pairs read at a time */

@@ -67,12 +67,8 @@ static mb_status record_picture(viewer_state *viewer, const mb_picture *picture,
     const mb_target target = {.color = presenter->canvas.image,
                               .color_format = CANVAS_FORMAT,
                               .final_layout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
-    /* The first try fails if an earlier frame left rays unfinished, which refining mends. */
-    mb_status status = MB_ERROR_LIMIT;
-    for (int tries = 0; tries < 2 && status == MB_ERROR_LIMIT; tries++)
-        status = mb_record(viewer->stage.document->scene, presenter->frame->commands,
-                           step->seconds > 0 ? step : NULL, picture, &target, error);
-    TRY(status);
+    TRY(mb_record(viewer->stage.document->scene, presenter->frame->commands,
+                  step->seconds > 0 ? step : NULL, picture, &target, error));
     presenter->picture = (VkExtent2D){picture->width, picture->height};
     presenter->row_count = 0;
     return MB_OK;

@@ -76,10 +76,11 @@ static void scenes_stop_at_the_allocation_limit(void **state) {
     mb_scene *second = NULL;
     mb_error refusal = {0};
     assert_ok(mb_scene_create(least, NULL, 0, &first, &error));
-    assert_int_equal(mb_scene_create(least, NULL, 0, &second, &refusal), MB_ERROR_LIMIT);
+    assert_ok(mb_scene_create(least, NULL, 0, &second, &error));
+    assert_int_equal(mb_scene_reserve(second, 60000, &refusal), MB_ERROR_LIMIT);
     assert_non_null(strstr(refusal.message, "maxMemoryAllocationCount"));
     mb_scene_destroy(first);
-    assert_ok(mb_scene_create(least, NULL, 0, &second, &error));
+    assert_ok(mb_scene_reserve(second, 1000, &error));
     mb_scene_destroy(second);
     least->gpu.limits.maxMemoryAllocationCount = usual;
 }

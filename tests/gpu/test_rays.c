@@ -317,7 +317,7 @@ static bool finishes_within(mb_scene *scene, const mb_picture *picture, uint32_t
     host_frame_draw(&frame, scene, picture);
     host_frame_destroy(&frame);
     scene->gpu->tuning = usual;
-    return !mb_ray_pass_gave_up(&scene->ray_pass);
+    return !mb_scene_frame_overran(scene);
 }
 
 static void strays_change_nothing_near_the_bulk(void **state) {

@@ -17,8 +17,8 @@ typedef struct mb_host {
     VkPhysicalDevice physical_device;
     VkDevice device;
     uint32_t queue_family;
-    /* The queue that the host submits its frames to. Calls that wait for the device use it too, so
-     * no other thread may use it during a call other than mb_record. */
+    /* The queue that the host submits its frames to. Any call but mb_record may use it too,
+     * so no other thread may use it during one, unless mb_host_options gives a lock. */
     VkQueue queue;
 } mb_host;
 
@@ -52,6 +52,24 @@ MB_API mb_status mb_vulkan_status(VkResult result, const char *action, mb_error 
 /* Makes a context on the host's device, which must outlive it. Errors: MB_ERROR_UNSUPPORTED names
  * what the device lacks. */
 MB_API mb_status mb_context_import(const mb_host *host, mb_context **context, mb_error *error);
+
+/* What a host may lend the library. Each member is optional. */
+typedef struct mb_host_options {
+    /* The source of every Vulkan function that the context calls, in place of the linked loader. */
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    /* Called around each use of the queue. The library waits for its own work without the lock. */
+    void (*lock_queue)(void *user);
+    void (*unlock_queue)(void *user);
+    void *user;
+    /* Pipelines are built through it, so a host that saves it starts faster. It must outlive the
+     * context, and allow use from several threads. */
+    VkPipelineCache pipeline_cache;
+    uint64_t reserved[8];
+} mb_host_options;
+
+/* As mb_context_import; `options` may be NULL. */
+MB_API mb_status mb_context_import_with(const mb_host *host, const mb_host_options *options,
+                                        mb_context **context, mb_error *error);
 
 /* One ball in a host's buffer: 32 bytes, as std430 lays out a vec3 and five scalars. */
 typedef struct mb_device_ball {
@@ -114,10 +132,14 @@ MB_API mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error
  * earlier. The bound compute pipeline, descriptor set 0 and push constants are overwritten.
  *
  * Errors: as mb_scene_step and mb_render; MB_ERROR_UNSUPPORTED for another format; MB_ERROR_LIMIT
- * if mb_prepare has not reserved enough, or once after a 3D frame whose rays met too many balls to
- * finish. After an error nothing has been recorded. */
+ * if mb_prepare has not reserved enough. After an error nothing has been recorded. */
 MB_API mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_motion *motion,
                            const mb_picture *picture, const mb_target *target, mb_error *error);
+
+/* A recorded 3D frame gives its rays a fixed number of rounds. This tells whether the latest one
+ * that has run left some unfinished, because they met too many balls; their pixels are then wrong.
+ * mb_render has no such bound. It never waits. */
+MB_API bool mb_scene_frame_overran(const mb_scene *scene);
 
 #ifdef __cplusplus
 }

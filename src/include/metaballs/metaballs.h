@@ -327,6 +327,10 @@ typedef struct mb_picture {
     bool antialias;
     bool occlusion;   /* ambient occlusion, in 3D */
     float line_width; /* of MB_STYLE_OUTLINE, in pixels; at most MB_MAX_LINE_WIDTH */
+    /* Optional. While a call waits for the picture, it is told the share that is done, about twice
+     * a second or more often, and returns false to cancel. */
+    bool (*progress)(void *user, double fraction);
+    void *user;
 } mb_picture;
 
 /* A glossy, antialiased 2D picture on a dark background, which shows y from -2 to 2. */
@@ -344,7 +348,7 @@ MB_API void mb_picture_frame(mb_picture *picture, const mb_box *extent);
 MB_API mb_camera mb_camera_turn(mb_camera camera, double turns);
 
 /* Renders width * height pixels, top row first, and waits for them. One device gives the same
- * bytes every time. Errors: as mb_picture_check. */
+ * bytes every time. Errors: as mb_picture_check; MB_ERROR_CANCELLED. */
 MB_API mb_status mb_render(mb_scene *scene, const mb_picture *picture, mb_color *pixels,
                            mb_error *error);
 

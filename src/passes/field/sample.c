@@ -37,34 +37,39 @@ void mb_sample_pass_record_index(mb_batch *batch, mb_sample_pass *pass, mb_sort 
     mb_tree_record(batch, &pass->tree, sort, balls);
 }
 
-void mb_sample_pass_record_round(mb_batch *batch, mb_sample_pass *pass, const mb_balls *balls,
-                                 const mb_sample_round *round) {
+void mb_sample_pass_record(mb_batch *batch, mb_sample_pass *pass, const mb_balls *balls,
+                           const mb_sample_points *points) {
     const mb_coordinates *format = &pass->format;
     const VkDeviceSize point_bytes = (mb_coordinate_texels(format) + 1) * sizeof(vec4);
     mb_batch_reserve(batch, &pass->points, point_bytes * MB_SAMPLE_BATCH);
-    mb_batch_reserve(batch, &pass->sums, sizeof(mb_partial_sum) * MB_SAMPLE_BATCH);
-    if (!round->resumes)
-        mb_batch_copy(batch, round->staging, &pass->points,
-                      (VkBufferCopy){.size = point_bytes * round->points});
-    const SamplePush push = {(int)round->points, mb_tree_leaf_count(balls),
-                             mb_tree_top_level(balls), round->resumes, (float)mb_tree_scale(balls)};
-    mb_batch_dispatch(
-        batch, &(mb_dispatch){.shader = MB_SHADER(sample_code),
-                              .constants = {balls->falloff.kernel, axis_texels(format),
-                                            (uint32_t)MB_MAX(format->parts, 1), format->dims > 3,
-                                            round->wants_gradient},
-                              .bindings = {MB_BALL_BINDINGS(balls), MB_TREE_BINDINGS(&pass->tree),
-                                           mb_reads(&pass->points, MB_VEC4),
-                                           mb_reads(&pass->ball_coordinates, MB_VEC4),
-                                           mb_writes(&pass->sums, MB_UVEC4)},
-                              MB_PUSH(push),
-                              .groups = mb_divide_up(round->points, GROUP_SIZE)});
-    mb_batch_copy(batch, &pass->sums, round->staging,
-                  (VkBufferCopy){.size = sizeof(mb_partial_sum) * round->points});
+    mb_batch_reserve(batch, &pass->sums, sizeof(mb_point_sum) * MB_SAMPLE_BATCH);
+    mb_rounds_start(batch, &pass->rounds, 1);
+    mb_batch_copy(batch, points->staging, &pass->points,
+                  (VkBufferCopy){.size = point_bytes * points->count});
+    const SamplePush push = {.points = (int)points->count,
+                             .count = mb_tree_leaf_count(balls),
+                             .top_level = mb_tree_top_level(balls),
+                             .scale = (float)mb_tree_scale(balls)};
+    const mb_dispatch dispatch = {
+        .shader = MB_SHADER(sample_code),
+        .constants = {balls->falloff.kernel, axis_texels(format),
+                      (uint32_t)MB_MAX(format->parts, 1), format->dims > 3, points->wants_gradient},
+        .bindings = {MB_BALL_BINDINGS(balls), MB_TREE_BINDINGS(&pass->tree),
+                     mb_reads(&pass->points, MB_VEC4), mb_reads(&pass->ball_coordinates, MB_VEC4),
+                     mb_writes(&pass->sums, MB_UVEC4), mb_writes(&pass->rounds.requests, MB_UVEC4)},
+        MB_PUSH(push),
+        .groups = mb_divide_up(points->count, GROUP_SIZE)};
+    /* A walk over a small tree always ends in its first round. */
+    const uint32_t most = balls->count < SAMPLE_WORK / 4 ? 1 : UINT32_MAX;
+    mb_rounds_record(batch, &pass->rounds,
+                     &(mb_round_plan){&dispatch, &dispatch, &dispatch, .most = most});
+    mb_batch_copy(batch, &pass->sums, points->staging,
+                  (VkBufferCopy){.size = sizeof(mb_point_sum) * points->count});
 }
 
 void mb_sample_pass_release(mb_gpu *gpu, mb_sample_pass *pass) {
     mb_buffer *buffers[] = {&pass->ball_coordinates, &pass->points, &pass->sums};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
+    mb_rounds_release(gpu, &pass->rounds);
     mb_tree_release(gpu, &pass->tree);
 }

@@ -16,7 +16,7 @@ enum {
 /* On a GPU, a team of invocations shares each tile that meets a crowd in one row of cells. */
 enum { TEAM_GROUPS = 8192 };
 
-enum { ROUND_BYTES = 16, QUEUED_TILE_BYTES = 8 };
+enum { QUEUED_TILE_BYTES = 8 };
 
 /* `pieces` are of a lone invocation. A team's are longer, and it may get all of the balls. */
 static uint32_t rounds_for(uint32_t balls, uint32_t levels, uint32_t pieces, uint32_t team) {
@@ -58,19 +58,24 @@ static int coprime_stride(int count) {
     }
 }
 
-/* In words: after every round's dispatch. Teams with the fewest pieces take the most rounds. */
+/* Teams with the fewest pieces take the most. */
+static uint32_t most_rounds(const mb_sum *sum) {
+    return rounds_for(sum->balls->capacity, MAX_LEVELS, FEWEST_PIECES,
+                      sum->gpu->tuning.picture.team);
+}
+
+/* In words: after every round's count. */
 static int queue_start(const mb_sum *sum) {
-    const uint32_t rounds =
-        rounds_for(sum->balls->capacity, MAX_LEVELS, FEWEST_PIECES, sum->gpu->tuning.picture.team);
-    return (int)(rounds + 2) * ROUND_BYTES / 4;
+    return (int)most_rounds(sum) + 1;
 }
 
 void mb_gather_reserve(mb_batch *batch, const mb_sum *sum) {
     const ivec2 smallest = mb_gather_tile(batch->gpu, true);
     const VkDeviceSize tiles = (VkDeviceSize)(mb_sum_pixels(sum) / (smallest.x * smallest.y));
     for (int i = 0; i < 2; i++)
-        mb_batch_reserve(batch, &sum->pass->rounds[i],
+        mb_batch_reserve(batch, &sum->pass->queues[i],
                          (VkDeviceSize)queue_start(sum) * 4 + tiles * QUEUED_TILE_BYTES);
+    mb_rounds_start(batch, &sum->pass->rounds, most_rounds(sum));
 }
 
 typedef struct gather_plan {
@@ -91,10 +96,11 @@ static gather_plan plan_rounds(const mb_sum *sum) {
     plan.team = sum->plan.is_sorted && (int)sum->balls->count > crowd ? tuning->picture.team : 1;
     plan.rounds =
         rounds_for(sum->balls->count, (uint32_t)sum->plan.level_count, plan.pieces, plan.team);
+    const int slices = (groups.x * groups.y + SLICE_GROUPS - 1) / SLICE_GROUPS;
     plan.push = (GatherPush){
         .mean_color = mean_color(&sum->balls->traits),
         .groups = groups,
-        .later_groups = plan.team > 1 ? (ivec2){TEAM_GROUPS, 1} : groups,
+        .later_groups = plan.team > 1 ? TEAM_GROUPS : slices * SLICE_GROUPS,
         .shuffle = tuning->picture.shuffles_rows ? coprime_stride(groups.y) : 1,
         .crowd = crowd,
         .queue = queue_start(sum),
@@ -110,52 +116,49 @@ static uint32_t round_kind(const gather_plan *plan, uint32_t round) {
     return plan->rounds > 1 ? ROUND_FIRST : ROUND_ONLY;
 }
 
-/* Several terms at a time pay once rows of cells hold a few: a processor saves work on its sums,
- * and a GPU overlaps the reads. A team's reads are side by side already. */
+/* Several terms at a time pay once rows of cells hold a few: a software driver saves work on its
+ * sums, and a GPU overlaps the reads. A team's reads are side by side already. */
 static uint32_t step_for(const mb_gpu *gpu, double balls_a_pixel, uint32_t team) {
     if (team > 1) return 2;
     if (balls_a_pixel <= 8) return 1;
     return gpu->tuning.picture.crowd_step;
 }
 
-static void record_round(mb_batch *batch, const mb_sum *sum, const gather_plan *plan,
-                         uint32_t round) {
+static mb_dispatch dispatch_of(const mb_sum *sum, const gather_plan *plan, uint32_t round,
+                               GatherPush *push) {
     const mb_picture_pass *pass = sum->pass;
     const bool resumes = round > 0;
     const uint32_t team = resumes ? plan->team : 1;
-    GatherPush push = plan->push;
-    push.round = (int)round;
-    push.pieces =
+    *push = plan->push;
+    push->pieces =
         (int)(resumes ? mb_divide_up(plan->pieces, team) : MB_MIN(plan->pieces, FIRST_PIECES));
-    mb_batch_dispatch(
-        batch,
-        &(mb_dispatch){
-            .shader = MB_SHADER(gather_code),
-            .constants = {MB_SUM_CONSTANTS(sum), round_kind(plan, round),
-                          (uint32_t)plan->tile.x / 4, (uint32_t)plan->tile.y,
-                          step_for(batch->gpu, plan->balls_a_pixel, team), team},
-            .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
-                         mb_reads(&pass->terms, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
-                         mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),
-                         mb_writes(&pass->colors, MB_UVEC4),
-                         mb_reads(&pass->rounds[round % 2], MB_UINT),
-                         mb_writes(&pass->rounds[1 - round % 2], MB_UINT)},
-            MB_PUSH(push),
-            .groups = (uint32_t)push.groups.x,
-            .group_rows = (uint32_t)push.groups.y,
-            .indirect = resumes ? &pass->rounds[round % 2] : NULL,
-            .indirect_offset = (VkDeviceSize)round * ROUND_BYTES});
+    return (mb_dispatch){
+        .shader = MB_SHADER(gather_code),
+        .constants = {MB_SUM_CONSTANTS(sum), round_kind(plan, round), (uint32_t)plan->tile.x / 4,
+                      (uint32_t)plan->tile.y, step_for(sum->gpu, plan->balls_a_pixel, team), team},
+        .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
+                     mb_reads(&pass->terms, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
+                     mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),
+                     mb_writes(&pass->colors, MB_UVEC4),
+                     mb_reads(&pass->queues[round % 2], MB_UINT),
+                     mb_writes(&pass->queues[1 - round % 2], MB_UINT),
+                     mb_writes(&pass->rounds.requests, MB_UVEC4)},
+        MB_PUSH(*push),
+        .groups = (uint32_t)push->groups.x,
+        .group_rows = (uint32_t)push->groups.y};
 }
 
 void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
     const gather_plan plan = plan_rounds(sum);
     for (int i = 0; i < 2 && plan.rounds > 1; i++)
-        mb_batch_fill(batch, &sum->pass->rounds[i], 0,
-                      (VkDeviceSize)(plan.rounds + 1) * ROUND_BYTES, 0);
-    for (uint32_t round = 0; round < plan.rounds; round++) {
-        /* In a direct sum every round is a full one. */
-        if (round > 0 && !sum->plan.is_sorted) mb_batch_flush(batch);
-        record_round(batch, sum, &plan, round);
-    }
+        mb_batch_fill(batch, &sum->pass->queues[i], 0, (plan.rounds + 1) * sizeof(uint32_t), 0);
+    mb_batch_stage(batch, sum->kind == SUM_FIELD ? 1 : 0.3);
+    GatherPush pushes[3];
+    mb_dispatch dispatches[3];
+    for (uint32_t round = 0; round < 3; round++)
+        dispatches[round] = dispatch_of(sum, &plan, round, &pushes[round]);
+    mb_rounds_record(
+        batch, &sum->pass->rounds,
+        &(mb_round_plan){&dispatches[0], &dispatches[1], &dispatches[2], plan.rounds, plan.rounds});
     mb_batch_mark(batch, sum->kind == SUM_FIELD ? "evaluate" : "colours");
 }

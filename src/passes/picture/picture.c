@@ -120,6 +120,7 @@ void mb_picture_pass_record(mb_batch *batch, mb_picture_pass *pass, mb_sort *sor
 void mb_picture_pass_release(mb_gpu *gpu, mb_picture_pass *pass) {
     mb_buffer *buffers[] = {&pass->plan,      &pass->starts,     &pass->terms, &pass->extras,
                             &pass->proxies,   &pass->far_values, &pass->field, &pass->colors,
-                            &pass->rounds[0], &pass->rounds[1]};
+                            &pass->queues[0], &pass->queues[1]};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
+    mb_rounds_release(gpu, &pass->rounds);
 }

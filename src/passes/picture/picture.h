@@ -2,6 +2,7 @@
 #ifndef MB_PASSES_PICTURE_PICTURE_H
 #define MB_PASSES_PICTURE_PICTURE_H
 
+#include "gpu/rounds.h"
 #include "passes/canvas.h"
 #include "passes/field/balls.h"
 #include "passes/field/sort.h"
@@ -10,7 +11,8 @@ typedef struct mb_picture_pass {
     mb_buffer plan, starts, terms, extras;
     mb_buffer proxies, far_values; /* of the tree */
     mb_buffer field, colors;       /* in planes */
-    mb_buffer rounds[2];           /* the queues of unfinished tiles */
+    mb_buffer queues[2];           /* of unfinished tiles */
+    mb_rounds rounds;
 } mb_picture_pass;
 
 void mb_picture_pass_record(mb_batch *batch, mb_picture_pass *pass, mb_sort *sort,

@@ -26,12 +26,10 @@ static const uint32_t depth_code[] =
 
 enum {
     MAX_ROUNDS = 1024,
-    SLOT_BYTES = 16,  /* for a round's three group counts */
-    GAVE_UP_SLOT = 0, /* where the last round asks for one more */
-    GROUP_SIDE = 8    /* in jobs */
+    GROUP_SIDE = 8 /* in jobs */
 };
 
-/* One pass of the direct sum cannot be split, and more than this could outlast a watchdog. */
+/* More than this would take a GPU minutes, and a software driver hours. */
 static const double max_direct_pairs = 1e11;
 
 typedef struct job {
@@ -39,7 +37,7 @@ typedef struct job {
     mb_ray_pass *pass;
     const mb_balls *balls;
     const mb_canvas *canvas;
-    mb_effort effort;
+    bool takes_long_turns;
     RayFrame frame;
     uint32_t pixels; /* that are traced */
 } job;
@@ -49,22 +47,22 @@ static const mb_tuning *tuning_of(const job *j) {
 }
 
 /* An empty round costs a GPU some microseconds, and a software driver less. */
-static int round_count(const job *j) {
+static uint32_t recorded_rounds(const job *j) {
     const bool sums_all = j->canvas->picture->method == MB_METHOD_DIRECT || mb_is_endless(j->balls);
     const bool has_long_rays = sums_all && j->balls->count > 256;
-    if (j->effort == MB_EFFORT_USUAL)
-        return (int)(has_long_rays ? tuning_of(j)->rays.long_rounds : tuning_of(j)->rays.rounds);
-    return j->effort == MB_EFFORT_HIGH ? MAX_ROUNDS / 4 : MAX_ROUNDS;
+    return has_long_rays ? tuning_of(j)->rays.long_rounds : tuning_of(j)->rays.rounds;
 }
 
-/* The software driver caps an invocation's loop turns, and one pass over a ray's balls must fit.
- * Longer turns take longer to compile, so they are used only where they are needed. */
-static uint32_t balls_a_turn(const job *j) {
-    const bool is_direct = j->canvas->picture->method == MB_METHOD_DIRECT;
-    if (j->batch->gpu->driver.loop_cap == UINT32_MAX ||
-        (j->effort == MB_EFFORT_USUAL && !is_direct))
-        return 1;
+/* Where a driver caps an invocation's loop turns, one pass over a ray's balls must fit the cap. */
+static uint32_t balls_a_long_turn(const job *j) {
+    if (j->batch->gpu->driver.loop_cap == UINT32_MAX) return 1;
     return j->balls->capacity > 1 << 18 ? 32 : j->balls->capacity > 1 << 13 ? 8 : 1;
+}
+
+static uint32_t balls_a_turn(const job *j) {
+    return j->takes_long_turns || j->canvas->picture->method == MB_METHOD_DIRECT
+               ? balls_a_long_turn(j)
+               : 1;
 }
 
 static int max_work(const job *j) {
@@ -93,30 +91,22 @@ static mb_dispatch tracer(const job *j, mb_shader shader, uint32_t max_rays) {
         .constants = {j->balls->falloff.kernel, j->canvas->picture->method == MB_METHOD_DIRECT,
                       balls_a_turn(j), max_rays, tuning_of(j)->rays.always_bundles},
         .bindings = {MB_BALL_BINDINGS(j->balls), MB_TREE_BINDINGS(&pass->tree),
-                     mb_uniform(&pass->frame), mb_writes(&pass->rounds, MB_UVEC4)}};
+                     mb_uniform(&pass->frame), mb_writes(&pass->rounds.requests, MB_UVEC4)}};
 }
 
-/* The first round has the dispatch's groups, and each later one those that the last asked for. */
 static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
-    const int count = round_count(j);
-    const mb_buffer *rounds = &j->pass->rounds;
-    mb_batch_fill(j->batch, rounds, SLOT_BYTES, (VkDeviceSize)count * SLOT_BYTES, 0);
-    for (int round = 0; round < count; round++) {
-        const TracePush push = {
-            .kind = kind,
-            .side_bits = side_bits(j, kind),
-            .round = round,
-            .next_slot = round + 1 < count ? round + 1 : GAVE_UP_SLOT,
-            .groups = (int)dispatch.groups,
-            .max_work = max_work(j),
-            .max_row = (int)MB_MIN(j->batch->gpu->limits.maxComputeWorkGroupCount[0], 1 << 24),
-            .three = 3};
-        dispatch.push = &push;
-        dispatch.push_size = sizeof push;
-        dispatch.indirect = round > 0 ? rounds : NULL;
-        dispatch.indirect_offset = (VkDeviceSize)round * SLOT_BYTES;
-        mb_batch_dispatch(j->batch, &dispatch);
-    }
+    const TracePush push = {.kind = kind,
+                            .side_bits = side_bits(j, kind),
+                            .groups = (int)dispatch.groups,
+                            .max_work = max_work(j),
+                            .three = 3};
+    dispatch.push = &push;
+    dispatch.push_size = sizeof push;
+    /* Rays that need longer turns get nowhere, so they are given up early. */
+    const bool may_be_stuck = balls_a_turn(j) < balls_a_long_turn(j);
+    mb_rounds_record(j->batch, &j->pass->rounds,
+                     &(mb_round_plan){&dispatch, &dispatch, &dispatch, recorded_rounds(j),
+                                      may_be_stuck ? tuning_of(j)->rays.long_rounds : MAX_ROUNDS});
 }
 
 static void record_eye(const job *j) {
@@ -220,21 +210,18 @@ static void reserve(const job *j) {
     const VkDeviceSize pixels = padded_pixels(j);
     const VkDeviceSize colored = j->canvas->pixels ? pixels : 1;
     mb_batch_reserve(batch, &pass->frame, sizeof(RayFrame));
-    mb_batch_reserve(batch, &pass->rounds, (VkDeviceSize)(MAX_ROUNDS + 1) * SLOT_BYTES);
+    mb_rounds_start(batch, &pass->rounds, tuning_of(j)->rays.long_rounds);
     mb_batch_reserve(batch, &pass->hits, pixels * 16);
     mb_batch_reserve(batch, &pass->states, pixels * (j->canvas->pixels ? 16 : 8));
     mb_batch_reserve(batch, &pass->samples, colored * 8);
     mb_batch_reserve(batch, &pass->lights, colored * 4);
     mb_batch_reserve(batch, &pass->edges, edge_bytes(j));
     mb_scan_reserve(batch, &pass->scan, edge_words(j));
-    if (batch->status != MB_OK || pass->gave_up.handle) return;
-    batch->status = mb_buffer_reserve(batch->gpu, &pass->gave_up, 4, MB_MEMORY_HOST, batch->error);
-    (void)mb_ray_pass_gave_up(pass);
 }
 
 void mb_ray_pass_record(mb_batch *batch, mb_ray_pass *pass, mb_sort *sort, const mb_balls *balls,
-                        const mb_canvas *canvas, mb_effort effort) {
-    job j = {batch, pass, balls, canvas, effort, mb_ray_frame(balls, canvas), 0};
+                        const mb_canvas *canvas, bool takes_long_turns) {
+    job j = {batch, pass, balls, canvas, takes_long_turns, mb_ray_frame(balls, canvas), 0};
     j.pixels = canvas->pitch * (uint32_t)j.frame.rows;
     if (batch->status == MB_OK && canvas->picture->method == MB_METHOD_DIRECT &&
         (double)j.pixels * balls->count > max_direct_pairs)
@@ -245,32 +232,29 @@ void mb_ray_pass_record(mb_batch *batch, mb_ray_pass *pass, mb_sort *sort, const
     reserve(&j);
     mb_tree_record(batch, &pass->tree, sort, balls);
     mb_batch_update(batch, &pass->frame, 0, &j.frame, sizeof j.frame);
-    mb_batch_fill(batch, &pass->rounds, GAVE_UP_SLOT, SLOT_BYTES, 0);
 
     mb_batch_fill(batch, &pass->hits, 0, padded_pixels(&j) * 16, NO_SURFACE_BITS);
     record_eye(&j);
+    const bool has_shadows = canvas->pixels && canvas->picture->style == MB_STYLE_GLOSSY;
+    const bool has_edges = canvas->pixels && canvas->picture->antialias;
+    const double stages = 1 + has_shadows + has_edges;
+    mb_batch_stage(batch, 1 / stages);
     record_trace(&j, RAYS_FROM_CAMERA);
     if (canvas->values) record_depth(&j);
-    if (canvas->pixels && canvas->picture->style == MB_STYLE_GLOSSY) {
+    if (has_shadows) {
+        mb_batch_stage(batch, 2 / stages);
         record_trace(&j, RAYS_TO_LIGHT);
         if (occludes(&j)) record_occlusion(&j);
     }
     if (canvas->pixels) record_compose(&j);
-    if (canvas->pixels && canvas->picture->antialias) record_edges(&j);
-    mb_batch_copy(batch, &pass->rounds, &pass->gave_up, (VkBufferCopy){.size = 4});
-}
-
-bool mb_ray_pass_gave_up(mb_ray_pass *pass) {
-    uint32_t *groups = pass->gave_up.mapped;
-    if (!groups || !*groups) return false;
-    *groups = 0;
-    return true;
+    mb_batch_stage(batch, 1);
+    if (has_edges) record_edges(&j);
 }
 
 void mb_ray_pass_release(mb_gpu *gpu, mb_ray_pass *pass) {
-    mb_buffer *buffers[] = {&pass->frame,  &pass->rounds,  &pass->hits,
-                            &pass->states, &pass->samples, &pass->lights,
-                            &pass->edges,  &pass->scan,    &pass->gave_up};
+    mb_buffer *buffers[] = {&pass->frame,  &pass->hits,  &pass->states, &pass->samples,
+                            &pass->lights, &pass->edges, &pass->scan};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
+    mb_rounds_release(gpu, &pass->rounds);
     mb_tree_release(gpu, &pass->tree);
 }

@@ -27,13 +27,8 @@ void join_team() {
 }
 
 void join_queue(ivec3 place) {
-    int header = 4 * (push.round + 1);
-    int entry = int(imageAtomicAdd(next_round, header + 3, 1u));
-    if (entry == 0) {
-        imageStore(next_round, header, uvec4(push.later_groups.x));
-        imageStore(next_round, header + 1, uvec4(push.later_groups.y));
-        imageStore(next_round, header + 2, uvec4(1));
-    }
+    int entry = int(imageAtomicAdd(next_round, push.round.index + 1, 1u));
+    if (entry == 0) ask_for_round(push.round, push.later_groups);
     imageStore(next_round, push.queue + 2 * entry, uvec4(corner.x | corner.y << 16));
     imageStore(next_round, push.queue + 2 * entry + 1, uvec4(place.x | place.y << 4 | place.z << 7));
 }

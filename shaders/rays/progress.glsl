@@ -1,6 +1,7 @@
 // How far an invocation's rays have got, and how they carry on in the next dispatch, or round.
 
-WRITES(8, uvec4, rounds);
+#define ROUNDS_BINDING 8
+#include "rounds.glsl"
 layout(push_constant) uniform Push { TracePush push_block; };
 TracePush push;
 
@@ -46,10 +47,4 @@ uvec2 progress_since(uvec2 before) {
     uint length = is_solo ? floatBitsToUint(next_length) >> 3 & PROGRESS_LENGTH : 0;
     uint flags = (is_solo || is_stuck ? PROGRESS_SOLO : 0) | (passed_specks ? PROGRESS_SPECKS : 0);
     return uvec2(floatBitsToUint(least), unfinished | length | flags);
-}
-
-// Has the next dispatch run, which is otherwise skipped.
-void ask_for_round(int groups) {
-    int rows = int(ceil(float(groups) / float(push.max_row)));
-    imageStore(rounds, push.next_slot, uvec4(min(groups, push.max_row), rows, 1, 0));
 }
