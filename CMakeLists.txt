@@ -3,8 +3,8 @@ project(metaballs VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Metaballs drawn, outlined and meshed with Vulkan compute shaders")
 
 option(METABALLS_SHARED "Build shared libraries, not static ones" ON)
-option(METABALLS_FILES "Build the file library" ${PROJECT_IS_TOP_LEVEL})
-option(METABALLS_PROGRAM "Build the program; needs the file library" ${PROJECT_IS_TOP_LEVEL})
+option(METABALLS_FILES "Build the file and document libraries" ${PROJECT_IS_TOP_LEVEL})
+option(METABALLS_PROGRAM "Build the program; needs those libraries" ${PROJECT_IS_TOP_LEVEL})
 option(METABALLS_VIEWER "Build the program's window; needs GLFW" ON)
 option(METABALLS_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(METABALLS_TESTS "Build the tests" OFF)

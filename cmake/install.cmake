@@ -2,12 +2,16 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+set(own_folder $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
 set(libraries metaballs)
-set(file_headers files.h mesh_files.h svg.h)
+set(file_headers document.h files.h mesh_files.h svg.h)
 file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/src/include/metaballs CONFIGURE_DEPENDS
      src/include/metaballs/*.h)
 if(METABALLS_FILES)
-  list(APPEND libraries metaballs_files)
+  list(APPEND libraries metaballs_files metaballs_document)
+  # It needs the other two, which lie beside it.
+  set_target_properties(metaballs_document PROPERTIES
+    INSTALL_RPATH ${own_folder} BUILD_WITH_INSTALL_RPATH ${PROJECT_IS_TOP_LEVEL})
 else()
   list(REMOVE_ITEM headers ${file_headers})
 endif()
@@ -21,7 +25,6 @@ if(METABALLS_PROGRAM)
   file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   # One search path serves the build tree too. CMake would pad a separate one with an empty entry,
   # which loads libraries from whatever folder the program is run in.
-  set(own_folder $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
   set_target_properties(metaballs_program PROPERTIES
     INSTALL_RPATH "${own_folder};${own_folder}/${to_libraries}"
     BUILD_WITH_INSTALL_RPATH ${PROJECT_IS_TOP_LEVEL})
@@ -37,7 +40,7 @@ install(EXPORT metaballs NAMESPACE metaballs:: FILE metaballs-targets.cmake DEST
 install(FILES ${PROJECT_BINARY_DIR}/package/metaballs-config.cmake
               ${PROJECT_BINARY_DIR}/package/metaballs-config-version.cmake DESTINATION ${package})
 
-# Further arguments are the flags for what a static library needs.
+# Further arguments are the flags for what a static library needs. `requires` names other packages.
 function(mb_install_pkg_config name library description)
   file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
   list(JOIN ARGN " " more_flags)
@@ -50,11 +53,15 @@ function(mb_install_pkg_config name library description)
           DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
+set(requires "")
 mb_install_pkg_config(metaballs metaballs "${PROJECT_DESCRIPTION}" -lvulkan -lm
   ${CMAKE_THREAD_LIBS_INIT})
 if(METABALLS_FILES)
   mb_install_pkg_config(metaballs-files metaballs_files "Readers and writers for metaballs"
     -lpng -ljansson -lm)
+  set(requires "metaballs-files metaballs")
+  mb_install_pkg_config(metaballs-document metaballs_document
+    "Opens files with the options of the metaballs program")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,4 +1,4 @@
-# Each library and the program take their own hidden copy of the error helper.
+# Each library takes its own hidden copy of the error helper.
 add_library(metaballs_error OBJECT core/error.c)
 mb_configure_target(metaballs_error)
 
@@ -22,6 +22,7 @@ target_link_libraries(metaballs PRIVATE Vulkan::Vulkan Threads::Threads)
 
 if(METABALLS_FILES)
   add_subdirectory(io)
+  add_subdirectory(document)
 endif()
 if(METABALLS_PROGRAM)
   add_subdirectory(cli)

@@ -46,6 +46,9 @@ endforeach()
 
 if(METABALLS_FILES)
   mb_add_tests(io metaballs_files)
+  mb_add_tests(document metaballs_document)
+  target_compile_definitions(document_document PRIVATE
+    METABALLS_SCENE="${PROJECT_SOURCE_DIR}/docs/examples/ring.json")
 endif()
 if(TARGET metaballs_viewer)
   mb_add_tests(window metaballs)
@@ -75,7 +78,8 @@ endfunction()
 if(METABALLS_PROGRAM)
   # The program's own objects, linked so that its calls fail on request.
   add_executable(metaballs_faulty cli/faulty.c gpu/faults.c support/keep_drivers.c
-    $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,keep_drivers|core/parallel|core/system|core/camera>
+    $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,keep_drivers>
+    $<FILTER:$<TARGET_OBJECTS:metaballs_document>,EXCLUDE,core/camera>
     $<TARGET_OBJECTS:metaballs_files> $<TARGET_OBJECTS:metaballs_objects>)
   mb_configure_target(metaballs_faulty)
   target_include_directories(metaballs_faulty PRIVATE .)
@@ -93,13 +97,16 @@ if(TARGET metaballs_viewer)
 endif()
 
 add_subdirectory(../docs/examples examples)
-foreach(example first geometry host)
+get_directory_property(examples DIRECTORY ../docs/examples BUILDSYSTEM_TARGETS)
+foreach(example ${examples})
   mb_configure_target(${example})
   set_target_properties(${example} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/examples)
   target_sources(${example} PRIVATE support/keep_drivers.c)
 endforeach()
-mb_add_python_tests(examples METABALLS_EXAMPLES=${CMAKE_CURRENT_BINARY_DIR}/examples)
+mb_add_python_tests(examples METABALLS_EXAMPLES=${CMAKE_CURRENT_BINARY_DIR}/examples
+  METABALLS=${PROJECT_BINARY_DIR}/metaballs)
+mb_add_python_tests(layers METABALLS_BUILD=${PROJECT_BINARY_DIR})
 
 set(METABALLS_TESTED_RELEASE "" CACHE PATH "A plain build, for the tests of installing and of limits")
 if(METABALLS_TESTED_RELEASE)

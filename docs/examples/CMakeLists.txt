@@ -11,6 +11,11 @@ foreach(name first geometry host)
   target_link_libraries(${name} PRIVATE metaballs::metaballs $<$<BOOL:${UNIX}>:m>)
 endforeach()
 
+if(TARGET metaballs::document)
+  add_executable(open open.c)
+  target_link_libraries(open PRIVATE metaballs::document)
+endif()
+
 add_custom_command(OUTPUT host.comp.inc DEPENDS host.comp VERBATIM
   COMMAND Vulkan::glslc -mfmt=c ${CMAKE_CURRENT_SOURCE_DIR}/host.comp -o host.comp.inc)
 target_sources(host PRIVATE host.comp.inc)

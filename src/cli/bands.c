@@ -1,9 +1,6 @@
 #include "cli/bands.h"
 
-#include "app/progress.h"
-#include "app/system.h"
-#include "core/error.h"
-#include "core/numbers.h"
+#include "program/system.h"
 
 #include <stdlib.h>
 
@@ -23,7 +20,7 @@ typedef struct band_lane {
 } band_lane;
 
 typedef struct band_pipeline {
-    app_document *document;
+    mb_document *document;
     const band_writer *writer;
     uint32_t band_rows;
     bool shows;     /* something, in the frame so far */
@@ -71,7 +68,7 @@ static mb_status watch_for_empty(band_pipeline *pipeline, const row_band *band, 
     if (pipeline->shows || band->first_row + band->row_count < pipeline->document->picture.height)
         return MB_OK;
     pipeline->explained = true;
-    return document_explain_empty(pipeline->document, error);
+    return mb_document_explain_empty(pipeline->document, error);
 }
 
 static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *error) {
@@ -80,16 +77,16 @@ static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *e
     const size_t row_size = (size_t)picture->width * BYTES_PER_PIXEL;
     if (!pipeline->spare) pipeline->spare = malloc(row_size * pipeline->band_rows);
     void *buffer = pipeline->spare;
-    if (!buffer) return MB_FAIL_MEMORY(error);
+    if (!buffer) return FAIL_MEMORY(error);
     band.pixels = buffer;
-    band.row_count = MB_MIN(pipeline->band_rows, picture->height - band.first_row);
+    band.row_count = MIN(pipeline->band_rows, picture->height - band.first_row);
     band.size = row_size * band.row_count;
-    MB_TRY(pipeline->writer->values
-               ? mb_render_values(scene, picture, band.first_row, band.row_count, buffer, error)
-               : mb_render_rows(scene, picture, band.first_row, band.row_count, buffer, error));
-    MB_TRY(watch_for_empty(pipeline, &band, error));
+    TRY(pipeline->writer->values
+            ? mb_render_values(scene, picture, band.first_row, band.row_count, buffer, error)
+            : mb_render_rows(scene, picture, band.first_row, band.row_count, buffer, error));
+    TRY(watch_for_empty(pipeline, &band, error));
     band_lane *lane = &pipeline->lanes[band.lane];
-    MB_TRY(drain(lane, MB_OK, error));
+    TRY(drain(lane, MB_OK, error));
     pipeline->spare = lane->buffer;
     lane->buffer = buffer;
     lane->band = band;
@@ -98,20 +95,20 @@ static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *e
     return MB_OK;
 }
 
-mb_status render_bands(app_document *document, uint64_t first, uint64_t count, uint64_t stride,
+mb_status render_bands(app_job *job, uint64_t first, uint64_t count, uint64_t stride,
                        const band_writer *writer, const char *label, mb_error *error) {
+    mb_document *document = job->document;
     const uint32_t height = document->picture.height;
     band_pipeline pipeline = {document, writer, .explained = writer->previews,
-                              .band_rows = MB_MIN(height, BAND_PIXELS / document->picture.width)};
-    const uint64_t bands = mb_divide_up(height, pipeline.band_rows);
-    mb_status status = document_seek(document, first, error);
-    app_progress progress = progress_begin(&document->settings, label);
+                              .band_rows = MIN(height, BAND_PIXELS / document->picture.width)};
+    const uint64_t bands = (height - 1) / pipeline.band_rows + 1;
+    mb_status status = mb_document_seek(document, first, error);
     for (uint64_t i = 0; i < count * bands && status == MB_OK; i++) {
-        progress_show(&progress, (double)i / (double)(count * bands));
+        console_progress(job->console, label, (double)i / (double)(count * bands));
         const row_band band = {.frame = first + i / bands * stride,
                                .first_row = (uint32_t)(i % bands) * pipeline.band_rows,
                                .lane = i / bands % writer->lanes};
-        status = document_seek(document, band.frame, error);
+        status = mb_document_seek(document, band.frame, error);
         if (status == MB_OK) status = render_band(&pipeline, band, error);
     }
     for (size_t i = 0; i < writer->lanes; i++) {
@@ -119,6 +116,6 @@ mb_status render_bands(app_document *document, uint64_t first, uint64_t count, u
         free(pipeline.lanes[i].buffer);
     }
     free(pipeline.spare);
-    progress_end(&progress);
+    console_progress(job->console, label, 1);
     return status;
 }

@@ -3,7 +3,7 @@
 #ifndef CLI_BANDS_H
 #define CLI_BANDS_H
 
-#include "app/document.h"
+#include "cli/job.h"
 
 enum { MOST_LANES = 8, BYTES_PER_PIXEL = 4 };
 
@@ -26,7 +26,7 @@ typedef struct band_writer {
 } band_writer;
 
 /* Renders `count` frames, `stride` apart, from `first` on. No write is running when it returns. */
-mb_status render_bands(app_document *document, uint64_t first, uint64_t count, uint64_t stride,
+mb_status render_bands(app_job *job, uint64_t first, uint64_t count, uint64_t stride,
                        const band_writer *writer, const char *label, mb_error *error);
 
 #endif

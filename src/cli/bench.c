@@ -1,9 +1,6 @@
-#include "app/progress.h"
-#include "app/system.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "core/error.h"
-#include "core/numbers.h"
+#include "program/system.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -66,7 +63,7 @@ static mb_status print_summary(const app_job *job, const frame_timings *timings,
     json_t *summary = summarise(job, timings);
     char *text = summary ? json_dumps(summary, JSON_REAL_PRECISION(6)) : NULL;
     json_decref(summary);
-    if (!text) return MB_FAIL_MEMORY(error);
+    if (!text) return FAIL_MEMORY(error);
     mb_output_text(output, text);
     mb_output_text(output, "\n");
     free(text);
@@ -75,12 +72,12 @@ static mb_status print_summary(const app_job *job, const frame_timings *timings,
 
 /* Balls at rest take their steps too, so that every frame does all of its work. An animation's
  * frames are read between the timings. */
-static mb_status time_frame(app_document *document, uint64_t index, mb_timing *timing,
+static mb_status time_frame(mb_document *document, uint64_t index, mb_timing *timing,
                             mb_error *error) {
-    const bool steps = document_takes_steps(document);
+    const bool steps = document->takes_steps;
     if (!steps) {
-        const uint64_t frame = document->settings.start + index;
-        MB_TRY(document_seek(
+        const uint64_t frame = document->run_start + index;
+        TRY(mb_document_seek(
             document, document->frame_count > 1 ? frame % document->frame_count : frame, error));
     }
     return mb_time_frame(document->scene, steps ? &document->motion : NULL, &document->picture,
@@ -88,44 +85,44 @@ static mb_status time_frame(app_document *document, uint64_t index, mb_timing *t
 }
 
 /* Builds the pipelines and lets the device's clocks rise, with steps that take no time. */
-static mb_status warm_up(app_document *document, mb_error *error) {
+static mb_status warm_up(mb_document *document, mb_error *error) {
     mb_motion still = document->motion;
     still.seconds = 0;
     double spent_ms = 0;
     for (int frame = 0; frame < 2 || spent_ms < WARM_UP_MS; frame++) {
         mb_timing timing;
-        MB_TRY(mb_time_frame(document->scene, document_takes_steps(document) ? &still : NULL,
-                             &document->picture, &timing, error));
-        if (frame > 0) spent_ms += MB_MAX(timing.frame_ms, 0.01);
+        TRY(mb_time_frame(document->scene, document->takes_steps ? &still : NULL,
+                          &document->picture, &timing, error));
+        if (frame > 0) spent_ms += MAX(timing.frame_ms, 0.01);
     }
     return MB_OK;
 }
 
 static mb_status time_frames(app_job *job, const frame_timings *timings, mb_error *error) {
-    app_document *document = job->document;
-    MB_TRY(job_attach(job, error));
-    MB_TRY(document_seek(document, document->settings.start, error));
-    app_progress progress = progress_begin(&document->settings, "timing");
+    mb_document *document = job->document;
+    TRY(job_attach(job, error));
+    TRY(mb_document_seek(document, document->run_start, error));
     mb_status status = warm_up(document, error);
     for (size_t i = 0; i < timings->count && status == MB_OK; i++) {
-        progress_show(&progress, (double)i / (double)timings->count);
+        console_progress(job->console, "timing", (double)i / (double)timings->count);
         status = time_frame(document, i, &timings->frames[i], error);
     }
-    progress_end(&progress);
+    console_progress(job->console, "timing", 1);
     return status;
 }
 
 static mb_status bench(app_job *job, mb_error *error) {
-    const app_settings *settings = &job->document->settings;
-    const size_t count = given(settings, OPTION_FRAMES) ? settings->frames : DEFAULT_FRAMES;
+    const mb_document *document = job->document;
+    const size_t count =
+        mb_document_given(document, "frames") ? document->run_length : DEFAULT_FRAMES;
     if (count > MOST_FRAMES)
-        return MB_FAIL(error, MB_ERROR_ARGUMENT, "bench times at most %d frames", MOST_FRAMES);
+        return FAIL(error, MB_ERROR_ARGUMENT, "bench times at most %d frames", MOST_FRAMES);
     mb_output *output = NULL;
-    MB_TRY(output_begin(&job->outputs, settings->start, &output, error));
+    TRY(output_begin(&job->outputs, document->run_start, &output, error));
     const frame_timings timings = {calloc(count, sizeof(mb_timing)), count,
                                    calloc(count, sizeof(double))};
     mb_status status = MB_OK;
-    if (!timings.frames || !timings.scratch) status = MB_FAIL_MEMORY(error);
+    if (!timings.frames || !timings.scratch) status = FAIL_MEMORY(error);
     if (status == MB_OK) status = time_frames(job, &timings, error);
     if (status == MB_OK) status = print_summary(job, &timings, output, error);
     free(timings.frames);
@@ -133,10 +130,10 @@ static mb_status bench(app_job *job, mb_error *error) {
     return guarded_output_finish(output, status, error);
 }
 
-mb_status command_bench(const app_settings *settings, mb_error *error) {
+mb_status command_bench(const app_request *request, mb_error *error) {
     app_job job;
     mb_status status = job_open(
-        settings, (mb_use){.purpose = MB_PURPOSE_PICTURE, .span = MB_SPAN_VIDEO}, &job, error);
+        request, (mb_use){.purpose = MB_PURPOSE_PICTURE, .span = MB_SPAN_ENDLESS}, &job, error);
     if (status == MB_OK) status = bench(&job, error);
     job_close(&job);
     return status;

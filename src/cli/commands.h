@@ -2,13 +2,13 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "app/document.h"
+#include "cli/request.h"
 
-mb_status command_render(const app_settings *settings, mb_error *error);
-mb_status command_mesh(const app_settings *settings, mb_error *error);
-mb_status command_sample(const app_settings *settings, mb_error *error);
-mb_status command_dump(const app_settings *settings, mb_error *error);
-mb_status command_bench(const app_settings *settings, mb_error *error);
-mb_status command_devices(const app_settings *settings, mb_error *error);
+mb_status command_render(const app_request *request, mb_error *error);
+mb_status command_mesh(const app_request *request, mb_error *error);
+mb_status command_sample(const app_request *request, mb_error *error);
+mb_status command_dump(const app_request *request, mb_error *error);
+mb_status command_bench(const app_request *request, mb_error *error);
+mb_status command_devices(const app_request *request, mb_error *error);
 
 #endif

@@ -28,23 +28,23 @@ const help_example help_examples[] = {
     {NULL, NULL},
 };
 
-void help_option_usage(option_id option, char text[HELP_TEXT_SIZE]) {
-    const option_row *row = &option_table[option];
+void help_option_usage(const program_option *option, char text[HELP_TEXT_SIZE]) {
+    const mb_option_info *row = &option->info;
     text[0] = '\0';
-    if (row->letter) append_text(text, HELP_TEXT_SIZE, "-%c, ", row->letter);
+    if (option->letter) append_text(text, HELP_TEXT_SIZE, "-%c, ", option->letter);
     append_text(text, HELP_TEXT_SIZE, "--%s", row->name);
     if (row->argument) append_text(text, HELP_TEXT_SIZE, " %s", row->argument);
 }
 
-void help_option_meaning(option_id option, char text[HELP_TEXT_SIZE]) {
-    const option_row *row = &option_table[option];
+void help_option_meaning(const program_option *option, char text[HELP_TEXT_SIZE]) {
+    const mb_option_info *row = &option->info;
     text[0] = '\0';
     append_text(text, HELP_TEXT_SIZE, "%s", row->help);
-    if (row->choices) {
-        char choices[HELP_TEXT_SIZE];
-        option_list_choices(option, choices, sizeof choices);
-        append_text(text, HELP_TEXT_SIZE, " %s.", choices);
-    }
+    size_t count = 0;
+    while (row->choices && row->choices[count]) count++;
+    if (count > 0) append_text(text, HELP_TEXT_SIZE, " ");
+    for (size_t i = 0; i < count; i++) append_name(text, HELP_TEXT_SIZE, row->choices[i], i, count);
+    if (count > 0) append_text(text, HELP_TEXT_SIZE, ".");
     if (row->initial) append_text(text, HELP_TEXT_SIZE, " Default: %s.", row->initial);
 }
 
@@ -70,11 +70,12 @@ void print_help(void) {
                command_table[i].help);
     putchar('\n');
     print_wrapped(help_inputs, 0, 0);
-    for (option_id i = 0; i < OPTION_COUNT; i++) {
+    for (size_t i = 0; program_option_at(i).info.name; i++) {
+        const program_option option = program_option_at(i);
         char usage[HELP_TEXT_SIZE], meaning[HELP_TEXT_SIZE];
-        help_option_usage(i, usage);
-        help_option_meaning(i, meaning);
-        if (option_table[i].section) printf("\n%s:\n", option_table[i].section);
+        help_option_usage(&option, usage);
+        help_option_meaning(&option, meaning);
+        if (option.info.section) printf("\n%s:\n", option.info.section);
         print_wrapped(meaning, printf("  %s", usage), MEANING_COLUMN);
     }
     printf("\nExamples:\n");

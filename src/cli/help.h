@@ -2,7 +2,7 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "app/options.h"
+#include "cli/request.h"
 
 typedef struct help_example {
     const char *purpose, *arguments;
@@ -14,10 +14,10 @@ extern const help_example help_examples[]; /* ends in NULLs */
 enum { HELP_TEXT_SIZE = 512 };
 
 /* "-o, --output FILE". */
-void help_option_usage(option_id option, char text[HELP_TEXT_SIZE]);
+void help_option_usage(const program_option *option, char text[HELP_TEXT_SIZE]);
 
 /* The option's help, with its choices and its default. */
-void help_option_meaning(option_id option, char text[HELP_TEXT_SIZE]);
+void help_option_meaning(const program_option *option, char text[HELP_TEXT_SIZE]);
 
 void print_help(void);
 

@@ -2,20 +2,20 @@
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
-#include "app/document.h"
 #include "cli/outputs.h"
 
 typedef struct app_job {
-    app_document *document;
+    app_console *console;
+    mb_document *document;
     output_plan outputs;
     mb_context *context; /* NULL until job_attach */
-    struct device_request *request;
+    struct device_request *opening;
     bool reported; /* the document's notes are printed */
 } app_job;
 
 /* Opens the document and plans the outputs. Where the purpose always needs a device, that starts up
  * meanwhile. Call job_close whether or not this succeeds. */
-mb_status job_open(const app_settings *settings, mb_use use, app_job *job, mb_error *error);
+mb_status job_open(const app_request *request, mb_use use, app_job *job, mb_error *error);
 
 /* Opens the device, for a command that needs no scene. */
 mb_status job_open_device(app_job *job, mb_error *error);

@@ -1,9 +1,7 @@
 /* The mesh command. */
-#include "app/system.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "core/error.h"
-#include "core/numbers.h"
+#include "program/system.h"
 
 #include <inttypes.h>
 #include <metaballs/mesh_files.h>
@@ -18,7 +16,8 @@ static mesh_writer *const writers[FORMATS] = {mb_write_ply, mb_write_obj, mb_wri
                                               mb_write_glb};
 
 typedef struct meshing {
-    app_document *document;
+    mb_document *document;
+    app_console *console;
     size_t format;
     const output_plan *outputs;
     uint64_t done;
@@ -31,19 +30,18 @@ static void report_stl_precision(const meshing *task, const mb_mesh *mesh) {
         if (mesh->origin[i % 3] != 0 || mesh->precise_positions)
             distance = fmax(distance, fabs(mesh->origin[i % 3] + mesh->positions[i]));
     if (distance > MB_FLOAT_CELLS * mesh->cell)
-        note(&task->document->settings,
+        note(task->console,
              "STL has only floats, whose precision this far from the origin is %.2g, so triangles "
              "may collapse or stretch; .ply, .obj and .glb keep every digit",
              ldexp(1, ilogb(distance) - 23));
 }
 
 static void report(const meshing *task, const mb_mesh *mesh) {
-    const app_settings *settings = &task->document->settings;
     char frame[32] = "";
-    if (settings->use.span != MB_SPAN_STILL)
+    if (name_span(task->outputs->pattern) != MB_SPAN_STILL)
         (void)snprintf(frame, sizeof frame, "frame %" PRIu64 ": ",
                        task->document->run_start + task->done);
-    note(settings,
+    note(task->console,
          "%s%zu vertices, %zu triangles, %zu piece%s, volume %.6g, in %.2f s (meshing %.3f s)",
          frame, mesh->vertex_count, mesh->triangle_count, mesh->piece_count,
          mesh->piece_count == 1 ? "" : "s", mesh->volume, seconds_now() - task->frame_began,
@@ -52,43 +50,43 @@ static void report(const meshing *task, const mb_mesh *mesh) {
 }
 
 static mb_status write_frame(meshing *task, mb_error *error) {
-    app_document *document = task->document;
+    mb_document *document = task->document;
     const uint64_t frame = task->document->run_start + task->done;
-    MB_TRY(document_seek(document, frame, error));
+    TRY(mb_document_seek(document, frame, error));
     mb_output *output = NULL;
     mb_mesh mesh = {0};
     mb_status status = output_begin(task->outputs, frame, &output, error);
-    if (status == MB_OK) status = document_mesh(document, &mesh, error);
+    if (status == MB_OK) status = mb_document_mesh(document, &mesh, error);
     if (status == MB_OK) status = writers[task->format](output, &mesh, error);
     status = guarded_output_finish(output, status, error);
     if (status == MB_OK && mesh.triangle_count > 0) report(task, &mesh);
     if (status == MB_OK && mesh.triangle_count == 0)
-        status = document_explain_empty(document, error);
+        status = mb_document_explain_empty(document, error);
     mb_mesh_free(&mesh);
     task->frame_began = seconds_now();
     return status;
 }
 
 static mb_status write_frames(app_job *job, meshing *task, mb_error *error) {
-    app_document *document = task->document = job->document;
+    mb_document *document = task->document = job->document;
     if (document->cut.shown == 2)
-        return MB_FAIL(error, MB_ERROR_ARGUMENT,
-                       "a mesh needs three dimensions; for a 2D outline use render -o FILE.svg");
+        return FAIL(error, MB_ERROR_ARGUMENT,
+                    "a mesh needs three dimensions; for a 2D outline use render -o FILE.svg");
     task->outputs = &job->outputs;
-    MB_TRY(outputs_check_frames(task->outputs, error));
-    MB_TRY(job_attach(job, error));
-    for (; task->done < task->document->run_length; task->done++) MB_TRY(write_frame(task, error));
+    TRY(outputs_check_frames(task->outputs, error));
+    TRY(job_attach(job, error));
+    for (; task->done < task->document->run_length; task->done++) TRY(write_frame(task, error));
     return MB_OK;
 }
 
-mb_status command_mesh(const app_settings *settings, mb_error *error) {
-    meshing task = {.frame_began = seconds_now()};
-    MB_TRY(output_format(settings, extensions, FORMATS, &task.format, error));
+mb_status command_mesh(const app_request *request, mb_error *error) {
+    meshing task = {.console = request->console, .frame_began = seconds_now()};
+    TRY(output_format(request, extensions, FORMATS, &task.format, error));
     return_freed_memory();
     app_job job;
-    const mb_use use = {MB_PURPOSE_MESH, name_span(settings->output),
+    const mb_use use = {MB_PURPOSE_MESH, name_span(request->output),
                         .colorless = task.format == STL, .y_up = task.format == GLB};
-    mb_status status = job_open(settings, use, &job, error);
+    mb_status status = job_open(request, use, &job, error);
     if (status == MB_OK) status = write_frames(&job, &task, error);
     job_close(&job);
     return status;

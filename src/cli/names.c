@@ -1,8 +1,5 @@
 #include "cli/names.h"
 
-#include "app/options.h"
-#include "core/error.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,15 +68,17 @@ char *name_expand(const char *pattern, const char *input, bool numbered, uint64_
     return name;
 }
 
-mb_status output_format(const app_settings *settings, const char *const *extensions, size_t count,
+mb_status output_format(const app_request *request, const char *const *extensions, size_t count,
                         size_t *index, mb_error *error) {
-    for (*index = 0; *index < count; ++*index)
-        if (output_has_extension(settings, extensions[*index])) return MB_OK;
-    const char *command = command_table[settings->command].name;
-    char known[128];
-    join_names(extensions, count, known, sizeof known);
-    if (!settings->output)
-        return MB_FAIL(error, MB_ERROR_ARGUMENT, "%s needs -o FILE, ending in %s", command, known);
-    return MB_FAIL(error, MB_ERROR_ARGUMENT, "%s: unknown extension; %s writes %s",
-                   settings->output, command, known);
+    const char *own = request->output ? strrchr(request->output, '.') : NULL;
+    char known[128] = "";
+    for (*index = 0; *index < count; ++*index) {
+        if (own && strcasecmp(own, extensions[*index]) == 0) return MB_OK;
+        append_name(known, sizeof known, extensions[*index], *index, count);
+    }
+    const char *command = command_table[request->command].name;
+    if (!request->output)
+        return FAIL(error, MB_ERROR_ARGUMENT, "%s needs -o FILE, ending in %s", command, known);
+    return FAIL(error, MB_ERROR_ARGUMENT, "%s: unknown extension; %s writes %s", request->output,
+                command, known);
 }

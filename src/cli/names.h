@@ -2,11 +2,11 @@
 #ifndef CLI_NAMES_H
 #define CLI_NAMES_H
 
-#include "app/settings.h"
+#include "cli/request.h"
 
 /* Finds -o's extension, in any letter case, among `extensions` such as ".png". If it is not there,
  * or -o is missing, the usage error lists them. */
-mb_status output_format(const app_settings *settings, const char *const *extensions, size_t count,
+mb_status output_format(const app_request *request, const char *const *extensions, size_t count,
                         size_t *index, mb_error *error);
 
 /* The frames that a name asks for: a series by %d or %04d, those of the input by %s, or one. NULL

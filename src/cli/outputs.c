@@ -1,9 +1,6 @@
 #include "cli/outputs.h"
 
-#include "app/run.h"
-#include "app/system.h"
-#include "core/error.h"
-#include "core/numbers.h"
+#include "program/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,12 +24,12 @@ static void add_input(output_plan *plan, const char *path) {
     if (path && identify_file(path, false, &file->identity)) plan->input_count++;
 }
 
-static mb_status list_inputs(output_plan *plan, const app_settings *settings, mb_error *error) {
-    plan->inputs = calloc(settings->input_count + 2, sizeof *plan->inputs);
-    if (!plan->inputs) return MB_FAIL_MEMORY(error);
-    for (size_t i = 0; i < settings->input_count; i++) add_input(plan, settings->inputs[i]);
-    add_input(plan, settings->at);
-    add_input(plan, settings->settings_file);
+static mb_status list_inputs(output_plan *plan, const app_request *request, mb_error *error) {
+    plan->inputs = calloc(request->input_count + 2, sizeof *plan->inputs);
+    if (!plan->inputs) return FAIL_MEMORY(error);
+    for (size_t i = 0; i < request->input_count; i++) add_input(plan, request->inputs[i]);
+    add_input(plan, request->at);
+    add_input(plan, request_option(request, "settings"));
     qsort(plan->inputs, plan->input_count, sizeof *plan->inputs, compare_identities);
     return MB_OK;
 }
@@ -43,17 +40,16 @@ static mb_status check_is_no_input(const output_plan *plan, const char *name, mb
     const input_file *input = bsearch(&identity, plan->inputs, plan->input_count,
                                       sizeof *plan->inputs, compare_identities);
     if (!input) return MB_OK;
-    return MB_FAIL(
-        error, MB_ERROR_ARGUMENT,
-        "%s is the same file as the input %s, which would be lost; choose another output",
-        strcmp(name, "-") == 0 ? "standard output" : name,
-        strcmp(input->path, "-") == 0 ? "on standard input" : input->path);
+    return FAIL(error, MB_ERROR_ARGUMENT,
+                "%s is the same file as the input %s, which would be lost; choose another output",
+                strcmp(name, "-") == 0 ? "standard output" : name,
+                strcmp(input->path, "-") == 0 ? "on standard input" : input->path);
 }
 
 mb_status output_name(const output_plan *plan, uint64_t frame, char **name, mb_error *error) {
-    const char *input = plan->named ? document_input(plan->document, frame) : NULL;
+    const char *input = plan->named ? mb_document_input(plan->document, frame) : NULL;
     *name = name_expand(plan->pattern, input, plan->numbered, frame);
-    if (!*name) return MB_FAIL_MEMORY(error);
+    if (!*name) return FAIL_MEMORY(error);
     const mb_status status = check_is_no_input(plan, *name, error);
     if (status == MB_OK) return MB_OK;
     free(*name);
@@ -69,17 +65,16 @@ static mb_status check_all_differ(char **names, size_t count, mb_error *error) {
     qsort(names, count, sizeof *names, compare_names);
     for (size_t i = 1; i < count; i++)
         if (strcmp(names[i - 1], names[i]) == 0)
-            return MB_FAIL(
-                error, MB_ERROR_ARGUMENT,
-                "two frames would both be written to %s; add _%%04d to the output's name",
-                names[i]);
+            return FAIL(error, MB_ERROR_ARGUMENT,
+                        "two frames would both be written to %s; add _%%04d to the output's name",
+                        names[i]);
     return MB_OK;
 }
 
 static mb_status check_names(const output_plan *plan, mb_error *error) {
-    const size_t count = MB_MIN(plan->count, NAMES_CHECKED_AHEAD);
+    const size_t count = MIN(plan->count, NAMES_CHECKED_AHEAD);
     char **names = calloc(count, sizeof *names);
-    if (!names) return MB_FAIL_MEMORY(error);
+    if (!names) return FAIL_MEMORY(error);
     mb_status status = MB_OK;
     for (size_t i = 0; i < count && status == MB_OK; i++)
         status = output_name(plan, plan->document->run_start + i, &names[i], error);
@@ -90,19 +85,18 @@ static mb_status check_names(const output_plan *plan, mb_error *error) {
     return status;
 }
 
-mb_status outputs_plan(output_plan *plan, const app_settings *settings,
-                       const app_document *document, mb_error *error) {
-    const mb_span span = settings->use.span;
+mb_status outputs_plan(output_plan *plan, const app_request *request, mb_span span,
+                       const mb_document *document, mb_error *error) {
     const bool several = span == MB_SPAN_SERIES || span == MB_SPAN_INPUTS;
     *plan = (output_plan){.document = document,
-                          .pattern = settings->output ? settings->output : "-",
+                          .pattern = request->output ? request->output : "-",
                           .numbered = span != MB_SPAN_VIDEO,
                           .count = several ? document->run_length : 1};
-    const char *first = document_input(document, 0);
+    const char *first = mb_document_input(document, 0);
     plan->named = first && strcmp(first, "-") != 0;
     if (name_takes_input(plan->pattern) && !plan->named)
-        note(settings, "there is no input file, so %%s stays in the output's name");
-    MB_TRY(list_inputs(plan, settings, error));
+        note(request->console, "there is no input file, so %%s stays in the output's name");
+    TRY(list_inputs(plan, request, error));
     return plan->input_count > 0 || name_takes_input(plan->pattern) ? check_names(plan, error)
                                                                     : MB_OK;
 }
@@ -115,7 +109,7 @@ mb_status output_begin(const output_plan *plan, uint64_t frame, mb_output **outp
                        mb_error *error) {
     *output = NULL;
     char *name = NULL;
-    MB_TRY(output_name(plan, frame, &name, error));
+    TRY(output_name(plan, frame, &name, error));
     const mb_status status = guarded_output_create(name, output, error);
     free(name);
     return status;
@@ -123,7 +117,7 @@ mb_status output_begin(const output_plan *plan, uint64_t frame, mb_output **outp
 
 static mb_status check_writable(const output_plan *plan, mb_error *error) {
     char *name = NULL;
-    MB_TRY(output_name(plan, plan->document->run_start, &name, error));
+    TRY(output_name(plan, plan->document->run_start, &name, error));
     mb_output *output = NULL;
     const mb_status status =
         is_named_pipe(name) ? MB_OK : guarded_output_create(name, &output, error);
@@ -133,14 +127,13 @@ static mb_status check_writable(const output_plan *plan, mb_error *error) {
 }
 
 mb_status outputs_check_frames(const output_plan *plan, mb_error *error) {
-    const app_document *document = plan->document;
+    const mb_document *document = plan->document;
     if (document->run_length > plan->count) {
         const char *extension = strrchr(plan->pattern, '.');
-        return MB_FAIL(error, MB_ERROR_ARGUMENT,
-                       "%" PRIu64 " frames need a numbered name, such as %.*s_%%04d%s",
-                       document->run_length, (int)(extension - plan->pattern), plan->pattern,
-                       extension);
+        return FAIL(error, MB_ERROR_ARGUMENT,
+                    "%" PRIu64 " frames need a numbered name, such as %.*s_%%04d%s",
+                    document->run_length, (int)(extension - plan->pattern), plan->pattern,
+                    extension);
     }
-    MB_TRY(run_check_frames(document, document->run_start, document->run_length, error));
     return check_writable(plan, error);
 }

@@ -2,11 +2,10 @@
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
-#include "app/document.h"
 #include "cli/names.h"
 
 typedef struct output_plan {
-    const app_document *document;
+    const mb_document *document;
     const char *pattern; /* "-" without -o */
     bool numbered;       /* %d stands for the frame */
     bool named;          /* %s stands for the input */
@@ -16,8 +15,8 @@ typedef struct output_plan {
 } output_plan;
 
 /* Checks the names before anything is written. Free the plan whether or not this succeeds. */
-mb_status outputs_plan(output_plan *plan, const app_settings *settings,
-                       const app_document *document, mb_error *error);
+mb_status outputs_plan(output_plan *plan, const app_request *request, mb_span span,
+                       const mb_document *document, mb_error *error);
 
 void outputs_free(output_plan *plan);
 

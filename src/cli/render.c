@@ -1,16 +1,15 @@
 #include "cli/render.h"
 
 #include "cli/commands.h"
-#include "core/error.h"
 
 static mb_status render(app_job *job, render_format format, mb_error *error) {
     if (format >= FORMAT_MP4) return render_video(job, format, error);
-    MB_TRY(outputs_check_frames(&job->outputs, error));
+    TRY(outputs_check_frames(&job->outputs, error));
     return format == FORMAT_SVG ? render_vectors(job, error) : render_rasters(job, format, error);
 }
 
-static mb_use use_of(const app_settings *settings, size_t format) {
-    mb_use use = {.purpose = MB_PURPOSE_PICTURE, .span = name_span(settings->output)};
+static mb_use use_of(const app_request *request, size_t format) {
+    mb_use use = {.purpose = MB_PURPOSE_PICTURE, .span = name_span(request->output)};
     if (format == FORMAT_SVG) use.purpose = MB_PURPOSE_CONTOURS;
     if (format == FORMAT_NPY) use.purpose = MB_PURPOSE_VALUES;
     if (format >= FORMAT_MP4) use.span = MB_SPAN_VIDEO;
@@ -18,13 +17,13 @@ static mb_use use_of(const app_settings *settings, size_t format) {
     return use;
 }
 
-mb_status command_render(const app_settings *settings, mb_error *error) {
+mb_status command_render(const app_request *request, mb_error *error) {
     static const char *const extensions[FORMAT_COUNT] = {".png", ".svg",  ".npy",
                                                          ".mp4", ".webm", ".gif"};
     size_t format = 0;
-    MB_TRY(output_format(settings, extensions, FORMAT_COUNT, &format, error));
+    TRY(output_format(request, extensions, FORMAT_COUNT, &format, error));
     app_job job;
-    mb_status status = job_open(settings, use_of(settings, format), &job, error);
+    mb_status status = job_open(request, use_of(request, format), &job, error);
     if (status == MB_OK) status = render(&job, (render_format)format, error);
     job_close(&job);
     return status;

@@ -1,27 +1,23 @@
-#include "app/progress.h"
-#include "app/system.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "core/error.h"
+#include "program/system.h"
 
 #include <metaballs/sample.h>
 #include <stdlib.h>
 #include <string.h>
 
-static mb_status read_places(const app_settings *settings, int dims, mb_points *places,
-                             mb_error *error) {
+static mb_status read_places(const char *path, int dims, mb_points *places, mb_error *error) {
     mb_reader *reader = NULL;
-    MB_TRY(mb_reader_open(settings->at, NULL, &reader, error));
+    TRY(mb_reader_open(path, NULL, &reader, error));
     const mb_status status = mb_reader_read(reader, 0, places, error);
     mb_reader_close(reader);
     if (status != MB_OK || places->count == 0 || places->dims == dims) return status;
-    return MB_FAIL(error, MB_ERROR_FORMAT,
-                   "%s: the points have %d dimensions, but the balls have %d", settings->at,
-                   places->dims, dims);
+    return FAIL(error, MB_ERROR_FORMAT, "%s: the points have %d dimensions, but the balls have %d",
+                path, places->dims, dims);
 }
 
-static bool show_progress(void *bar, double fraction) {
-    progress_show(bar, fraction);
+static bool show_progress(void *console, double fraction) {
+    console_progress(console, "sampling", fraction);
     return true;
 }
 
@@ -29,8 +25,7 @@ static mb_status print_values(const app_job *job, const mb_points *places, mb_ou
                               mb_error *error) {
     const mb_points *balls = &job->document->points;
     float *values = malloc((places->count + 1) * sizeof *values);
-    if (!values) return MB_FAIL_MEMORY(error);
-    app_progress progress = progress_begin(&job->document->settings, "sampling");
+    if (!values) return FAIL_MEMORY(error);
     const mb_sample_desc desc = {.field = job->document->field,
                                  .dims = balls->dims,
                                  .ball_count = balls->count,
@@ -40,9 +35,9 @@ static mb_status print_values(const app_job *job, const mb_points *places, mb_ou
                                  .point_count = places->count,
                                  .points = places->positions,
                                  .progress = show_progress,
-                                 .user = &progress};
+                                 .user = job->console};
     const mb_status status = mb_sample(job->context, &desc, values, error);
-    progress_end(&progress);
+    console_progress(job->console, "sampling", 1);
     for (size_t i = 0; i < places->count && status == MB_OK; i++) {
         mb_output_float(output, values[i]);
         mb_output_text(output, "\n");
@@ -51,26 +46,27 @@ static mb_status print_values(const app_job *job, const mb_points *places, mb_ou
     return status;
 }
 
-static mb_status sample(app_job *job, mb_points *places, mb_output **output, mb_error *error) {
-    const app_document *document = job->document;
-    MB_TRY(read_places(&document->settings, document->points.dims, places, error));
-    MB_TRY(output_begin(&job->outputs, document->settings.start, output, error));
-    MB_TRY(job_open_device(job, error));
-    MB_TRY(job_load_frame(job, document->settings.start, false, error));
+static mb_status sample(app_job *job, const char *path, mb_points *places, mb_output **output,
+                        mb_error *error) {
+    const mb_document *document = job->document;
+    TRY(read_places(path, document->points.dims, places, error));
+    TRY(output_begin(&job->outputs, document->run_start, output, error));
+    TRY(job_open_device(job, error));
+    TRY(job_load_frame(job, document->run_start, false, error));
     return print_values(job, places, *output, error);
 }
 
-mb_status command_sample(const app_settings *settings, mb_error *error) {
-    if (!settings->at) return MB_FAIL(error, MB_ERROR_ARGUMENT, "sample needs --at POINTS.csv");
-    if (strcmp(settings->at, "-") == 0 && settings->input_count > 0 &&
-        strcmp(settings->inputs[0], "-") == 0)
-        return MB_FAIL(error, MB_ERROR_ARGUMENT,
-                       "the balls and the points cannot both come from standard input");
+mb_status command_sample(const app_request *request, mb_error *error) {
+    if (!request->at) return FAIL(error, MB_ERROR_ARGUMENT, "sample needs --at POINTS.csv");
+    if (strcmp(request->at, "-") == 0 && request->input_count > 0 &&
+        strcmp(request->inputs[0], "-") == 0)
+        return FAIL(error, MB_ERROR_ARGUMENT,
+                    "the balls and the points cannot both come from standard input");
     app_job job;
     mb_points places = {0};
     mb_output *output = NULL;
-    mb_status status = job_open(settings, (mb_use){.purpose = MB_PURPOSE_SAMPLES}, &job, error);
-    if (status == MB_OK) status = sample(&job, &places, &output, error);
+    mb_status status = job_open(request, (mb_use){.purpose = MB_PURPOSE_SAMPLES}, &job, error);
+    if (status == MB_OK) status = sample(&job, request->at, &places, &output, error);
     mb_points_free(&places);
     job_close(&job);
     return guarded_output_finish(output, status, error);

@@ -1,11 +1,7 @@
 /* render to .mp4, .webm and .gif, by piping raw frames to ffmpeg. */
-#include "app/options.h"
-#include "app/run.h"
-#include "app/system.h"
 #include "cli/bands.h"
 #include "cli/render.h"
-#include "core/error.h"
-#include "core/numbers.h"
+#include "program/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,7 +21,7 @@ enum { GIF_SAMPLES = 12, MOST_ARGUMENTS = 64 };
 typedef struct command_line {
     const char *words[MOST_ARGUMENTS];
     size_t count;
-    char size[OPTION_TEXT_SIZE], rate[MB_NUMBER_SIZE], delay[MB_NUMBER_SIZE], filter[512];
+    char size[MB_NUMBER_SIZE], rate[MB_NUMBER_SIZE], delay[MB_NUMBER_SIZE], filter[512];
     char bit_rate[MB_NUMBER_SIZE];
 } command_line;
 
@@ -64,7 +60,7 @@ static void add_mp4(command_line *line, const mb_picture *picture, double fps) {
     /* The codec's name picks x264 or, in a build without it, OpenH264. x264 goes by the rate
      * factor. OpenH264 knows only the bit rate, whose default suits a thumbnail. */
     const double bits = bits_a_pixel * picture->width * picture->height * fps;
-    mb_format_double(line->bit_rate, round(MB_CLAMP(bits, LEAST_BIT_RATE, MOST_BIT_RATE)));
+    mb_format_double(line->bit_rate, round(CLAMP(bits, LEAST_BIT_RATE, MOST_BIT_RATE)));
     ADD(line, "-c:v", "h264", "-preset", "veryfast", "-crf", "17", "-b:v", line->bit_rate,
         "-movflags", "+faststart", "-f", "mp4");
 }
@@ -88,19 +84,19 @@ static void add_gif(command_line *line, uint64_t samples, double fps) {
     ADD(line, "-final_delay", line->delay, "-loop", "0", "-f", "gif");
 }
 
-static mb_status start_ffmpeg(const app_document *document, const char *path, video_run *video,
+static mb_status start_ffmpeg(const mb_document *document, const char *path, video_run *video,
                               mb_error *error) {
-    const app_settings *settings = &document->settings;
     /* The prefix keeps a name from being read as an option or a protocol. */
     const size_t size = strlen(path) + sizeof "file:";
     char *target = calloc(size, 1);
-    if (!target) return MB_FAIL_MEMORY(error);
+    if (!target) return FAIL_MEMORY(error);
     append_text(target, size, "file:%s", path);
 
     command_line line = {0};
-    option_format(OPTION_SIZE, settings, line.size);
+    append_text(line.size, sizeof line.size, "%ux%u", document->picture.width,
+                document->picture.height);
     const double fps =
-        video->format == FORMAT_GIF ? fmin(settings->fps, GIF_MOST_FPS) : settings->fps;
+        video->format == FORMAT_GIF ? fmin(document->fps, GIF_MOST_FPS) : document->fps;
     mb_format_double(line.rate, fps);
     ADD(&line, "ffmpeg", "-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format",
         "rgba", "-video_size", line.size, "-framerate", line.rate, "-i", "pipe:0");
@@ -116,27 +112,25 @@ static mb_status start_ffmpeg(const app_document *document, const char *path, vi
 static mb_status send_band(void *user, const row_band *band, mb_error *error) {
     video_run *video = user;
     video->refused = !child_write(video->ffmpeg, band->pixels, band->size);
-    return video->refused ? MB_FAIL(error, MB_ERROR_FILE, "ffmpeg stopped reading") : MB_OK;
+    return video->refused ? FAIL(error, MB_ERROR_FILE, "ffmpeg stopped reading") : MB_OK;
 }
 
 static mb_status send_frames(app_job *job, video_run *video, mb_error *error) {
-    app_document *document = job->document;
-    const app_settings *settings = &document->settings;
+    mb_document *document = job->document;
     const uint64_t first = document->run_start, count = document->run_length;
     band_writer writer = {.lanes = 1, .write = send_band, .user = video};
-    MB_TRY(job_attach(job, error));
+    TRY(job_attach(job, error));
     if (video->format == FORMAT_MP4 && document->picture.background.alpha == 0) {
-        note(settings, ".mp4 has no transparency, so the background is black; .webm keeps it");
+        note(job->console, ".mp4 has no transparency, so the background is black; .webm keeps it");
         document->picture.background = (mb_color){.alpha = 0xff};
     }
     writer.previews = true;
     if (video->samples > 0) {
-        const uint64_t stride = (count - 1) / MB_MAX(video->samples - 1, 1);
-        MB_TRY(render_bands(document, first, video->samples, stride, &writer, "choosing colours",
-                            error));
+        const uint64_t stride = (count - 1) / MAX(video->samples - 1, 1);
+        TRY(render_bands(job, first, video->samples, stride, &writer, "choosing colours", error));
     }
     writer.previews = false;
-    return render_bands(document, first, count, 1, &writer, "rendering", error);
+    return render_bands(job, first, count, 1, &writer, "rendering", error);
 }
 
 /* A build of ffmpeg that lacks an encoder may only complain of that encoder's options. */
@@ -151,7 +145,7 @@ static mb_status finish_ffmpeg(const video_run *video, mb_error *error) {
 }
 
 static mb_status encode(app_job *job, const char *path, video_run *video, mb_error *error) {
-    MB_TRY(start_ffmpeg(job->document, path, video, error));
+    TRY(start_ffmpeg(job->document, path, video, error));
     const mb_status status = send_frames(job, video, error);
     if (status == MB_OK || video->refused) return finish_ffmpeg(video, error);
     child_abandon(video->ffmpeg);
@@ -161,49 +155,48 @@ static mb_status encode(app_job *job, const char *path, video_run *video, mb_err
 /* Only a size that OpenH264 refuses makes it worth asking whether ffmpeg has x264. */
 static mb_status check_h264_size(const mb_picture *picture, mb_error *error) {
     const uint32_t width = picture->width, height = picture->height;
-    const uint32_t blocks = mb_divide_up(width, MACROBLOCK) * mb_divide_up(height, MACROBLOCK);
+    const uint32_t blocks = ((width - 1) / MACROBLOCK + 1) * ((height - 1) / MACROBLOCK + 1);
     if (blocks * MACROBLOCK * MACROBLOCK <= OPENH264_PIXELS &&
-        MB_MIN(width + width % 2, height + height % 2) >= OPENH264_LEAST_SIDE)
+        MIN(width + width % 2, height + height % 2) >= OPENH264_LEAST_SIDE)
         return MB_OK;
     command_line line = {0};
     ADD(&line, "ffmpeg", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "gray",
         "-video_size", "2x2", "-i", "pipe:0", "-c:v", "libx264", "-f", "null", "-");
     app_child *trial = NULL;
-    MB_TRY(child_start(line.words, &trial, error));
+    TRY(child_start(line.words, &trial, error));
     (void)child_write(trial, (const uint8_t[4]){0}, 4);
     if (child_finish(trial, NULL) == MB_OK) return MB_OK;
-    return MB_FAIL(error, MB_ERROR_LIMIT,
-                   "this ffmpeg has no libx264, and %ux%u is outside OpenH264's limits of at most "
-                   "9,437,184 pixels and at least 16 a side; choose another size, or .webm",
-                   width, height);
+    return FAIL(error, MB_ERROR_LIMIT,
+                "this ffmpeg has no libx264, and %ux%u is outside OpenH264's limits of at most "
+                "9,437,184 pixels and at least 16 a side; choose another size, or .webm",
+                width, height);
 }
 
 static mb_status write_video(app_job *job, const char *name, video_run *video, mb_error *error) {
     mb_output *output = NULL;
-    MB_TRY(guarded_output_create(name, &output, error));
+    TRY(guarded_output_create(name, &output, error));
     const char *temporary = mb_output_temporary_path(output);
     const mb_status status = encode(job, temporary ? temporary : name, video, error);
     return guarded_output_finish(output, status, error);
 }
 
 mb_status render_video(app_job *job, render_format format, mb_error *error) {
-    const app_document *document = job->document;
-    const app_settings *settings = &document->settings;
-    MB_TRY(run_check_frames(document, document->run_start, document->run_length, error));
-    if ((settings->size[0] + FFMPEG_MARGIN) * (settings->size[1] + FFMPEG_MARGIN) >= FFMPEG_PIXELS)
-        return MB_FAIL(error, MB_ERROR_LIMIT,
-                       "a video's frame is past ffmpeg's limit of about 16254x16254 pixels; write "
-                       "numbered PNGs");
-    if (format == FORMAT_MP4) MB_TRY(check_h264_size(&document->picture, error));
+    const mb_document *document = job->document;
+    if ((document->picture.width + FFMPEG_MARGIN) * (document->picture.height + FFMPEG_MARGIN) >=
+        FFMPEG_PIXELS)
+        return FAIL(error, MB_ERROR_LIMIT,
+                    "a video's frame is past ffmpeg's limit of about 16254x16254 pixels; write "
+                    "numbered PNGs");
+    if (format == FORMAT_MP4) TRY(check_h264_size(&document->picture, error));
     video_run video = {
-        format, .samples = format == FORMAT_GIF ? MB_MIN(document->run_length, GIF_SAMPLES) : 0};
+        format, .samples = format == FORMAT_GIF ? MIN(document->run_length, GIF_SAMPLES) : 0};
     char *name = NULL;
-    MB_TRY(output_name(&job->outputs, document->run_start, &name, error));
+    TRY(output_name(&job->outputs, document->run_start, &name, error));
     const mb_status status = write_video(job, name, &video, error);
     free(name);
-    MB_TRY(status);
-    if (format == FORMAT_GIF && settings->fps > GIF_MOST_FPS)
-        note(settings, "a GIF plays at most %d frames a second; --fps %d keeps the true speed",
+    TRY(status);
+    if (format == FORMAT_GIF && document->fps > GIF_MOST_FPS)
+        note(job->console, "a GIF plays at most %d frames a second; --fps %d keeps the true speed",
              GIF_MOST_FPS, GIF_MOST_FPS);
     return MB_OK;
 }

@@ -147,7 +147,7 @@ static bool collect(const search *job, const mb_ball *balls, size_t count, mb_ve
         ((term *)terms->items)[terms->count++] =
             (term){{place, along(ball, balls, axes.right), along(ball, balls, axes.up)},
                    1 / squared(support),
-                   ball->weight * job->falloff->amplitude_scale,
+                   mb_falloff_amplitude(job->falloff, ball->weight),
                    squared(ball->offset / support)};
     }
     return true;

@@ -1,4 +1,5 @@
 find_package(glfw3 3.3 REQUIRED)
+find_path(METABALLS_CGLM_INCLUDE cglm/cglm.h REQUIRED)
 find_path(METABALLS_STB stb_easy_font.h PATH_SUFFIXES stb REQUIRED)
 
 # A target of its own, since a generated file's rule is only seen in the folder that made it.

@@ -3,8 +3,8 @@
  * input never waits for a whole picture. */
 #include "viewer/drawing.h"
 
-#include "app/system.h"
-#include "viewer/basics.h"
+#include "program/basics.h"
+#include "program/system.h"
 #include "viewer/keys.h"
 #include "viewer/play.h"
 
@@ -83,7 +83,7 @@ static mb_status finish(viewer_state *viewer, mb_error *error) {
 
 /* `began` is before the wait for a free frame, which is where a busy device holds us up. */
 static mb_status draw_picture(viewer_state *viewer, double began, mb_error *error) {
-    const app_document *document = viewer->stage.document;
+    const mb_document *document = viewer->stage.document;
     viewer_pace *pace = &viewer->pace;
     double *scale = &viewer->stage.preview_scale;
     const double now = seconds_now();
@@ -118,7 +118,7 @@ static mb_status draw_picture(viewer_state *viewer, double began, mb_error *erro
 }
 
 static mb_status refine(viewer_state *viewer, mb_error *error) {
-    const app_document *document = viewer->stage.document;
+    const mb_document *document = viewer->stage.document;
     viewer_presenter *presenter = &viewer->presenter;
     viewer_pace *pace = &viewer->pace;
     const uint32_t first = presenter->row_count;

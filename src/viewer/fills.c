@@ -1,6 +1,6 @@
 #include "viewer/fills.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 
 static const uint32_t vertex_code[] =
 #include "rectangle.vert.inc"

@@ -1,11 +1,11 @@
 #include "viewer/fountain.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 
 static const double golden_step = 0.6180339887498949;
 
 /* The side of a square or a cube as large as the room between the walls. */
-static double room_side(const app_document *document) {
+static double room_side(const mb_document *document) {
     const mb_box *walls = &document->motion.bounds;
     double volume = 1;
     int axes = 0;
@@ -18,7 +18,7 @@ static double room_side(const app_document *document) {
 }
 
 /* The radius that the largest new ball may have. Fields with no reach add up across the room. */
-static double largest_radius(const app_document *document) {
+static double largest_radius(const mb_document *document) {
     const bool far_field = document->field.kernel == MB_KERNEL_INVERSE_SQUARE;
     const double flat = far_field ? 0.018 : 0.04, solid = far_field ? 0.018 : 0.09;
     const double shown = mb_field_visible_radius(&document->field, 1, document->scale.weight);
@@ -37,11 +37,11 @@ static double size_share(uint64_t serial, uint64_t newer) {
 
 mb_status fountain_add(viewer_stage *stage, const mb_ball *balls, size_t count, bool *added,
                        mb_error *error) {
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     const uint64_t before = stage->spawned, after = before + count;
     TRY(stage_lift_cursor(stage, error));
     /* Balls that the user has sized keep their size, and stay. */
-    const bool shrinks = !given(&document->settings, OPTION_SPAWN_SIZE);
+    const bool shrinks = !mb_document_given(document, "spawn-size");
     const size_t old = shrinks ? MIN(before, FOUNTAIN_BALLS) : 0;
     const size_t kept = shrinks ? MIN(after, FOUNTAIN_BALLS) : count;
     const size_t first = stage->own_count;

@@ -1,6 +1,6 @@
 #include "viewer/gravity.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 #include "viewer/steering.h"
 
 #include <stdlib.h>
@@ -38,22 +38,23 @@ static mb_status edit_balls(const viewer_stage *stage, ball_edit *edit, mb_error
 
 /* A file's balls that lay still stay so. Spawned ones go by their place among the spawned. */
 static bool relaunch(const viewer_stage *stage, size_t index, mb_ball *ball) {
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     const bool own = index < stage->own_count;
     if (own && !stage->first_velocities)
         memset(ball->velocity, 0, sizeof ball->velocity);
     else if (own)
         memcpy(ball->velocity, stage->first_velocities[index], sizeof ball->velocity);
     else
-        memcpy(ball->velocity,
-               document_spawned_ball(document, ball->position, index - stage->own_count).velocity,
-               sizeof ball->velocity);
+        memcpy(
+            ball->velocity,
+            mb_document_spawned_ball(document, ball->position, index - stage->own_count).velocity,
+            sizeof ball->velocity);
     return true;
 }
 
 static bool slow_sideways(const viewer_stage *stage, size_t index, mb_ball *ball) {
     (void)index;
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     const double kept = exp2(-stage->undragged_seconds / half_life_seconds);
     bool changed = false;
     for (int i = 0; i < 3; i++) {
@@ -70,9 +71,9 @@ bool gravity_pulls(const mb_motion *motion) {
 }
 
 static void start_pulling(const viewer_stage *stage) {
-    app_document *document = stage->document;
+    mb_document *document = stage->document;
     mb_motion *motion = &document->motion;
-    if (!given(&document->settings, OPTION_BOUNCE)) motion->bounce = settling_bounce;
+    if (!mb_document_given(document, "bounce")) motion->bounce = settling_bounce;
     memcpy(motion->gravity, stage->first_motion.gravity, sizeof motion->gravity);
     if (gravity_pulls(motion)) return;
     /* From the ceiling, a ball falls for about a second and a half. */

@@ -1,6 +1,6 @@
 #include "viewer/input.h"
 
-#include "app/system.h"
+#include "program/system.h"
 #include "viewer/keys.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* One table gives the keys' actions and the help. */
 #include "viewer/keys.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 #include "viewer/gravity.h"
 #include "viewer/play.h"
 #include "viewer/saving.h"
@@ -10,7 +10,7 @@
 typedef mb_status viewer_action(viewer_state *viewer, int way, mb_error *error);
 
 static mb_status set_field(viewer_state *viewer, mb_field field, mb_error *error) {
-    app_document *document = viewer->stage.document;
+    mb_document *document = viewer->stage.document;
     TRY(mb_scene_set_field(document->scene, &field, error));
     document->field = field;
     stage_changed(&viewer->stage);
@@ -25,8 +25,7 @@ static mb_status change_style(viewer_state *viewer, int way, mb_error *error) {
     mb_picture *picture = &viewer->stage.document->picture;
     do picture->style = (mb_style)cycle((int)picture->style, way, MB_STYLE_COUNT);
     while (mb_picture_check(picture, error) == MB_ERROR_UNSUPPORTED);
-    overlay_say(&viewer->overlay, "style %s",
-                option_choice_name(OPTION_STYLE, (int)picture->style));
+    overlay_say(&viewer->overlay, "style %s", mb_option_choice("style", (int)picture->style));
     stage_changed(&viewer->stage);
     return MB_OK;
 }
@@ -35,8 +34,7 @@ static mb_status change_kernel(viewer_state *viewer, int way, mb_error *error) {
     mb_field field = viewer->stage.document->field;
     do field.kernel = (mb_kernel)cycle((int)field.kernel, way, MB_KERNEL_COUNT);
     while (mb_field_check(&field, NULL) != MB_OK);
-    overlay_say(&viewer->overlay, "kernel %s",
-                option_choice_name(OPTION_KERNEL, (int)field.kernel));
+    overlay_say(&viewer->overlay, "kernel %s", mb_option_choice("kernel", (int)field.kernel));
     return set_field(viewer, field, error);
 }
 
@@ -80,36 +78,36 @@ static mb_status step_frame(viewer_state *viewer, int way, mb_error *error) {
 
 static mb_status move_cut(viewer_state *viewer, int way, mb_error *error) {
     viewer_stage *stage = &viewer->stage;
-    const app_cut *cut = &stage->document->cut;
+    const mb_cut *cut = &stage->document->cut;
     const int axis = stage->cut_axis;
     const double margin = 3 * stage->document->scale.radius;
     const double low = cut->range.low[axis] - margin, high = cut->range.high[axis] + margin;
     const double wanted = cut->through[axis] + way * (high - low) / 50;
     const double through = way > 0 ? fmin(wanted, high) : fmax(wanted, low);
-    overlay_say(&viewer->overlay, "cut at %s = %.4g", cut_axis_name(cut, axis), through);
+    overlay_say(&viewer->overlay, "cut at %s = %.4g", mb_cut_axis_name(cut, axis), through);
     stage_changed(&viewer->stage);
     TRY(stage_lift_cursor(stage, error));
-    return document_move_cut(stage->document, axis, through, error);
+    return mb_document_move_cut(stage->document, axis, through, error);
 }
 
 static mb_status change_cut_axis(viewer_state *viewer, int way, mb_error *error) {
     (void)error;
-    const app_cut *cut = &viewer->stage.document->cut;
+    const mb_cut *cut = &viewer->stage.document->cut;
     int *axis = &viewer->stage.cut_axis;
     do *axis = cycle(*axis, way, cut->range.dims);
-    while (!cut_hides(cut, *axis));
-    overlay_say(&viewer->overlay, "the cut moves along %s", cut_axis_name(cut, *axis));
+    while (!mb_cut_hides(cut, *axis));
+    overlay_say(&viewer->overlay, "the cut moves along %s", mb_cut_axis_name(cut, *axis));
     return MB_OK;
 }
 
 static mb_status change_up_axis(viewer_state *viewer, int way, mb_error *error) {
     (void)error;
-    app_document *document = viewer->stage.document;
+    mb_document *document = viewer->stage.document;
     const int up = cycle(steer_up_axis(&document->picture), way, 3);
     for (int i = 0; i < 3; i++) document->picture.camera.up[i] = i == up;
     mb_picture_frame(&document->picture, &document->extent);
     overlay_say(&viewer->overlay, "%s is up",
-                cut_axis_name(&document->cut, document->cut.axes[up]));
+                mb_cut_axis_name(&document->cut, document->cut.axes[up]));
     stage_changed(&viewer->stage);
     return MB_OK;
 }
@@ -151,7 +149,7 @@ static mb_status reset(viewer_state *viewer, int way, mb_error *error) {
     viewer->stage.played_at = 0;
     stage_reset_view(&viewer->stage);
     TRY(stage_lift_cursor(stage, error));
-    TRY(document_restart(stage->document, error));
+    TRY(mb_document_restart(stage->document, error));
     TRY(set_field(viewer, stage->first_field, error));
     if (!stage->document->generated || stage_ball_count(stage) == stage->first_count) return MB_OK;
     return stage_regenerate(&viewer->stage, stage->first_count, error);
@@ -201,12 +199,11 @@ enum {
 };
 
 static int traits_of(const viewer_stage *stage) {
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     const int hidden = document->cut.range.dims - document->cut.shown;
     return (document->picture.dims == 2 ? FLAT : SOLID) | (document->generated ? GENERATED : 0) |
-           (tool_is_offered(stage) ? TOOL : NO_TOOL) |
-           (document_takes_steps(document) ? STEPS : FRAMES) | (stage->cut_axis >= 0 ? CUT : 0) |
-           (hidden > 1 ? SEVERAL_CUTS : 0) |
+           (tool_is_offered(stage) ? TOOL : NO_TOOL) | (document->takes_steps ? STEPS : FRAMES) |
+           (stage->cut_axis >= 0 ? CUT : 0) | (hidden > 1 ? SEVERAL_CUTS : 0) |
            (document->field.like == MB_LIKE_NONE ? OWN_KERNEL : 0);
 }
 

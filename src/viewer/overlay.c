@@ -1,7 +1,7 @@
 #include "viewer/overlay.h"
 
-#include "app/system.h"
-#include "viewer/basics.h"
+#include "program/basics.h"
+#include "program/system.h"
 
 #include <stb_easy_font.h>
 #include <stdarg.h>

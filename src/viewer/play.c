@@ -1,37 +1,37 @@
 #include "viewer/play.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 #include "viewer/gravity.h"
 
 enum { MOST_STEPS_A_FRAME = 60 };
 
 bool play_runs(const viewer_stage *stage) {
-    const app_document *document = stage->document;
-    return !stage->paused && (!document_takes_steps(document) || document->settings.turntable ||
+    const mb_document *document = stage->document;
+    return !stage->paused && (!document->takes_steps || mb_document_given(document, "turntable") ||
                               (document->moves && stage_ball_count(stage) > 0));
 }
 
 mb_status play_seek(viewer_stage *stage, double frame, mb_error *error) {
-    app_document *document = stage->document;
+    mb_document *document = stage->document;
     const double length =
-        (double)(document->frame_count > 1 ? document->frame_count : document_period(document));
+        (double)(document->frame_count > 1 ? document->frame_count : document->period);
     stage->frame = fmod(frame + length, length);
     if ((uint64_t)stage->frame == document->frame) return MB_OK;
     TRY(stage_lift_cursor(stage, error));
     const mb_camera steered = document->picture.camera;
-    const mb_status status = document_seek(document, (uint64_t)stage->frame, error);
+    const mb_status status = mb_document_seek(document, (uint64_t)stage->frame, error);
     document->picture.camera = steered;
     return status;
 }
 
 /* A frame that cannot be read pauses the animation, and the window stays. */
 static void play_frames(viewer_stage *stage, viewer_overlay *overlay, double seconds) {
-    app_document *document = stage->document;
-    const double frames = seconds * document->settings.fps;
-    if (document->settings.turntable)
+    mb_document *document = stage->document;
+    const double frames = seconds * document->fps;
+    if (mb_document_given(document, "turntable"))
         document->picture.camera =
-            mb_camera_turn(document->picture.camera, frames / (double)document_period(document));
-    if (document_takes_steps(document)) return;
+            mb_camera_turn(document->picture.camera, frames / (double)document->period);
+    if (document->takes_steps) return;
     mb_error error;
     const mb_status status = play_seek(stage, stage->frame + frames, &error);
     stage->paused |= status != MB_OK;
@@ -52,14 +52,14 @@ static bool is_within(const mb_box *box, const double point[3]) {
 
 mb_status play_advance(viewer_stage *stage, viewer_pointer *pointer, viewer_overlay *overlay,
                        double now, mb_motion *step, mb_error *error) {
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     const bool runs = play_runs(stage);
     double seconds =
         runs && stage->played_at > 0 ? fmin(now - stage->played_at, LONGEST_FRAME_SECONDS) : 0;
     stage->played_at = runs ? now : 0;
     overlay->hint_left -= seconds;
     if (seconds > 0) play_frames(stage, overlay, seconds);
-    if (!document_takes_steps(document) || !document->moves) seconds = 0;
+    if (!document->takes_steps || !document->moves) seconds = 0;
 
     TRY(gravity_drag(stage, seconds, error));
     TRY(tool_spawn(stage, pointer, overlay, now, seconds, error));

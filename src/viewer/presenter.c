@@ -1,6 +1,6 @@
 #include "viewer/presenter.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 
 /* The first rectangles of a frame's buffer. */
 enum { CANVAS_RECTANGLE, ROWS_RECTANGLE, OVERLAY_RECTANGLES };

@@ -1,7 +1,7 @@
 #include "viewer/saving.h"
 
-#include "app/system.h"
-#include "viewer/basics.h"
+#include "program/basics.h"
+#include "program/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,13 +18,13 @@ static mb_status save(const viewer_stage *stage, viewer_overlay *overlay, const 
     TRY(guarded_output_create(name, &output, error));
     TRY(guarded_output_finish(output, write(stage, output, error), error));
     overlay_say(overlay, "saved %s", name);
-    note(&stage->request, "saved %s", name);
+    note(stage->console, "saved %s", name);
     return MB_OK;
 }
 
 /* Drawn afresh, so it has no overlay and is never a preview. */
 static mb_status write_picture(const viewer_stage *stage, mb_output *output, mb_error *error) {
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     const mb_picture *picture = &document->picture;
     mb_color *pixels = malloc((size_t)picture->width * picture->height * sizeof *pixels);
     if (!pixels) return FAIL_MEMORY(error);
@@ -39,8 +39,8 @@ static mb_status write_picture(const viewer_stage *stage, mb_output *output, mb_
 }
 
 static mb_status write_balls(const viewer_stage *stage, mb_output *output, mb_error *error) {
-    TRY(document_read_back(stage->document, error));
-    return document_save(stage->document, output, error);
+    TRY(mb_document_read_back(stage->document, error));
+    return mb_document_save(stage->document, output, error);
 }
 
 mb_status save_screenshot(const viewer_stage *stage, viewer_overlay *overlay, mb_error *error) {

@@ -1,10 +1,11 @@
 #include "viewer/stage.h"
 
-#include "app/framing.h"
-#include "app/system.h"
-#include "viewer/basics.h"
+#include "program/basics.h"
+#include "program/system.h"
 #include "viewer/steering.h"
+#include "viewer/viewer.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,24 +27,24 @@ double stage_size(const viewer_stage *stage) {
 }
 
 void stage_free(viewer_stage *stage) {
-    document_close(stage->document);
-    free(stage->dropped);
+    mb_document_close(stage->document);
     free(stage->first_velocities);
 }
 
 /* A larger window gives the balls more room. A smaller one would crowd them into one mass, so it
  * shows them smaller instead, unless the user has sized them in pixels. */
 static void room_in_window(const viewer_stage *stage, const int size[2], int room[2]) {
-    const app_settings *settings = &stage->document->settings;
-    const bool sized = given(settings, OPTION_RADIUS) || given(settings, OPTION_CURSOR_RADIUS) ||
-                       given(settings, OPTION_BOUNDS) || given(settings, OPTION_VIEW);
+    const mb_document *document = stage->document;
+    const bool sized = mb_document_given(document, "radius") ||
+                       mb_document_given(document, "cursor-radius") ||
+                       mb_document_given(document, "bounds") || mb_document_given(document, "view");
     const double crowding = (double)stage->first_size[0] * stage->first_size[1] / size[0] / size[1];
     for (int i = 0; i < 2; i++)
         room[i] = sized ? size[i] : (int)lround(size[i] * sqrt(fmax(crowding, 1)));
 }
 
 void stage_fit(viewer_stage *stage) {
-    app_document *document = stage->document;
+    mb_document *document = stage->document;
     mb_picture *picture = &document->picture;
     const VkExtent2D pixels = stage->presenter->swapchain.extent;
     int size[2], room[2];
@@ -51,11 +52,11 @@ void stage_fit(viewer_stage *stage) {
     if (size[0] <= 0 || size[1] <= 0 || pixels.width == 0) return;
     room_in_window(stage, size, room);
 
-    if (!framing_fills_picture(document) || given(&document->settings, OPTION_VIEW))
+    if (!document->fills_picture || mb_document_given(document, "view"))
         picture->view = steer_refit(picture->view, stage->first_size, stage->size, size);
     else
         picture->view = steer_extend(picture->view, stage->room, room);
-    if (framing_fills_picture(document) && !given(&document->settings, OPTION_BOUNDS))
+    if (document->fills_picture && !mb_document_given(document, "bounds"))
         document->motion.bounds = (mb_box){.high = {room[0], room[1]}};
     memcpy(stage->size, size, sizeof size);
     memcpy(stage->room, room, sizeof room);
@@ -72,23 +73,23 @@ void stage_reset_view(viewer_stage *stage) {
     stage_changed(stage);
 }
 
-static int first_hidden_axis(const app_cut *cut) {
+static int first_hidden_axis(const mb_cut *cut) {
     for (int axis = 0; axis < cut->range.dims; axis++)
-        if (cut_hides(cut, axis)) return axis;
+        if (mb_cut_hides(cut, axis)) return axis;
     return -1;
 }
 
 /* Does all that may fail, so that a document too large for the device leaves the old one open. */
-static mb_status make_ready(const viewer_presenter *presenter, app_document *document,
+static mb_status make_ready(const viewer_presenter *presenter, mb_document *document,
                             mb_error *error) {
-    TRY(document_attach(document, presenter->window->context, error));
-    TRY(document_seek(document, document->settings.start, error));
+    TRY(mb_document_attach(document, presenter->window->context, error));
+    TRY(mb_document_seek(document, document->run_start, error));
     TRY(mb_prepare(document->scene, &document->picture, error));
     return presenter_wait(presenter, error);
 }
 
 static mb_status keep_velocities(viewer_stage *stage, mb_error *error) {
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     if (!document->moves || stage->own_count == 0) return MB_OK;
     stage->first_velocities = malloc(stage->own_count * sizeof *stage->first_velocities);
     if (!stage->first_velocities) return FAIL_MEMORY(error);
@@ -97,16 +98,14 @@ static mb_status keep_velocities(viewer_stage *stage, mb_error *error) {
     return MB_OK;
 }
 
-mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter,
-                      app_document *document, const app_settings *request, char **dropped,
-                      mb_error *error) {
+mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter, app_console *console,
+                      mb_document *document, mb_error *error) {
     mb_status status = make_ready(presenter, document, error);
     const int width = (int)document->picture.width, height = (int)document->picture.height;
     const bool particles = !document->generated && !document->scene_file;
     viewer_stage entered = {.presenter = presenter,
                             .document = document,
-                            .request = *request,
-                            .dropped = dropped,
+                            .console = console,
                             .first_size = {width, height},
                             .size = {width, height},
                             .room = {width, height},
@@ -116,7 +115,7 @@ mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter,
                             .first_picture = document->picture,
                             .first_motion = document->motion,
                             .paused = particles && document->frame_count == 1 &&
-                                      !document->settings.turntable,
+                                      !mb_document_given(document, "turntable"),
                             .frame = (double)document->frame,
                             .cut_axis = first_hidden_axis(&document->cut)};
     if (status == MB_OK) status = keep_velocities(&entered, error);
@@ -128,46 +127,35 @@ mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter,
     return MB_OK;
 }
 
-/* The pointers, then their text, in one allocation. */
-static char **copy_paths(const char **paths, size_t count) {
-    size_t bytes = count * sizeof(char *);
-    for (size_t i = 0; i < count; i++) bytes += strlen(paths[i]) + 1;
-    char **copies = malloc(bytes + 1);
-    if (!copies) return NULL;
-    char *text = (char *)(copies + count);
-    for (size_t i = 0; i < count; i++) {
-        const size_t size = strlen(paths[i]) + 1;
-        copies[i] = memcpy(text, paths[i], size);
-        text += size;
-    }
-    return copies;
-}
-
-static void size_to_window(const viewer_stage *stage, app_settings *request) {
-    for (int i = 0; i < 2; i++) request->size[i] = (uint32_t)stage->size[i];
-}
-
 /* The options of the command line were meant for its own input, so none carries over. */
 mb_status stage_open_files(viewer_stage *stage, const char **paths, size_t count, mb_error *error) {
-    char **dropped = copy_paths(paths, count);
-    if (!dropped) return FAIL_MEMORY(error);
-    app_settings request;
-    app_document *opened = NULL;
-    mb_status status = settings_default(&request, error);
-    settings_set_inputs(&request, dropped, count);
-    request.quiet = stage->request.quiet;
-    size_to_window(stage, &request);
-    if (status == MB_OK) status = document_open(&request, &opened, error);
-    if (status != MB_OK) {
-        free(dropped);
-        return status;
-    }
-    document_report(opened);
-    return stage_enter(stage, stage->presenter, opened, &request, dropped, error);
+    mb_document_desc desc = console_listen(stage->console, VIEWER_USE);
+    desc.paths = paths;
+    desc.path_count = count;
+    for (int i = 0; i < 2; i++) desc.use.size[i] = (uint32_t)stage->size[i];
+    mb_document *opened = NULL;
+    TRY(mb_document_open(&desc, &opened, error));
+    mb_document_report(opened);
+    return stage_enter(stage, stage->presenter, stage->console, opened, error);
+}
+
+/* The balls' sizes suit the kernel, so they are made for the one that is in use. */
+static mb_status generate(const viewer_stage *stage, uint64_t count, mb_document **opened,
+                          mb_error *error) {
+    const mb_field *field = &stage->document->field;
+    char balls[MB_NUMBER_SIZE] = "", size[MB_NUMBER_SIZE] = "";
+    append_text(balls, sizeof balls, "%" PRIu64, count);
+    append_text(size, sizeof size, "%dx%d", stage->size[0], stage->size[1]);
+    const mb_option options[] = {{"random", balls},
+                                 {"start", "0"},
+                                 {"size", size},
+                                 {"kernel", mb_option_choice("kernel", (int)field->kernel)}};
+    const size_t taken = LENGTH(options) - (field->like != MB_LIKE_NONE);
+    return mb_document_reopen(stage->document, options, taken, opened, error);
 }
 
 mb_status stage_regenerate(viewer_stage *stage, uint64_t count, mb_error *error) {
-    const app_document *old = stage->document;
+    const mb_document *old = stage->document;
     const mb_picture picture = old->picture;
     const mb_motion motion = old->motion;
     const mb_field field = old->field, first_field = stage->first_field;
@@ -175,23 +163,9 @@ mb_status stage_regenerate(viewer_stage *stage, uint64_t count, mb_error *error)
     const bool paused = stage->paused;
     const int room[2] = {stage->room[0], stage->room[1]};
 
-    /* The balls' sizes suit the kernel, so they are made for the one that is in use. */
-    app_settings request = stage->request;
-    request.random = count;
-    request.start = 0;
-    request.kernel = (int)field.kernel;
-    request.origins[OPTION_RANDOM] = request.origins[OPTION_START] = FROM_COMMAND_LINE;
-    if (field.like == MB_LIKE_NONE) request.origins[OPTION_KERNEL] = FROM_COMMAND_LINE;
-    size_to_window(stage, &request);
-    request.origins[OPTION_SIZE] = FROM_COMMAND_LINE;
-
-    app_document *opened = NULL;
-    TRY(document_open(&request, &opened, error));
-    char **dropped = stage->dropped;
-    stage->dropped = NULL;
-    const mb_status status = stage_enter(stage, stage->presenter, opened, &request, NULL, error);
-    stage->dropped = dropped;
-    TRY(status);
+    mb_document *opened = NULL;
+    TRY(generate(stage, count, &opened, error));
+    TRY(stage_enter(stage, stage->presenter, stage->console, opened, error));
     stage->paused = paused;
     stage->first_count = first_count;
     stage->first_field.kernel = first_field.kernel;

@@ -2,15 +2,14 @@
 #ifndef VIEWER_STAGE_H
 #define VIEWER_STAGE_H
 
-#include "app/document.h"
+#include "program/console.h"
 #include "viewer/presenter.h"
 
 /* What is open. Opening something else replaces all of it. */
 typedef struct viewer_stage {
     const viewer_presenter *presenter;
-    app_document *document;
-    app_settings request;       /* what it was opened with */
-    char **dropped;             /* paths that `request` points to, in one allocation */
+    mb_document *document;
+    app_console *console;
     int first_size[2], size[2]; /* window units: what the view was made for, and what it fits now */
     int room[2];                /* between the walls that follow the window */
     /* As opened, for a reset. */
@@ -38,10 +37,9 @@ typedef struct viewer_stage {
     double preview_scale; /* of the next 3D picture's sides; 0 until the first */
 } viewer_stage;
 
-/* Takes the document and `dropped`, even if it fails; then the old stage stays. */
-mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter,
-                      app_document *document, const app_settings *request, char **dropped,
-                      mb_error *error);
+/* Takes the document, even if it fails; then the old stage stays. */
+mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter, app_console *console,
+                      mb_document *document, mb_error *error);
 void stage_free(viewer_stage *stage);
 
 mb_status stage_open_files(viewer_stage *stage, const char **paths, size_t count, mb_error *error);

@@ -1,6 +1,6 @@
 #include "viewer/steering.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 
 #include <cglm/cglm.h>
 

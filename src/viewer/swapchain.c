@@ -1,6 +1,6 @@
 #include "viewer/swapchain.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 
 static bool is_srgb(VkFormat format) {
     return format == VK_FORMAT_B8G8R8A8_SRGB || format == VK_FORMAT_R8G8B8A8_SRGB ||

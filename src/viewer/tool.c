@@ -1,21 +1,21 @@
 #include "viewer/tool.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 #include "viewer/fountain.h"
 
 enum { SPAWNS_A_SECOND = 60, MOST_SPAWNS_A_FRAME = FOUNTAIN_BALLS };
 
 bool tool_is_offered(const viewer_stage *stage) {
-    const app_document *document = stage->document;
-    return document_takes_steps(document) &&
-           (document->generated || given(&document->settings, OPTION_CURSOR_RADIUS));
+    const mb_document *document = stage->document;
+    return document->takes_steps &&
+           (document->generated || mb_document_given(document, "cursor-radius"));
 }
 
 bool tool_cursor_ball(const viewer_stage *stage, const viewer_pointer *pointer, mb_ball *ball) {
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     double point[3];
     steer_point(&document->picture, pointer->at, point);
-    *ball = document_cursor_ball(document, point);
+    *ball = mb_document_cursor_ball(document, point);
     if (pointer->drag == DRAG_CARVE) {
         /* Enough to cut through packed fluid. With no reach, far less eats far more. */
         ball->weight *= document->field.kernel == MB_KERNEL_INVERSE_SQUARE ? -2.0F : -10.0F;
@@ -43,7 +43,7 @@ mb_status tool_spawn(viewer_stage *stage, viewer_pointer *pointer, viewer_overla
         steer_point(&stage->document->picture,
                     (spot){from.x + share * (to.x - from.x), from.y + share * (to.y - from.y)},
                     point);
-        balls[i] = document_spawned_ball(stage->document, point, stage->spawned + i);
+        balls[i] = mb_document_spawned_ball(stage->document, point, stage->spawned + i);
         for (int axis = 0; axis < 3; axis++)
             balls[i].position[axis] -= balls[i].velocity[axis] * share * seconds;
     }

@@ -5,8 +5,8 @@
  *            → stage, overlay → presenter, steering → fills, resources → swapchain → window */
 #include "viewer/viewer.h"
 
-#include "app/system.h"
-#include "viewer/basics.h"
+#include "program/basics.h"
+#include "program/system.h"
 #include "viewer/drawing.h"
 #include "viewer/input.h"
 
@@ -19,17 +19,18 @@
 static const double hint_seconds = 4;
 static const double title_seconds = 0.1;
 
-static const char *input_name(const app_settings *settings) {
-    if (settings->input_count == 0) return "";
-    const char *slash = strrchr(settings->inputs[0], '/');
-    return slash ? slash + 1 : settings->inputs[0];
+static const char *input_name(const mb_document *document) {
+    const char *path = mb_document_input(document, 0);
+    if (!path) return "";
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 static void update_title(viewer_state *viewer) {
     const viewer_stage *stage = &viewer->stage;
-    const app_document *document = stage->document;
+    const mb_document *document = stage->document;
     const size_t count = stage_ball_count(stage);
-    const char *name = input_name(&stage->request);
+    const char *name = input_name(document);
     char frame[64] = "", title[sizeof viewer->title];
     if (document->frame_count > 1)
         (void)snprintf(frame, sizeof frame, " | frame %" PRIu64 " of %zu", document->frame,
@@ -77,24 +78,23 @@ static mb_status run(viewer_state *viewer, mb_error *error) {
     }
 }
 
-mb_status viewer_run(const app_settings *settings, mb_error *error) {
-    app_document *document = NULL;
-    TRY(document_open(settings, &document, error));
+mb_status viewer_run(const mb_document_desc *desc, app_console *console, mb_error *error) {
+    mb_document *document = NULL;
+    TRY(mb_document_open(desc, &document, error));
     viewer_state *viewer = calloc(1, sizeof *viewer);
     if (!viewer) {
-        document_close(document);
+        mb_document_close(document);
         return FAIL_MEMORY(error);
     }
-    const char *device = document->settings.device;
-    mb_status status =
-        window_open(&viewer->window, document->settings.size, *device ? device : NULL, error);
+    const uint32_t size[2] = {document->picture.width, document->picture.height};
+    mb_status status = window_open(&viewer->window, size, document->device, error);
     if (status == MB_OK) status = presenter_create(&viewer->presenter, &viewer->window, error);
     if (status == MB_OK)
-        status = stage_enter(&viewer->stage, &viewer->presenter, document, settings, NULL, error);
+        status = stage_enter(&viewer->stage, &viewer->presenter, console, document, error);
     else
-        document_close(document);
+        mb_document_close(document);
     if (status == MB_OK) {
-        document_report(document);
+        mb_document_report(document);
         status = run(viewer, error);
     }
     presenter_destroy(&viewer->presenter);

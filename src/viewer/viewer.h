@@ -2,9 +2,11 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
-#include "app/settings.h"
+#include "program/console.h"
 
-/* Opens a window on what the settings describe, and returns when it is closed. */
-mb_status viewer_run(const app_settings *settings, mb_error *error);
+#define VIEWER_USE ((mb_use){.purpose = MB_PURPOSE_WINDOW, .span = MB_SPAN_ENDLESS})
+
+/* Opens a window on a document, and returns when it is closed. */
+mb_status viewer_run(const mb_document_desc *desc, app_console *console, mb_error *error);
 
 #endif

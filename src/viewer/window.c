@@ -1,6 +1,6 @@
 #include "viewer/window.h"
 
-#include "viewer/basics.h"
+#include "program/basics.h"
 
 static const char *glfw_problem(void) {
     const char *description = NULL;

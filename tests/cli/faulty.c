@@ -10,8 +10,9 @@
 static call_kind kind;
 
 /* Stands in for the viewer, which this copy leaves out. */
-__attribute__((weak)) mb_status viewer_run(const app_settings *settings, mb_error *error) {
-    (void)settings, (void)error;
+__attribute__((weak)) mb_status viewer_run(const mb_document_desc *desc, app_console *console,
+                                           mb_error *error) {
+    (void)desc, (void)console, (void)error;
     abort();
 }
 

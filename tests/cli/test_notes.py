@@ -17,7 +17,7 @@ PAIR = "0,0,0,{r},{w}\n9,9,9,{r},{w}\n"
         (PAIR.format(r=1, w=0.01), "render -o a.png", "weights of up to 0.01"),
         (PAIR.format(r=1, w=0.01), "mesh -o a.ply", "weights of up to 0.01"),
         (PAIR.format(r=1, w=1), "render -o a.npy --threshold 9", "threshold of 9"),
-        (PAIR.format(r=1e-4, w=1), "render -o a.png --style mask", "too small"),
+        ("0,0,0,1e-4,1\n9,1,-5,1e-4,1\n", "render -o a.png --style mask", "too small"),
         (PAIR.format(r=1, w=1), "render -o a.png --slice x,y", "the cut misses"),
         (PAIR.format(r=1, w=1), "render -o a.svg --view 5,5,6,6 --through 0", "--view"),
         (

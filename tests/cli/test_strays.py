@@ -1,9 +1,11 @@
 """A few far points change nothing near the bulk."""
 
 import json
+import re
 
 import numpy as np
 import pytest
+from mesh_files import read_mesh
 from results import block, picture, table
 
 SIZE = ["--size", "96x54"]
@@ -68,3 +70,22 @@ def test_the_default_walls_are_around_the_bulk(metaballs):
         metaballs("dump", name, "--gravity", "0,-1,0", "-o", "saved.json")
         walls.append(json.loads(metaballs.files()["saved.json"])["bounds"])
     assert walls[0] == walls[1]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 4, 5])
+def test_strays_add_their_drops_to_the_same_mesh(metaballs, tmp_path, seed):
+    count = write_pair(metaballs, seed)
+    notes = [
+        metaballs("mesh", f"{name}.csv", "-o", f"{name}.ply").stderr for name in ("clean", "leaky")
+    ]
+    assert notes[0].splitlines()[:2] == notes[1].splitlines()[:2]  # the radius and the cell
+    pieces = [int(re.search(r"(\d+) piece", lines)[1]) for lines in notes]
+    assert pieces[1] == pieces[0] + count
+    clean, leaky = (read_mesh(tmp_path / f"{name}.ply").positions for name in ("clean", "leaky"))
+    width = np.ptp(clean, axis=0).max()
+    near = leaky[np.abs(leaky - clean[0]).max(axis=1) < 2 * width]
+    assert len(near) == pytest.approx(len(clean), rel=1e-3)
+    for measure in np.min, np.max, np.mean, np.std:
+        assert measure(near, axis=0) == pytest.approx(
+            measure(clean, axis=0), abs=1e-3 * width, rel=0
+        )

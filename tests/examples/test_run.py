@@ -6,12 +6,13 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 
-def run_example(name, folder):
+def run_example(name, folder, *arguments):
     program = Path(os.environ["METABALLS_EXAMPLES"]) / name
-    result = subprocess.run([program], cwd=folder, capture_output=True, text=True)
+    result = subprocess.run([program, *arguments], cwd=folder, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, ""), result.stdout
     return result.stdout
 
@@ -35,3 +36,27 @@ def test_geometry_finds_a_ring(tmp_path):
     vertices, triangles, volume, _ = map(float, re.findall(r"[\d.]+", mesh))
     assert triangles == 2 * vertices  # Euler's formula for a torus
     assert abs(volume / (2 * np.pi**2 * 3 * ((outer - inner) / 2) ** 2) - 1) < 0.05
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"color-by": "speed", "up": "z", "cell": "1"},
+        {"slice": "x,z", "gravity": "0,0,-9", "fps": "5", "start": "2", "frames": "2"},
+        {"turntable": "true", "frames": "3", "style": "flat"},
+    ],
+)
+def test_open_gets_what_the_program_gets(tmp_path, options):
+    rows = np.random.default_rng(2).random((200, 6))
+    rows[7, 0] = 1e4
+    np.savetxt(tmp_path / "a.csv", rows, delimiter=",", header="x,y,z,vx,vy,vz", comments="")
+    options = {"size": "64x48", "frames": "1", **options}
+    printed = run_example("open", tmp_path, "a.csv", *sum(options.items(), ()))
+    words = [f"--{key}={text}".removesuffix("=true") for key, text in options.items()]
+    command = [os.environ["METABALLS"], "render", "a.csv", *words, "-o", "program_%d.png"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    notes = re.findall("^note: (.*)", printed, re.MULTILINE)
+    assert len(notes) >= 2 and notes == re.findall("^metaballs: (.*)", result.stderr, re.MULTILINE)
+    own, programs = (sorted(tmp_path.glob(f"{name}_*.png")) for name in ("open", "program"))
+    assert len(own) == int(options["frames"])
+    assert [path.read_bytes() for path in own] == [path.read_bytes() for path in programs]

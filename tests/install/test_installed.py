@@ -71,6 +71,14 @@ def test_a_cpp_program_links(prefix, tmp_path):
     run(tmp_path / "a.out")
 
 
+def test_the_document_example_builds_with_pkg_config(prefix, tmp_path):
+    examples = prefix / "share/doc/metaballs/examples"
+    search = {"PKG_CONFIG_PATH": next(prefix.rglob("pkgconfig"))}
+    flags = run("pkg-config", "--cflags", "--libs", "metaballs-document", env=search)
+    run("cc", examples / "open.c", *flags.split(), cwd=tmp_path)
+    assert "wrote" in run(tmp_path / "a.out", examples / "ring.json", cwd=tmp_path)
+
+
 def test_the_debian_package(tmp_path):
     run("cpack", "--config", RELEASE / "CPackConfig.cmake", cwd=tmp_path)
     shutil.rmtree(tmp_path / "_CPack_Packages")

@@ -33,10 +33,11 @@ int main(void) {
         print_entry(term, command_table[i].help);
     }
     puts(".SH OPTIONS");
-    for (option_id i = 0; i < OPTION_COUNT; i++) {
-        if (option_table[i].section) printf(".SS %s\n", option_table[i].section);
-        help_option_usage(i, term);
-        help_option_meaning(i, meaning);
+    for (size_t i = 0; program_option_at(i).info.name; i++) {
+        const program_option option = program_option_at(i);
+        if (option.info.section) printf(".SS %s\n", option.info.section);
+        help_option_usage(&option, term);
+        help_option_meaning(&option, meaning);
         print_entry(term, meaning);
     }
     puts(".SH EXAMPLES");

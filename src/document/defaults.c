@@ -1,0 +1,31 @@
+#include "document/defaults.h"
+
+mb_field mb_choose_field(const document_settings *settings, bool generated_2d, bool molecule) {
+    mb_field field = mb_field_default();
+    if (given(settings, OPTION_LIKE))
+        field = mb_field_like((mb_like)settings->like);
+    else if (given(settings, OPTION_KERNEL))
+        field.kernel = (mb_kernel)settings->kernel;
+    else if (settings->table_count > 0)
+        field.kernel = MB_KERNEL_TABLE;
+    else if (generated_2d)
+        field.kernel = MB_KERNEL_INVERSE_SQUARE;
+    else if (molecule)
+        field.kernel = MB_KERNEL_GAUSSIAN;
+    if (given(settings, OPTION_THRESHOLD)) field.threshold = settings->threshold;
+    if (given(settings, OPTION_REACH)) field.reach = settings->reach;
+    if (given(settings, OPTION_SHARPNESS)) field.sharpness = settings->sharpness;
+    field.table = settings->table_count > 0 ? settings->table : NULL;
+    field.table_count = settings->table_count;
+    return field;
+}
+
+double mb_radius_per_shown_radius(const document_settings *settings) {
+    if (settings->like == MB_LIKE_SPLASHSURF) return 0.5 / 0.6; /* particles that just touch */
+    return settings->like == MB_LIKE_NONE ? 1 : 1.8;
+}
+
+float mb_default_weight(const document_settings *settings) {
+    /* POV-Ray has no default strength, and at 1 a lone ball would only touch its threshold. */
+    return settings->like == MB_LIKE_BLENDER || settings->like == MB_LIKE_POVRAY ? 2 : 1;
+}

@@ -1,0 +1,141 @@
+#include "document/meshing.h"
+
+#include "core/error.h"
+#include "core/numbers.h"
+#include "document/defaults.h"
+#include "document/frames.h"
+#include "document/source.h"
+
+#include <metaballs/mesh_files.h>
+
+/* Triangles at the default cell. The most leaves room for other frames to have more. */
+enum { BUDGET_A_BALL = 100, LEAST_BUDGET = 30000000, MOST_BUDGET = 200000000 };
+
+/* A generous count of the triangles in a surface of one cell squared. */
+enum { TRIANGLES_A_SQUARE = 5 };
+
+/* Also gives the radius at which the smallest ball shows. */
+static mb_status cell_of_frame(mb_document *document, size_t frame, double *cell, double *smallest,
+                               mb_error *error) {
+    if (frame != document->frame) MB_TRY(mb_frames_load(document, frame, error));
+    const size_t count = mb_frames_drop_strays(document);
+    *cell = mb_mesh_default_cell(&document->field, document->balls, count);
+    const mb_ball *least = NULL;
+    for (const mb_ball *ball = document->balls; smallest && ball < document->balls + count; ball++)
+        if (ball->radius > 0 && ball->weight > 0 && (!least || ball->radius < least->radius))
+            least = ball;
+    if (least) *smallest = mb_field_visible_radius(&document->field, least->radius, least->weight);
+    return mb_frames_restore_strays(document, error);
+}
+
+/* The fullest frame's, unless another has balls too small for that. A frame is meshed more finely
+ * for having few balls too, but that is no reason to refine all the others. */
+static mb_status choose_cell(mb_document *document, double *cell, mb_error *error) {
+    const frame_survey *survey = &document->own->source.survey;
+    double fine = INFINITY, smallest = 0;
+    if (survey->finest.frame != survey->fullest.frame)
+        MB_TRY(cell_of_frame(document, survey->finest.frame, &fine, &smallest, error));
+    MB_TRY(cell_of_frame(document, survey->fullest.frame, cell, NULL, error));
+    if (fine < *cell && smallest < 1.999 * *cell) *cell = fmax(fine, smallest / 2);
+    return MB_OK;
+}
+
+static bool has_one_shape(const mb_document *document) {
+    return document->frame_count == 1 && !document->moves;
+}
+
+static bool may_pass_budget(const mb_document *document) {
+    const double shown =
+        mb_field_visible_radius(&document->field, 1, mb_default_weight(&document->own->settings));
+    const double area =
+        4 * MB_PI * document->own->source.survey.broadest.score * fmax(shown * shown, 1);
+    const mb_mesh_desc *desc = &document->own->mesh;
+    return TRIANGLES_A_SQUARE * area / (desc->cell * desc->cell) > (double)desc->triangle_budget;
+}
+
+mb_status mb_meshing_plan(mb_document *document, mb_error *error) {
+    const document_settings *settings = &document->own->settings;
+    mb_mesh_desc *desc = &document->own->mesh;
+    if (document->cut.shown == 2)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "a mesh needs three dimensions, and these are two");
+    *desc = (mb_mesh_desc){.cell = settings->cell, .min_volume = settings->min_volume};
+    if (given(settings, OPTION_CELL)) return MB_OK;
+    MB_TRY(choose_cell(document, &desc->cell, error));
+    const size_t most_balls = (size_t)document->own->source.survey.fullest.score;
+    desc->triangle_budget = MB_CLAMP(most_balls * BUDGET_A_BALL, LEAST_BUDGET, MOST_BUDGET);
+    if (document->frame_count > 1 && !may_pass_budget(document)) desc->triangle_budget = 0;
+    return MB_OK;
+}
+
+/* The share of the whole run. */
+static bool show_progress(void *user, double fraction) {
+    const mb_document *document = user;
+    const document_settings *settings = &document->own->settings;
+    const double done = (double)document->frame - (double)document->run_start + fraction;
+    return !settings->send_progress ||
+           settings->send_progress(settings->user, "meshing",
+                                   MB_CLAMP(done / (double)document->run_length, 0, 1));
+}
+
+static mb_status mesh_scene(mb_document *document, mb_mesh *mesh, mb_error *error) {
+    const document_settings *settings = &document->own->settings;
+    const mb_cut *cut = &document->cut;
+    mb_box crop, centres;
+    for (int i = 0; i < 3; i++) {
+        crop.low[i] = settings->crop.values[i];
+        crop.high[i] = settings->crop.values[3 + i];
+        centres.low[i] = cut->range.low[cut->axes[i]];
+        centres.high[i] = cut->range.high[cut->axes[i]];
+    }
+    mb_mesh_desc desc = document->own->mesh;
+    desc.crop = given(settings, OPTION_CROP) ? &crop : NULL;
+    desc.centres = &centres;
+    desc.progress = show_progress;
+    desc.user = document;
+    return mb_scene_mesh(document->scene, &desc, mesh, error);
+}
+
+/* The first mesh settles the default cell. */
+static void keep_cell(mb_document *document, const mb_mesh *mesh) {
+    const document_settings *settings = &document->own->settings;
+    mb_mesh_desc *desc = &document->own->mesh;
+    if (document->own->reported_cell || given(settings, OPTION_CELL)) return;
+    document->own->reported_cell = true;
+    if (mesh->cell > desc->cell)
+        mb_note(settings,
+                "using cell %g, for at most %zu triangles; --cell %g would suit the radii",
+                mesh->cell, desc->triangle_budget, desc->cell);
+    else
+        mb_note(settings, "using cell %g, from the radii; --cell sets another", mesh->cell);
+    desc->cell = mesh->cell;
+    desc->triangle_budget = 0;
+}
+
+/* Tries the budget on the frame with the most surface, so that a part gets the whole run's cell. */
+static mb_status settle_cell(mb_document *document, mb_error *error) {
+    const uint64_t wanted = document->frame, broadest = document->own->source.survey.broadest.frame;
+    if (!document->own->mesh.triangle_budget || wanted == broadest || has_one_shape(document) ||
+        !may_pass_budget(document))
+        return MB_OK;
+    mb_mesh trial;
+    MB_TRY(mb_document_seek(document, broadest, error));
+    MB_TRY(mesh_scene(document, &trial, error));
+    keep_cell(document, &trial);
+    mb_mesh_free(&trial);
+    return mb_document_seek(document, wanted, error);
+}
+
+mb_status mb_document_mesh(mb_document *document, mb_mesh *mesh, mb_error *error) {
+    MB_REQUIRE(error, document);
+    MB_REQUIRE(error, mesh);
+    *mesh = (mb_mesh){0};
+    if (!document->scene || !is_for(&document->own->settings, MB_PURPOSE_MESH))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "the document must be opened for a mesh, and attached");
+    MB_TRY(settle_cell(document, error));
+    MB_TRY(mesh_scene(document, mesh, error));
+    keep_cell(document, mesh);
+    if (document->own->settings.use.y_up) mb_mesh_turn_y_up(mesh, document->picture.camera.up);
+    return MB_OK;
+}

@@ -1,0 +1,17 @@
+/* Points that have every attribute, which is how a document holds them. */
+#ifndef MB_DOCUMENT_POINTS_H
+#define MB_DOCUMENT_POINTS_H
+
+#include <metaballs/files.h>
+
+/* Sets the count and allocates whichever arrays are missing. New points, and new attributes of the
+ * old ones, are as if a scene file had left them out. Free them with mb_points_free. */
+mb_status mb_points_resize(mb_points *points, size_t count, mb_error *error);
+
+/* Checks a caller's arrays. Errors: MB_ERROR_ARGUMENT names the first bad point; MB_ERROR_LIMIT. */
+mb_status mb_points_check_arrays(const mb_points *points, mb_error *error);
+
+/* Copies the arrays that describe the balls. Free the copy whether or not this succeeds. */
+mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *error);
+
+#endif

@@ -1,0 +1,177 @@
+/* Notes on what a document assumed, and on the options that it has no use for. */
+#include "core/numbers.h"
+#include "document/framing.h"
+#include "document/options.h"
+#include "document/run.h"
+#include "document/source.h"
+
+static const char *const unmet_needs[NEED_COUNT] = {
+    [NEEDS_DEVICE] = "nothing here runs on a device",
+    [NEEDS_WINDOW] = "it is for the window",
+    [NEEDS_MESH] = "it is for meshes",
+    [NEEDS_PICTURE] = "it is for pictures",
+    [NEEDS_SIZE] = "it is for pictures and generated 2D scenes",
+    [NEEDS_LOOK] = "the output holds numbers, not a look",
+    [NEEDS_GENERATOR] = "it is for generated balls",
+    [NEEDS_PARTICLES] = "it is for a particle file",
+    [NEEDS_COLORS] = "the output, in this format and style, holds no colours of balls",
+    [NEEDS_PALETTE] = "--color or --color-by sets the colours",
+    [NEEDS_COLOR_BY] = "it goes with --color-by",
+    [NEEDS_FIELD] = "the output holds the balls, not their field",
+    [NEEDS_KERNEL] = "the output holds the balls, not their field",
+    [NEEDS_SURFACE] = "the output holds the field's values, not its surface",
+    [NEEDS_REACH] = "this kernel has no reach that can be set",
+    [NEEDS_GAUSSIAN] = "it is for --kernel gaussian",
+    [NEEDS_BACKGROUND] = "this style does not show that background",
+    [NEEDS_OUTLINE] = "it is for --style outline",
+    [NEEDS_LIGHTING] = "it is for a lit style in 3D",
+    [NEEDS_2D] = "the picture is 3D",
+    [NEEDS_CAMERA] = "it is for 3D pictures",
+    [NEEDS_EYE] = "it is for 3D pictures",
+    [NEEDS_UP] = "it is for 3D pictures and .glb files",
+    [NEEDS_CUT] = "the output keeps all of the balls' axes",
+    [NEEDS_DIMS] = "--slice, or the output, decides the axes",
+    [NEEDS_SERIES] = "the output holds one frame; put %04d in its name",
+    [NEEDS_CHANGE] = "nothing moves",
+    [NEEDS_LATER_FRAME] = "frame 0 comes before any motion; see --start and --frames",
+    [NEEDS_CLOCK] = "no motion or video is timed by it",
+    [NEEDS_STEPS] = "an animation's or a loop's frames take no steps",
+    [NEEDS_WALLS] = "these frames take no steps of motion; see --start and --frames",
+    [NEEDS_BOUNCE] = "no ball moves",
+    [NEEDS_CYCLE] = "it goes with --loop or --turntable",
+};
+
+/* A window can change its look and its kernel, and a scene file keeps options for later. */
+static bool is_open_ended(const document_settings *settings) {
+    return is_for(settings, MB_PURPOSE_WINDOW) || saves_scene(settings);
+}
+
+static void find_for_output(const mb_document *document, bool *met) {
+    const document_settings *settings = &document->own->settings;
+    const mb_picture *picture = &document->picture;
+    const bool saves = saves_scene(settings), open = is_open_ended(settings);
+    const bool pictures = draws_pictures(settings) || saves, solid = picture->dims == 3;
+    const bool numbers =
+        is_for(settings, MB_PURPOSE_VALUES) || is_for(settings, MB_PURPOSE_SAMPLES);
+    const bool grey = picture->style == MB_STYLE_MASK || picture->style == MB_STYLE_FIELD;
+    met[NEEDS_WINDOW] = open;
+    met[NEEDS_MESH] = is_for(settings, MB_PURPOSE_MESH) || saves;
+    met[NEEDS_PICTURE] = pictures;
+    met[NEEDS_SIZE] = pictures || (document->generated && document->points.dims == 2);
+    met[NEEDS_LOOK] = !numbers;
+    met[NEEDS_COLORS] = open || !(numbers || settings->use.colorless || (pictures && grey));
+    met[NEEDS_BACKGROUND] =
+        open || !grey || (picture->style == MB_STYLE_MASK && settings->background.alpha == 0);
+    met[NEEDS_OUTLINE] = open || picture->style == MB_STYLE_OUTLINE;
+    met[NEEDS_LIGHTING] =
+        solid && (open || (picture->style != MB_STYLE_FLAT && picture->style != MB_STYLE_MASK));
+    met[NEEDS_2D] = !solid;
+    met[NEEDS_CAMERA] = pictures && solid;
+    met[NEEDS_EYE] = met[NEEDS_CAMERA] || (document->generated && !given(settings, OPTION_DIMS) &&
+                                           !is_for(settings, MB_PURPOSE_MESH));
+    met[NEEDS_UP] = met[NEEDS_CAMERA] || settings->use.y_up;
+    met[NEEDS_CUT] = pictures || met[NEEDS_MESH] || (document->points.dims > 3 && document->moves);
+    met[NEEDS_DIMS] = document->generated || (met[NEEDS_CUT] && !given(settings, OPTION_SLICE));
+}
+
+static void find_for_balls(const mb_document *document, bool *met) {
+    const document_settings *settings = &document->own->settings;
+    const mb_field *field = &document->field;
+    const bool open = is_open_ended(settings);
+    const bool flat_values = is_for(settings, MB_PURPOSE_VALUES) && document->picture.dims == 2;
+    met[NEEDS_GENERATOR] = document->generated || (open && given(settings, OPTION_CURSOR_RADIUS));
+    met[NEEDS_PARTICLES] = !document->generated && !document->scene_file;
+    met[NEEDS_COLOR_BY] = given(settings, OPTION_COLOR_BY);
+    met[NEEDS_PALETTE] = !given(settings, OPTION_COLOR) && (open || !met[NEEDS_COLOR_BY]);
+    met[NEEDS_FIELD] = !is_for(settings, MB_PURPOSE_BALLS);
+    met[NEEDS_KERNEL] = met[NEEDS_FIELD] || document->generated;
+    met[NEEDS_SURFACE] =
+        !is_for(settings, MB_PURPOSE_SAMPLES) && !(flat_values && mb_framing_is_fixed(document));
+    met[NEEDS_GAUSSIAN] =
+        is_for(settings, MB_PURPOSE_WINDOW) || field->kernel == MB_KERNEL_GAUSSIAN;
+    met[NEEDS_REACH] =
+        field->like != MB_LIKE_BLENDER && field->like != MB_LIKE_POVRAY &&
+        (open || (field->kernel != MB_KERNEL_INVERSE_SQUARE && field->kernel != MB_KERNEL_SPRITE));
+}
+
+static void find_for_motion(const mb_document *document, bool *met) {
+    const document_settings *settings = &document->own->settings;
+    const bool later = mb_run_goes_on(document), open = is_open_ended(settings);
+    const bool cycles = settings->loop || settings->turntable, read = document->frame_count > 1;
+    const bool one_file = settings->use.span == MB_SPAN_STILL;
+    const bool counts_seconds =
+        settings->use.span >= MB_SPAN_SERIES && !read && !given(settings, OPTION_FRAMES);
+    met[NEEDS_DEVICE] = !(is_for(settings, MB_PURPOSE_BALLS) || saves_scene(settings)) ||
+                        (document->moves && document->run_start + document->run_length > 1) ||
+                        (saves_scene(settings) && read);
+    met[NEEDS_SERIES] =
+        is_for(settings, MB_PURPOSE_WINDOW) ? cycles : !one_file || document->run_length == 1;
+    met[NEEDS_CHANGE] = document->moves || cycles || read || !one_file;
+    met[NEEDS_LATER_FRAME] = later;
+    met[NEEDS_CLOCK] = open || settings->use.span >= MB_SPAN_VIDEO || counts_seconds ||
+                       (later && !read && (document->moves || cycles));
+    met[NEEDS_STEPS] = document->takes_steps;
+    met[NEEDS_WALLS] = !read && (later || mb_framing_depends_on_walls(document));
+    met[NEEDS_BOUNCE] = open || document->moves;
+    met[NEEDS_CYCLE] = cycles;
+}
+
+static void report_unused(const mb_document *document) {
+    const document_settings *settings = &document->own->settings;
+    bool met[NEED_COUNT] = {0};
+    find_for_output(document, met);
+    find_for_balls(document, met);
+    find_for_motion(document, met);
+    for (option_id option = 0; option < OPTION_COUNT; option++) {
+        if (settings->origins[option] != FROM_CALLER) continue;
+        const option_row *row = &mb_option_table[option];
+        for (size_t i = 0; i < MB_LENGTH(row->needs) && row->needs[i] != NEEDS_NOTHING; i++) {
+            if (met[row->needs[i]]) continue;
+            mb_note(settings, "--%s has no effect: %s", row->name, unmet_needs[row->needs[i]]);
+            break;
+        }
+    }
+}
+
+static void report_cut(const mb_document *document) {
+    const document_settings *settings = &document->own->settings;
+    const mb_cut *cut = &document->cut;
+    if (given(settings, OPTION_SLICE) || cut->range.dims < 3 || cut->shown == 3) return;
+    const char *third = mb_cut_axis_name(cut, cut->axes[2]);
+    if (cut->axes[2] == cut->flat_axis)
+        mb_note(settings,
+                "the data is flat along %s, so the picture is 2D; --dims 3 shows it in 3D", third);
+    else
+        mb_note(settings,
+                "the picture is a 2D cut at %s = %g; --slice and --through choose another", third,
+                cut->through[cut->axes[2]]);
+}
+
+static void report_strays(const mb_document *document) {
+    const size_t strays = document->own->source.survey.most_strays;
+    if (strays == 0 || mb_framing_is_fixed(document)) return;
+    const bool several = document->frame_count > 1;
+    mb_note(&document->own->settings,
+            "the view leaves out %s%zu stray ball%s%s, far from the rest; %s another",
+            several ? "up to " : "", strays, strays == 1 ? "" : "s", several ? " a frame" : "",
+            document->cut.shown == 2 ? "--view sets" : "--camera and --look-at set");
+}
+
+void mb_document_report(const mb_document *document) {
+    if (!document) return;
+    const document_settings *settings = &document->own->settings;
+    const document_source *source = &document->own->source;
+    report_unused(document);
+    if (source->default_radius > 0)
+        mb_note(settings, "using radius %g, from the balls' spacing; --radius sets another",
+                source->default_radius);
+    /* Pictures and meshes say so when they come out empty. */
+    const bool explains = is_for(settings, MB_PURPOSE_MESH) ||
+                          (draws_pictures(settings) && !is_for(settings, MB_PURPOSE_WINDOW));
+    if (source->survey.fullest.score == 0 && !explains &&
+        !(document->generated && is_for(settings, MB_PURPOSE_WINDOW)))
+        mb_note(settings, "there are no balls, so there is nothing to show");
+    if (!draws_pictures(settings)) return;
+    report_cut(document);
+    report_strays(document);
+}

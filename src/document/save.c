@@ -1,0 +1,147 @@
+/* A document as a scene file. */
+#include "core/error.h"
+#include "core/numbers.h"
+#include "document/framing.h"
+#include "document/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Settings as the document now stands. Those marked FROM_SCENE get written. */
+typedef struct scene_snapshot {
+    document_settings values;
+    char texts[OPTION_COUNT][OPTION_TEXT_SIZE];
+    mb_option options[OPTION_COUNT];
+} scene_snapshot;
+
+static void keep_if(document_settings *saved, option_id option, bool wanted) {
+    saved->origins[option] = wanted ? FROM_SCENE : FROM_DEFAULT;
+}
+
+static number_list list_of(const double *values, size_t count) {
+    number_list list = {.count = count};
+    memcpy(list.values, values, count * sizeof *values);
+    return list;
+}
+
+static void save_field(const mb_field *field, document_settings *saved) {
+    const bool own = field->like == MB_LIKE_NONE;
+    saved->kernel = (int)field->kernel;
+    saved->like = (int)field->like;
+    saved->threshold = field->threshold;
+    saved->reach = field->reach;
+    saved->sharpness = field->sharpness;
+    keep_if(saved, OPTION_KERNEL, own);
+    keep_if(saved, OPTION_LIKE, !own);
+    keep_if(saved, OPTION_THRESHOLD, true);
+    keep_if(saved, OPTION_REACH, own || field->like == MB_LIKE_SPLASHSURF);
+    keep_if(saved, OPTION_SHARPNESS, field->kernel == MB_KERNEL_GAUSSIAN);
+}
+
+static void save_look(const mb_picture *picture, document_settings *saved) {
+    saved->size[0] = picture->width;
+    saved->size[1] = picture->height;
+    saved->style = (int)picture->style;
+    saved->no_antialias = !picture->antialias;
+    saved->no_occlusion = !picture->occlusion;
+    keep_if(saved, OPTION_SIZE, true);
+    keep_if(saved, OPTION_STYLE, true);
+    keep_if(saved, OPTION_NO_ANTIALIAS, !picture->antialias);
+    keep_if(saved, OPTION_NO_OCCLUSION, !picture->occlusion);
+}
+
+/* Without a scene the default view is not known yet. The saved balls will give it again. */
+static void save_framing(const mb_document *document, document_settings *saved) {
+    const mb_picture *picture = &document->picture;
+    const mb_camera *camera = &picture->camera;
+    const bool flat = picture->dims == 2;
+    keep_if(saved, OPTION_VIEW, flat && given(saved, OPTION_VIEW));
+    if (!document->scene && !mb_framing_is_fixed(document)) return;
+    const mb_view *view = &picture->view;
+    saved->view = (number_list){4, {view->left, view->bottom, view->right, view->top}};
+    saved->camera = list_of(camera->position, 3);
+    saved->look_at = list_of(camera->look_at, 3);
+    saved->up = list_of(camera->up, 3);
+    saved->fov = camera->fov;
+    keep_if(saved, OPTION_VIEW, flat);
+    keep_if(saved, OPTION_CAMERA, !flat);
+    keep_if(saved, OPTION_LOOK_AT, !flat);
+    keep_if(saved, OPTION_FOV, !flat);
+    keep_if(saved, OPTION_UP,
+            !flat && (camera->up[0] != 0 || camera->up[1] != 0 || camera->up[2] != 0));
+}
+
+static void save_cut(const mb_cut *cut, document_settings *saved) {
+    bool usual = cut->shown == cut->range.dims, possible = true;
+    saved->slice.count = saved->through.count = 0;
+    for (int i = 0; i < cut->shown; i++) {
+        saved->slice.values[saved->slice.count++] = cut->axes[i];
+        usual &= cut->axes[i] == i;
+        possible &= cut->axes[i] < cut->range.dims;
+    }
+    for (int axis = 0; axis < cut->range.dims; axis++)
+        if (mb_cut_hides(cut, axis))
+            saved->through.values[saved->through.count++] = cut->through[axis];
+    saved->dims = (uint64_t)cut->shown;
+    keep_if(saved, OPTION_DIMS, !possible);
+    keep_if(saved, OPTION_SLICE, possible && !usual);
+    keep_if(saved, OPTION_THROUGH, saved->through.count > 0);
+}
+
+static void save_motion(const mb_document *document, document_settings *saved) {
+    const mb_motion *motion = &document->motion;
+    const mb_range *range = &document->cut.range;
+    const size_t dims = (size_t)range->dims;
+    saved->bounds = list_of(range->low, dims);
+    memcpy(&saved->bounds.values[dims], range->high, dims * sizeof(double));
+    saved->bounds.count = 2 * dims;
+    saved->gravity = (number_list){.count = dims < 3 ? 2 : 3};
+    bool falls = false;
+    for (int i = 0; i < 3; i++) {
+        const size_t axis = (size_t)document->cut.axes[i];
+        if (axis >= dims) continue;
+        saved->bounds.values[axis] = motion->bounds.low[i];
+        saved->bounds.values[dims + axis] = motion->bounds.high[i];
+        saved->gravity.values[axis] = motion->gravity[i];
+        falls |= motion->gravity[i] != 0;
+    }
+    saved->bounce = motion->bounce;
+    keep_if(saved, OPTION_BOUNDS, document->moves || falls);
+    keep_if(saved, OPTION_GRAVITY, falls);
+    keep_if(saved, OPTION_BOUNCE, motion->bounce != 1);
+}
+
+/* The options that have done their work on the balls, or that concern only one run. */
+static bool is_spent(option_id option) {
+    static const option_id spent[] = {OPTION_DEVICE,      OPTION_RANDOM, OPTION_SEED,
+                                      OPTION_RADIUS,      OPTION_COLOR,  OPTION_COLOR_BY,
+                                      OPTION_COLOR_RANGE, OPTION_FRAMES, OPTION_START,
+                                      OPTION_LOOP,        OPTION_PERIOD};
+    for (size_t i = 0; i < MB_LENGTH(spent); i++)
+        if (spent[i] == option) return true;
+    return mb_option_table[option].caller_only;
+}
+
+mb_status mb_document_save(const mb_document *document, mb_output *output, mb_error *error) {
+    MB_REQUIRE(error, document);
+    scene_snapshot *snapshot = malloc(sizeof *snapshot);
+    if (!snapshot) return MB_FAIL_MEMORY(error);
+    document_settings *saved = &snapshot->values;
+    *saved = document->own->settings;
+    save_field(&document->field, saved);
+    save_look(&document->picture, saved);
+    save_framing(document, saved);
+    save_cut(&document->cut, saved);
+    save_motion(document, saved);
+    mb_scene_options scene = {.options = snapshot->options,
+                              .table = document->field.table,
+                              .table_count = document->field.table_count};
+    for (option_id i = 0; i < OPTION_COUNT; i++) {
+        if (!given(saved, i) || is_spent(i)) continue;
+        mb_option_format(i, saved, snapshot->texts[i]);
+        snapshot->options[scene.count++] = (mb_option){mb_option_table[i].name, snapshot->texts[i]};
+    }
+    const mb_status status = mb_write_scene(output, &document->points, &scene, error);
+    free(snapshot);
+    return status;
+}

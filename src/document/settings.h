@@ -1,0 +1,165 @@
+/* What the user asked for: the caller's options, over the scene files', over the defaults. */
+#ifndef MB_DOCUMENT_SETTINGS_H
+#define MB_DOCUMENT_SETTINGS_H
+
+#include <metaballs/document.h>
+
+/* The rows of the table in options.c, in the order of --help. */
+typedef enum option_id {
+    OPTION_SETTINGS,
+    OPTION_DEVICE,
+    OPTION_RANDOM,
+    OPTION_SEED,
+    OPTION_DIMS,
+    OPTION_PALETTE,
+    OPTION_RADIUS,
+    OPTION_COLOR,
+    OPTION_COLOR_BY,
+    OPTION_COLOR_RANGE,
+    OPTION_COLUMNS,
+    OPTION_KERNEL,
+    OPTION_REACH,
+    OPTION_SHARPNESS,
+    OPTION_THRESHOLD,
+    OPTION_LIKE,
+    OPTION_METHOD,
+    OPTION_SIZE,
+    OPTION_STYLE,
+    OPTION_BACKGROUND,
+    OPTION_LINE_WIDTH,
+    OPTION_NO_ANTIALIAS,
+    OPTION_NO_OCCLUSION,
+    OPTION_VIEW,
+    OPTION_CAMERA,
+    OPTION_LOOK_AT,
+    OPTION_UP,
+    OPTION_FOV,
+    OPTION_SLICE,
+    OPTION_THROUGH,
+    OPTION_FRAMES,
+    OPTION_START,
+    OPTION_FPS,
+    OPTION_BOUNDS,
+    OPTION_GRAVITY,
+    OPTION_BOUNCE,
+    OPTION_LOOP,
+    OPTION_TURNTABLE,
+    OPTION_PERIOD,
+    OPTION_CELL,
+    OPTION_CROP,
+    OPTION_MIN_VOLUME,
+    OPTION_CURSOR_RADIUS,
+    OPTION_SPAWN_SIZE,
+    OPTION_SPAWN_SPEED,
+    OPTION_COUNT
+} option_id;
+
+/* In rising order of precedence. */
+typedef enum origin { FROM_DEFAULT, FROM_SCENE, FROM_SETTINGS, FROM_CALLER } origin;
+
+typedef struct number_list {
+    size_t count;
+    double values[2 * MB_MAX_DIMS];
+} number_list;
+
+enum { SETTING_TEXT_SIZE = 1024 };
+
+/* A plain value that may be copied. Only `inputs` and `arrays` point elsewhere. A member
+ * without a default is zero or empty until its option is given. */
+typedef struct document_settings { /* NOLINT(*.Padding): the members are in the table's order */
+    mb_use use;
+    const char *const *inputs; /* in natural order */
+    size_t input_count;
+    const mb_points *arrays;
+    void (*send_note)(void *user, const char *line);
+    bool (*send_progress)(void *user, const char *stage, double fraction);
+    void *user;
+    origin origins[OPTION_COUNT];
+    uint64_t lines[OPTION_COUNT]; /* of those from a file */
+
+    char settings_file[SETTING_TEXT_SIZE], device[SETTING_TEXT_SIZE];
+
+    uint64_t random, seed, dims;
+    int palette;
+    double radius;
+    mb_color color;
+    char color_by[SETTING_TEXT_SIZE], columns[SETTING_TEXT_SIZE];
+    number_list color_range;
+
+    int kernel, like, method; /* mb_kernel, mb_like, mb_method */
+    double reach, sharpness, threshold;
+    float table[MB_MAX_TABLE];
+    size_t table_count;
+    origin table_origin;
+
+    uint32_t size[2];
+    int style; /* mb_style */
+    mb_color background;
+    double line_width;
+    bool no_antialias, no_occlusion;
+    number_list view, camera, look_at, up;
+    double fov;
+    number_list slice; /* axes, counted from 0 */
+    number_list through;
+
+    uint64_t frames, start, period;
+    double fps, bounce;
+    number_list bounds, gravity;
+    bool loop, turntable;
+
+    double cell, min_volume;
+    number_list crop; /* six numbers: the low corner, then the high one */
+
+    double cursor_radius, spawn_speed;
+    number_list spawn_size;
+} document_settings;
+
+static inline bool given(const document_settings *settings, option_id option) {
+    return settings->origins[option] != FROM_DEFAULT;
+}
+
+static inline bool has_input(const document_settings *settings) {
+    return settings->input_count > 0 || settings->arrays;
+}
+
+static inline bool draws_pictures(const document_settings *settings) {
+    return settings->use.purpose <= MB_PURPOSE_WINDOW;
+}
+
+/* Unlike a table, a scene file keeps the view. */
+static inline bool saves_scene(const document_settings *settings) {
+    return settings->use.purpose == MB_PURPOSE_SCENE_FILE;
+}
+
+static inline bool is_for(const document_settings *settings, mb_purpose purpose) {
+    return settings->use.purpose == purpose;
+}
+
+mb_status mb_settings_default(document_settings *settings, mb_error *error);
+
+/* Takes the caller's options. */
+mb_status mb_settings_add(document_settings *settings, const mb_option *options, size_t count,
+                          mb_error *error);
+
+/* Takes from the first input or from --settings every option that nothing above it has settled. */
+mb_status mb_settings_add_scene(document_settings *settings, const mb_scene_options *scene,
+                                origin from, mb_error *error);
+
+/* The name of the file behind FROM_SCENE or FROM_SETTINGS. */
+const char *mb_settings_file(const document_settings *settings, origin from);
+
+/* Makes a usage error that `option` caused into an error of the scene file, if it stands there.
+ * Returns the error's status. */
+mb_status mb_settings_blame(const document_settings *settings, option_id option, mb_error *error);
+
+/* Tells the caller how far a stage has come. Errors: MB_ERROR_CANCELLED. */
+mb_status mb_tell_progress(const document_settings *settings, const char *stage, uint64_t done,
+                           uint64_t count, mb_error *error);
+
+/* Sends the caller one line that is no error. */
+#ifdef __GNUC__
+__attribute__((format(printf, 2, 3)))
+#endif
+void mb_note(const document_settings *settings, const char *format, ...);
+
+#endif

@@ -1,0 +1,220 @@
+#include "document/source.h"
+
+#include "core/error.h"
+#include "core/numbers.h"
+#include "document/defaults.h"
+#include "document/generate.h"
+#include "document/points.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+static mb_status take_default_radius(document_source *source, const mb_points *points,
+                                     mb_error *error) {
+    double radius = 0;
+    MB_TRY(mb_points_default_radius(points, &radius, error));
+    /* Rounded as it is reported, so that --radius with that number gives the same picture. */
+    const double step = pow(10, floor(log10(radius)) - 2);
+    source->default_radius =
+        step * round(radius * mb_radius_per_shown_radius(source->settings) / step);
+    return MB_OK;
+}
+
+/* --color-by for balls that no reader was asked about: generated ones, or a scene file's own. */
+static mb_status derive_attribute(const document_settings *settings, mb_points *points,
+                                  mb_error *error) {
+    static const char *const names[] = {"speed", "radius", "weight", "x", "y", "z"};
+    const size_t known = 3 + (size_t)MB_MIN(points->dims, 3);
+    size_t which = 0;
+    while (which < known && strcasecmp(settings->color_by, names[which]) != 0) which++;
+    if (which == known) {
+        mb_describe(
+            error, MB_ERROR_ARGUMENT,
+            "--color-by takes speed, radius, weight or an axis for these balls, not '%.200s'",
+            settings->color_by);
+        return mb_settings_blame(settings, OPTION_COLOR_BY, error);
+    }
+    points->attribute = malloc(points->count * sizeof(double));
+    if (!points->attribute) return MB_FAIL_MEMORY(error);
+    for (size_t i = 0; i < points->count; i++) {
+        const float *velocity = &points->velocities[3 * i];
+        const float own[] = {hypotf(hypotf(velocity[0], velocity[1]), velocity[2]),
+                             points->radii[i], points->weights[i]};
+        points->attribute[i] =
+            which < 3 ? own[which] : points->positions[i * (size_t)points->dims + which - 3];
+    }
+    return MB_OK;
+}
+
+/* Leaves NAN for the radii and weights that the input lacks. The caller frees the points, even
+ * after a failure. */
+static mb_status read_bare(document_source *source, size_t frame, mb_points *points,
+                           frame_bulk *bulk, mb_error *error) {
+    const document_settings *settings = source->settings;
+    if (source->generated)
+        MB_TRY(mb_generate(settings, points, error));
+    else if (settings->arrays)
+        MB_TRY(mb_points_copy(settings->arrays, points, error));
+    else
+        MB_TRY(mb_sequence_read(&source->files, frame, points, error));
+    const int dims = source->survey.range.dims;
+    if (points->count == 0 && dims > 0) points->dims = dims;
+    if (dims > 0 && points->dims != dims)
+        return MB_FAIL(error, MB_ERROR_FORMAT, "%s: has %d dimensions, but earlier frames have %d",
+                       mb_sequence_name(&source->files), points->dims, dims);
+    MB_TRY(mb_points_resize(points, points->count, error));
+    for (size_t i = 0; i < points->count && given(settings, OPTION_RADIUS); i++)
+        points->radii[i] = (float)settings->radius;
+    *bulk = mb_bulk_find(points, source->generated);
+    return MB_OK;
+}
+
+/* Until the default radius is known, it stands as 0. */
+static mb_status complete(const document_source *source, mb_points *points, mb_error *error) {
+    const document_settings *settings = source->settings;
+    const float weight = mb_default_weight(settings);
+    for (size_t i = 0; i < points->count; i++) {
+        if (isnan(points->radii[i])) points->radii[i] = (float)source->default_radius;
+        if (isnan(points->weights[i])) points->weights[i] = weight;
+        if (given(settings, OPTION_COLOR)) points->colors[i] = settings->color;
+        if (points->colors[i].alpha == 0) points->colors[i] = (mb_color)MB_DEFAULT_COLOR;
+    }
+    if (given(settings, OPTION_COLOR_BY) && !points->attribute && points->count > 0)
+        return derive_attribute(settings, points, error);
+    return MB_OK;
+}
+
+static void paint(const document_source *source, mb_points *points) {
+    if (!points->attribute) return;
+    const number_list *chosen = &source->settings->color_range;
+    const double low = chosen->count ? chosen->values[0] : source->survey.color_low;
+    const double high = chosen->count ? chosen->values[1] : source->survey.color_high;
+    for (size_t i = 0; i < points->count; i++)
+        points->colors[i] =
+            mb_color_map(high > low ? (points->attribute[i] - low) / (high - low) : 0.5);
+    free(points->attribute);
+    points->attribute = NULL;
+}
+
+static mb_status survey_next_frame(document_source *source, mb_error *error) {
+    mb_points points = {0};
+    frame_bulk bulk;
+    mb_status status = read_bare(source, source->surveyed, &points, &bulk, error);
+    if (status == MB_OK) status = complete(source, &points, error);
+    if (status == MB_OK) mb_survey_add(&source->survey, source->surveyed++, &points, &bulk);
+    mb_points_free(&points);
+    return status;
+}
+
+static mb_status survey_later_frames(document_source *source, mb_error *error) {
+    while (source->surveyed < source->frame_count) {
+        MB_TRY(survey_next_frame(source, error));
+        MB_TRY(mb_tell_progress(source->settings, "reading frames", source->surveyed,
+                                source->frame_count, error));
+    }
+    return MB_OK;
+}
+
+/* An emitter's first frames say little of the spacing, so the fullest one decides for all. */
+static mb_status settle_default_radius(document_source *source, mb_error *error) {
+    MB_TRY(survey_later_frames(source, error));
+    const best_frame fullest = source->survey.fullest_unsized;
+    if (fullest.score == 0) return MB_OK;
+    mb_points points = {0};
+    frame_bulk bulk;
+    mb_status status = read_bare(source, fullest.frame, &points, &bulk, error);
+    if (status == MB_OK) status = take_default_radius(source, &points, error);
+    if (status == MB_OK) mb_survey_add_default_radius(&source->survey, source->default_radius);
+    mb_points_free(&points);
+    return status;
+}
+
+mb_status mb_input_source_read(document_source *source, size_t frame, mb_points *points,
+                               frame_bulk *bulk, mb_error *error) {
+    mb_points read = {0};
+    frame_bulk found;
+    mb_status status = read_bare(source, frame, &read, &found, error);
+    if (status == MB_OK && found.unsized && source->default_radius == 0)
+        status = settle_default_radius(source, error);
+    if (status == MB_OK) status = complete(source, &read, error);
+    mb_points_free(status == MB_OK ? points : &read);
+    if (status != MB_OK) return status;
+    paint(source, &read);
+    *points = read;
+    *bulk = found;
+    return MB_OK;
+}
+
+/* Whether the options leave nothing for the later frames to decide. Then a part of a long animation
+ * need not read all of it. */
+static bool first_frame_settles_all(const document_source *source) {
+    const document_settings *settings = source->settings;
+    const int dims = source->survey.range.dims;
+    if (dims == 0 || (given(settings, OPTION_COLOR_BY) && !given(settings, OPTION_COLOR_RANGE)))
+        return false;
+    if (is_for(settings, MB_PURPOSE_SAMPLES) || is_for(settings, MB_PURPOSE_BALLS)) return true;
+    if (!draws_pictures(settings) || is_for(settings, MB_PURPOSE_WINDOW)) return false;
+    const bool placed = given(settings, OPTION_CAMERA) && given(settings, OPTION_LOOK_AT);
+    if (given(settings, OPTION_SLICE))
+        return given(settings, OPTION_THROUGH) &&
+               (settings->slice.count == 2 ? given(settings, OPTION_VIEW) : placed);
+    if (given(settings, OPTION_DIMS)) return false;
+    return mb_wants_camera(settings) ? placed && dims <= 3
+                                     : given(settings, OPTION_VIEW) && dims <= 2;
+}
+
+/* A scene file without balls may ask for generated ones. */
+static mb_status check_generator_input(document_source *source, mb_error *error) {
+    mb_points points = {0};
+    if (!source->settings->arrays) MB_TRY(mb_sequence_read(&source->files, 0, &points, error));
+    const bool allowed = source->files.scene_file && source->frame_count == 1 && points.count == 0;
+    mb_points_free(&points);
+    if (allowed) return MB_OK;
+    mb_describe(error, MB_ERROR_ARGUMENT,
+                "--random generates the balls, so the input can have none");
+    return mb_settings_blame(source->settings, OPTION_RANDOM, error);
+}
+
+static mb_status read_settings_file(document_settings *settings, mb_error *error) {
+    mb_reader *reader = NULL;
+    MB_TRY(mb_reader_open(settings->settings_file, NULL, &reader, error));
+    const mb_scene_options *options = mb_reader_scene_options(reader);
+    mb_status status = MB_OK;
+    if (options)
+        status = mb_settings_add_scene(settings, options, FROM_SETTINGS, error);
+    else
+        status = MB_FAIL(error, MB_ERROR_ARGUMENT, "--settings takes a scene file, and %s is none",
+                         settings->settings_file);
+    mb_reader_close(reader);
+    return status;
+}
+
+mb_status mb_input_source_open(document_settings *settings, document_source *source,
+                               mb_points *first, frame_bulk *bulk, mb_error *error) {
+    *source = (document_source){.settings = settings, .frame_count = 1};
+    if (given(settings, OPTION_SETTINGS)) MB_TRY(read_settings_file(settings, error));
+    if (settings->input_count > 0) {
+        MB_TRY(mb_sequence_open(settings, &source->files, error));
+        source->frame_count = source->files.frame_count;
+    }
+    source->generated = !has_input(settings) || given(settings, OPTION_RANDOM);
+    if (source->generated && has_input(settings)) MB_TRY(check_generator_input(source, error));
+    MB_TRY(read_bare(source, 0, first, bulk, error));
+    const bool alone = source->frame_count == 1;
+    if (alone && bulk->unsized) MB_TRY(take_default_radius(source, first, error));
+    MB_TRY(complete(source, first, error));
+    mb_survey_add(&source->survey, source->surveyed++, first, bulk);
+    if (!alone && (bulk->unsized || !first_frame_settles_all(source)))
+        MB_TRY(settle_default_radius(source, error));
+    /* With no balls at all, any input gives the empty mesh. */
+    int *dims = &source->survey.range.dims;
+    if (*dims == 0) *dims = is_for(settings, MB_PURPOSE_MESH) ? 3 : first->dims;
+    first->dims = *dims;
+    if (!alone && bulk->unsized) return mb_input_source_read(source, 0, first, bulk, error);
+    paint(source, first);
+    return MB_OK;
+}
+
+void mb_input_source_close(document_source *source) {
+    mb_sequence_close(&source->files);
+}

@@ -1,0 +1,30 @@
+/* Where a document's points come from: files or the generator. It fills in what the input leaves
+ * out, in the same way for every frame. */
+#ifndef MB_DOCUMENT_SOURCE_H
+#define MB_DOCUMENT_SOURCE_H
+
+#include "document/sequence.h"
+#include "document/survey.h"
+
+typedef struct document_source {
+    const document_settings *settings;
+    file_sequence files;
+    bool generated;
+    size_t frame_count;
+    double default_radius; /* 0 where no ball needs it */
+    frame_survey survey;   /* of all frames, unless the options leave them nothing to decide */
+    size_t surveyed;       /* how many */
+} document_source;
+
+/* Adds a scene file's options to the settings, which must outlive the source, and gives frame 0.
+ * Close the source and free the points whether or not this succeeds. */
+mb_status mb_input_source_open(document_settings *settings, document_source *source,
+                               mb_points *first, frame_bulk *bulk, mb_error *error);
+
+void mb_input_source_close(document_source *source);
+
+/* Replaces `points` by a frame with every attribute. A failure leaves them as they were. */
+mb_status mb_input_source_read(document_source *source, size_t frame, mb_points *points,
+                               frame_bulk *bulk, mb_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* What a document keeps to itself. Its files call each other in one direction:
+ *
+ *     document, report, save → framing, meshing, empty → frames, fit → resolve, run → source
+ *              → sequence, survey, generate → cut, defaults → settings → values → options */
+#ifndef MB_DOCUMENT_STATE_H
+#define MB_DOCUMENT_STATE_H
+
+#include "document/fit.h"
+#include "document/source.h"
+
+typedef struct mb_document_state {
+    document_settings asked;    /* by the caller alone */
+    document_settings settings; /* with the scene files' options */
+    document_source source;
+    frame_bulk bulk; /* of `points` */
+    bool travels[3]; /* a ball has a velocity along this axis of the picture, or will get one */
+    camera_fit fit;
+    mb_camera first_camera; /* of --turntable, at frame 0 */
+    mb_mesh_desc mesh;      /* its budget is 0 once the cell is settled */
+    bool reported_cell;
+
+    /* The copies that the settings point to. */
+    char **paths;
+    mb_points arrays;
+} mb_document_state;
+
+#endif
