@@ -28,8 +28,14 @@ typedef struct flood {
     mb_clump clump;
     mb_list members;
     double volume; /* of the cubes around them */
+    double ambient; /* what the balls that are not small add at its largest */
     bool is_large;
 } flood;
+
+/* Where its q2 has this value; 0 if nowhere. */
+static double radius_at(const mb_source *source, double q2) {
+    return sqrt(fmax(q2 * squared(source->support) - squared(source->offset), 0));
+}
 
 static void find_radii(const flood *fill) {
     const mb_source_tree *tree = fill->tree;
@@ -45,8 +51,8 @@ static void find_radii(const flood *fill) {
             edge =
                 kernel_inverse(tree->kernel, tree->falloff->threshold / amplitude, RADIUS_HALVINGS);
         }
-        const double radius2 = edge * squared(source->support) - squared(source->offset);
-        fill->radii[i] = radius2 > 0 ? (float)sqrt(radius2) : source->support / 4;
+        const double radius = radius_at(source, edge);
+        fill->radii[i] = radius > 0 ? (float)radius : source->support / 4;
     }
 }
 
@@ -83,8 +89,8 @@ static bool touch(const flood *fill, uint32_t member, uint32_t other) {
            mb_source_term(tree->kernel, b, squared(distance / 2)) > threshold / 2;
 }
 
-/* Whether the balls found that are not small put this point inside. Sets whether any carves. */
-static bool is_embedded(const flood *fill, const double *point, bool *is_carved) {
+/* What the balls found that are not small add at a point. Sets whether any carves. */
+static double ambient_at(const flood *fill, const double *point, bool *is_carved) {
     const mb_source_tree *tree = fill->tree;
     double sum = 0;
     for (size_t i = 0; i < tree->found.count; i++) {
@@ -94,7 +100,7 @@ static bool is_embedded(const flood *fill, const double *point, bool *is_carved)
         if (fill->radii[other] == 0)
             sum += mb_source_term(tree->kernel, source, mb_distance2(source->centre, point));
     }
-    return tree->falloff->like != MB_LIKE_SPLASHSURF && sum > tree->falloff->threshold;
+    return tree->falloff->like == MB_LIKE_SPLASHSURF ? 0 : sum; /* which lacks the densities */
 }
 
 static bool spread_from(flood *fill, uint32_t member) {
@@ -103,7 +109,9 @@ static bool spread_from(flood *fill, uint32_t member) {
     const mb_box box = mb_box_around(centre, 1.5 * fill->radii[member]);
     if (!mb_sources_find(tree, &box)) return false;
     bool is_carved = false;
-    fill->is_large |= is_embedded(fill, centre, &is_carved);
+    const double ambient = ambient_at(fill, centre, &is_carved);
+    fill->is_large |= ambient > tree->falloff->threshold;
+    if (member == fill->clump.source) fill->ambient = ambient;
     for (size_t i = 0; i < tree->found.count; i++) {
         const uint32_t other = ((const uint32_t *)tree->found.items)[i];
         const bool is_new = fill->owners[other] == MB_NO_CLUMP && fill->radii[other] > 0;
@@ -116,13 +124,21 @@ static bool spread_from(flood *fill, uint32_t member) {
     return true;
 }
 
-/* Distant inverse-square balls alone put the clump inside. */
-static bool is_drowned(const flood *fill) {
+/* Other balls' field swells a clump. Returns false if that field alone puts it inside. */
+static bool swell(flood *fill) {
     const mb_source_tree *tree = fill->tree;
-    if (tree->falloff->kernel != MB_KERNEL_INVERSE_SQUARE) return false;
-    const double *centre = tree->sources[fill->clump.source].centre;
-    const double distance = mb_box_width(&fill->clump.centres) * 2 + fill->cell;
-    return mb_sources_far_field(tree, centre, distance) > 1.1 * tree->falloff->threshold;
+    const mb_source *largest = &tree->sources[fill->clump.source];
+    const double threshold = tree->falloff->threshold;
+    if (tree->falloff->kernel == MB_KERNEL_INVERSE_SQUARE) {
+        const double distance = mb_box_width(&fill->clump.centres) * 2 + fill->cell;
+        fill->ambient = mb_sources_far_field(tree, largest->centre, distance);
+        if (fill->ambient > 1.1 * threshold) return false;
+    }
+    if (fill->ambient <= 0) return true;
+    const double level = fmax(threshold - fill->ambient, threshold / 10) / largest->amplitude;
+    const double radius = radius_at(largest, kernel_inverse(tree->kernel, level, RADIUS_HALVINGS));
+    fill->clump.radius = fmax(fill->clump.radius, fmin(radius, MB_SMALL_CELLS * fill->cell));
+    return true;
 }
 
 /* Sources that are close in the tree's order are close in space, so a crowd needs few searches. */
@@ -147,7 +163,7 @@ static bool fill_from(flood *fill, uint32_t seed, mb_list *clumps) {
     if (!add_member(fill, seed) || !mb_list_reserve(clumps, 1, sizeof(mb_clump))) return false;
     for (size_t i = 0; i < fill->members.count && !fill->is_large; i++)
         if (!spread_from(fill, ((const uint32_t *)fill->members.items)[i])) return false;
-    if (fill->is_large || is_drowned(fill))
+    if (fill->is_large || !swell(fill))
         for (size_t i = 0; i < fill->members.count; i++)
             fill->owners[((const uint32_t *)fill->members.items)[i]] = MB_LARGE_BODY;
     else

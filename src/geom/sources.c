@@ -11,10 +11,10 @@ enum { LEAF_SOURCES = 16, SPATIAL_DEPTH = 64, MAX_DEPTH = 96 };
 
 /* Inverse-square balls are listed one by one within so many widths of a box, and within so many of
  * their own radii, where they may give colour. */
-static const double near_widths = 12, near_radii = 20;
+static const double near_widths = 7, near_radii = 20;
 
 /* The error of one group, in thresholds. */
-static const double fine_tolerance = 1e-5, rough_tolerance = 2e-2;
+static const double fine_tolerance = 3e-5, rough_tolerance = 2e-2;
 
 typedef struct node {
     mb_box box;                   /* of the centres */
