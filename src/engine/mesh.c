@@ -109,7 +109,7 @@ mb_status mb_scene_mesh_in_slabs(mb_scene *scene, const mb_mesh_desc *desc, uint
                           .desc = &placed,
                           .slab_triangles = slab_triangles,
                           .error = error,
-                          .like = {scene->gpu, &scene->balls, &placed, error},
+                          .like = {scene->gpu, &scene->balls, &placed, .error = error},
                           .whole = {.mesh = mesh, .crop = desc->crop}};
     mb_meshing job = {.start = mb_now()};
     mb_status status = assemble(&all, &job);

@@ -6,7 +6,10 @@
 
 #include <stdlib.h>
 
-enum { MAX_CLUMP_BALLS = 2048, RADIUS_HALVINGS = 24, RECENT_SOURCES = 48 };
+enum { RADIUS_HALVINGS = 24, RECENT_SOURCES = 48, CROWD = 1024 };
+
+/* So many searches of so many balls each would take too long. Such a crowd is left to the grid. */
+static const double most_crowding = 1 << 24;
 
 /* A body that fills so many cubic cells is the grid's to find. */
 static const double large_volume = 27;
@@ -27,7 +30,7 @@ typedef struct flood {
     uint32_t index; /* of the clump */
     mb_clump clump;
     mb_list members;
-    double volume; /* of the cubes around them */
+    double volume;  /* of the cubes around them */
     double ambient; /* what the balls that are not small add at its largest */
     bool is_large;
 } flood;
@@ -69,8 +72,8 @@ static bool add_member(flood *fill, uint32_t member) {
     double box_volume = 1;
     for (int axis = 0; axis < 3; axis++)
         box_volume *= clump->centres.high[axis] - clump->centres.low[axis] + 2 * clump->radius;
-    fill->is_large |= MB_MIN(fill->volume, box_volume) > large_volume * cubed(fill->cell) ||
-                      fill->members.count > MAX_CLUMP_BALLS;
+    fill->is_large |= MB_MIN(fill->volume, box_volume) > large_volume * cubed(fill->cell);
+    clump->count++;
     return true;
 }
 
@@ -108,6 +111,8 @@ static bool spread_from(flood *fill, uint32_t member) {
     const double *centre = tree->sources[member].centre;
     const mb_box box = mb_box_around(centre, 1.5 * fill->radii[member]);
     if (!mb_sources_find(tree, &box)) return false;
+    const size_t crowd = tree->found.count;
+    fill->is_large |= crowd > CROWD && (double)(crowd * fill->members.count) > most_crowding;
     bool is_carved = false;
     const double ambient = ambient_at(fill, centre, &is_carved);
     fill->is_large |= ambient > tree->falloff->threshold;

@@ -13,7 +13,8 @@ bool mb_is_small(Kernel kernel, double threshold, const mb_source *source, doubl
 
 typedef struct mb_clump {
     mb_box centres;
-    double radius;   /* at which its largest ball shows */
+    double radius; /* at which its largest ball shows */
+    size_t count;
     uint32_t source; /* that ball */
 } mb_clump;
 

@@ -213,12 +213,13 @@ static void turn_floats(const double up[3], float *vectors, size_t count) {
 }
 
 void mb_mesh_turn_y_up(mb_mesh *mesh, const double up[3]) {
-    const double length = mesh && up ? hypot(hypot(up[0], up[1]), up[2]) : 0;
+    if (!mesh || !up) return;
+    const double length = hypot(hypot(up[0], up[1]), up[2]);
     if (!(length > 0) || up[1] == length) return;
     const double unit[3] = {up[0] / length, up[1] / length, up[2] / length};
     turn(unit, mesh->origin);
-    for (size_t i = 0; mesh->precise_positions && i < mesh->vertex_count; i++)
-        turn(unit, &mesh->precise_positions[3 * i]);
+    double *precise = mesh->precise_positions;
+    for (size_t i = 0; precise && i < mesh->vertex_count; i++) turn(unit, &precise[3 * i]);
     turn_floats(unit, mesh->positions, mesh->vertex_count);
     turn_floats(unit, mesh->normals, mesh->vertex_count);
 }

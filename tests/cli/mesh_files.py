@@ -95,7 +95,7 @@ def read_glb(data: bytes) -> Mesh:
         assert triangles.max() < len(positions)
         parts.append((positions, triangles + vertex_count, arrays["NORMAL"], colors))
         vertex_count += len(positions)
-    return Mesh(*map(np.concatenate, zip(*parts)))
+    return Mesh(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def read_mesh(path: Path) -> Mesh:

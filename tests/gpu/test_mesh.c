@@ -363,7 +363,7 @@ static void long_pieces_are_counted_once(void **state) {
     mb_mesh_free(&all);
 }
 
-static void colours_blend_in_linear_light(void **state) {
+static void colors_blend_in_linear_light(void **state) {
     mb_ball balls[] = {ball_at(-1, 0, 0, 1), ball_at(1, 0, 0, 1)};
     balls[0].color = (mb_color){255, 0, 0, 255};
     balls[1].color = (mb_color){0, 0, 255, 255};
@@ -435,7 +435,7 @@ int main(void) {
                                        device_test(a_budget_makes_the_cell_larger),
                                        device_test(balls_smaller_than_a_cell_still_count),
                                        device_test(long_pieces_are_counted_once),
-                                       device_test(colours_blend_in_linear_light),
+                                       device_test(colors_blend_in_linear_light),
                                        device_test(bad_requests_are_refused)};
     return run_device_tests(tests);
 }

@@ -1,5 +1,6 @@
 /* What one grid cannot hold: strays far from the bulk, and balls smaller than a cell. */
 #include "core/numbers.h"
+#include "gpu/faults.h"
 #include "gpu/meshing.h"
 
 #include <stdlib.h>
@@ -274,7 +275,15 @@ static void small_clumps_match_a_fine_grid(void **state) {
     mb_mesh_free(&fine);
 }
 
-static void drops_are_cropped_sifted_and_coloured(void **state) {
+static void a_block_of_thousands_fits_between_grid_points(void **state) {
+    static mb_ball balls[4096];
+    for (int i = 0; i < 4096; i++)
+        balls[i] =
+            ball_at(0.3 + 0.01 * (i & 15), 0.3 + 0.01 * (i >> 4 & 15), 0.01 * (i >> 8), 0.005);
+    expect(mesh_of(state, plain(balls, 4096), (mb_mesh_desc){.cell = 1}), 1, pow(0.16, 3), 0.06);
+}
+
+static void drops_are_cropped_sifted_and_colored(void **state) {
     mb_ball balls[] = {ball_at(0.5, 0.5, 0.3, 0.1), ball_at(3.5, 0.5, 0.5, 0.1),
                        ball_at(6.5, 0.5, 0.1, 0.05), ball_at(9.5, 0.5, 0.35, 0.1)};
     balls[0].color = (mb_color){255, 0, 0, 255};
@@ -303,6 +312,29 @@ static void a_budget_drops_no_ball(void **state) {
     }
 }
 
+/* The scene has islands of both kinds, and a drop that the grid must avoid. */
+static void each_host_allocation_may_fail(void **state) {
+    mb_ball balls[20] = {ball_at(0.2, 0, 0, 1), ball_at(2, 0, 0, 0.1), ball_at(1e6, 90, 0, 1)};
+    for (int i = 3; i < 20; i++) balls[i] = ball_at(1e6 * (i - 2), 0, 0, 1);
+    mb_scene *scene = make_scene(state, balls, MB_LENGTH(balls), NULL);
+    const mb_mesh_desc desc = {.cell = 1};
+    mb_mesh mesh;
+    assert_ok(mb_scene_mesh(scene, &desc, &mesh, &error));
+    const double volume = mesh.volume;
+    mb_mesh_free(&mesh);
+    int index = 0;
+    for (bool has_failed = true; has_failed; index++) {
+        fail_call(CALL_HOST_MEMORY, index);
+        const mb_status status = mb_scene_mesh(scene, &desc, &mesh, NULL);
+        has_failed = has_failed_a_call();
+        fail_call(CALL_HOST_MEMORY, -1);
+        assert_true(status == MB_OK || (has_failed && status == MB_ERROR_MEMORY));
+        expect(mesh, status == MB_OK ? 20 : 0, status == MB_OK ? volume : 0, 0);
+    }
+    assert_true(index > 50);
+    mb_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(strays_change_nothing_near_the_bulk),
@@ -313,7 +345,9 @@ int main(void) {
         device_test(drops_on_the_grid_stay_apart_from_their_neighbour),
         device_test(a_low_weight_makes_a_ball_small),
         device_test(small_clumps_match_a_fine_grid),
-        device_test(drops_are_cropped_sifted_and_coloured),
+        device_test(a_block_of_thousands_fits_between_grid_points),
+        device_test(drops_are_cropped_sifted_and_colored),
+        device_test(each_host_allocation_may_fail),
         device_test(a_budget_drops_no_ball)};
     return run_device_tests(tests);
 }

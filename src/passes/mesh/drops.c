@@ -11,7 +11,10 @@
 
 #include <stdlib.h>
 
-enum { MAX_ROUNDS = 16, WIDENED_CELLS = 26 };
+enum { MAX_ROUNDS = 16 };
+
+/* Each of a patch's points sums all its balls, so a wide one with many gets few cells a side. */
+enum { MOST_CELLS = MB_MAX_PATCH_CELLS - 3, FEW_CELLS = 26, MANY_BALLS = 2048 };
 
 /* A drop's radius in its own cells. At the least, a lone ball is an octahedron. */
 static const double most_detail = 2.1, least_detail = 0.9;
@@ -147,10 +150,10 @@ static bool plan_patch(const search *job, uint32_t owner, int round, mb_patch *p
     const mb_clump *clump = (const mb_clump *)job->clumps.items + owner;
     const attempt *next = &job->attempts[owner];
     const mb_box box = mb_box_widened(next->box, next->margin);
-    const double cells =
-        round ? fmin(WIDENED_CELLS + mb_box_width(&clump->centres) / clump->radius * job->detail,
-                     MB_MAX_PATCH_CELLS - 3)
-              : MB_MAX_PATCH_CELLS - 3;
+    const double across = mb_box_width(&clump->centres) / clump->radius * job->detail;
+    const double cells = clump->count > MANY_BALLS ? FEW_CELLS
+                         : round                   ? fmin(FEW_CELLS + across, MOST_CELLS)
+                                                   : MOST_CELLS;
     const double cell = fmax(clump->radius / job->detail, mb_box_width(&box) / cells);
     const bool fits = mb_patch_around(patch, &box, job->tree.sources[clump->source].centre, cell);
     patch->owner = owner;
