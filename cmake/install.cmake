@@ -58,7 +58,7 @@ mb_install_pkg_config(metaballs metaballs "${PROJECT_DESCRIPTION}" -lvulkan -lm
   ${CMAKE_THREAD_LIBS_INIT})
 if(METABALLS_FILES)
   mb_install_pkg_config(metaballs-files metaballs_files "Readers and writers for metaballs"
-    -lpng -ljansson -lm)
+    -lpng -ljansson -lexpat -lz -llz4 -lm)
   set(requires "metaballs-files metaballs")
   mb_install_pkg_config(metaballs-document metaballs_document
     "Opens files with the options of the metaballs program")

@@ -38,6 +38,9 @@ has_package() {
     libvulkan-dev) pkg-config --exists vulkan ;;
     libpng-dev) pkg-config --exists libpng ;;
     libjansson-dev) pkg-config --exists jansson ;;
+    libexpat1-dev) pkg-config --exists expat ;;
+    zlib1g-dev) pkg-config --exists zlib ;;
+    liblz4-dev) pkg-config --exists liblz4 ;;
     libglfw3-dev) pkg-config --exists glfw3 ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libclang-rt-dev) has_file "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
@@ -90,7 +93,7 @@ install_from_pypi() {
 }
 
 build_packages=(gcc libc6-dev cmake ninja-build pkgconf glslc libvulkan-dev libpng-dev
-    libjansson-dev libcglm-dev libglfw3-dev libstb-dev)
+    libjansson-dev libexpat1-dev zlib1g-dev liblz4-dev libcglm-dev libglfw3-dev libstb-dev)
 gpu_test_packages=(libcmocka-dev mesa-vulkan-drivers vulkan-validationlayers)
 
 install_for_program() {

@@ -85,7 +85,7 @@ if(METABALLS_PROGRAM)
   target_include_directories(metaballs_faulty PRIVATE .)
   find_package(PNG REQUIRED)
   target_link_libraries(metaballs_faulty PRIVATE
-    ${wraps} Vulkan::Vulkan PNG::PNG jansson Threads::Threads)
+    ${wraps} Vulkan::Vulkan PNG::PNG jansson expat z lz4 Threads::Threads)
   mb_add_python_tests(cli METABALLS=$<TARGET_FILE:metaballs_program>
     METABALLS_FAULTY=$<TARGET_FILE:metaballs_faulty>)
   if(METABALLS_SANITIZE)

@@ -1,6 +1,7 @@
 find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
+pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET expat zlib liblz4)
 
 # The spacing leaves out strays, and this library must do without the main one.
 add_library(metaballs_bulk OBJECT ../core/bulk.c)
@@ -18,4 +19,4 @@ target_compile_definitions(metaballs_files PRIVATE
   $<$<BOOL:${METABALLS_SHARED}>:MB_BUILDING_SHARED>)
 target_include_directories(metaballs_files INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>)
-target_link_libraries(metaballs_files PRIVATE PNG::PNG PkgConfig::JANSSON)
+target_link_libraries(metaballs_files PRIVATE PNG::PNG PkgConfig::JANSSON PkgConfig::DECODERS)

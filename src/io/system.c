@@ -48,6 +48,23 @@ int mb_system_seek(FILE *file, uint64_t offset) {
     return fseeko(file, (off_t)offset, SEEK_SET) ? errno : 0;
 }
 
+bool mb_system_is_file(const char *path) {
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Not tmpfile, which ignores TMPDIR. */
+int mb_system_create_scratch(FILE **file) {
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/metaballs-XXXXXX", folder && *folder ? folder : "/tmp");
+    const int descriptor = mkstemp(path);
+    if (descriptor < 0) return errno;
+    unlink(path);
+    (void)fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    return open_stream(descriptor, "w+b", file);
+}
+
 /* `name` in the folder of `path`. It starts with "/" or "./", so no program takes it for an option
  * or a protocol. */
 static char *beside(const char *path, const char *name) {

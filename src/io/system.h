@@ -3,6 +3,7 @@
 #ifndef MB_IO_SYSTEM_H
 #define MB_IO_SYSTEM_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -12,6 +13,12 @@
 int mb_system_open(const char *path, FILE **file, uint64_t *size);
 
 int mb_system_seek(FILE *file, uint64_t offset);
+
+/* Whether it is an ordinary file, which cannot keep a reader waiting as a pipe or a device can. */
+bool mb_system_is_file(const char *path);
+
+/* A file to write and read back, in TMPDIR. It has no name, so it goes when it is closed. */
+int mb_system_create_scratch(FILE **file);
 
 typedef struct mb_new_file {
     FILE *file;

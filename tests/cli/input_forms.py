@@ -3,10 +3,14 @@
 The tests read these files, and the fuzzer starts from them: `input_forms.py FOLDER` writes them.
 """
 
+import base64
+import gzip
 import io
+import itertools
 import json
 import struct
 import sys
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -137,6 +141,120 @@ def vtks() -> Iterator[Form]:
             yield Form(name, vtk(version, binary, dataset, real))
 
 
+def lz4_literals(data: bytes) -> bytes:
+    """An LZ4 block of up to 269 bytes, with no matches."""
+    return bytes([len(data) << 4] if len(data) < 15 else [0xF0, len(data) - 15]) + data
+
+
+@dataclass
+class VtkXml:
+    """One way to write a .vtu or a .vtp."""
+
+    storage: str = "ascii"  # or inline, raw, base64
+    packing: str = ""  # or ZLib, LZ4
+    count: str = "<u4"  # the byte order, and the type of the counts
+    dataset: str = "UnstructuredGrid"
+
+    def encode(self, values: np.ndarray, code: str) -> bytes:
+        if self.storage == "ascii":
+            return rows(np.atleast_2d(values)).encode().strip()
+        data = values.astype(self.count[0] + code).tobytes()
+        parts = [np.array(len(data), self.count).tobytes() + data]
+        if self.packing:
+            pack = zlib.compress if self.packing == "ZLib" else lz4_literals
+            blocks = [pack(data[i : i + 20]) for i in range(0, len(data), 20)]
+            counts = [len(blocks), 20, len(data) % 20, *map(len, blocks)]
+            parts = [np.array(counts, self.count).tobytes(), b"".join(blocks)]
+        return b"".join(parts if self.storage == "raw" else map(base64.b64encode, parts))
+
+    def write(self, *pieces: Sequence[int]) -> bytes:
+        """Each piece has some of the balls. Their radii belong to cells, in reverse order."""
+        appended = bytearray()
+
+        def array(name: str, values: np.ndarray, code: str) -> bytes:
+            kind = {"f": "Float", "i": "Int", "u": "UInt"}[code[0]] + str(8 * int(code[1]))
+            width = values.shape[1] if values.ndim > 1 else 1
+            tag = f'<DataArray type="{kind}" Name="{name}" NumberOfComponents="{width}" format='
+            if self.storage in ("raw", "base64"):
+                tag += f'"appended" offset="{len(appended)}"/>\n'
+                appended.extend(self.encode(values, code))
+                return tag.encode()
+            tag += '"ascii">' if self.storage == "ascii" else '"binary">\n  '
+            return tag.encode() + self.encode(values, code) + b"</DataArray>\n"
+
+        cells = "Verts" if self.dataset == "PolyData" else "Cells"
+        order = "Big" if self.count[0] == ">" else "Little"
+        packing = f' compressor="vtk{self.packing}DataCompressor"' if self.packing else ""
+        out = (
+            f'<?xml version="1.0"?>\n<VTKFile type="{self.dataset}" byte_order="{order}Endian" '
+            f'header_type="UInt{8 * int(self.count[2])}"{packing}>\n<{self.dataset}>\n'
+        ).encode()
+        for piece in map(list, pieces):
+            sections = {
+                'PointData Scalars="paint"': array("paint", COLORS[piece], "u1")
+                + array("velocity", VELOCITIES[piece], "f4"),
+                "CellData": array("radius", RADII[piece][::-1], "f4"),
+                "Points": array("", POSITIONS[piece], "f8"),
+                cells: array("connectivity", np.arange(len(piece))[::-1], "i8"),
+            }
+            out += f'<Piece NumberOfPoints="{len(piece)}" NumberOf{cells}="{len(piece)}">'.encode()
+            for tag, body in sections.items():
+                out += f"<{tag}>\n".encode() + body + f"</{tag.split()[0]}>\n".encode()
+            out += b"</Piece>\n"
+        out += f"</{self.dataset}>\n".encode()
+        if appended:
+            out += f'<AppendedData encoding="{self.storage}">\n _'.encode()
+            out += appended + b"\n</AppendedData>\n"
+        return out + b"</VTKFile>\n"
+
+
+def vtk_xmls() -> Iterator[Form]:
+    yield Form("ascii.vtu", VtkXml().write(range(4)))
+    yield Form("pieces.vtp", VtkXml(dataset="PolyData").write([], [0], [1, 2, 3]))
+    counts = itertools.cycle(["<u4", ">u8", "<u8", ">u4"])
+    for storage, packing in itertools.product(["inline", "raw", "base64"], ["", "ZLib", "LZ4"]):
+        content = VtkXml(storage, packing, next(counts)).write(range(4))
+        yield Form(f"{storage}_{packing or 'plain'}.vtu", content)
+
+
+def bgeos() -> Iterator[Form]:
+    def string(text: str) -> bytes:
+        return struct.pack(">H", len(text)) + text.encode()
+
+    out = b"BgeoV" + struct.pack(">9i", 5, 4, 0, 0, 0, 5, 0, 0, 0)
+    for name, size, kind in [("pscale", 1, 0), ("v", 3, 5), ("Cd", 3, 0), ("id", 1, 1)]:
+        out += string(name) + struct.pack(">Hi", size, kind) + bytes(4 * size)
+    out += (
+        string("phase")
+        + struct.pack(">Hii", 1, 4, 3)
+        + b"".join(map(string, ["air", "oil", "ice"]))
+    )
+    for row, number, phase in zip(ALL, IDS, [2, 1, 1, -1], strict=True):
+        out += struct.pack(">11f2i", *row[:3], 1, *row[3:7], *row[7:] / 255, number, phase)
+    yield Form("partio.bgeo", out + b"\x00\xff")
+    yield Form("splishsplash.bgeo", gzip.compress(out + b"\x00\xff", mtime=0))
+
+
+def lammps(names: str, atoms: np.ndarray, box: str = "pp pp pp\n0 8\n0 8\n0 8") -> bytes:
+    head = f"ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n{len(atoms)}\nITEM: BOX BOUNDS {box}\n"
+    body = "".join(" ".join(map(str, row)) + " \n" for row in atoms.tolist())
+    return f"{head}ITEM: ATOMS {names}\n{body}".encode()
+
+
+def dumps() -> Iterator[Form]:
+    yield Form("custom.dump", lammps("id x y z radius vx vy vz", beside(IDS, ALL[:, :7])) * 2, "rv")
+    content = lammps("xu yu zu diameter", beside(POSITIONS, 2 * RADII))
+    yield Form("dump.unwrapped", b"ITEM: UNITS\nsi\nITEM: TIME\n0.5\n" + content, "r")
+    edges, origin = np.array([[8, 0, 0], [-2, 4, 0], [1, -1, 2]]), np.array([1, 2, 3])
+    scaled = (POSITIONS - origin) @ np.linalg.inv(edges)
+    boxes = {
+        "tilted": "xy xz yz pp pp pp\n-1 10 -2\n1 6 1\n3 5 -1",
+        "general": "abc origin pp pp pp\n" + rows(beside(edges, origin)),
+    }
+    for name, box in boxes.items():
+        yield Form(f"{name}.dump", lammps("id type xs ys zs", beside(IDS, IDS, scaled), box), "")
+
+
 def ply(mode: str, faces_first: bool, with_list: bool) -> bytes:
     def record(codes: str, values: Sequence[float]) -> bytes:
         if mode == "ascii":
@@ -173,7 +291,8 @@ def npy(array: np.ndarray, version: tuple[int, int] = (1, 0)) -> bytes:
 
 
 def npys() -> Iterator[Form]:
-    for name, code in {"single": "<f4", "double": "<f8", "big": ">f8"}.items():
+    yield Form("frames.npy", npy(np.array([POSITIONS, -POSITIONS])), "")
+    for name, code in {"half": "<f2", "single": "<f4", "double": "<f8", "big": ">f8"}.items():
         yield Form(f"{name}.npy", npy(POSITIONS.astype(code)), "")
         yield Form(f"{name}_fortran.npy", npy(POSITIONS.astype(code, order="F"), (2, 0)), "")
 
@@ -217,6 +336,39 @@ def pdbs() -> Iterator[Form]:
     yield Form("alternates.pdb", both.encode(), "")
 
 
+def cif(atoms: Iterable[str]) -> bytes:
+    tags = "type_symbol label_atom_id label_alt_id label_comp_id label_asym_id auth_asym_id "
+    tags += "auth_seq_id Cartn_x Cartn_y Cartn_z pdbx_PDB_model_num"
+    head = "data_test\n_struct.title\n;loop_\n_atom_site.id 'of prose\n;\n# a remark\nloop_\n"
+    head += "".join(f"_atom_site.{tag}\n" for tag in tags.split())
+    return (head + "\n".join(atoms) + "\n#\nloop_\n_other.id\n1\n").encode()
+
+
+def gro(positions: np.ndarray, number: str = "9.4f") -> bytes:
+    atoms = "".join(
+        "    1ALA     CA    1" + "".join(f"{value / 10:{number}}" for value in row) + "\n"
+        for row in positions
+    )
+    return f"\n{len(positions):5}\n{atoms}   1.0   1.0   1.0\n".encode()
+
+
+def molecules() -> Iterator[Form]:
+    places = rows(POSITIONS).splitlines()
+    atoms = [f"""C "C1'" . 'A B' A B 1\n{place} {model}""" for model in "12" for place in places]
+    yield Form("models.cif", cif(atoms), "")
+    both = [
+        f"? CA {at} ALA A A 1 {p} 1" for place in places for at, p in (("B", place), ("A", "0 0 0"))
+    ]
+    yield Form("alternates.cif", cif(both), "")
+    yield Form("frames.gro", gro(POSITIONS) + gro(-POSITIONS) + b"\n", "")
+    moving = gro(beside(POSITIONS, VELOCITIES), "10.5f")
+    yield Form("moving.gro", b"title" + moving.replace(b"\n", b"\r\n"), "v")
+    atoms = [f"ATOM 1 CA ALA 1 {place} -0.5 {r}\n" for place, r in zip(places, RADII, strict=True)]
+    yield Form("spaced.pqr", "".join(atoms).encode(), "r")
+    halves = ["".join(map(pdb_atom, half)).encode() for half in (POSITIONS[:1], POSITIONS[1:])]
+    yield Form("members.pdb.gz", b"".join(gzip.compress(half, mtime=0) for half in halves), "")
+
+
 def jsons() -> Iterator[Form]:
     balls = [
         {"position": p, "radius": r, "velocity": v, "color": "#{:02x}{:02x}{:02x}".format(*c)}
@@ -235,7 +387,20 @@ def jsons() -> Iterator[Form]:
 
 FORMS = [
     form
-    for group in (tables, simulator_tables, vtks, plys, npys, xyzs, pdbs, jsons)
+    for group in (
+        tables,
+        simulator_tables,
+        vtks,
+        vtk_xmls,
+        bgeos,
+        dumps,
+        plys,
+        npys,
+        xyzs,
+        pdbs,
+        molecules,
+        jsons,
+    )
     for form in group()
 ]
 

@@ -28,11 +28,11 @@ def assert_balls(balls, holds, molecule=False):
 
 @pytest.mark.parametrize("form", FORMS, ids=lambda form: form.name)
 def test_every_form_gives_the_same_balls(metaballs, form):
-    molecule = form.name.endswith((".pdb", "atoms.xyz"))
+    molecule = form.name.endswith((".pdb", ".pdb.gz", ".pqr", ".cif", ".gro", "atoms.xyz"))
     assert_balls(dumped(metaballs, metaballs.write(form.name, form.content)), form.holds, molecule)
 
 
-@pytest.mark.parametrize("name", ["german.csv", "ascii.ply", "balls.json"])
+@pytest.mark.parametrize("name", ["german.csv", "ascii.ply", "balls.json", "inline_ZLib.vtu"])
 def test_standard_input(metaballs, name):
     assert_balls(dumped(metaballs, "-", input=CONTENT[name].decode()), "rvc")
 

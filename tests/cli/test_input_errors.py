@@ -1,15 +1,20 @@
 """Bad input gets one line with the file, the place and the cause."""
 
+import gzip
 import struct
 
 import numpy as np
 import pytest
-from input_forms import FORMS, npy, pdb_atom
+from input_forms import FORMS, VtkXml, npy, pdb_atom
 
 CONTENT = {form.name: form.content for form in FORMS}
 VTK = "# vtk DataFile Version 4.2\n\n{}\nDATASET POLYDATA\nPOINTS {} float\n"
 PLY = "ply\nformat {} 1.0\nelement vertex {}\nproperty float x\nproperty float y\nend_header\n"
 HUGE = 10**7
+VTU, DUMP = CONTENT["ascii.vtu"], CONTENT["custom.dump"]
+RAW, PACKED = CONTENT["raw_plain.vtu"], CONTENT["raw_ZLib.vtu"]
+ENTITIES = b'<!DOCTYPE a [<!ENTITY b "bb"><!ENTITY c SYSTEM "other.txt">]><VTKFile type="&b;">&c;'
+INDEX = '<VTKFile type="Collection"><Collection><DataSet file="{}"/></Collection></VTKFile>'
 
 BAD = [
     ("nan.csv", "x,y\n1,2\n\nnan,2\n", "line 4: x: nan is not a finite"),
@@ -84,9 +89,38 @@ BAD = [
     ("cut.json", CONTENT["scene.json"][:-1], "cut off"),
     ("deep.json", "[" * 100_000, "nesting is deeper than the limit of 8"),
     ("many.json", "[" + "0," * 2**24 + "0]", "limit of 16777216 balls"),
-    ("grid.vtu", "<?xml", "XML VTK, which metaballs does not read; convert"),
-    ("fluid.bgeo", "Bgeo", "splashsurf convert"),
-    ("protein.cif", "data_1ABC", "convert it to .pdb"),
+    ("cut.vtu", VTU[:-200], "the file is cut off"),
+    ("cut_raw.vtu", RAW[:-60], "cut off"),
+    ("few.vtu", VTU.replace(b'Points="4"', b'Points="5"'), "'Points' has 12 of its 15 values"),
+    ("many.vtu", VTU.replace(b'Points="4"', b'Points="3"'), "more than its 9 values"),
+    ("count.vtu", PACKED.replace(b'Points="4"', b'Points="3"'), "96 bytes, but 3 points need 72"),
+    ("claim.vtu", PACKED.replace(b'Points="4"', b'Points="16000000"'), "cannot hold 16000000"),
+    ("offset.vtu", RAW.replace(b'offset="0"', b'offset="2"'), "is a count or an offset wrong"),
+    ("far.vtu", RAW.replace(b'offset="0"', b'offset="%d"' % 2**70), "past the file's end"),
+    ("damaged.vtu", PACKED.replace(b"x\x9c", b"x\x9d"), "has a damaged block"),
+    ("digits.vtu", VtkXml("inline").write([0]).replace(b"AAAA", b"AA*A"), "is not base64"),
+    ("lzma.vtu", PACKED.replace(b"ZLib", b"LZMA"), "save it with zlib, LZ4 or none"),
+    ("entities.vtu", ENTITIES, "DOCTYPE"),
+    ("deep.vtu", '<VTKFile type="PolyData">' + "<a>" * 1000, "deeper than the limit of 32"),
+    ("tag.vtu", '<VTKFile type="' + "a" * 2**21, "longer than the limit"),
+    ("image.vtu", '<VTKFile type="ImageData"/>', "save it as .vtu or .vtp"),
+    ("self.pvd", INDEX.format("self.pvd"), "an index is listed where a dataset should be"),
+    ("gone.pvd", INDEX.format("gone.vtu"), "it lists gone.vtu, but there is no such file"),
+    ("cut.bgeo", CONTENT["partio.bgeo"][:-9], "cut off"),
+    ("new.bgeo", "\x7fNSJb[", "Houdini's newer geometry"),
+    ("fluid.bgeo.sc", "scf1", "Houdini's newer, packed geometry"),
+    ("cut.dump", DUMP[: DUMP.rindex(b"10.0")], "cut off after 3 of 4 atoms"),
+    ("few.dump", DUMP.replace(b"\n4\n", b"\n5\n"), "line 14: the frame has 4 of its 5 atoms"),
+    ("many.dump", DUMP.replace(b"\n4\n", b"\n3\n"), "line 13: expected ITEM:"),
+    ("bonds.dump", DUMP.replace(b"OF ATOMS", b"OF ENTRIES"), "not atoms"),
+    ("cut.cif", CONTENT["models.cif"][:-26], "the last atom has"),
+    ("protein.cif", "data_1ABC", "it has no _atom_site"),
+    ("salt.cif", "data_a\nloop_\n_atom_site_fract_x\n0.5\n", "a crystal's cell, not mmCIF"),
+    ("cut.gro", CONTENT["moving.gro"][:-30], "line 6: the atom's numbers do not fill"),
+    ("many.gro", CONTENT["frames.gro"].replace(b"    4\n", b"3\n"), "is the number of atoms right"),
+    ("cut.csv.gz", gzip.compress(CONTENT["plain.csv"])[:-5], "the gzipped file is cut off"),
+    ("crc.csv.gz", gzip.compress(CONTENT["plain.csv"])[:-8] + bytes(8), "damaged"),
+    ("bomb.csv.gz", gzip.compress(b"\n" * 2**20) * 1000, "unpacks to more than the limit"),
     ("notes.doc", "1,2\n", "the known ones are .csv"),
 ]
 

@@ -39,7 +39,7 @@ def test_the_examples_build_with_the_cmake_package(prefix, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "needs"),
-    [("metaballs", {"vulkan"}), ("metaballs_files", {"png16", "jansson"})],
+    [("metaballs", {"vulkan"}), ("metaballs_files", {"png16", "jansson", "expat", "z", "lz4"})],
 )
 def test_a_library_has_a_soname_and_few_dependencies(prefix, name, needs):
     dynamic = run("readelf", "-d", next(prefix.rglob(f"lib{name}.so")))

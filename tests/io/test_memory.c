@@ -66,8 +66,10 @@ static void fail_each_allocation(job *run, const char *path) {
 }
 
 static mb_status read_file(const char *path, mb_error *error) {
+    const mb_reader_desc desc = {
+        .attribute = "x", .attributes = "*", .select = "x>=0", .without_water = true};
     mb_points points;
-    const mb_status status = load(path, &(mb_reader_desc){.attribute = "x"}, &points, error);
+    const mb_status status = load(path, &desc, &points, error);
     mb_points_free(&points);
     return status;
 }
@@ -119,6 +121,19 @@ static void readers_survive(void **state) {
         FILE_OF("a.npy",
                 "\x93NUMPY\1\0\x36\0{'descr':'|u1','fortran_order':False,'shape':(1, 2), }\1\2"),
         FILE_OF("a.pdb", "ATOM      1  CA  ALA A   1       1.000   2.000   3.000\n"),
+        FILE_OF("a.vtu", "<VTKFile type='PolyData' compressor='vtkZLibDataCompressor'><Piece "
+                         "NumberOfPoints='1'><Points><DataArray type='UInt8' format='binary' "
+                         "NumberOfComponents='3'>AQAAAAMAAAAAAAAACwAAAA==eJxjZGIGAAANAAc="
+                         "</DataArray></Points></Piece></VTKFile>"),
+        FILE_OF("a.pvd", "<VTKFile type='Collection'><DataSet file='a.vtu'/></VTKFile>"),
+        FILE_OF("a.dump", "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: ATOMS x y element a\n"
+                          "1 2 C 3\nnan nan O b\n"),
+        FILE_OF("a.cif", "data_a _atom_site.Cartn_x 1 _atom_site.Cartn_y 2 _atom_site.Cartn_z 3"),
+        FILE_OF("a.gro", "\n1\n    1SOL     OW    1   0.100   0.200   0.300\n1 1 1\n"),
+        FILE_OF("a.bgeo",
+                "BgeoV\0\0\0\5\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0\0"
+                "\0\1s\0\1\0\0\0\4\0\0\0\1\0\1t\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"),
+        FILE_OF("a.csv.gz", "\37\213\10\0\0\0\0\0\2\3\63\324\61\342\2\0\63\102\41\125\4\0\0\0"),
         FILE_OF("atoms.xyz", "1\n\nC 1 2 3\n1\n\nC 4 5 6\n"),
         FILE_OF("raw.xyz", "\0\0\0\0\0\0\0\0\0\0\0\0")};
     for (size_t i = 0; i < MB_LENGTH(files); i++) {

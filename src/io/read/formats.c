@@ -11,19 +11,20 @@ typedef struct foreign_format {
 } foreign_format;
 
 static const foreign_format foreign_formats[] = {
-    {"vtu vtp vti vtr vts vtm pvtu pvtp pvd", "<VTKFile", "XML VTK",
-     "convert it to legacy .vtk with `meshio convert` or ParaView's Save Data"},
-    {"bgeo geo sc bhclassic", "Bgeo", "Houdini geometry",
-     "convert it to .ply in Houdini, or to .vtk with `splashsurf convert`"},
-    {"cif mmcif bcif", NULL, "CIF", "convert it to .pdb with `gemmi convert` or Open Babel"},
-    {"sdf mol mol2 gro", NULL, "a molecule format", "convert it to .pdb or .xyz with Open Babel"},
+    {"vti vtr vts pvti pvtr pvts", NULL, "a VTK grid", "save it as .vtu with ParaView"},
+    {"sc", "scf1", "Houdini's newer, packed geometry", "save it as .bhclassic or .ply"},
+    {"geo hclassic", NULL, "Houdini's geometry as text", "save it as .bhclassic or .ply"},
+    {"bcif mmtf", NULL, "a packed molecule", "download it as .cif"},
+    {"xtc trr dcd", NULL, "a binary trajectory",
+     "convert it to .pdb or .gro with MDTraj or gmx trjconv"},
+    {"sdf mol mol2", NULL, "a molecule format", "convert it to .pdb or .xyz with Open Babel"},
     {"xlsx xls ods numbers", NULL, "a spreadsheet", "save it as .csv"},
     {"las laz e57 pcd", "LASF", "a scanner's format", "convert it to .ply with CloudCompare"},
     {"obj stl glb gltf off", NULL, "a mesh format", "convert it to .ply with MeshLab or Blender"},
     {"bi4", NULL, "DualSPHysics' own format", "convert it to .vtk or .csv with PartVTK"},
     {"h5 hdf5 h5part vtkhdf", "\x89HDF", "HDF5", "convert it to .npy with h5py and numpy.save"},
     {"npz", NULL, "a NumPy archive", "unzip it, or write one array with numpy.save"},
-    {"gz bz2 xz zst zip", "\x1f\x8b\x08", "compressed", "unpack it first"},
+    {"bz2 xz zst zip tar tgz", "\x1f\x8b\x08", "compressed", "unpack it first"},
     {"png jpg jpeg gif svg mp4 webm", "\x89PNG", "a picture", "give a file of points"},
 };
 
@@ -33,19 +34,41 @@ static const struct {
     const mb_format *format;
 } formats[] = {
     {"vtk", "# vtk DataFile", &mb_format_vtk},
+    {"vtu vtp pvtu pvtp vtm pvd", "<VTKFile", &mb_format_vtk_xml},
     {"ply", "ply\n", &mb_format_ply},
     {"ply", "ply\r", &mb_format_ply},
     {"npy", "\x93NUMPY", &mb_format_npy},
+    {"bgeo bhclassic", "BgeoV", &mb_format_bgeo},
+    {"lammpstrj dump liggghts", "ITEM: TIME", &mb_format_lammps},
+    {"", "ITEM: UNITS", &mb_format_lammps},
     {"json", NULL, &mb_format_json},
     {"pdb ent", NULL, &mb_format_pdb},
     {"pqr", NULL, &mb_format_pqr},
+    {"cif mmcif", NULL, &mb_format_cif},
+    {"gro", NULL, &mb_format_gro},
     {"pts", NULL, &mb_format_scans},
     {"csv tsv txt", NULL, &mb_format_table},
 };
 
-static mb_text extension_of(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return mb_text_of(dot && !strchr(dot, '/') ? dot + 1 : "");
+/* Of "a.pdb.gz" it is "pdb". */
+static mb_text extension_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    mb_text name = mb_text_of(slash ? slash + 1 : path);
+    if (name.length >= 3 && mb_text_is(mb_text_from(name, name.length - 3), ".gz"))
+        name.length -= 3;
+    size_t first = name.length;
+    while (first && name.start[first - 1] != '.') first--;
+    return mb_text_from(name, first ? first : name.length);
+}
+
+/* Past an XML declaration and comments. */
+static mb_text first_words(mb_text head) {
+    head = mb_trim(head);
+    while (mb_starts_with(head, "<?") || mb_starts_with(head, "<!")) {
+        (void)mb_next_item(&head, '>');
+        head = mb_trim(head);
+    }
+    return head;
 }
 
 static mb_status refuse_foreign(mb_source *source, mb_text extension, mb_text head) {
@@ -135,6 +158,12 @@ static const mb_format *choose_pdb(mb_text head, char newline) {
     return pqr ? &mb_format_pqr : &mb_format_pdb;
 }
 
+static bool has_line(mb_text head, const char *start, char newline) {
+    while (head.length)
+        if (mb_starts_with(mb_next_item(&head, newline), start)) return true;
+    return false;
+}
+
 static const mb_format *by_name(mb_text extension, mb_text head, char newline) {
     for (size_t i = 0; i < MB_LENGTH(formats); i++)
         if (mb_text_in(extension, formats[i].extensions)) return formats[i].format;
@@ -145,6 +174,7 @@ static const mb_format *by_name(mb_text extension, mb_text head, char newline) {
                                                                    : &mb_format_pdb;
     head = mb_trim(head);
     if (mb_starts_with(head, "{") || mb_starts_with(head, "[")) return &mb_format_json;
+    if (mb_starts_with(head, "data_") && has_line(head, "_", newline)) return &mb_format_cif;
     if (mb_text_in(mb_text_part(head, 0, 6), "HEADER REMARK CRYST1 HETATM") ||
         mb_starts_with(head, "ATOM  "))
         return choose_pdb(head, newline);
@@ -158,7 +188,7 @@ mb_status mb_choose_format(mb_source *source, const mb_format **format) {
     head = mb_text_part(head, 0, HEAD);
     for (size_t i = 0; i < MB_LENGTH(formats); i++) {
         *format = formats[i].format;
-        if (formats[i].magic && mb_starts_with(head, formats[i].magic)) return MB_OK;
+        if (formats[i].magic && mb_starts_with(first_words(head), formats[i].magic)) return MB_OK;
     }
     const mb_text extension = extension_of(source->name);
     MB_TRY(refuse_foreign(source, extension, head));
@@ -166,7 +196,8 @@ mb_status mb_choose_format(mb_source *source, const mb_format **format) {
     *format = by_name(extension, head, source->newline);
     if (*format) return MB_OK;
     return MB_BAD_FILE(source,
-                       "unknown format .%.*s; the known ones are .csv, .tsv, .txt, .json, .vtk, "
-                       ".ply, .xyz, .pdb and .npy",
+                       "unknown format .%.*s; the known ones are .csv, .tsv, .txt, .json, .npy, "
+                       ".vtk, .vtu, .vtp, .pvd, .bgeo, .lammpstrj, .ply, .xyz, .pts, .pdb, .pqr, "
+                       ".cif and .gro",
                        MB_QUOTED(extension));
 }

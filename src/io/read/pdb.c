@@ -62,9 +62,10 @@ static mb_text decimal_residue(mb_text text, char room[MB_NUMBER_SIZE]) {
 /* Column 21 is blank by the specification. Simulators give it to the residue's name, and the
  * writers of large molecules to the chain's. */
 static void split_columns(mb_text line, mb_atom *atom) {
-    const bool long_chain = line.start[20] != ' ' && line.start[21] != ' ' &&
-                            !mb_starts_with(field(line, 18, 20), "TIP") &&
-                            mb_is_standard_residue(field(line, 18, 20));
+    const bool long_chain =
+        line.start[20] != ' ' && line.start[21] != ' ' &&
+        !mb_starts_with(field(line, 18, 20), "TIP") &&
+        (mb_starts_with(line, "HETATM") || mb_is_standard_residue(field(line, 18, 20)));
     *atom = (mb_atom){.numbers = {field(line, 31, 38), field(line, 39, 46), field(line, 47, 54)},
                       .name = field(line, 13, 16),
                       .location = field(line, 17, 17),
@@ -105,7 +106,7 @@ static mb_status split_pqr(mb_source *source, mb_text line, mb_atom *atom) {
                          !mb_is_digit(line.start[26]);
     *atom = (mb_atom){0};
     if (aligned) split_columns(line, atom);
-    mb_text rest = mb_text_from(line, aligned ? 54 : 6);
+    mb_text rest = mb_text_from(line, aligned ? 54 : mb_starts_with(line, "ATOM") ? 4 : 6);
     mb_text word = take_last_word(&rest);
     if (word.length && mb_is_letter(word.start[0])) {
         atom->symbol = word;

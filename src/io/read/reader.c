@@ -1,6 +1,8 @@
 /* The public reader: opening a file, and finding its frames. */
 #include "io/read/reader.h"
 
+#include "io/read/gzip.h"
+
 #include <stdlib.h>
 
 static size_t size_of(const char *string) {
@@ -111,7 +113,7 @@ static mb_status read_frame(mb_reader *reader, size_t frame) {
 }
 
 static mb_status open_file(mb_reader *reader, const char *path) {
-    MB_TRY(mb_source_open(&reader->source, path));
+    MB_TRY(mb_source_open_unpacked(&reader->source, path));
     MB_TRY(mb_choose_format(&reader->source, &reader->format));
     MB_TRY(count_frames(reader));
     /* A scene's options may follow its balls. */
@@ -155,7 +157,7 @@ void mb_reader_close(mb_reader *reader) {
     mb_columns_clear(&reader->columns);
     free(reader->columns.items);
     free(reader->dropped);
-    free(reader->shared);
+    if (reader->shared) reader->format->close(reader->shared);
     free(reader);
 }
 

@@ -14,11 +14,13 @@ typedef struct mb_format {
     /* Optional: reads what all frames share. It stops at the first frame, or, with no `skip`, sets
      * their count; `read` then goes by `frames.current`. */
     mb_status (*open)(mb_reader *reader);
+    void (*close)(void *shared); /* frees what `open` left in the reader, if anything */
 } mb_format;
 
 extern const mb_format mb_format_table, mb_format_cloud, mb_format_scans, mb_format_json,
     mb_format_vtk, mb_format_ply, mb_format_npy, mb_format_pdb, mb_format_assembly, mb_format_pqr,
-    mb_format_atoms, mb_format_triples;
+    mb_format_atoms, mb_format_triples, mb_format_vtk_xml, mb_format_bgeo, mb_format_lammps,
+    mb_format_cif, mb_format_gro;
 
 /* Goes by the file's first bytes and its extension. */
 mb_status mb_choose_format(mb_source *source, const mb_format **format);
@@ -52,7 +54,7 @@ struct mb_reader {
     size_t dropped_count; /* of its entries */
     bool other_cells;     /* VTK's cells proved not to be one for each point */
     size_t cell_order;    /* the column that gives each cell's point */
-    void *shared;         /* by the frames: one block from `format->open` */
+    void *shared;         /* by the frames: from `format->open` */
     mb_name_list names;
     bool preloaded; /* `points` holds the frame, because opening had to read it */
     bool is_scene;

@@ -74,10 +74,10 @@ static mb_status match_number(mb_reader *reader, const condition *test, mb_text 
         return refuse(reader, test, "needs numbers, since that attribute holds numbers");
     const int relation = test->relation == UNEQUAL ? EQUAL : test->relation;
     /* A float's 0.1 is not the double's. */
-    if (single) limit = (float)limit;
+    if (single) limit = mb_round_to_float(limit);
     for (size_t i = 0; i < reader->points.count; i++) {
         double size = mb_attribute_size(attribute, i);
-        if (single) size = (float)size;
+        if (single) size = mb_round_to_float(size);
         matches[i] |= (relation & ((size < limit) * LESS | (size == limit) * EQUAL |
                                    (size > limit) * GREATER)) != 0;
     }

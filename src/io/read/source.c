@@ -16,10 +16,7 @@ static mb_status fail_to_read(const mb_source *source, int cause) {
                    strerror(cause));
 }
 
-mb_status mb_source_open(mb_source *source, const char *path) {
-    source->mark = MB_NOWHERE;
-    const int cause = mb_system_open(path, &source->file, &source->size);
-    if (cause) return fail_to_read(source, cause);
+static mb_status begin(mb_source *source) {
     mb_text head;
     MB_TRY(mb_source_peek(source, BLOCK, &head));
     const bool old_mac =
@@ -27,6 +24,18 @@ mb_status mb_source_open(mb_source *source, const char *path) {
     source->newline = old_mac ? '\r' : '\n';
     if (mb_starts_with(head, "\xef\xbb\xbf")) mb_source_take(source, 3);
     return MB_OK;
+}
+
+mb_status mb_source_open(mb_source *source, const char *path) {
+    source->mark = MB_NOWHERE;
+    const int cause = mb_system_open(path, &source->file, &source->size);
+    return cause ? fail_to_read(source, cause) : begin(source);
+}
+
+mb_status mb_source_replace(mb_source *source, FILE *file, uint64_t size) {
+    mb_source_close(source);
+    *source = (mb_source){source->name, source->error, MB_NOWHERE, .file = file, .size = size};
+    return begin(source);
 }
 
 void mb_source_close(mb_source *source) {
@@ -67,6 +76,14 @@ static mb_status read_more(mb_source *source, size_t size) {
 mb_status mb_source_fill(mb_source *source, size_t wanted) {
     while (source->end - source->next < wanted && !source->ended)
         MB_TRY(read_more(source, MB_CLAMP(wanted, BLOCK, MB_MAX_LINE)));
+    return MB_OK;
+}
+
+mb_status mb_source_size(mb_source *source, uint64_t *size) {
+    *size = source->size;
+    if (*size != MB_UNKNOWN_SIZE) return MB_OK;
+    MB_TRY(mb_source_fill(source, SIZE_MAX));
+    *size = source->end;
     return MB_OK;
 }
 

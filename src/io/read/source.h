@@ -27,6 +27,10 @@ typedef struct mb_source {
 
 /* Needs `name` and `error` to be set, and the rest zero. Skips a byte-order mark. */
 mb_status mb_source_open(mb_source *source, const char *path);
+
+/* Goes on with another file, which it then owns, under the same name. */
+mb_status mb_source_replace(mb_source *source, FILE *file, uint64_t size);
+
 void mb_source_close(mb_source *source);
 
 static inline uint64_t mb_source_offset(const mb_source *source) {
@@ -47,6 +51,9 @@ static inline mb_status mb_source_peek(mb_source *source, size_t wanted, mb_text
     *bytes = (mb_text){source->buffer + source->next, source->end - source->next};
     return MB_OK;
 }
+
+/* The size of a pipe too, which is read to its end for that. */
+mb_status mb_source_size(mb_source *source, uint64_t *size);
 
 /* The offset must be within the file, and in a pipe among the bytes seen. */
 mb_status mb_source_seek(mb_source *source, uint64_t offset);

@@ -143,6 +143,7 @@ static mb_status read_row(mb_table *table, mb_text text) {
     uint64_t count; /* stands before each scan of a .pts file */
     if (table->counted && fields->filled == 1 && mb_parse_count(fields->items[0], &count))
         return MB_OK;
+    if (mb_starts_with(text, "```")) return MB_OK; /* pasted from Markdown */
     mb_color color;
     if (text.start[0] == '#' && !mb_parse_color(text.start, fields->items[0].length, &color))
         return MB_OK;

@@ -1,6 +1,5 @@
 /* Chemistry's XYZ, plain and extended, and splashsurf's raw triples. A text cloud is a table. */
 #include "io/read/molecule.h"
-#include "io/system.h"
 
 /* ---- Atoms ---- */
 
@@ -145,12 +144,8 @@ static mb_status read_triples(mb_reader *reader) {
     mb_source *source = &reader->source;
     source->binary = true;
     MB_TRY(mb_source_seek(source, 0));
-    uint64_t size = source->size;
-    if (size == MB_UNKNOWN_SIZE) {
-        mb_text all;
-        MB_TRY(mb_source_peek(source, SIZE_MAX, &all));
-        size = all.length;
-    }
+    uint64_t size;
+    MB_TRY(mb_source_size(source, &size));
     const mb_records records = {.width = 3, .count = size / 12};
     if (size % 12) {
         source->mark = size - size % 12;
