@@ -64,6 +64,10 @@ MB_API void mb_points_free(mb_points *points);
  * distinct points. Far strays and repeats of a point do not change it. */
 MB_API mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error);
 
+/* Keeps the points that meet the conditions, as mb_reader_desc.select has them, on their axes,
+ * radius, weight or speed. It changes nothing on failure. Errors: as mb_reader_read. */
+MB_API mb_status mb_points_select(mb_points *points, const char *select, mb_error *error);
+
 /* A colour from dark violet at 0 through teal to yellow at 1, evenly rising in perceived lightness.
  * Values outside are clamped. */
 MB_API mb_color mb_color_map(double fraction);

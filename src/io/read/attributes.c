@@ -9,7 +9,7 @@
 
 /* ---- Keeping ---- */
 
-static void keep(mb_columns *columns, mb_text name, bool strict) {
+void mb_keep_attribute(mb_columns *columns, mb_text name, bool strict) {
     const mb_column_set found = mb_columns_find(columns, name);
     for (size_t i = 0; i < found.count; i++) {
         found.items[i]->kept = true;
@@ -25,20 +25,12 @@ static bool wants_all(const mb_columns *columns) {
     return columns->wanted.attributes && !strcmp(columns->wanted.attributes, "*");
 }
 
-static mb_text text_or_none(const char *string) {
-    return mb_text_of(string ? string : "");
-}
-
 void mb_keep_wanted(mb_reader *reader) {
     mb_columns *columns = &reader->columns;
     const mb_reader_desc *wanted = &columns->wanted;
-    if (wanted->attribute) keep(columns, mb_text_of(wanted->attribute), true);
-    if (wanted->without_water && reader->points.molecule)
-        keep(columns, mb_text_of("resname"), false);
-    for (mb_text rest = text_or_none(wanted->attributes); rest.length;)
-        keep(columns, mb_trim(mb_next_item(&rest, ',')), false);
-    for (mb_text rest = text_or_none(wanted->select); rest.length;)
-        keep(columns, mb_next_selected_name(&rest), false);
+    if (wanted->attribute) mb_keep_attribute(columns, mb_text_of(wanted->attribute), true);
+    for (mb_text rest = mb_text_of(wanted->attributes ? wanted->attributes : ""); rest.length;)
+        mb_keep_attribute(columns, mb_trim(mb_next_item(&rest, ',')), false);
     for (size_t i = 0; i < columns->count; i++) {
         mb_column *column = &columns->items[i];
         column->kept |= wants_all(columns) && is_listed(column);
@@ -151,7 +143,7 @@ static bool is_single(const mb_column *column) {
     return column->type.kind == 'f' && column->type.size <= sizeof(float);
 }
 
-/* The radius and the velocity need no column of that name. */
+/* The radius, the weight and the velocity need no column of that name. */
 static mb_status derive(mb_reader *reader, mb_text name, const char *purpose,
                         mb_attribute *attribute) {
     const mb_points *points = &reader->points;
@@ -163,6 +155,8 @@ static mb_status derive(mb_reader *reader, mb_text name, const char *purpose,
     }
     if (mb_text_is(name, "radius") && points->radii)
         return copy_floats(reader, points->radii, 1, attribute);
+    if (mb_text_is(name, "weight") && points->weights)
+        return copy_floats(reader, points->weights, 1, attribute);
     if (!points->count) return allocate_values(reader, attribute, 1); /* it may have no arrays */
     return MB_BAD_FILE(&reader->source, "no %s '%.*s' %s; the file has %s",
                        speed ? "velocity, and so no" : "attribute", MB_QUOTED(name), purpose,
@@ -174,9 +168,11 @@ mb_status mb_fetch_attribute(mb_reader *reader, mb_text name, const char *purpos
     *attribute = (mb_attribute){0};
     mb_copy_text(attribute->name, MB_NAME_SIZE, name);
     const mb_column_set found = mb_columns_find(&reader->columns, name);
-    const mb_column *axis = axis_named(&reader->columns, name);
-    /* The column of an axis may hold it in other units. */
-    if (axis && (found.count != 1 || found.items[0]->role == MB_ROLE_POSITION)) {
+    const bool placed = found.count == 1 && found.items[0]->role == MB_ROLE_POSITION;
+    const mb_column *axis = placed ? found.items[0] : axis_named(&reader->columns, name);
+    /* LAMMPS's column xs gives the axis x, but holds it in other units. */
+    const bool own_units = placed && axis->kept && !mb_text_in(name, "x y z");
+    if (axis && !own_units && (placed || found.count != 1)) {
         *single = is_single(axis);
         return copy_axis(reader, (size_t)axis->component, attribute);
     }

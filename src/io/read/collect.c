@@ -56,6 +56,7 @@ static void add_points(mb_points *points, size_t count) {
 
 mb_status mb_collect_begin(mb_reader *reader, uint64_t count) {
     MB_TRY(mb_columns_assign(&reader->columns, &reader->source));
+    mb_keep_selected(reader);
     mb_keep_wanted(reader);
     reader->points.dims = reader->columns.dims;
     MB_TRY(reserve(reader, count));

@@ -101,7 +101,10 @@ mb_status mb_collect_words(mb_reader *reader, size_t width, size_t index, mb_tex
 
 /* ---- attributes.c ---- */
 
-/* Has the columns kept that the reader's attributes and conditions name. */
+/* Has an attribute's columns kept, if the file has them. */
+void mb_keep_attribute(mb_columns *columns, mb_text name, bool strict);
+
+/* The same for all that the reader is to load. It comes last, since it sees what cells need. */
 void mb_keep_wanted(mb_reader *reader);
 
 /* Stores a name in a kept column. Any numbers that it holds become names too. */
@@ -122,8 +125,8 @@ mb_status mb_finish_points(mb_reader *reader);
 
 #define MB_GHOST_FLAGS "vtkGhostType"
 
-/* Takes the next condition from `rest`, and gives the name of its attribute. */
-mb_text mb_next_selected_name(mb_text *rest);
+/* Has the columns kept that the conditions name. */
+void mb_keep_selected(mb_reader *reader);
 
 /* Marks the points that are left out. */
 mb_status mb_drop_no_returns(mb_reader *reader);

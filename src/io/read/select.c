@@ -29,8 +29,15 @@ static condition next_condition(mb_text *rest) {
     return (condition){.whole = whole, .name = {"", 0}};
 }
 
-mb_text mb_next_selected_name(mb_text *rest) {
-    return next_condition(rest).name;
+static mb_text conditions_of(const mb_reader *reader) {
+    return mb_text_of(reader->columns.wanted.select ? reader->columns.wanted.select : "");
+}
+
+void mb_keep_selected(mb_reader *reader) {
+    if (reader->columns.wanted.without_water && reader->points.molecule)
+        mb_keep_attribute(&reader->columns, mb_text_of("resname"), false);
+    for (mb_text rest = conditions_of(reader); rest.length;)
+        mb_keep_attribute(&reader->columns, next_condition(&rest).name, false);
 }
 
 static mb_status allow_drops(mb_reader *reader) {
@@ -174,11 +181,41 @@ mb_status mb_drop_unwanted(mb_reader *reader) {
     const mb_reader_desc *wanted = &reader->columns.wanted;
     MB_TRY(drop_ghosts(reader));
     bool dry = wanted->without_water && reader->points.molecule;
-    for (mb_text rest = mb_text_of(wanted->select ? wanted->select : ""); rest.length;) {
+    for (mb_text rest = conditions_of(reader); rest.length;) {
         const condition test = next_condition(&rest);
         const bool all = mb_text_is(test.whole, "all");
         if (all || (test.relation == EQUAL && mb_text_is(test.name, "resname"))) dry = false;
         if (!all) MB_TRY(apply(reader, &test));
     }
     return dry ? drop_water(reader) : MB_OK;
+}
+
+/* ---- A caller's own points ---- */
+
+static mb_status select_points(mb_reader *reader) {
+    mb_columns *columns = &reader->columns;
+    const mb_points *points = &reader->points;
+    const size_t dims = (size_t)points->dims;
+    MB_TRY(mb_columns_add_unnamed(columns, &reader->source, dims, dims, (mb_type){0}));
+    MB_TRY(mb_columns_assign(columns, &reader->source));
+    columns->has[MB_ROLE_VELOCITY] = points->velocities;
+    const char *const names[] = {points->radii ? "radius" : NULL, points->weights ? "weight" : NULL,
+                                 points->velocities ? "speed" : NULL};
+    for (size_t i = 0; i < MB_LENGTH(names); i++)
+        if (names[i])
+            MB_TRY(mb_columns_add(columns, &reader->source, mb_text_of(names[i]), (mb_type){0}));
+    MB_TRY(mb_drop_unwanted(reader));
+    return mb_finish_points(reader);
+}
+
+mb_status mb_points_select(mb_points *points, const char *select, mb_error *error) {
+    MB_TRY(mb_points_check(points, error));
+    mb_reader reader = {.source = {"the balls", error, MB_NOWHERE},
+                        .columns.wanted.select = select,
+                        .points = *points};
+    const mb_status status = select_points(&reader);
+    if (status == MB_OK) *points = reader.points;
+    free(reader.columns.items);
+    free(reader.dropped);
+    return status;
 }
