@@ -241,6 +241,20 @@ static void drops_on_the_grid_stay_apart_from_their_neighbour(void **state) {
     }
 }
 
+static void a_drop_in_a_cavity_never_overlaps_the_solid(void **state) {
+    mb_ball balls[] = {ball_at(0, 0, 0, 5), ball_at(0.5, 0.5, 0.5, 0.2),
+                       ball_at(0.5, 0.5, 0.5, 0.02)};
+    balls[1].weight = -3;
+    balls[2].weight = 8;
+    for (int is_coarse = 0; is_coarse < 2; is_coarse++) {
+        mb_mesh mesh =
+            mesh_of(state, plain(balls, 3), (mb_mesh_desc){.cell = is_coarse ? 1 : 0.15});
+        assert_int_equal(mesh.piece_count, is_coarse ? 1 : 3);
+        assert_int_equal(pieces_at(&mesh, &balls[2], 0.02), 1);
+        mb_mesh_free(&mesh);
+    }
+}
+
 static void a_low_weight_makes_a_ball_small(void **state) {
     mb_ball balls[20];
     for (int i = 0; i < 20; i++) {
@@ -343,6 +357,7 @@ int main(void) {
         device_test(frames_share_a_grid_across_islands),
         device_test(small_balls_are_kept_beside_large_ones),
         device_test(drops_on_the_grid_stay_apart_from_their_neighbour),
+        device_test(a_drop_in_a_cavity_never_overlaps_the_solid),
         device_test(a_low_weight_makes_a_ball_small),
         device_test(small_clumps_match_a_fine_grid),
         device_test(a_block_of_thousands_fits_between_grid_points),

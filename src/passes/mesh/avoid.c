@@ -34,6 +34,7 @@ typedef struct avoidance {
 
 /* Returns whether the drop is among the grid's points. */
 static bool focus(avoidance *job, const mb_mesh *drop) {
+    if (!drop->triangle_count) return false;
     const mb_mesher *mesher = job->mesher;
     const int32_t base[3] = {mesher->layout.base.x, mesher->layout.base.y, mesher->layout.base.z};
     for (int axis = 0; axis < 3; axis++) {
@@ -193,6 +194,22 @@ static mb_status visit_points(avoidance *job, const mb_mesh *drops, size_t count
     return MB_OK;
 }
 
+/* Whether all the points around the drop are inside. It then lies in a hollow that the grid fills.
+ */
+static bool is_buried(const avoidance *job) {
+    for (int corner = 0; corner < 8; corner++) {
+        int point[3];
+        for (int axis = 0; axis < 3; axis++) {
+            const double middle = (job->box.low[axis] + job->box.high[axis]) / 2;
+            point[axis] =
+                (int)floor(job->shift[axis] + middle / job->mesher->cell) + (corner >> axis & 1);
+        }
+        uint32_t number = 0;
+        if (!number_point(job, point, &number) || !is_inside(job, number)) return false;
+    }
+    return true;
+}
+
 /* An edge's shortest comes first. */
 static int compare_trims(const void *one, const void *other) {
     const trim *a = one, *b = other;
@@ -215,11 +232,13 @@ static mb_status upload_changes(const avoidance *job) {
     return mb_mesher_count(mesher);
 }
 
-mb_status mb_mesher_avoid(mb_mesher *mesher, const mb_mesh *drops, size_t count) {
+mb_status mb_mesher_avoid(mb_mesher *mesher, mb_mesh *drops, size_t count) {
     if (!count || !mesher->vertex_count) return MB_OK;
     avoidance job = {.mesher = mesher};
     mb_status status = visit_points(&job, drops, count, clear_point);
     if (status == MB_OK) status = visit_points(&job, drops, count, trim_edges);
+    for (size_t i = 0; status == MB_OK && job.signs && i < count; i++)
+        if (focus(&job, &drops[i]) && is_buried(&job)) mb_mesh_free(&drops[i]);
     if (status == MB_OK) status = upload_changes(&job);
     free(job.signs);
     free(job.contents);

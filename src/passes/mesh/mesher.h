@@ -73,8 +73,9 @@ mb_status mb_mesher_find_bricks(mb_mesher *mesher);
 mb_status mb_mesher_find_signs(mb_mesher *mesher);
 mb_status mb_mesher_count(mb_mesher *mesher);
 
-/* Leaves the drops, which have meshes of their own, out of what has been counted. */
-mb_status mb_mesher_avoid(mb_mesher *mesher, const mb_mesh *drops, size_t count);
+/* Leaves the drops, which have meshes of their own, out of what has been counted. Empties
+ * those that its solid would hide. */
+mb_status mb_mesher_avoid(mb_mesher *mesher, mb_mesh *drops, size_t count);
 
 /* Fills the mesh's arrays, a slab of about so many triangles at a time. */
 mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *mesh);
