@@ -22,6 +22,9 @@ typedef struct band_lane {
 typedef struct band_pipeline {
     mb_document *document;
     const band_writer *writer;
+    app_console *console;
+    const char *label;
+    uint64_t done, count; /* frames */
     uint32_t band_rows;
     bool shows;     /* something, in the frame so far */
     bool explained; /* an empty frame */
@@ -71,8 +74,18 @@ static mb_status watch_for_empty(band_pipeline *pipeline, const row_band *band, 
     return mb_document_explain_empty(pipeline->document, error);
 }
 
+static bool show_progress(void *user, double fraction) {
+    const band_pipeline *pipeline = user;
+    console_progress(pipeline->console, pipeline->label,
+                     ((double)pipeline->done + fraction) / (double)pipeline->count);
+    return true;
+}
+
 static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *error) {
-    const mb_picture *picture = &pipeline->document->picture;
+    mb_picture watched = pipeline->document->picture;
+    watched.progress = show_progress;
+    watched.user = pipeline;
+    const mb_picture *picture = &watched;
     mb_scene *scene = pipeline->document->scene;
     const size_t row_size = (size_t)picture->width * BYTES_PER_PIXEL;
     if (!pipeline->spare) pipeline->spare = malloc(row_size * pipeline->band_rows);
@@ -99,15 +112,21 @@ mb_status render_bands(app_job *job, uint64_t first, uint64_t count, uint64_t st
                        const band_writer *writer, const char *label, mb_error *error) {
     mb_document *document = job->document;
     const uint32_t height = document->picture.height;
-    band_pipeline pipeline = {document, writer, .explained = writer->previews,
+    band_pipeline pipeline = {document,
+                              writer,
+                              job->console,
+                              label,
+                              .count = count,
+                              .explained = writer->previews,
                               .band_rows = MIN(height, BAND_PIXELS / document->picture.width)};
     const uint64_t bands = (height - 1) / pipeline.band_rows + 1;
     mb_status status = mb_document_seek(document, first, error);
     for (uint64_t i = 0; i < count * bands && status == MB_OK; i++) {
         console_progress(job->console, label, (double)i / (double)(count * bands));
-        const row_band band = {.frame = first + i / bands * stride,
+        pipeline.done = i / bands;
+        const row_band band = {.frame = first + pipeline.done * stride,
                                .first_row = (uint32_t)(i % bands) * pipeline.band_rows,
-                               .lane = i / bands % writer->lanes};
+                               .lane = pipeline.done % writer->lanes};
         status = mb_document_seek(document, band.frame, error);
         if (status == MB_OK) status = render_band(&pipeline, band, error);
     }

@@ -3,6 +3,7 @@
 import os
 import pty
 import resource
+import select
 import signal
 import subprocess
 
@@ -61,3 +62,20 @@ def test_long_work_shows_progress_and_stops_cleanly(metaballs, tmp_path, words, 
     os.close(screen)
     assert process.returncode == -stop
     assert metaballs.files() == {name: b"older"}
+
+
+def test_one_long_picture_shows_progress_and_stops(metaballs, tmp_path):
+    screen, terminal = os.openpty()
+    scene = ["--dims", "3", "--random", "9000", "--method", "direct", "--size", "2000x2000"]
+    command = [metaballs.path, "render", *scene, "-o", "a.png"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=terminal) as process:
+        try:
+            assert select.select([screen], [], [], 90)[0]
+            assert os.read(screen, 100).startswith(b"\rrendering [")
+            process.send_signal(signal.SIGINT)
+            assert process.wait(10) == -signal.SIGINT
+        finally:
+            process.kill()
+            os.close(screen)
+            os.close(terminal)
+    assert metaballs.files() == {}
