@@ -61,6 +61,7 @@ int main(int argc, char **argv) {
                   MB_OK &&
               mb_document_attach(document, context, &error) == MB_OK;
     if (ok) mb_document_report(document);
+    if (ok) mb_document_report_unused(document);
     ok = ok && write_frames(document, &error);
     if (!ok) puts(error.message);
     mb_document_close(document);

@@ -54,6 +54,7 @@ static bool shows_anything(const band_pipeline *pipeline, const row_band *band) 
     const mb_color *colors = band->pixels;
     mb_color empty = picture->background;
     if (picture->style == MB_STYLE_MASK) empty = (mb_color){.alpha = empty.alpha};
+    if (picture->style == MB_STYLE_FIELD) empty = colors[0];
     for (size_t i = 0; i < count && pipeline->writer->values; i++)
         if (picture->dims == 3 ? isfinite(values[i]) : values[i] != 0) return true;
     for (size_t i = 0; i < count && !pipeline->writer->values; i++) {

@@ -135,6 +135,5 @@ mb_status command_bench(const app_request *request, mb_error *error) {
     mb_status status = job_open(
         request, (mb_use){.purpose = MB_PURPOSE_PICTURE, .span = MB_SPAN_ENDLESS}, &job, error);
     if (status == MB_OK) status = bench(&job, error);
-    job_close(&job);
-    return status;
+    return job_close(&job, status);
 }

@@ -46,6 +46,5 @@ mb_status command_dump(const app_request *request, mb_error *error) {
                         .span = name_span(request->output)};
     mb_status status = job_open(request, use, &job, error);
     if (status == MB_OK) status = dump(&job, format == JSON, error);
-    job_close(&job);
-    return status;
+    return job_close(&job, status);
 }

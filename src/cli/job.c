@@ -59,9 +59,16 @@ mb_status job_open_device(app_job *job, mb_error *error) {
     return status;
 }
 
+/* A run is told of an unused option at once. One frame can wait, so that an error stands alone. */
+static bool is_long(const app_job *job) {
+    return job->document->run_length > 1;
+}
+
 static void report_once(app_job *job) {
-    if (!job->reported) mb_document_report(job->document);
+    if (job->reported) return;
     job->reported = true;
+    mb_document_report(job->document);
+    if (is_long(job)) mb_document_report_unused(job->document);
 }
 
 mb_status job_attach(app_job *job, mb_error *error) {
@@ -80,9 +87,11 @@ mb_status job_load_frame(app_job *job, uint64_t frame, bool wants_scene, mb_erro
     return steps ? mb_document_read_back(document, error) : MB_OK;
 }
 
-void job_close(app_job *job) {
+mb_status job_close(app_job *job, mb_status status) {
+    if (status == MB_OK && !is_long(job)) mb_document_report_unused(job->document);
     outputs_free(&job->outputs);
     mb_document_close(job->document);
     drop_request(job);
     mb_context_destroy(job->context);
+    return status;
 }

@@ -28,6 +28,7 @@ mb_status job_attach(app_job *job, mb_error *error);
  * none keep their exact numbers. */
 mb_status job_load_frame(app_job *job, uint64_t frame, bool wants_scene, mb_error *error);
 
-void job_close(app_job *job);
+/* Returns `status`, the outcome of the work. */
+mb_status job_close(app_job *job, mb_status status);
 
 #endif

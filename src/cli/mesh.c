@@ -88,6 +88,5 @@ mb_status command_mesh(const app_request *request, mb_error *error) {
                         .colorless = task.format == STL, .y_up = task.format == GLB};
     mb_status status = job_open(request, use, &job, error);
     if (status == MB_OK) status = write_frames(&job, &task, error);
-    job_close(&job);
-    return status;
+    return job_close(&job, status);
 }

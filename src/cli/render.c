@@ -25,6 +25,5 @@ mb_status command_render(const app_request *request, mb_error *error) {
     app_job job;
     mb_status status = job_open(request, use_of(request, format), &job, error);
     if (status == MB_OK) status = render(&job, (render_format)format, error);
-    job_close(&job);
-    return status;
+    return job_close(&job, status);
 }

@@ -68,6 +68,5 @@ mb_status command_sample(const app_request *request, mb_error *error) {
     mb_status status = job_open(request, (mb_use){.purpose = MB_PURPOSE_SAMPLES}, &job, error);
     if (status == MB_OK) status = sample(&job, request->at, &places, &output, error);
     mb_points_free(&places);
-    job_close(&job);
-    return guarded_output_finish(output, status, error);
+    return job_close(&job, guarded_output_finish(output, status, error));
 }

@@ -116,7 +116,8 @@ static void find_for_motion(const mb_document *document, bool *met) {
     met[NEEDS_CYCLE] = cycles;
 }
 
-static void report_unused(const mb_document *document) {
+void mb_document_report_unused(const mb_document *document) {
+    if (!document) return;
     const document_settings *settings = &document->own->settings;
     bool met[NEED_COUNT] = {0};
     find_for_output(document, met);
@@ -161,7 +162,6 @@ void mb_document_report(const mb_document *document) {
     if (!document) return;
     const document_settings *settings = &document->own->settings;
     const document_source *source = &document->own->source;
-    report_unused(document);
     if (source->default_radius > 0)
         mb_note(settings, "using radius %g, from the balls' spacing; --radius sets another",
                 source->default_radius);

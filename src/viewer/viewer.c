@@ -95,6 +95,7 @@ mb_status viewer_run(const mb_document_desc *desc, app_console *console, mb_erro
         mb_document_close(document);
     if (status == MB_OK) {
         mb_document_report(document);
+        mb_document_report_unused(document);
         status = run(viewer, error);
     }
     presenter_destroy(&viewer->presenter);

@@ -1,4 +1,4 @@
-"""What the program chooses when no option does: the radius, the cell, the camera, the frame rate."""
+"""What the program chooses when no option does: radius, cell, camera and frame rate."""
 
 import json
 import re

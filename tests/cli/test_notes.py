@@ -12,6 +12,7 @@ PAIR = "0,0,0,{r},{w}\n9,9,9,{r},{w}\n"
     ("rows", "words", "cause"),
     [
         ("", "render -o a.png", "no balls"),
+        ("", "render -o a.png --dims 2 --style field", "no balls"),
         (PAIR.format(r=0, w=1), "render -o a.png", "every radius is 0"),
         (PAIR.format(r=1, w=-1), "render -o a.png --background transparent", "carve"),
         (PAIR.format(r=1, w=0.01), "render -o a.png", "weights of up to 0.01"),

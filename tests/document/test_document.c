@@ -24,6 +24,7 @@ static void arrays_are_copied_and_get_a_files_defaults(void **state) {
     positions[9] = NAN;
     assert_true(first->picture.dims == 2 && first->balls[3].radius == 1.2F);
     mb_document_report(first);
+    mb_document_report_unused(first);
     assert_true(strstr(notes, "--cell has no effect") && strstr(notes, "flat along y"));
 
     assert_int_equal(mb_document_reopen(first, &(mb_option){"radius", "3"}, 1, &second, NULL),

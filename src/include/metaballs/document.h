@@ -160,8 +160,9 @@ MB_API mb_status mb_document_reopen(const mb_document *document, const mb_option
 /* Destroys the scene too, so close a document before its context. */
 MB_API void mb_document_close(mb_document *document);
 
-/* Sends the notes on what was assumed, and on the caller's options that have no effect. */
+/* Send the notes on what was assumed, and on each of the caller's options that has no effect. */
 MB_API void mb_document_report(const mb_document *document);
+MB_API void mb_document_report_unused(const mb_document *document);
 
 /* Whether the caller or a scene file gave this option; for a switch, whether it is on. */
 MB_API bool mb_document_given(const mb_document *document, const char *option);
