@@ -123,60 +123,88 @@ float kept_share(ivec4 edge) {
     return found.x == wanted.x && kept < TRIM_WHOLE ? float(kept) / float(TRIM_WHOLE) : 1.0;
 }
 
-void main() {
-    int item = begin_item();
-    ivec4 edge = ivec4(texelFetch(items, item));
-    enter_patch(edge.xyz);
-    axis = equal(ivec3(0, 1, 2), ivec3(edge.w & 3));
-    float outward = (edge.w & 4) != 0 ? 1.0 : -1.0;
-    vec3 along = vec3(axis);
-    // An edge that leaves the crop box has no length, since point_place stops there.
-    vec3 start = point_place(edge.xyz);
-    float edge_length = dot(point_place(edge.xyz + ivec3(axis)) - start, along);
-    bool is_cap = edge_length == 0.0;
-    float kept = min(max(kept_share(edge) * edge_length, 2.0 * mesh.clearance), edge_length);
-    if (outward < 0.0) start += along * (edge_length - kept);
-    edge_length = kept;
+// The part of a grid edge in which the vertex lies.
+struct Edge {
+    vec3 start;
+    float size;    // 0 for one that leaves the crop box, since point_place stops there
+    float outward; // 1 if it starts inside, else -1
+    int brick;
+};
 
-    near_middle = brick_middle(edge.xyz);
-    vec4 state = saved(6, vec4(0)); // the span's start, halvings, balls walked, whether done
-    bool was_done = state.w > 0.0, walked, done;
+Edge begin_edge(int item) {
+    ivec4 listed = ivec4(texelFetch(items, item));
+    enter_patch(listed.xyz);
+    near_middle = brick_middle(listed.xyz);
+    axis = equal(ivec3(0, 1, 2), ivec3(listed.w & 3));
+    float outward = (listed.w & 4) != 0 ? 1.0 : -1.0;
+    vec3 start = point_place(listed.xyz);
+    float whole = dot(point_place(listed.xyz + ivec3(axis)) - start, vec3(axis));
+    float kept = min(max(kept_share(listed) * whole, 2.0 * mesh.clearance), whole);
+    if (outward < 0.0) start += vec3(axis) * (whole - kept);
+    return Edge(start, kept, outward, listed.w >> 3);
+}
+
+// Sums the span's three samples, after so many earlier walks. Returns whether they are complete.
+bool sample_span(Edge edge, float walks, int budget) {
+    [[unroll]] for (int i = 0; i < LATE(3); i++) {
+        vec4 fresh = vec4(0);
+        if (HAS_FAR_FIELD) fresh = far_field_at(edge.brick, span_start + vec3(axis) * (stride * i));
+        samples[i] = walks > 0.0 ? saved(i, fresh) : fresh;
+        colors[i] = walks > 0.0 && COLORED ? saved(3 + i, vec4(0)) : vec4(0);
+    }
+    return walk_box(span_start, span_start + vec3(axis) * (2.0 * stride), 1.0, push.levels,
+                    int(walks) * BUDGET, budget, COLORED);
+}
+
+// Returns the root's place in the last span, from 0 to 2. The state is that span's start, the
+// halvings, the walks of the span, and whether the search is done.
+float find_root(Edge edge, inout vec4 state) {
+    int budget = state.w > 0.0 ? 0 : BUDGET;
+    bool walked, done;
     float place;
     do {
-        span_start = start + along * state.x;
-        stride = edge_length * power_of_two(-1 - int(state.y));
-        [[unroll]] for (int i = 0; i < LATE(3); i++) {
-            vec4 fresh = vec4(0);
-            if (HAS_FAR_FIELD)
-                fresh = far_field_at(edge.w >> 3, span_start + along * (stride * i));
-            samples[i] = state.z > 0.0 ? saved(i, fresh) : fresh;
-            colors[i] = state.z > 0.0 && COLORED ? saved(3 + i, vec4(0)) : vec4(0);
-        }
-        walked = walk_box(span_start, span_start + along * (2.0 * stride), 1.0, push.levels,
-                          int(state.z) * BUDGET, was_done ? 0 : BUDGET, COLORED);
-        vec3 values = (vec3(samples[0].w, samples[1].w, samples[2].w) - scene.threshold) * outward;
-        vec3 slopes = vec3(samples[0].x, samples[1].x, samples[2].x) * (2.0 * stride * outward);
+        span_start = edge.start + vec3(axis) * state.x;
+        stride = edge.size * power_of_two(-1 - int(state.y));
+        walked = sample_span(edge, state.z, budget);
+        vec3 values = vec3(samples[0].w, samples[1].w, samples[2].w) - scene.threshold;
+        vec3 slopes = vec3(samples[0].x, samples[1].x, samples[2].x) * (2.0 * stride);
+        values *= edge.outward;
+        slopes *= edge.outward;
         bool second_half = values.y > 0.0;
         place = float(second_half) + cubic_root(second_half ? values.yz : values.xy,
                                                 second_half ? slopes.yz : slopes.xy);
-        done = walked && (is_cap || state.y == MAX_HALVINGS || cubic_fits(values, slopes));
+        bool is_exact = edge.size == 0.0 || state.y == MAX_HALVINGS || cubic_fits(values, slopes);
+        done = walked && is_exact;
         if (walked && !done) state.xy += vec2(second_half ? stride : 0.0, 1);
         state.z = walked ? 0.0 : state.z + 1.0;
     } while (!RESUMES && walked && !done);
+    state.w = float(done);
+    return place;
+}
 
+void store_root(int item, Edge edge, float span, float place) {
+    bool is_cap = edge.size == 0.0;
+    float travel = min(max(span + place * stride, mesh.clearance), edge.size - mesh.clearance);
+    vec3 cells = (edge.start + vec3(mesh.base.xyz)) + vec3(axis) * travel;
+    vec3 cap = edge.outward > 0.0 ? mesh.cap_high.xyz : mesh.cap_low.xyz;
+    vec3 gradient = is_cap ? vec3(0) : x_first(interpolate(samples, place).xyz, axis);
+    vec3 normal = unit_or(-gradient, vec3(axis) * edge.outward);
+    store(item, is_cap ? mix(cells * mesh.cell, cap, axis) : cells * mesh.cell, normal,
+          max(interpolate(colors, place), 0.0));
+}
+
+void main() {
+    int item = begin_item();
+    Edge edge = begin_edge(item);
+    vec4 state = saved(6, vec4(0));
+    bool was_done = state.w > 0.0;
+    float place = find_root(edge, state);
     if (was_done || is_idle()) return;
-    report(done);
+    report(state.w > 0.0);
     [[unroll]] for (int i = 0; i < 3; i++) {
         save(i, samples[i]);
         if (COLORED) save(3 + i, colors[i]);
     }
-    save(6, vec4(state.xyz, done));
-
-    float travel = min(max(state.x + place * stride, mesh.clearance), edge_length - mesh.clearance);
-    vec3 cells = (start + vec3(mesh.base.xyz)) + along * travel;
-    vec3 cap = outward > 0.0 ? mesh.cap_high.xyz : mesh.cap_low.xyz;
-    vec3 gradient = is_cap ? vec3(0) : x_first(interpolate(samples, place).xyz, axis);
-    vec3 normal = unit_or(-gradient, along * outward);
-    store(item, is_cap ? mix(cells * mesh.cell, cap, axis) : cells * mesh.cell, normal,
-          max(interpolate(colors, place), 0.0));
+    save(6, state);
+    store_root(item, edge, state.x, place);
 }
