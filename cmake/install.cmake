@@ -30,6 +30,15 @@ if(METABALLS_PROGRAM)
     BUILD_WITH_INSTALL_RPATH ${PROJECT_IS_TOP_LEVEL})
   install(TARGETS metaballs_program)
   install(FILES ${PROJECT_BINARY_DIR}/metaballs.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  set(data ${CMAKE_INSTALL_DATADIR})
+  install(FILES ${PROJECT_BINARY_DIR}/metaballs.bash DESTINATION ${data}/bash-completion/completions
+          RENAME metaballs)
+  install(FILES ${PROJECT_BINARY_DIR}/metaballs.fish DESTINATION ${data}/fish/vendor_completions.d)
+  # Under /usr, Debian's zsh searches only the second.
+  foreach(folder site-functions vendor-completions)
+    install(FILES ${PROJECT_BINARY_DIR}/metaballs.zsh DESTINATION ${data}/zsh/${folder}
+            RENAME _metaballs)
+  endforeach()
 endif()
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/metaballs)

@@ -110,7 +110,7 @@ install_for_tests() {
     install_packages "${build_packages[@]}" "${gpu_test_packages[@]}" \
         clang clang-format clang-tidy libclang-rt-dev shellcheck python3-venv ca-certificates \
         python3-pytest python3-numpy python3-pil ffmpeg parallel groff-base librsvg2-bin \
-        xvfb xdotool g++ git file dpkg-dev gcc-mingw-w64-x86-64-win32
+        xvfb xdotool zsh fish g++ git file dpkg-dev gcc-mingw-w64-x86-64-win32
     install_from_pypi ruff==0.17.8
 }
 
@@ -124,7 +124,7 @@ install_for_benchmark() {
     pictures) packages+=(love xvfb xauth) ;;
     rays) packages+=(povray) ;;
     meshes) packages+=(blender) ;;
-    loading) packages+=(time) ;;
+    loading) packages+=(time python3-meshio python3-gemmi) ;;
     embedding) packages+=(libcmocka-dev) ;;
     outputs) packages+=(ffmpeg librsvg2-bin) ;;
     window | soak) packages+=(xvfb xdotool vulkan-validationlayers) ;;

@@ -13,7 +13,7 @@ if(METABALLS_VIEWER)
   add_subdirectory(../viewer ${PROJECT_BINARY_DIR}/src/viewer)
 endif()
 
-add_executable(metaballs_manual manual/main.c help.c request.c ../program/basics.c
+add_executable(metaballs_manual manual/main.c manual/completion.c help.c request.c ../program/basics.c
   ../program/console.c ../program/system.c)
 mb_configure_target(metaballs_manual)
 set_target_properties(metaballs_manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -22,4 +22,10 @@ target_link_libraries(metaballs_manual PRIVATE metaballs::document Threads::Thre
 add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/metaballs.1
   COMMAND metaballs_manual > ${PROJECT_BINARY_DIR}/metaballs.1
   DEPENDS metaballs_manual COMMENT "Writing the manual page" VERBATIM)
-add_custom_target(metaballs_manual_page ALL DEPENDS ${PROJECT_BINARY_DIR}/metaballs.1)
+foreach(shell bash zsh fish)
+  list(APPEND completions ${PROJECT_BINARY_DIR}/metaballs.${shell})
+  add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/metaballs.${shell}
+    COMMAND metaballs_manual ${shell} > ${PROJECT_BINARY_DIR}/metaballs.${shell}
+    DEPENDS metaballs_manual COMMENT "Writing the completion for ${shell}" VERBATIM)
+endforeach()
+add_custom_target(metaballs_manual_page ALL DEPENDS ${PROJECT_BINARY_DIR}/metaballs.1 ${completions})

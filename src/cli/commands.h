@@ -8,6 +8,7 @@ mb_status command_render(const app_request *request, mb_error *error);
 mb_status command_mesh(const app_request *request, mb_error *error);
 mb_status command_sample(const app_request *request, mb_error *error);
 mb_status command_dump(const app_request *request, mb_error *error);
+mb_status command_info(const app_request *request, mb_error *error);
 mb_status command_bench(const app_request *request, mb_error *error);
 mb_status command_devices(const app_request *request, mb_error *error);
 

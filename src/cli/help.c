@@ -8,7 +8,8 @@ enum { PAGE_WIDTH = 80, MEANING_COLUMN = 24 };
 const char help_summary[] = "draw, outline and mesh metaballs with Vulkan";
 
 const char help_inputs[] =
-    "INPUT is a .csv, .tsv, .txt, .json, .vtk, .ply, .xyz, .pdb or .npy file, or - for a table on "
+    "INPUT is a .csv, .tsv, .txt, .json, .npy, .vtk, .vtu, .vtp, .pvd, .bgeo, LAMMPS, .ply, .xyz, "
+    ".pts, .pdb, .pqr, .cif or .gro file, gzipped or not, or - for "
     "standard input. With no INPUT the scene is generated. Several INPUTs, in natural order, or a "
     "file with frames, are an animation. A .json scene file may hold options under their own "
     "names; the command line overrides them.";

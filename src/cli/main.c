@@ -21,10 +21,10 @@ static mb_status command_view(const app_request *request, mb_error *error) {
 
 static mb_status run_command(const app_request *request, mb_error *error) {
     static mb_status (*const commands[COMMAND_COUNT])(const app_request *, mb_error *) = {
-        [COMMAND_VIEW] = command_view,      [COMMAND_RENDER] = command_render,
-        [COMMAND_MESH] = command_mesh,      [COMMAND_SAMPLE] = command_sample,
-        [COMMAND_DUMP] = command_dump,      [COMMAND_BENCH] = command_bench,
-        [COMMAND_DEVICES] = command_devices};
+        [COMMAND_VIEW] = command_view, [COMMAND_RENDER] = command_render,
+        [COMMAND_MESH] = command_mesh, [COMMAND_SAMPLE] = command_sample,
+        [COMMAND_DUMP] = command_dump, [COMMAND_BENCH] = command_bench,
+        [COMMAND_INFO] = command_info, [COMMAND_DEVICES] = command_devices};
     if (request->at && request->command != COMMAND_SAMPLE)
         note(request->console, "--at has no effect: it is for sample");
     TRY(guard_against_signals(error));

@@ -12,6 +12,7 @@ const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_MESH] = {"mesh", "[INPUT...] -o FILE", "write .ply .obj .stl or .glb"},
     [COMMAND_SAMPLE] = {"sample", "[INPUT] --at POINTS", "print F at each point, one a line"},
     [COMMAND_DUMP] = {"dump", "[INPUT] [-o FILE]", "print the balls; write .csv or .json"},
+    [COMMAND_INFO] = {"info", "INPUT...", "list what a file holds, to select by"},
     [COMMAND_BENCH] = {"bench", "[INPUT]", "time frames and print one JSON object"},
     [COMMAND_DEVICES] = {"devices", "", "list the Vulkan devices"},
 };

@@ -10,6 +10,7 @@ typedef enum app_command {
     COMMAND_MESH,
     COMMAND_SAMPLE,
     COMMAND_DUMP,
+    COMMAND_INFO,
     COMMAND_BENCH,
     COMMAND_DEVICES,
     COMMAND_COUNT

@@ -11,6 +11,8 @@ static mb_status read_places(const char *path, int dims, mb_points *places, mb_e
     TRY(mb_reader_open(path, NULL, &reader, error));
     const mb_status status = mb_reader_read(reader, 0, places, error);
     mb_reader_close(reader);
+    if (status == MB_OK && places->no_returns) /* the values would not match the rows */
+        return FAIL(error, MB_ERROR_FORMAT, "%s: a point to sample at is nan", path);
     if (status != MB_OK || places->count == 0 || places->dims == dims) return status;
     return FAIL(error, MB_ERROR_FORMAT, "%s: the points have %d dimensions, but the balls have %d",
                 path, places->dims, dims);

@@ -15,7 +15,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { DEFAULT_FPS = 60 };
 
@@ -42,9 +41,9 @@ static mb_ball_scale measure_scale(const mb_document *document) {
 static mb_status check_columns_are_axes(const mb_document *document, mb_error *error) {
     const document_settings *settings = &document->own->settings;
     const int dims = document->points.dims;
-    const char *path = mb_document_input(document, 0),
-               *extension = path ? strrchr(path, '.') : NULL;
-    if (dims <= 3 || !extension || strcasecmp(extension, ".npy") != 0 ||
+    const char *path = mb_document_input(document, 0);
+    const mb_reader *reader = document->own->source.files.reader;
+    if (dims <= 3 || !reader || strcmp(mb_reader_format(reader), "NumPy array") != 0 ||
         !(draws_pictures(settings) || is_for(settings, MB_PURPOSE_MESH)) ||
         given(settings, OPTION_COLUMNS) || given(settings, OPTION_SLICE) ||
         given(settings, OPTION_THROUGH))

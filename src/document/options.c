@@ -54,6 +54,10 @@ const option_row mb_option_table[OPTION_COUNT] = {
     [OPTION_COLUMNS] = ROW("columns", "NAMES", TEXT, columns,
         "A table's columns in order, as in x,y,_,radius; or roles for its own names, as in "
         "x=east,y=north.", .caller_only = true, .needs = {NEEDS_PARTICLES}),
+    [OPTION_SELECT] = ROW("select", "CONDITION", TEXT, select,
+        "Keep the balls that match, as in chain=A,B or 'z<2'; also != <= > >=. Repeat it for more "
+        "conditions. The condition all keeps a molecule's water.", .repeats = true,
+        .needs = {NEEDS_INPUT}),
 
     [OPTION_KERNEL] = ROW("kernel", "NAME", CHOICE, kernel,
         "The falloff. Generated 2D scenes default to inverse-square, molecules to gaussian and "

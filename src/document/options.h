@@ -33,6 +33,7 @@ typedef enum option_need {
     NEEDS_SIZE,
     NEEDS_LOOK,
     NEEDS_GENERATOR,
+    NEEDS_INPUT,
     NEEDS_PARTICLES,
     NEEDS_COLORS,
     NEEDS_PALETTE,
@@ -73,6 +74,7 @@ typedef struct option_row {
     const char *section; /* the heading that starts with this row */
     option_need needs[3];
     value_kind kind;
+    bool repeats;     /* the caller's texts add up, with ";" between */
     bool caller_only; /* no scene file may hold it */
 } option_row;
 

@@ -13,6 +13,7 @@ static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_SIZE] = "it is for pictures and generated 2D scenes",
     [NEEDS_LOOK] = "the output holds numbers, not a look",
     [NEEDS_GENERATOR] = "it is for generated balls",
+    [NEEDS_INPUT] = "the balls are generated",
     [NEEDS_PARTICLES] = "it is for a particle file",
     [NEEDS_COLORS] = "the output, in this format and style, holds no colours of balls",
     [NEEDS_PALETTE] = "--color or --color-by sets the colours",
@@ -80,6 +81,7 @@ static void find_for_balls(const mb_document *document, bool *met) {
     const bool open = is_open_ended(settings);
     const bool flat_values = is_for(settings, MB_PURPOSE_VALUES) && document->picture.dims == 2;
     met[NEEDS_GENERATOR] = document->generated || (open && given(settings, OPTION_CURSOR_RADIUS));
+    met[NEEDS_INPUT] = !document->generated;
     met[NEEDS_PARTICLES] = !document->generated && !document->scene_file;
     met[NEEDS_COLOR_BY] = given(settings, OPTION_COLOR_BY);
     met[NEEDS_PALETTE] = !given(settings, OPTION_COLOR) && (open || !met[NEEDS_COLOR_BY]);
@@ -158,10 +160,24 @@ static void report_strays(const mb_document *document) {
             document->cut.shown == 2 ? "--view sets" : "--camera and --look-at set");
 }
 
+static void report_left_out(const mb_document *document) {
+    const document_settings *settings = &document->own->settings;
+    const document_source *source = &document->own->source;
+    const bool several = document->frame_count > 1;
+    const char *most = several ? "up to " : "", *each = several ? " a frame" : "";
+    if (source->most_water)
+        mb_note(settings, "leaving out %s%zu atom%s of water%s; --select all keeps the water", most,
+                source->most_water, source->most_water == 1 ? "" : "s", each);
+    if (source->most_no_returns)
+        mb_note(settings, "leaving out %s%zu row%s%s whose coordinates are all nan", most,
+                source->most_no_returns, source->most_no_returns == 1 ? "" : "s", each);
+}
+
 void mb_document_report(const mb_document *document) {
     if (!document) return;
     const document_settings *settings = &document->own->settings;
     const document_source *source = &document->own->source;
+    report_left_out(document);
     if (source->default_radius > 0)
         mb_note(settings, "using radius %g, from the balls' spacing; --radius sets another",
                 source->default_radius);

@@ -116,7 +116,7 @@ static bool is_spent(option_id option) {
     static const option_id spent[] = {OPTION_DEVICE,      OPTION_RANDOM, OPTION_SEED,
                                       OPTION_RADIUS,      OPTION_COLOR,  OPTION_COLOR_BY,
                                       OPTION_COLOR_RANGE, OPTION_FRAMES, OPTION_START,
-                                      OPTION_LOOP,        OPTION_PERIOD};
+                                      OPTION_LOOP,        OPTION_PERIOD, OPTION_SELECT};
     for (size_t i = 0; i < MB_LENGTH(spent); i++)
         if (spent[i] == option) return true;
     return mb_option_table[option].caller_only;

@@ -93,6 +93,16 @@ mb_status mb_settings_default(document_settings *settings, mb_error *error) {
     return MB_OK;
 }
 
+/* Takes the last of the options, with the earlier ones of its name. */
+static mb_status set_repeated(document_settings *settings, option_id option,
+                              const mb_option *options, size_t count, mb_error *error) {
+    char text[SETTING_TEXT_SIZE + 1] = "";
+    for (size_t i = 0; i < count; i++)
+        if (mb_option_named(options[i].key) == option)
+            mb_append_text(text, sizeof text, "%s%s", *text ? ";" : "", options[i].text);
+    return set_option(settings, option, text, FROM_CALLER, error);
+}
+
 mb_status mb_settings_add(document_settings *settings, const mb_option *options, size_t count,
                           mb_error *error) {
     if (count > 0) MB_REQUIRE(error, options);
@@ -103,6 +113,8 @@ mb_status mb_settings_add(document_settings *settings, const mb_option *options,
         if (option == OPTION_COUNT)
             return MB_FAIL(error, MB_ERROR_ARGUMENT, "unknown option '%.200s'", options[i].key);
         MB_TRY(set_option(settings, option, options[i].text, FROM_CALLER, error));
+        if (mb_option_table[option].repeats)
+            MB_TRY(set_repeated(settings, option, options, i + 1, error));
     }
     return check_together(settings, error);
 }

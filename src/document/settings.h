@@ -17,6 +17,7 @@ typedef enum option_id {
     OPTION_COLOR_BY,
     OPTION_COLOR_RANGE,
     OPTION_COLUMNS,
+    OPTION_SELECT,
     OPTION_KERNEL,
     OPTION_REACH,
     OPTION_SHARPNESS,
@@ -83,7 +84,7 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
     int palette;
     double radius;
     mb_color color;
-    char color_by[SETTING_TEXT_SIZE], columns[SETTING_TEXT_SIZE];
+    char color_by[SETTING_TEXT_SIZE], columns[SETTING_TEXT_SIZE], select[SETTING_TEXT_SIZE];
     number_list color_range;
 
     int kernel, like, method; /* mb_kernel, mb_like, mb_method */

@@ -46,6 +46,30 @@ static mb_status derive_attribute(const document_settings *settings, mb_points *
     return MB_OK;
 }
 
+/* A reader selects by itself, unless the conditions stand in its own file. */
+static mb_status select_balls(document_source *source, mb_points *points, mb_error *error) {
+    const document_settings *settings = source->settings;
+    if (given(settings, OPTION_SELECT) && !source->files.desc.select)
+        MB_TRY(mb_points_select(points, settings->select, error));
+    source->most_water = MB_MAX(source->most_water, points->water);
+    source->most_no_returns = MB_MAX(source->most_no_returns, points->no_returns);
+    source->most_unselected = MB_MAX(source->most_unselected, points->unselected);
+    return MB_OK;
+}
+
+/* Some frames may well be empty, but not all. */
+static mb_status check_selection(const document_source *source, mb_error *error) {
+    if (source->survey.fullest.score > 0 || source->most_unselected == 0) return MB_OK;
+    const file_sequence *files = &source->files;
+    return MB_FAIL(
+        error, MB_ERROR_FORMAT,
+        "%s: --select '%.100s' leaves no balls; there are %s, whose values metaballs info "
+        "shows",
+        mb_sequence_name(files), source->settings->select,
+        files->reader ? mb_reader_attribute_names(files->reader)
+                      : "the axes, radius, weight and speed");
+}
+
 /* Leaves NAN for the radii and weights that the input lacks. The caller frees the points, even
  * after a failure. */
 static mb_status read_bare(document_source *source, size_t frame, mb_points *points,
@@ -57,6 +81,7 @@ static mb_status read_bare(document_source *source, size_t frame, mb_points *poi
         MB_TRY(mb_points_copy(settings->arrays, points, error));
     else
         MB_TRY(mb_sequence_read(&source->files, frame, points, error));
+    if (!source->generated) MB_TRY(select_balls(source, points, error));
     const int dims = source->survey.range.dims;
     if (points->count == 0 && dims > 0) points->dims = dims;
     if (dims > 0 && points->dims != dims)
@@ -206,6 +231,7 @@ mb_status mb_input_source_open(document_settings *settings, document_source *sou
     mb_survey_add(&source->survey, source->surveyed++, first, bulk);
     if (!alone && (bulk->unsized || !first_frame_settles_all(source)))
         MB_TRY(settle_default_radius(source, error));
+    MB_TRY(check_selection(source, error));
     /* With no balls at all, any input gives the empty mesh. */
     int *dims = &source->survey.range.dims;
     if (*dims == 0) *dims = is_for(settings, MB_PURPOSE_MESH) ? 3 : first->dims;

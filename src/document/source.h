@@ -13,7 +13,8 @@ typedef struct document_source {
     size_t frame_count;
     double default_radius; /* 0 where no ball needs it */
     frame_survey survey;   /* of all frames, unless the options leave them nothing to decide */
-    size_t surveyed;       /* how many */
+    size_t most_water, most_no_returns, most_unselected; /* left out of a frame that was read */
+    size_t surveyed;                                     /* how many */
 } document_source;
 
 /* Adds a scene file's options to the settings, which must outlive the source, and gives frame 0.

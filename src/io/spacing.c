@@ -255,6 +255,6 @@ mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_e
     double spacing = INFINITY;
     const mb_status status = find_spacing(&cloud, &spacing, error);
     free(cloud.copy);
-    if (isfinite(spacing)) *radius = MB_CLAMP(0.6 * spacing, FLT_MIN, FLT_MAX);
+    if (isfinite(spacing)) *radius = MB_CLAMP(MB_RADIUS_PER_SPACING * spacing, FLT_MIN, FLT_MAX);
     return status;
 }

@@ -1,4 +1,4 @@
-"""Loading a million balls: CSV against numpy.loadtxt, binary formats against reading the bytes.
+"""Loading a million balls: each format against its usual reader, or against reading the bytes.
 
 Both sides run in this process, ours through the file library, so neither pays for starting up.
 """
@@ -95,6 +95,49 @@ def time_binaries(files: ctypes.CDLL, folder: Path, positions: np.ndarray) -> No
         common.check(f"{path.name}: positions", load(files, path, single))
 
 
+def time_simulators(files: ctypes.CDLL, folder: Path, balls: np.ndarray) -> None:
+    import meshio
+
+    common.heading("A million points from .vtu and a LAMMPS dump, against meshio and numpy.loadtxt")
+    positions = balls[:, :3]
+    cells = [("vertex", np.arange(COUNT)[:, None])]
+    mesh = meshio.Mesh(positions, cells, {"radius": balls[:, 3]})
+    path = folder / "balls.vtu"
+    for compression in ("zlib", None):
+        meshio.vtu.write(path, mesh, compression=compression)
+        name = f".vtu, {compression or 'plain'}"
+        common.faster(name, milliseconds(load, files, path), milliseconds(meshio.read, path), 1)
+        common.check(f"{name}: positions", load(files, path, positions))
+
+    path = folder / "balls.dump"
+    head = f"ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n{COUNT}\nITEM: BOX BOUNDS pp pp pp\n"
+    head += "-100 100\n" * 3 + "ITEM: ATOMS id type x y z radius\n"
+    values = np.column_stack([np.arange(COUNT), balls]).ravel().tolist()
+    path.write_text(head + "%d 1 %g %g %g %g\n" * COUNT % tuple(values))
+    peer = milliseconds(lambda: np.loadtxt(path, skiprows=9))
+    common.faster("dump", milliseconds(load, files, path), peer, 1)
+    common.check("dump: positions", load(files, path, np.loadtxt(path, skiprows=9)[:, 2:5]))
+
+
+def time_molecule(files: ctypes.CDLL, folder: Path, positions: np.ndarray) -> None:
+    import gemmi
+
+    common.heading("100,000 atoms from mmCIF, against gemmi")
+    atoms = "".join(
+        f"ATOM  {i % 10**5:5} {('N', 'CA', 'C', 'O')[i % 4]:^4} GLY {chr(65 + i // 4000)}"
+        f"{i // 4 % 1000:4}    {x:8.3f}{y:8.3f}{z:8.3f}  1.00 20.00\n"
+        for i, (x, y, z) in enumerate(positions[:100_000])
+    )
+    structure = gemmi.read_pdb_string(atoms)
+    structure.setup_entities()
+    path = folder / "atoms.cif"
+    structure.make_mmcif_document().write_file(str(path))
+    peer = milliseconds(gemmi.read_structure, str(path))
+    common.faster("mmCIF", milliseconds(load, files, path), peer, 1)
+    expected = [place.atom.pos.tolist() for place in gemmi.read_structure(str(path))[0].all()]
+    common.check("mmCIF: positions", load(files, path, np.array(expected)))
+
+
 def time_growth(folder: Path, balls: np.ndarray) -> None:
     common.heading("Ten times the file, through the whole of `metaballs dump`")
     costs = []
@@ -118,4 +161,6 @@ def run() -> None:
         time_tables(files, folder, balls)
         time_scene(files, folder, balls)
         time_binaries(files, folder, balls[:, :3])
+        time_simulators(files, folder, balls)
+        time_molecule(files, folder, balls[:, :3])
         time_growth(folder, balls)

@@ -19,6 +19,12 @@ def test_the_program_runs_from_a_moved_tree(prefix, tmp_path):
     loaded = re.findall(r"libmetaballs\S* => (\S+)", run("ldd", prefix / "bin/metaballs"))
     assert len(loaded) == 2 and all(path.startswith(str(prefix)) for path in loaded)
     assert ".TH" in (prefix / "share/man/man1/metaballs.1").read_text()
+    for name in (
+        "bash-completion/completions/metaballs",
+        "zsh/site-functions/_metaballs",
+        "fish/vendor_completions.d/metaballs.fish",
+    ):
+        assert "color-by" in (prefix / "share" / name).read_text()
 
 
 def test_no_installed_file_names_the_checkout(prefix):

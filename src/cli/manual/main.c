@@ -1,7 +1,10 @@
-/* Runs at build time, and prints the manual page from the tables that --help uses. */
+/* Runs at build time, and prints the manual page, or the completion of the shell that is named,
+ * from the tables that --help uses. */
 #include "cli/help.h"
+#include "cli/manual/completion.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* One line of text that roff takes literally. */
 static void print_line(const char *font, const char *text) {
@@ -19,7 +22,7 @@ static void print_entry(const char *term, const char *meaning) {
     print_line("", meaning);
 }
 
-int main(void) {
+static void print_manual(void) {
     char term[HELP_TEXT_SIZE], meaning[HELP_TEXT_SIZE];
     printf(".TH METABALLS 1 \"\" \"metaballs %s\" \"User Commands\"\n.nh\n.ad l\n", MB_VERSION);
     printf(".SH NAME\nmetaballs \\- %s\n", help_summary);
@@ -48,5 +51,16 @@ int main(void) {
     puts(".SH EXIT STATUS");
     print_line("", help_exit_status);
     puts(".SH SEE ALSO\n.BR ffmpeg (1),\nwhich encodes the videos.");
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2)
+        print_manual();
+    else if (strcmp(argv[1], "bash") == 0)
+        print_bash_completion();
+    else if (strcmp(argv[1], "zsh") == 0)
+        print_zsh_completion();
+    else
+        print_fish_completion();
     return fflush(stdout) != 0 || ferror(stdout);
 }

@@ -79,7 +79,7 @@ typedef struct mb_document_desc {
     /* Or arrays, which count as a particle file. All but the positions may be NULL. */
     const mb_points *points;
 
-    const mb_option *options; /* a later one overrides an earlier one of its name */
+    const mb_option *options; /* a later one overrides its namesake, but "select" adds up */
     size_t option_count;
     mb_use use;
 

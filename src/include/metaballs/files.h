@@ -60,8 +60,10 @@ typedef struct mb_points {
 /* Frees the arrays of points that mb_reader_read filled, and zeroes the struct. */
 MB_API void mb_points_free(mb_points *points);
 
-/* About 0.6 of the distance between neighbours, at which they merge. It is 1 where there are no two
- * distinct points. Far strays and repeats of a point do not change it. */
+#define MB_RADIUS_PER_SPACING 0.6
+
+/* That share of the distance between neighbours, at which they merge. It is 1 where there are no
+ * two distinct points. Far strays and repeats of a point do not change it. */
 MB_API mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error);
 
 /* Keeps the points that meet the conditions, as mb_reader_desc.select has them, on their axes,
