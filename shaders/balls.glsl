@@ -1,16 +1,16 @@
-// The scene's balls and field: constant 0 and bindings 0 to 3, as MB_BALL_BINDINGS lists them.
+// The scene's balls and field, as MB_BALL_INPUTS gives them.
 #include "kernel.h"
 
-layout(constant_id = 0) const int KERNEL = KERNEL_SEXTIC;
+CONSTANT(int, KERNEL) = KERNEL_SEXTIC;
 
 // A count that only the driver can unroll, once it has dropped all kernels but one. Unrolled
 // before, a loop holds each of them many times over: slow to load, and too much for SwiftShader.
 #define LATE(count) ((count) + 0 * KERNEL)
 
-READS(0, vec4, ball_shapes);
-READS(1, uvec4, ball_looks);
-layout(binding = 2) uniform SceneBlock { SceneInfo scene_block; };
-READS(3, vec2, kernel_table);
+READS(vec4, ball_places);
+READS(uvec4, ball_looks);
+UNIFORM(SceneInfo, scene_block);
+READS(vec2, kernel_table);
 
 SceneInfo scene;
 Kernel kernel;
@@ -48,7 +48,7 @@ int ball_texel(int index) {
 }
 
 Shape load_shape(int index) {
-    vec4 shape = texelFetch(ball_shapes, ball_texel(index));
+    vec4 shape = texelFetch(ball_places, ball_texel(index));
     bool adds = is_finite(floatBitsToUint(shape)) && shape.w > 0.0;
     return Shape(adds ? shape.xyz : vec3(0), adds ? shape.w * scene.support_scale : 0.0);
 }

@@ -12,21 +12,15 @@
 //   varies and whose results are used afterwards tests at both ends.
 #extension GL_EXT_control_flow_attributes : require
 
-#include "buffers.glsl"
+#include "interface.glsl"
 #include "layout.h"
 
-#ifdef GROUP_SIZE_CONSTANT
-layout(local_size_x_id = GROUP_SIZE_CONSTANT) in;
-#else
+#if !defined(HOST_SETS_GROUP_SIZE)
 layout(local_size_x = GROUP_SIZE) in;
-#endif
-
-// How many things an invocation keeps in arrays. SwiftShader neither unrolls by specialization
-// constants nor indexes arrays quickly, so with storage blocks it is 1, as the tuning knows.
-#ifdef STORAGE_BUFFERS
-#define UNROLLED_CONSTANT(id, name) const int name = 1
+#elif defined(LIST_INTERFACE)
+CONSTANT(int, INVOCATIONS);
 #else
-#define UNROLLED_CONSTANT(id, name) layout(constant_id = id) const int name = 1
+layout(local_size_x_id = ID_INVOCATIONS) in;
 #endif
 
 int group_index() {

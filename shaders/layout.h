@@ -14,6 +14,8 @@ SHARED_STRUCT(Round) {
 };
 SHARED_SIZE(Round, 8)
 
+#define FIRST_SAVED_TEXEL 2 /* of round_requests, in a paced batch */
+
 SHARED_STRUCT(SceneInfo) {
     int count;
     int stride;      /* texels from one ball to the next */

@@ -1,6 +1,6 @@
-// The shader's side of src/gpu/rounds.h. Set ROUNDS_BINDING first.
+// The shader's side of src/gpu/rounds.h.
 
-WRITES(ROUNDS_BINDING, uvec4, round_requests);
+WRITES(uvec4, round_requests); // from FIRST_SAVED_TEXEL on, the shader's own
 
 // Has another round run, of at least so many groups. All that ask in one round must agree on that.
 void ask_for_round(Round round, int groups) {

@@ -7,13 +7,13 @@
 #define BALLS_A_TURN 3 // with which SwiftShader's compiler never finishes
 #endif
 #include "grid_walk.glsl"
+#include "rounds.glsl"
 
-READS(8, uvec2, pairs);
-WRITES(9, float, look_floats);
-WRITES(10, vec4, densities); // kept from round to round
-WRITES(11, uvec4, round_groups);
-WRITES(12, float, place_floats); // the grid gets the new amplitudes too
-READS(13, uvec4, given_looks);
+READS(uvec2, pairs);
+WRITES(float, look_floats);
+WRITES(vec4, densities); // kept from round to round
+WRITES(float, place_floats); // the grid gets the new amplitudes too
+READS(uvec4, given_looks);
 
 const float OUT_OF_REACH = 1e12;
 
@@ -37,7 +37,7 @@ void main() {
         centres[i] = texelFetch(places, min(slots[i], scene.count - 1)).xyz;
     if (first >= filed) return;
 
-    density = push.round > 0 ? imageLoad(densities, invocation_index()) : vec4(0);
+    density = push.round.index > 0 ? imageLoad(densities, invocation_index()) : vec4(0);
     bvec4 waiting = lessThan(slots, ivec4(filed));
     bool finished = true;
     while (any(waiting)) {
@@ -51,13 +51,13 @@ void main() {
             low = joins ? min(low, centres[i]) : low;
             high = joins ? max(high, centres[i]) : high;
         }
-        finished = walk_box(low, high, 1.0, push.levels, push.round * DENSITY_BUDGET,
+        finished = walk_box(low, high, 1.0, push.levels, push.round.index * DENSITY_BUDGET,
                             DENSITY_BUDGET, false) && finished;
         if (!any(waiting)) break;
     }
 
     imageStore(densities, invocation_index(), density);
-    if (!finished) imageStore(round_groups, push.round + 1, uvec4(gl_NumWorkGroups, 0));
+    if (!finished) ask_for_round(push.round, push.count);
     [[unroll]] for (int i = 0; i < DENSITY_BALLS; i++) {
         int ball = int(texelFetch(pairs, min(slots[i], filed - 1)).y);
         float weight = uintBitsToFloat(texelFetch(given_looks, ball).x) / max(density[i], 1.0);

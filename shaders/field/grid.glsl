@@ -1,17 +1,17 @@
-// The balls' grid: bindings 0 to 3, and 7. Each level is cut into rows along x. A hash places each
+// The balls' grid. Each level is cut into rows along x. A hash places each
 // row in one table, so that the balls along a stretch of a row are neighbours once sorted.
 // This is a hierarchical spatial hash (Teschner et al., 2003; Eitz and Gu, 2007).
 #include "balls.glsl"
 #include "grid.h"
 
 // Whether the balls differ in radius or offset.
-layout(constant_id = 1) const bool VARIED = true;
+CONSTANT(bool, VARIED) = true;
 
 // Whether a sum may carry on from the last dispatch.
-layout(constant_id = 2) const bool RESUMES = false;
+CONSTANT(bool, RESUMES) = false;
 
-layout(binding = 7) uniform GridBlock { GridInfo grid_block; };
-layout(push_constant) uniform Push { WalkPush push_block; };
+UNIFORM(GridInfo, grid_block);
+PUSH(WalkPush, push_block);
 
 GridInfo grid;
 

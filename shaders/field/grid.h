@@ -5,7 +5,7 @@
 #ifndef MB_SHADERS_FIELD_GRID_H
 #define MB_SHADERS_FIELD_GRID_H
 
-#include "shared.h"
+#include "layout.h"
 
 #define BRICK_SIDE 8
 
@@ -53,12 +53,12 @@ SHARED_STRUCT(GridInfo) {
 SHARED_SIZE(GridInfo, 124)
 
 SHARED_STRUCT(WalkPush) {
+    Round round;
     int first, count; /* of the items that this dispatch works on */
     int total;
-    int round;
     uint levels; /* a bit for each level of balls that counts */
     int level;   /* of the nodes */
 };
-SHARED_SIZE(WalkPush, 24)
+SHARED_SIZE(WalkPush, 28)
 
 #endif

@@ -4,12 +4,12 @@
 
 #include "grid.glsl"
 
-layout(constant_id = 3) const bool SORTED = false;
-layout(constant_id = 4) const bool HAS_EXTRAS = true;
+CONSTANT(bool, SORTED) = false;
+CONSTANT(bool, HAS_EXTRAS) = true;
 
-WRITES(4, uvec2, pairs);
-WRITES(5, vec4, places);
-WRITES(6, uvec4, extras);
+WRITES(uvec2, pairs);
+WRITES(vec4, places);
+WRITES(uvec4, extras);
 
 void main() {
     load_grid();

@@ -1,10 +1,10 @@
-// Visits the balls near a box, always in the same order: bindings 0 to 7.
+// Visits the balls near a box, always in the same order.
 #include "grid.glsl"
 #include "grid_ball.glsl"
 
-READS(4, uint, cell_starts);
-READS(5, vec4, places);  // centre, amplitude
-READS(6, uvec4, extras); // 1 / support^2, its offset's q2, colour, tag
+READS(uint, cell_starts);
+READS(vec4, places);  // centre, amplitude
+READS(uvec4, extras); // 1 / support^2, its offset's q2, colour, tag
 
 void visit(Ball ball);
 
@@ -15,10 +15,10 @@ void visit(Ball ball);
 
 // Whether space is cut into cubes instead, each with a list of all the balls that count in it. The
 // key steps then number the cubes, whose side is 2 to the power of their .w.
-layout(constant_id = 4) const bool LISTED = false;
+CONSTANT(bool, LISTED) = false;
 
-const bool ENDLESS = KERNEL == KERNEL_INVERSE_SQUARE;
-const bool HAS_FAR_FIELD = ENDLESS && !LISTED;
+const bool INVERSE_SQUARE = KERNEL == KERNEL_INVERSE_SQUARE;
+const bool HAS_FAR_FIELD = INVERSE_SQUARE && !LISTED;
 
 // With a far field, a walk visits the balls near this brick's middle, whatever its box.
 vec3 near_middle;
@@ -117,7 +117,7 @@ Ball take_ball(inout Walk walk, bool wants_extras) {
     vec2 shape = VARIED ? uintBitsToFloat(extra.xy) : vec2(1.0 / squared(grid.max_support), 0);
     if (HAS_FAR_FIELD)
         place.w *= 1.0 - far_share(dot(place.xyz - near_middle, place.xyz - near_middle), shape.x);
-    if (ENDLESS) shape.y = max(shape.y, 1e-9);
+    if (INVERSE_SQUARE) shape.y = max(shape.y, 1e-9);
     return Ball(place.xyz, is_real ? place.w : 0.0, shape.x, shape.y, extra.z,
                 tag_number(extra.w), is_real);
 }
@@ -130,7 +130,7 @@ Ball seek_ball(inout Walk walk, bool wants_extras) {
         ball = take_ball(walk, wants_extras);
         advance_row(walk);
         float q2 = least_q2(ball, 0.5 * (walk.low + walk.high), 0.5 * (walk.high - walk.low));
-        bool reaches = ENDLESS ? ball.amplitude != 0.0 : ball.is_real && q2 < 1.0;
+        bool reaches = INVERSE_SQUARE ? ball.amplitude != 0.0 : ball.is_real && q2 < 1.0;
         if (reaches || tries == TRIES) break;
     }
     return ball;

@@ -3,9 +3,9 @@
 #version 450
 #include "dispatch.glsl"
 
-READS(0, uvec4, unsorted); // two pairs a texel
-WRITES(1, uvec2, sorted);
-layout(push_constant) uniform Push { SortPush push_block; };
+READS(uvec4, unsorted); // two pairs a texel
+WRITES(uvec2, sorted);
+PUSH(SortPush, push_block);
 
 // 1 for each of two pairs that a third goes before.
 uvec2 precedes(uint key, int index, uvec2 keys, ivec2 indices) {

@@ -5,19 +5,18 @@
 #include "balls.glsl"
 
 // As mb_coordinates. With no texels, the tree's own centres serve.
-layout(constant_id = 1) const int AXIS_TEXELS = 0;
-layout(constant_id = 2) const int PARTS = 1;
-layout(constant_id = 3) const bool HAS_FURTHER_AXES = false;
-layout(constant_id = 4) const bool WANTS_GRADIENT = false;
+CONSTANT(int, AXIS_TEXELS) = 0;
+CONSTANT(int, PARTS) = 1;
+CONSTANT(bool, HAS_FURTHER_AXES) = false;
+CONSTANT(bool, WANTS_GRADIENT) = false;
 const int TEXELS = AXIS_TEXELS * PARTS;
 #include "field/point_sum.glsl"
 
-READS(7, vec4, points); // a texel in the tree's units, then the coordinates
-READS(8, vec4, ball_coordinates);
-WRITES(9, uvec4, sums); // an mb_point_sum a point
-#define ROUNDS_BINDING 10
+READS(vec4, points); // a texel in the tree's units, then the coordinates
+READS(vec4, ball_coordinates);
+WRITES(uvec4, sums); // an mb_point_sum a point
 #include "rounds.glsl"
-layout(push_constant) uniform Push { SamplePush push_block; };
+PUSH(SamplePush, push_block);
 SamplePush push;
 
 // Groups know nothing of the further axes, so there every leaf is visited in turn.

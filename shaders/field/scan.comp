@@ -4,11 +4,11 @@
 #version 450
 #include "dispatch.glsl"
 
-layout(constant_id = 0) const bool WRITES_PREFIXES = false;
+CONSTANT(bool, WRITES_PREFIXES) = false;
 
-WRITES(0, uvec4, values);
-WRITES(1, uint, sums);
-layout(push_constant) uniform Push { ScanPush push_block; };
+WRITES(uvec4, values);
+WRITES(uint, sums);
+PUSH(ScanPush, push_block);
 
 shared uint span_sums[GROUP_SIZE];
 

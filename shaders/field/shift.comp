@@ -3,12 +3,12 @@
 #version 450
 #include "dispatch.glsl"
 
-layout(constant_id = 0) const bool HAS_REMAINDERS = false;
+CONSTANT(bool, HAS_REMAINDERS) = false;
 
-READS(0, vec4, places);
-READS(1, vec4, remainders);
-WRITES(2, vec4, shifted_places);
-layout(push_constant) uniform Push { ShiftPush push; };
+READS(vec4, places);
+READS(vec4, remainders);
+WRITES(vec4, shifted_places);
+PUSH(ShiftPush, push);
 
 void main() {
     int index = invocation_index();

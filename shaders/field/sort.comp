@@ -2,17 +2,17 @@
 // pairs and has counters of its own, so the order never varies. It runs once to count, and again,
 // after the counters are scanned, to move the pairs.
 #version 450
-#define GROUP_SIZE_CONSTANT 1
+#define HOST_SETS_GROUP_SIZE
 #include "dispatch.glsl"
 
-layout(constant_id = 0) const bool MOVES = false;
+CONSTANT(bool, MOVES) = false;
 // A GPU takes several pairs at a time, with uncontended atomics, so as not to wait for each.
-layout(constant_id = 2) const int STEP = 1;
+CONSTANT(int, STEP) = 1;
 
-READS(0, uvec2, unsorted);
-WRITES(1, uint, counters);
-WRITES(2, uvec2, sorted);
-layout(push_constant) uniform Push { SortPush push_block; };
+READS(uvec2, unsorted);
+WRITES(uint, counters);
+WRITES(uvec2, sorted);
+PUSH(SortPush, push_block);
 
 uint take_place(int counter, uint count) {
     if (STEP > 1) return imageAtomicAdd(counters, counter, count);

@@ -2,9 +2,9 @@
 #version 450
 #include "dispatch.glsl"
 
-READS(0, uvec2, sorted);
-WRITES(1, uint, starts);
-layout(push_constant) uniform Push { StartsPush push_block; };
+READS(uvec2, sorted);
+WRITES(uint, starts);
+PUSH(StartsPush, push_block);
 
 void main() {
     StartsPush push = push_block;

@@ -6,9 +6,9 @@
 #include "balls.glsl"
 #include "field/tree.h"
 
-WRITES(4, uvec2, earlier_pairs);
-WRITES(5, uvec2, pairs);
-layout(push_constant) uniform Push { KeysPush push_block; };
+WRITES(uvec2, earlier_pairs);
+WRITES(uvec2, pairs);
+PUSH(KeysPush, push_block);
 
 uvec2 append_bit(uvec2 key, uint bit) {
     return uvec2(key.x << 1 | bit, key.y << 1 | key.x >> 31);

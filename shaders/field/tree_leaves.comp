@@ -4,10 +4,10 @@
 #include "balls.glsl"
 #include "field/tree_node.glsl"
 
-READS(4, uvec2, sorted);
-WRITES(5, uvec4, node_bounds);
-WRITES(6, uvec4, node_looks);
-layout(push_constant) uniform Push { TreePush push_block; };
+READS(uvec2, sorted);
+WRITES(uvec4, node_bounds);
+WRITES(uvec4, node_looks);
+PUSH(TreePush, push_block);
 
 void main() {
     load_scene();

@@ -4,13 +4,13 @@
 #include "color.glsl"
 #include "kernel.h"
 
-layout(constant_id = 0) const int KERNEL = KERNEL_SEXTIC;
+CONSTANT(int, KERNEL) = KERNEL_SEXTIC;
 #include "field/tree_node.glsl"
 
-WRITES(0, uvec4, node_bounds);
-WRITES(1, uvec4, node_looks);
-WRITES(2, uvec4, node_spreads);
-layout(push_constant) uniform Push { TreePush push_block; };
+WRITES(uvec4, node_bounds);
+WRITES(uvec4, node_looks);
+WRITES(uvec4, node_spreads);
+PUSH(TreePush, push_block);
 
 struct Node {
     uvec4 bounds, look, spread;

@@ -1,9 +1,9 @@
 // Walks the tree, with no stack.
 #include "field/tree_node.glsl"
 
-READS(4, uvec4, node_bounds);
-READS(5, uvec4, node_looks);
-READS(6, uvec4, node_spreads);
+READS(uvec4, node_bounds);
+READS(uvec4, node_looks);
+READS(uvec4, node_spreads);
 
 // Loop turns so far. Work that needs many carries on in a later dispatch, for a GPU's watchdog.
 int work;

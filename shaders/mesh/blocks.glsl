@@ -4,12 +4,12 @@
 #include "field.glsl"
 #include "patches.glsl"
 
-READS(8, uvec2, brick_keys);
-WRITES(9, uint, signs);
+READS(uvec2, brick_keys);
+WRITES(uint, signs);
 // Each block, under the key that it is sorted by. The settled ones come last.
-WRITES(13, uvec2, blocks);
+WRITES(uvec2, blocks);
 // For each brick: whether it may have points inside, and whether outside. They start as 0.
-WRITES(14, uint, contents);
+WRITES(uint, contents);
 
 vec4 xs, ys, zs;
 vec4 sums[16]; // F along x, by y + 4 z

@@ -1,7 +1,7 @@
 // Finds which of a node's eight children the surface may cross. No kernel rises, so a term lies
 // between its values at a box's nearest and furthest points: interval arithmetic (Moore, 1966).
-READS(8, uvec2, items);
-WRITES(9, uint, kept_children);
+READS(uvec2, items);
+WRITES(uint, kept_children);
 
 // Covers the error of the sums that give the signs, which must never contradict a bound.
 const float WIDENING = KERNEL == KERNEL_INVERSE_SQUARE ? 4e-3 : 5e-4;

@@ -1,11 +1,9 @@
-// What the passes that sum the field for a mesh share: bindings 10 and 11. Include it after
-// grid.glsl. Their items and results are 8 and 9. A dispatch that runs out of budget says so, and
-// the host then repeats it with RESUMES.
+// What the passes that sum the field for a mesh share. Include it after grid.glsl. Where a first try
+// runs out of budget, the host repeats it with RESUMES, in rounds.
+#include "rounds.glsl"
 #include "keys.glsl"
 
-layout(binding = 10) uniform MeshBlock { MeshInfo mesh_block; };
-// Texel 0 is set while work is left. The sums follow, where they are kept.
-WRITES(11, uvec4, progress);
+UNIFORM(MeshInfo, mesh_block);
 
 MeshInfo mesh;
 WalkPush push;
@@ -30,18 +28,18 @@ vec3 point_place(ivec3 point) {
 }
 
 int saved_texel(int index) {
-    return 1 + index * push.count + min(slot, push.count - 1);
+    return FIRST_SAVED_TEXEL + index * push.count + min(slot, push.count - 1);
 }
 
 vec4 saved(int index, vec4 fresh) {
-    return RESUMES && push.round > 0 ? uintBitsToFloat(imageLoad(progress, saved_texel(index)))
+    return RESUMES && push.round.index > 0 ? uintBitsToFloat(imageLoad(round_requests, saved_texel(index)))
                                      : fresh;
 }
 
 void save(int index, vec4 sums) {
-    if (RESUMES && !is_idle()) imageStore(progress, saved_texel(index), floatBitsToUint(sums));
+    if (RESUMES && !is_idle()) imageStore(round_requests, saved_texel(index), floatBitsToUint(sums));
 }
 
 void report(bool finished) {
-    if (!finished && !is_idle()) imageStore(progress, 0, uvec4(1));
+    if (!finished && !is_idle()) ask_for_round(push.round, (push.count + GROUP_SIZE - 1) / GROUP_SIZE);
 }

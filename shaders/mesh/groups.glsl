@@ -1,4 +1,4 @@
-// Inverse-square balls in the groups of the rays' tree, as bindings 4 to 6, for a shader that sums
+// Inverse-square balls in the groups of the rays' tree, for a shader that sums
 // the field for a mesh.
 #include "field/grid.glsl"
 #include "field/grid_ball.glsl"

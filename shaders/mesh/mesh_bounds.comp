@@ -17,6 +17,6 @@ void visit(Ball ball) {
 void main() {
     int item = begin_node();
     report(walk_box(middles[0] - half_side, middles[1] + half_side, 1.0, push.levels,
-                    push.round * BUDGET, BUDGET, false));
+                    push.round.index * BUDGET, BUDGET, false));
     end_node(item);
 }

@@ -5,17 +5,17 @@
 
 #include "words.glsl"
 
-layout(constant_id = 0) const int TASK = TASK_COUNT;
+CONSTANT(int, TASK) = TASK_COUNT;
 
-READS(1, uint, signs);
-READS(2, uint, cube_table);
-READS(3, uvec2, brick_keys);
-WRITES(4, uint, vertex_starts);
-WRITES(5, uint, triangle_starts);
+READS(uint, signs);
+READS(uint, cube_table);
+READS(uvec2, brick_keys);
+WRITES(uint, vertex_starts);
+WRITES(uint, triangle_starts);
 // Counting gives each word's crossed edges, and the vertices and triangles of runs of bricks.
 // Listing gives each vertex's point, axis, side and brick, and each triangle's word and edges.
-WRITES(6, uvec4, edges_or_vertices);
-WRITES(7, uint, tallies_or_triangles);
+WRITES(uvec4, edges_or_vertices);
+WRITES(uint, tallies_or_triangles);
 
 // For each corner of the cubes: whether it is inside, and whether it has been evaluated at all.
 uvec2 corners[8];

@@ -7,8 +7,8 @@
 
 #include "far.glsl"
 
-READS(8, uvec2, brick_keys);
-WRITES(9, vec4, far_values);
+READS(uvec2, brick_keys);
+WRITES(vec4, far_values);
 
 const int BUDGET = 8192;
 const int STEPS_A_TURN = 2;

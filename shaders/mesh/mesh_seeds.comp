@@ -6,8 +6,8 @@
 #include "keys.glsl"
 #include "field/grid_walk.glsl"
 
-WRITES(8, uvec2, seeds);
-WRITES(9, uint, counts); // the seeds, and then each level's balls, if they vary
+WRITES(uvec2, seeds);
+WRITES(uint, counts); // the seeds, and then each level's balls, if they vary
 
 void visit(Ball ball) {}
 

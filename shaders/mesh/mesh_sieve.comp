@@ -6,7 +6,7 @@
 #define BALLS_A_TURN 2
 #include "blocks.glsl"
 
-layout(constant_id = 3) const bool CAN_PROVE = false;
+CONSTANT(bool, CAN_PROVE) = false;
 
 const int BUDGET = 1024;
 const float NEAREST_SHARE = 0.465; // of the support

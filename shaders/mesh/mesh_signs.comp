@@ -7,7 +7,7 @@
 
 #include "far.glsl"
 
-READS(12, vec4, far_values);
+READS(vec4, far_values);
 
 const int BUDGET = 8192;
 
@@ -45,7 +45,7 @@ void main() {
     ivec3 corner = begin_block(block);
     if (HAS_FAR_FIELD) add_far_field(block >> 3);
     [[unroll]] for (int i = 0; i < 16; i++) sums[i] = saved(i, sums[i]);
-    report(walk_box(block_low(), block_high(), 1.0, push.levels, push.round * BUDGET, BUDGET,
+    report(walk_box(block_low(), block_high(), 1.0, push.levels, push.round.index * BUDGET, BUDGET,
                     false));
     [[unroll]] for (int i = 0; i < 16; i++) save(i, sums[i]);
     if (!is_idle()) store_signs(block, inside_bits() & uncropped_bits(corner));

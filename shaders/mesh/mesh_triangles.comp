@@ -4,10 +4,10 @@
 
 #include "words.glsl"
 
-READS(1, uvec2, triangles);
-READS(2, uvec4, crossed_edges);
-READS(3, uint, vertex_starts);
-WRITES(4, uint, indices);
+READS(uvec2, triangles);
+READS(uvec4, crossed_edges);
+READS(uint, vertex_starts);
+WRITES(uint, indices);
 
 // A word's vertices are in the order of their axes, and then of their bits.
 int vertex_on(int word, ivec3 cube, int edge) {

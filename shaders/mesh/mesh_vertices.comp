@@ -13,14 +13,14 @@
 #include "field.glsl"
 #include "patches.glsl"
 
-layout(constant_id = 3) const bool COLORED = true;
+CONSTANT(bool, COLORED) = true;
 
-READS(8, uvec4, items);
+READS(uvec4, items);
 // All positions, then all normals, then all colours.
-WRITES(9, uint, vertices);
-READS(12, vec4, far_values);
+WRITES(uint, vertices);
+READS(vec4, far_values);
 // The edges that end short of a drop, in order: see src/passes/mesh/avoid.c.
-WRITES(13, uvec2, trims);
+WRITES(uvec2, trims);
 
 const int BUDGET = RESUMES ? 24576 : 2048;
 const int MAX_HALVINGS = 9;
@@ -98,7 +98,7 @@ void store(int item, vec3 position, vec3 normal, vec4 color) {
     }
     if (!COLORED) return;
     float ample = scene.threshold * scene.ample_color_weight;
-    float fill = ENDLESS ? mean_color_weight(color.a, ample) : scene.threshold * 1e-9;
+    float fill = INVERSE_SQUARE ? mean_color_weight(color.a, ample) : scene.threshold * 1e-9;
     vec3 light = (color.rgb + fill * mesh.fill_color.rgb) / (color.a + fill);
     imageStore(vertices, 6 * push.total + item,
                uvec4(pack_pixel(vec4(srgb_from_linear(light), 1), false)));

@@ -4,8 +4,8 @@
 
 // For each brick that has cubes, and each of the 2 x 2 x 2 bricks from it on: its index among all
 // bricks and among those with cubes, or -1.
-READS(0, uvec2, links);
-layout(push_constant) uniform Push { CubesPush push_block; };
+READS(uvec2, links);
+PUSH(CubesPush, push_block);
 
 const ivec3 WORD_SIZE = ivec3(4, 4, 2);
 

@@ -2,16 +2,16 @@
 #version 450
 #include "dispatch.glsl"
 
-layout(constant_id = 0) const int AXES = 3; // 2 leaves z alone
+CONSTANT(int, AXES) = 3; // 2 leaves z alone
 
-READS(0, vec4, places);
-READS(1, vec4, remainders);
-READS(2, vec4, velocities);
+READS(vec4, places);
+READS(vec4, remainders);
+READS(vec4, velocities);
 // The same again. A software driver pays for each float that it stores, hence the halves.
-WRITES(3, vec2, place_halves);
-WRITES(4, vec4, new_remainders);
-WRITES(5, vec2, velocity_halves);
-layout(push_constant) uniform Push { MovePush push_block; };
+WRITES(vec2, place_halves);
+WRITES(vec4, new_remainders);
+WRITES(vec2, velocity_halves);
+PUSH(MovePush, push_block);
 
 MovePush push;
 

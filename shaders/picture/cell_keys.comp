@@ -6,12 +6,12 @@
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
-layout(constant_id = 7) const int ITEMS = 1;
-layout(constant_id = 8) const bool RANKS = false;
+CONSTANT(int, ITEMS) = 1;
+CONSTANT(bool, RANKS) = false;
 
-WRITES(6, uvec2, pairs);
-WRITES(7, uint, counters);
-layout(push_constant) uniform Push { KeysPush push_block; };
+WRITES(uvec2, pairs);
+WRITES(uint, counters);
+PUSH(KeysPush, push_block);
 
 int grid_key(Shape shape, vec2 position, float height2) {
     float large_enough = 0.0;

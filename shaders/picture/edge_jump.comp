@@ -5,9 +5,9 @@
 #include "picture/outline.glsl"
 #include "picture/plan.h"
 
-READS(0, uint, known);
-WRITES(1, uint, offsets);
-layout(push_constant) uniform Push { OutlinePush push_block; };
+READS(uint, known);
+WRITES(uint, offsets);
+PUSH(OutlinePush, push_block);
 
 void main() {
     OutlinePush push = push_block;

@@ -4,11 +4,11 @@
 #include "picture/outline.glsl"
 #include "picture/plan.h"
 
-layout(constant_id = 0) const bool SPECKS = false;
+CONSTANT(bool, SPECKS) = false;
 
-READS(0, float, field);
-WRITES(1, uint, offsets);
-layout(push_constant) uniform Push { OutlinePush push_block; };
+READS(float, field);
+WRITES(uint, offsets);
+PUSH(OutlinePush, push_block);
 
 OutlinePush push;
 

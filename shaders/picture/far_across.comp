@@ -6,11 +6,11 @@
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
-layout(constant_id = 7) const int BLOCKS = CELL_BLOCKS; // that an invocation takes: all, or 1
+CONSTANT(int, BLOCKS) = CELL_BLOCKS; // that an invocation takes: all, or 1
 
-READS(6, vec4, proxies);
-WRITES(7, vec4, far_values);
-layout(push_constant) uniform Push { TreePush push_block; };
+READS(vec4, proxies);
+WRITES(vec4, far_values);
+PUSH(TreePush, push_block);
 
 // a.x / (dx2.x + dy2) + a.y / (dx2.y + dy2), with one division.
 vec4 two_terms(vec2 a, vec4 first_dx2, vec4 second_dx2, vec4 dy2) {

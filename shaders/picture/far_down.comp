@@ -5,8 +5,8 @@
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
-WRITES(6, vec4, far_values);
-layout(push_constant) uniform Push { TreePush push_block; };
+WRITES(vec4, far_values);
+PUSH(TreePush, push_block);
 
 void main() {
     load_plan();

@@ -13,25 +13,24 @@
 #include "picture/packed_color.glsl"
 #include "picture/tree.glsl"
 
-layout(constant_id = 7) const int ROUND = ROUND_ONLY;
-UNROLLED_CONSTANT(8, TILE_QUADS); // of four pixels, across
-UNROLLED_CONSTANT(9, TILE_ROWS);
-UNROLLED_CONSTANT(10, STEP); // terms at a time: a power of two
-layout(constant_id = 11) const int TEAM = 1; // a power of two, within the group
+CONSTANT(int, ROUND) = ROUND_ONLY;
+UNROLLED_CONSTANT(int, TILE_QUADS); // of four pixels, across
+UNROLLED_CONSTANT(int, TILE_ROWS);
+UNROLLED_CONSTANT(int, STEP); // terms at a time: a power of two
+CONSTANT(int, TEAM) = 1; // a power of two, within the group
 const bool RESUMES = ROUND == ROUND_LATER;
 
-READS(6, uint, starts);
-READS(7, vec4, terms);
-READS(8, uvec2, extras);
-READS(9, vec4, far_values);
-WRITES(10, vec4, field); // in planes
-WRITES(11, uvec4, color_texels); // the mean colours, then their weights
+READS(uint, starts);
+READS(vec4, terms);
+READS(uvec2, extras);
+READS(vec4, far_values);
+WRITES(vec4, field); // in planes
+WRITES(uvec4, color_texels); // the mean colours, then their weights
 // Each round's count of tiles; then, from push.queue on, tiles and their places.
-READS(12, uint, this_round);
-WRITES(13, uint, next_round);
-#define ROUNDS_BINDING 14
+READS(uint, this_round);
+WRITES(uint, next_round);
 #include "rounds.glsl"
-layout(push_constant) uniform Push { GatherPush push_block; };
+PUSH(GatherPush, push_block);
 
 GatherPush push;
 int member; // of the team

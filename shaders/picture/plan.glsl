@@ -1,12 +1,12 @@
-// The plan of a 2D picture, at bindings 4 and 5, after the balls'.
+// The plan of a 2D picture.
 #include "picture/plan.h"
 
-layout(constant_id = 1) const int SUM_KIND = SUM_FIELD;
-layout(constant_id = 2) const int SPECK_KIND = SPECKS_NONE;
-layout(constant_id = 3) const bool LIFTED = false; // some balls lie off the plane
-layout(constant_id = 4) const bool COLORS = false;
-layout(constant_id = 5) const int CELL_KIND = CELLS_ONE_GRID;
-layout(constant_id = 6) const bool ALIKE = false; // all the balls have one radius and one weight
+CONSTANT(int, SUM_KIND) = SUM_FIELD;
+CONSTANT(int, SPECK_KIND) = SPECKS_NONE;
+CONSTANT(bool, LIFTED) = false; // some balls lie off the plane
+CONSTANT(bool, COLORS) = false;
+CONSTANT(int, CELL_KIND) = CELLS_ONE_GRID;
+CONSTANT(bool, ALIKE) = false; // all the balls have one radius and one weight
 
 const bool BLENDS = SUM_KIND != SUM_FIELD;
 const bool UNBOUNDED = KERNEL == KERNEL_INVERSE_SQUARE && !BLENDS; // the terms have no reach
@@ -14,8 +14,8 @@ const bool SPECKS = SPECK_KIND != SPECKS_NONE;
 const bool AREAS = SPECK_KIND == SPECKS_SPREAD_AND_MEASURED;
 const bool TREE = CELL_KIND == CELLS_TREE;
 
-layout(binding = 4) uniform PlanBlock { Plan plan_block; };
-READS(5, uvec4, plan_texels);
+UNIFORM(Plan, plan_block);
+READS(uvec4, plan_texels);
 
 Plan plan;
 

@@ -12,12 +12,12 @@
 #define CHUNKS 0
 #define CELLS 1
 #define CHILDREN 2
-layout(constant_id = 7) const int PHASE = CELLS;
+CONSTANT(int, PHASE) = CELLS;
 
-READS(6, uint, starts);
-READS(7, vec4, terms);
-WRITES(8, vec4, proxies); // the cells', then the chunks'
-layout(push_constant) uniform Push { TreePush push_block; };
+READS(uint, starts);
+READS(vec4, terms);
+WRITES(vec4, proxies); // the cells', then the chunks'
+PUSH(TreePush, push_block);
 
 int layer;
 vec4 sums[CELL_BLOCKS];

@@ -6,25 +6,25 @@
 #include "picture/outline.glsl"
 #include "picture/packed_color.glsl"
 
-layout(constant_id = 0) const int STYLE = STYLE_FLAT;
-layout(constant_id = 1) const bool INVERSE_SQUARE = false;
-layout(constant_id = 2) const bool SPECKS = false;
-layout(constant_id = 3) const bool COLORS = false;
-layout(constant_id = 4) const bool OPAQUE = true; // of the background
-layout(constant_id = 5) const bool ANTIALIAS = true;
-layout(constant_id = 6) const int ROWS = 8;
-UNROLLED_CONSTANT(7, QUADS); // of four pixels, across: 1 or 2
-layout(constant_id = 8) const bool FLOODED = false; // the distances to the edge are known
+CONSTANT(int, STYLE) = STYLE_FLAT;
+CONSTANT(bool, INVERSE_SQUARE) = false;
+CONSTANT(bool, SPECKS) = false;
+CONSTANT(bool, COLORS) = false;
+CONSTANT(bool, OPAQUE) = true; // of the background
+CONSTANT(bool, ANTIALIAS) = true;
+CONSTANT(int, ROWS) = 8;
+UNROLLED_CONSTANT(int, QUADS); // of four pixels, across: 1 or 2
+CONSTANT(bool, FLOODED) = false; // the distances to the edge are known
 
 #include "picture/looks.glsl"
 
-READS(0, vec4, field);
-READS(1, float, field_values); // the same, one at a time
-READS(2, uvec4, color_texels);
-WRITES(3, uvec4, pixels);
-READS(4, uvec4, edge_offsets);
-READS(5, uint, color_values); // color_texels, one at a time
-layout(push_constant) uniform Push { ShadePush push_block; };
+READS(vec4, field);
+READS(float, field_values); // the same, one at a time
+READS(uvec4, color_texels);
+WRITES(uvec4, pixels);
+READS(uvec4, edge_offsets);
+READS(uint, color_values); // color_texels, one at a time
+PUSH(ShadePush, push_block);
 
 #define EACH_QUAD [[unroll]] for (int quad = 0; quad < QUADS; quad++)
 

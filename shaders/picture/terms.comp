@@ -7,13 +7,13 @@
 #include "picture/terms.glsl"
 #include "picture/packed_color.glsl"
 
-layout(constant_id = 7) const int ITEMS = 1;
-layout(constant_id = 8) const bool RANKS = false; // as in cell_keys.comp
+CONSTANT(int, ITEMS) = 1;
+CONSTANT(bool, RANKS) = false; // as in cell_keys.comp
 
-READS(6, uvec2, pairs);
-READS(7, uint, starts);
-WRITES(8, vec2, term_halves);
-WRITES(9, uvec2, extras);
+READS(uvec2, pairs);
+READS(uint, starts);
+WRITES(vec2, term_halves);
+WRITES(uvec2, extras);
 
 // Keeps a ball on a pixel centre finite. Being the same for all, it lets the stronger ball win.
 const float SMALLEST_DISTANCE2 = 1e-16;

@@ -1,9 +1,9 @@
 // The list of the balls that matter to a beam over one step of its way.
 
-layout(constant_id = 1) const bool DIRECT = false; // every ball is on every list
-layout(constant_id = 2) const int BALLS_A_TURN = 1; // of a loop over the list
+CONSTANT(bool, DIRECT) = false; // every ball is on every list
+CONSTANT(int, BALLS_A_TURN) = 1; // of a loop over the list
 // Writing every node and keeping only some spares a software driver a branch a lane.
-layout(constant_id = 4) const bool WRITES_EVERY_NODE = false;
+CONSTANT(bool, WRITES_EVERY_NODE) = false;
 
 // Each entry is a run of nodes that are balls or empty: the first, and the base-2 log of how many.
 const int LIST_CAPACITY = INVERSE_SQUARE ? 192 : 96;

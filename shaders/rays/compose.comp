@@ -4,16 +4,16 @@
 #include "rays/edges.glsl"
 #include "rays/light.glsl"
 
-layout(constant_id = 0) const int STYLE = STYLE_GLOSSY;
-layout(constant_id = 1) const bool ANTIALIAS = true;
+CONSTANT(int, STYLE) = STYLE_GLOSSY;
+CONSTANT(bool, ANTIALIAS) = true;
 // 2 where the samples are the hits themselves, which start with the same two words.
-layout(constant_id = 2) const int SAMPLE_STRIDE = 1;
+CONSTANT(int, SAMPLE_STRIDE) = 1;
 
-READS(2, uvec2, samples);
-WRITES(3, uint, pixels);
-WRITES(4, uint, lights);
-WRITES(5, uint, edge_jobs); // 1 in each slot that has a job
-WRITES(6, uvec4, edge_states);
+READS(uvec2, samples);
+WRITES(uint, pixels);
+WRITES(uint, lights);
+WRITES(uint, edge_jobs); // 1 in each slot that has a job
+WRITES(uvec4, edge_states);
 
 // The mean over 4 x 4 pixels, of those that show the same piece of surface. Their samples are
 // interleaved (Keller and Heidrich, 2001).

@@ -2,7 +2,7 @@
 #version 450
 #include "rays/pixel_pass.glsl"
 
-WRITES(2, uint, values);
+WRITES(uint, values);
 
 const uint INFINITY_BITS = 0x7f800000;
 

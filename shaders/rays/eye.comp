@@ -8,8 +8,8 @@ const bool WANTS_GRADIENT = false;
 #include "field/point_sum.glsl"
 #include "rays/rays.h"
 
-WRITES(7, uvec4, frame_texels); // a RayFrame, which starts with what this finds
-layout(push_constant) uniform Push { EyePush push_block; };
+WRITES(uvec4, frame_texels); // a RayFrame, which starts with what this finds
+PUSH(EyePush, push_block);
 
 const float CLEARANCE = INVERSE_SQUARE ? 3e-4 : 1e-4; // more than a ray's sum is off by
 const float ON_SURFACE = 1e-5;                        // counts as outside, on every device

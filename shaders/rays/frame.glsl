@@ -1,7 +1,7 @@
-// The camera, and where pixels lie in the buffers. The includer names FRAME_BINDING.
+// The camera, and where pixels lie in the buffers.
 #include "rays/rays.h"
 
-layout(binding = FRAME_BINDING) uniform FrameBlock { RayFrame frame_block; };
+UNIFORM(RayFrame, frame_block);
 
 // Copy frame_block here first in main.
 RayFrame frame;

@@ -4,7 +4,7 @@
 #version 450
 #include "rays/pixel_pass.glsl"
 
-WRITES(2, uvec2, samples);
+WRITES(uvec2, samples);
 
 const int TAPS = 12;
 

@@ -2,11 +2,10 @@
 #include "dispatch.glsl"
 #include "color.glsl"
 #include "kernel.h"
-#define FRAME_BINDING 0
 #include "rays/frame.glsl"
 #include "rays/hit.glsl"
 
-READS(1, uvec4, hits);
+READS(uvec4, hits);
 
 // The pixel's own ray.
 struct Seen {

@@ -1,11 +1,10 @@
 // How far an invocation's rays have got, and how they carry on in the next dispatch, or round.
 
-#define ROUNDS_BINDING 8
 #include "rounds.glsl"
-layout(push_constant) uniform Push { TracePush push_block; };
+PUSH(TracePush, push_block);
 TracePush push;
 
-layout(constant_id = 3) const int MAX_RAYS = 16;
+CONSTANT(int, MAX_RAYS) = 16;
 
 float distances[MAX_RAYS]; // up to which each is known to be clear
 int unfinished;            // a bit for each

@@ -4,13 +4,12 @@
 #include "dispatch.glsl"
 #include "balls.glsl"
 #include "color.glsl"
-#define FRAME_BINDING 7
 #include "rays/frame.glsl"
 #include "rays/hit.glsl"
 #include "rays/packet.glsl"
 
-WRITES(9, uvec2, job_states);
-WRITES(10, uvec4, hits);
+WRITES(uvec2, job_states);
+WRITES(uvec4, hits);
 
 // Changes of the field across a pixel, in thresholds, for the flags of hit.glsl.
 const float GENTLE_RISE = 0.03, UNRESOLVED_RISE = INVERSE_SQUARE ? 1e-4 : 1e-5;

@@ -3,20 +3,19 @@
 #include "dispatch.glsl"
 #include "balls.glsl"
 #include "color.glsl"
-#define FRAME_BINDING 7
 #include "rays/frame.glsl"
 #include "rays/packet.glsl"
 #include "rays/edges.glsl"
 #include "rays/light.glsl"
 
-layout(constant_id = 5) const int STYLE = STYLE_GLOSSY;
+CONSTANT(int, STYLE) = STYLE_GLOSSY;
 
 // A pixel's two words of sums, and then its job's progress.
-WRITES(9, uvec4, edge_states);
-READS(10, uint, jobs_before); // each slot, and after the last
-READS(11, uvec4, hits);
-READS(12, uint, lights);
-WRITES(13, uint, pixels);
+WRITES(uvec4, edge_states);
+READS(uint, jobs_before); // each slot, and after the last
+READS(uvec4, hits);
+READS(uint, lights);
+WRITES(uint, pixels);
 
 ivec2 corner;
 bool is_block, is_gentle;

@@ -30,7 +30,7 @@ static double detail_radius(const job *j, double radius, double weight, double l
     /* A light ball shrinks at most as an inverse-square one does. That one always shows at its
      * centre, so balls of the other sign can shrink it to any size. */
     double strength = MB_MIN(fabs(weight) / balls->falloff.threshold, 1);
-    if (mb_is_endless(balls) && balls->traits.min_weight < 0) strength = 0;
+    if (mb_is_inverse_square(balls) && balls->traits.min_weight < 0) strength = 0;
     return sqrt(fabs(radius * radius * strength - lift2)) /
            MB_MAX(j->pixel_size.x, j->pixel_size.y);
 }

@@ -39,16 +39,13 @@ mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_e
     MB_TRY(mb_scene_reserve(scene, balls->capacity, error));
     if (scene->host_buffer.handle != balls->buffer)
         mb_buffer_release(scene->gpu, &scene->host_buffer);
-    scene->host_buffer.handle = balls->buffer;
+    scene->host_buffer = (mb_buffer){
+        .handle = balls->buffer, .offset = balls->offset, .size = ball_buffer_bytes(balls)};
     scene->host_stride = balls->stride / 16;
     mb_planes_clear(&scene->planes);
 
     mb_balls *drawn = &scene->balls;
-    drawn->shapes = drawn->looks = (mb_binding){.buffer = &scene->host_buffer,
-                                                .texel = MB_VEC4,
-                                                .offset = balls->offset,
-                                                .size = ball_buffer_bytes(balls)};
-    drawn->looks.texel = MB_UVEC4;
+    drawn->places = drawn->looks = &scene->host_buffer;
     drawn->count = (uint32_t)balls->count;
     for (int axis = 0; axis < 3; axis++) drawn->origin[axis] = scene->origin[axis] = 0;
     scene->centres = scene->bulk = balls->bounds;

@@ -24,7 +24,7 @@ static void record_filing(mb_batch *batch, const void *pointer) {
     mb_meshing *job = *(mb_meshing *const *)pointer;
     mb_scene *scene = job->scene;
     mb_grid *grid = &job->mesher.grid;
-    if (mb_is_endless(&scene->balls))
+    if (mb_is_inverse_square(&scene->balls))
         mb_tree_record(batch, &job->mesher.tree, &job->mesher.sort, &scene->balls);
     mb_grid_record(batch, grid, &scene->balls, &job->mesher.sort);
     if (job->divides_weights)
@@ -65,7 +65,7 @@ static mb_status count_triangles(mb_meshing *job) {
 static mb_status estimate_triangles(mb_meshing *job, double limit) {
     mb_mesher *fine = &job->mesher;
     const mb_balls *balls = fine->balls;
-    const double spheres = mb_is_endless(balls) ? 1 : balls->count;
+    const double spheres = mb_is_inverse_square(balls) ? 1 : balls->count;
     const double most = MB_TRIANGLE_DENSITY * spheres * 4 * MB_PI * squared(fine->range);
     const double coarser =
         fmax(fmin(fine->range / (balls->count < 10000 ? 14 : 7), fine->width / 16),

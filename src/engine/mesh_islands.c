@@ -68,7 +68,7 @@ static mb_status find_islands(mb_archipelago *all, double cell) {
         return MB_OK;
     MB_TRY(mb_archipelago_read(all));
     const double range = range_of(&scene->falloff, all->balls, scene->count);
-    const double gap = (mb_is_endless(scene) ? endless_gap : 2) * range +
+    const double gap = (mb_is_inverse_square(scene) ? endless_gap : 2) * range +
                        (is_narrow ? stray_gap : wide_gap) * cell;
     if (mb_find_islands(&all->balls, scene->count, gap, is_narrow ? &bulk : NULL, &all->islands))
         return MB_OK;

@@ -33,11 +33,9 @@ void mb_scene_changed(mb_scene *scene) {
     balls->traits.hides_far_balls = mb_scene_is_shifted(scene);
     if (scene->host_buffer.handle) return;
     const mb_buffer *planes = scene->planes.buffers;
-    balls->shapes = mb_reads(
-        mb_scene_is_shifted(scene) ? &scene->shifted_places : &planes[MB_PLANE_PLACE], MB_VEC4);
-    balls->given_looks = mb_reads(&planes[MB_PLANE_LOOK], MB_UVEC4);
-    balls->looks =
-        divides_weights(scene) ? mb_reads(&scene->divided_looks, MB_UVEC4) : balls->given_looks;
+    balls->places = mb_scene_is_shifted(scene) ? &scene->shifted_places : &planes[MB_PLANE_PLACE];
+    balls->given_looks = &planes[MB_PLANE_LOOK];
+    balls->looks = divides_weights(scene) ? &scene->divided_looks : balls->given_looks;
 }
 
 void mb_scene_shift_origin(mb_scene *scene, const double *origin) {

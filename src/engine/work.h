@@ -5,7 +5,7 @@
 #include "engine/scene.h"
 
 /* The waiting edits, then `steps` steps of motion, if any, then the derived planes and the
- * recorder, if any, which may use MB_BALL_BINDINGS. */
+ * recorder, if any, which may use MB_BALL_INPUTS. */
 typedef struct mb_work {
     mb_scene *scene;
     const mb_motion *motion;

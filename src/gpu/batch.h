@@ -8,7 +8,7 @@
 #ifndef MB_GPU_BATCH_H
 #define MB_GPU_BATCH_H
 
-#include "gpu/pipeline.h"
+#include "gpu/shader.h"
 
 /* Where a caller's job stands, in shares of the whole. */
 typedef struct mb_progress {
@@ -36,30 +36,12 @@ typedef struct mb_batch {
 
 typedef void mb_recorder(mb_batch *batch, const void *job);
 
-typedef struct mb_dispatch {
-    mb_shader shader;
-    uint32_t constants[MB_MAX_CONSTANTS]; /* by constant_id */
-    mb_binding bindings[MB_MAX_BINDINGS]; /* by binding number */
-    const void *push;
-    uint32_t push_size;
-    /* Any number: it is folded into two axes and rounded up, so shaders take their index from
-     * dispatch.glsl and check it. */
-    uint32_t groups;
-    uint32_t group_rows; /* if set, the dispatch is exactly `groups` by this */
-    bool may_run_long;   /* its time depends on the data, so a paced batch runs it in slices */
-    const mb_buffer *indirect; /* if set, holds the three group counts instead */
-    VkDeviceSize indirect_offset;
-} mb_dispatch;
-
-/* For an mb_dispatch's initialiser. */
-#define MB_PUSH(value) .push = &(value), .push_size = sizeof(value)
-
 /* Device memory, as mb_buffer_reserve gives. For a host's recording to fit, sizes must follow from
  * the scene's capacity and the picture's size, not from the count or the view. */
 void mb_batch_reserve(mb_batch *batch, mb_buffer *buffer, VkDeviceSize size);
 void mb_batch_reserve_host(mb_batch *batch, mb_buffer *buffer, VkDeviceSize size);
 
-void mb_batch_dispatch(mb_batch *batch, const mb_dispatch *dispatch);
+void mb_batch_dispatch(mb_batch *batch, mb_dispatch dispatch);
 
 /* Offsets and sizes are multiples of 4. */
 void mb_batch_fill(mb_batch *batch, const mb_buffer *buffer, VkDeviceSize offset, VkDeviceSize size,

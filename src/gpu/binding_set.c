@@ -22,14 +22,14 @@ static const struct {
               [MB_VEC4] = {VK_FORMAT_R32G32B32A32_SFLOAT, 16}};
 
 static bool is_texel_view(const mb_gpu *gpu, mb_access access) {
-    return (access == MB_READ || access == MB_WRITE) && !gpu->driver.uses_storage_blocks;
+    return (access == MB_READS || access == MB_WRITES) && !gpu->driver.uses_storage_blocks;
 }
 
 VkDescriptorType mb_descriptor_type(const mb_gpu *gpu, mb_access access) {
     if (access == MB_UNIFORM) return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
     if (!is_texel_view(gpu, access)) return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-    return access == MB_READ ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER
-                             : VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+    return access == MB_READS ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER
+                              : VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
 }
 
 VkDeviceSize mb_binding_limit(const mb_gpu *gpu, mb_texel texel) {

@@ -7,12 +7,8 @@
 /* Texel formats that every device reads and writes. */
 typedef enum mb_texel { MB_UINT, MB_UVEC2, MB_UVEC4, MB_FLOAT, MB_VEC2, MB_VEC4 } mb_texel;
 
-/* Every device allows a shader 16 of MB_READ, and 4 of MB_WRITE. */
-typedef enum mb_access {
-    MB_READ,   /* READS in shaders/buffers.glsl */
-    MB_WRITE,  /* WRITES: reads too, and atomics for MB_UINT */
-    MB_UNIFORM /* uniform block of at most 16 KiB */
-} mb_access;
+/* As in shaders/interface.glsl. */
+typedef enum mb_access { MB_READS, MB_WRITES, MB_UNIFORM } mb_access;
 
 /* A range of a buffer, and how a shader sees it. */
 typedef struct mb_descriptor {
@@ -23,7 +19,7 @@ typedef struct mb_descriptor {
 
 VkDescriptorType mb_descriptor_type(const mb_gpu *gpu, mb_access access);
 
-/* The most texels that MB_READ and MB_WRITE can bind. */
+/* The most texels that MB_READS and MB_WRITES can bind. */
 VkDeviceSize mb_binding_limit(const mb_gpu *gpu, mb_texel texel);
 const char *mb_binding_limit_name(const mb_gpu *gpu); /* as the specification has it */
 

@@ -57,7 +57,7 @@ mb_status mb_buffer_reserve(mb_gpu *gpu, mb_buffer *buffer, VkDeviceSize size, m
     mb_block *block = NULL;
     MB_TRY(mb_block_create(gpu, size, memory, &block, error));
     *buffer =
-        (mb_buffer){block->buffer, size, memory == MB_MEMORY_HOST ? block->mapped : NULL, block};
+        (mb_buffer){block->buffer, 0, size, memory == MB_MEMORY_HOST ? block->mapped : NULL, block};
     return MB_OK;
 }
 

@@ -7,9 +7,9 @@
 /* Zeroed means empty. */
 typedef struct mb_buffer {
     VkBuffer handle;
-    VkDeviceSize size;
-    void *mapped;    /* coherent; set for MB_MEMORY_HOST */
-    mb_block *block; /* none for a host's buffer */
+    VkDeviceSize offset, size; /* only a host's buffer has an offset, for shaders to read from */
+    void *mapped;              /* coherent; set for MB_MEMORY_HOST */
+    mb_block *block;           /* none for a host's buffer */
 } mb_buffer;
 
 /* Makes the buffer at least `size` bytes. One that has to grow loses its content, and fresh memory

@@ -3,6 +3,7 @@
 #include "gpu/batch.h"
 
 #include "core/numbers.h"
+#include "gpu/pipeline.h"
 #include "layout.h"
 
 enum { SLICE_GROWTH = 4 };
@@ -15,24 +16,23 @@ typedef struct bound_dispatch {
 } bound_dispatch;
 
 static mb_status find_set(mb_batch *batch, bound_dispatch *bound) {
-    const mb_binding *bindings = bound->dispatch->bindings;
+    const mb_shader *shader = bound->dispatch->shader;
     mb_descriptor descriptors[MB_MAX_BINDINGS];
-    uint32_t count = 0;
-    for (; count < MB_MAX_BINDINGS && bindings[count].buffer; count++) {
-        const mb_binding *binding = &bindings[count];
-        const VkDeviceSize size =
-            binding->size ? binding->size : binding->buffer->size - binding->offset;
-        descriptors[count] = (mb_descriptor){
-            {binding->buffer->handle, binding->offset, size}, binding->access, binding->texel};
+    for (uint32_t i = 0; i < shader->slot_count; i++) {
+        const mb_buffer *buffer = bound->dispatch->buffers[i];
+        const mb_slot *slot = &shader->slots[i];
+        if (!buffer || !buffer->handle)
+            return MB_FAIL(batch->error, MB_ERROR_ARGUMENT, "%s.comp has no buffer for %s",
+                           shader->name, slot->name);
+        descriptors[i] = (mb_descriptor){
+            {buffer->handle, buffer->offset, buffer->size}, slot->access, slot->texel};
     }
-    return mb_binding_set_get(batch->gpu, bound->pipeline->set_layout, descriptors, count,
-                              &bound->set, batch->error);
+    return mb_binding_set_get(batch->gpu, bound->pipeline->set_layout, descriptors,
+                              shader->slot_count, &bound->set, batch->error);
 }
 
 static mb_status look_up(mb_batch *batch, bound_dispatch *bound) {
-    const mb_dispatch *dispatch = bound->dispatch;
-    MB_TRY(mb_pipeline_get(batch->gpu, dispatch->shader, dispatch->constants, dispatch->bindings,
-                           &bound->pipeline, batch->error));
+    MB_TRY(mb_pipeline_get(batch->gpu, bound->dispatch, &bound->pipeline, batch->error));
     if (batch->only_lists) return MB_OK;
     if (batch->commands && !bound->pipeline->handle)
         MB_TRY(mb_pipelines_build(batch->gpu, batch->error));
@@ -56,9 +56,9 @@ static void bind(const mb_batch *batch, const bound_dispatch *bound) {
     vk->CmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->handle);
     vk->CmdBindDescriptorSets(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline->layout, 0,
                               1, &bound->set, 0, NULL);
-    if (bound->dispatch->push)
+    if (pipeline->shader->push_size)
         vk->CmdPushConstants(batch->commands, pipeline->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                             bound->dispatch->push_size, bound->dispatch->push);
+                             pipeline->shader->push_size, bound->dispatch->push);
 }
 
 /* `load` is the share of a submission's time that the rows are expected to take. */
@@ -107,18 +107,18 @@ static void record_slices(mb_batch *batch, const bound_dispatch *bound) {
     }
 }
 
-void mb_batch_dispatch(mb_batch *batch, const mb_dispatch *dispatch) {
-    bound_dispatch bound = {.dispatch = dispatch};
+void mb_batch_dispatch(mb_batch *batch, mb_dispatch dispatch) {
+    bound_dispatch bound = {.dispatch = &dispatch};
     if (batch->status == MB_OK) batch->status = look_up(batch, &bound);
-    if (!mb_batch_records(batch) || (!dispatch->groups && !dispatch->indirect)) return;
-    if (dispatch->indirect) {
+    if (!mb_batch_records(batch) || (!dispatch.groups && !dispatch.indirect)) return;
+    if (dispatch.indirect) {
         bind(batch, &bound);
-        batch->gpu->vk.CmdDispatchIndirect(batch->commands, dispatch->indirect->handle,
-                                           dispatch->indirect_offset);
+        batch->gpu->vk.CmdDispatchIndirect(batch->commands, dispatch.indirect->handle,
+                                           dispatch.indirect_offset);
         return;
     }
     fold(batch->gpu, &bound);
-    if (dispatch->may_run_long && batch->is_paced)
+    if (dispatch.may_run_long && batch->is_paced)
         record_slices(batch, &bound);
     else
         record_rows(batch, &bound, 0, bound.rows,

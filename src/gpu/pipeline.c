@@ -5,14 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static VkResult create_layouts(const mb_gpu *gpu, const mb_binding *bindings,
-                               mb_pipeline *pipeline) {
+static VkResult create_layouts(const mb_gpu *gpu, mb_pipeline *pipeline) {
     VkDescriptorSetLayoutBinding slots[MB_MAX_BINDINGS];
-    uint32_t count = 0;
-    for (; count < MB_MAX_BINDINGS && bindings[count].buffer; count++)
-        slots[count] = (VkDescriptorSetLayoutBinding){
-            .binding = count,
-            .descriptorType = mb_descriptor_type(gpu, bindings[count].access),
+    const uint32_t count = pipeline->shader->slot_count;
+    for (uint32_t i = 0; i < count; i++)
+        slots[i] = (VkDescriptorSetLayoutBinding){
+            .binding = i,
+            .descriptorType = mb_descriptor_type(gpu, pipeline->shader->slots[i].access),
             .descriptorCount = 1,
             .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT};
     const VkDescriptorSetLayoutCreateInfo set = {
@@ -30,20 +29,10 @@ static VkResult create_layouts(const mb_gpu *gpu, const mb_binding *bindings,
     return MB_CREATE(gpu, CreatePipelineLayout, &info, &pipeline->layout);
 }
 
-/* A shader's code is its module for texel views, then its module for storage blocks. */
-static mb_shader module_for(const mb_gpu *gpu, mb_shader both) {
-    const size_t header_words = 5;
-    const uint32_t *second = both.code + header_words;
-    /* Instructions start with their length, and none looks like a module's magic number. */
-    while (*second != both.code[0]) second += *second >> 16;
-    const size_t first_size = (size_t)(second - both.code) * sizeof *second;
-    return gpu->driver.uses_storage_blocks ? (mb_shader){second, both.size - first_size}
-                                           : (mb_shader){both.code, first_size};
-}
-
 static VkResult compile(const mb_gpu *gpu, mb_pipeline *pipeline) {
     VkDevice device = gpu->host.device;
-    const mb_shader shader = module_for(gpu, pipeline->shader);
+    const mb_spirv shader = gpu->driver.uses_storage_blocks ? pipeline->shader->with_blocks
+                                                            : pipeline->shader->with_views;
     const VkShaderModuleCreateInfo source = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                              .codeSize = shader.size,
                                              .pCode = shader.code};
@@ -53,8 +42,8 @@ static VkResult compile(const mb_gpu *gpu, mb_pipeline *pipeline) {
     VkSpecializationMapEntry entries[MB_MAX_CONSTANTS];
     for (uint32_t id = 0; id < MB_MAX_CONSTANTS; id++)
         entries[id] = (VkSpecializationMapEntry){id, id * 4, 4};
-    const VkSpecializationInfo constants = {MB_MAX_CONSTANTS, entries, sizeof pipeline->constants,
-                                            pipeline->constants};
+    const VkSpecializationInfo constants = {pipeline->shader->constant_count, entries,
+                                            sizeof pipeline->constants, pipeline->constants};
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .flags = VK_PIPELINE_CREATE_DISPATCH_BASE,
@@ -78,12 +67,11 @@ static void destroy(const mb_gpu *gpu, mb_pipeline *pipeline) {
     free(pipeline);
 }
 
-mb_status mb_pipeline_get(mb_gpu *gpu, mb_shader shader, const uint32_t *constants,
-                          const mb_binding *bindings, const mb_pipeline **pipeline,
+mb_status mb_pipeline_get(mb_gpu *gpu, const mb_dispatch *dispatch, const mb_pipeline **pipeline,
                           mb_error *error) {
     for (mb_pipeline *known = gpu->pipelines; known; known = known->next) {
-        if (known->shader.code == shader.code &&
-            memcmp(known->constants, constants, sizeof known->constants) == 0) {
+        if (known->shader == dispatch->shader &&
+            memcmp(known->constants, dispatch->constants, sizeof known->constants) == 0) {
             known->is_wanted = !known->handle;
             *pipeline = known;
             return MB_OK;
@@ -91,10 +79,10 @@ mb_status mb_pipeline_get(mb_gpu *gpu, mb_shader shader, const uint32_t *constan
     }
     mb_pipeline *built = calloc(1, sizeof *built);
     if (!built) return MB_FAIL_MEMORY(error);
-    built->shader = shader;
+    built->shader = dispatch->shader;
     built->is_wanted = true;
-    memcpy(built->constants, constants, sizeof built->constants);
-    const VkResult result = create_layouts(gpu, bindings, built);
+    memcpy(built->constants, dispatch->constants, sizeof built->constants);
+    const VkResult result = create_layouts(gpu, built);
     if (result) {
         destroy(gpu, built);
         return mb_vulkan_status(result, "build a pipeline", error);

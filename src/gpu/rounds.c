@@ -13,9 +13,9 @@ static const uint32_t *answer(const mb_rounds *rounds, uint32_t slot) {
     return (const uint32_t *)rounds->answers.mapped + slot_offset(slot) / sizeof(uint32_t);
 }
 
-void mb_rounds_start(mb_batch *batch, mb_rounds *rounds, uint32_t most_recorded) {
+void mb_rounds_start(mb_batch *batch, mb_rounds *rounds, size_t texels) {
     const bool is_new = !rounds->answers.handle;
-    mb_batch_reserve(batch, &rounds->requests, slot_offset(most_recorded + 2));
+    mb_batch_reserve(batch, &rounds->requests, (FIRST_SAVED_TEXEL + texels) * REQUEST_BYTES);
     mb_batch_reserve_host(batch, &rounds->answers, slot_offset(2));
     if (is_new && rounds->answers.mapped) memset(rounds->answers.mapped, 0, slot_offset(2));
     mb_batch_fill(batch, &rounds->requests, slot_offset(OVERRUN_SLOT), REQUEST_BYTES, 0);
@@ -26,12 +26,9 @@ static mb_dispatch dispatch_of(const mb_round_plan *plan, uint32_t index) {
 }
 
 static void record_round(mb_batch *batch, mb_dispatch dispatch, uint32_t index, uint32_t slot) {
-    uint32_t push[MB_MAX_PUSH_BYTES / sizeof(uint32_t)];
-    memcpy(push, dispatch.push, dispatch.push_size);
-    memcpy(push, &(Round){(int)index, (int)slot}, sizeof(Round));
-    dispatch.push = push;
+    memcpy(dispatch.push, &(Round){(int)index, (int)slot}, sizeof(Round));
     dispatch.may_run_long = true;
-    mb_batch_dispatch(batch, &dispatch);
+    mb_batch_dispatch(batch, dispatch);
 }
 
 static void record_answers(mb_batch *batch, const mb_rounds *rounds) {

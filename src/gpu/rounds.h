@@ -20,8 +20,9 @@ typedef struct mb_round_plan {
     uint32_t recorded, most;
 } mb_round_plan;
 
-/* Makes room to record so many rounds, and forgets any overrun. */
-void mb_rounds_start(mb_batch *batch, mb_rounds *rounds, uint32_t most_recorded);
+/* Forgets any overrun. It takes a texel for each round to be recorded; in a paced batch the shader
+ * may have those instead, to save its work in. */
+void mb_rounds_start(mb_batch *batch, mb_rounds *rounds, size_t texels);
 
 void mb_rounds_record(mb_batch *batch, mb_rounds *rounds, const mb_round_plan *plan);
 

@@ -3,6 +3,7 @@
 
 #include "core/clock.h"
 #include "core/numbers.h"
+#include "gpu/pipeline.h"
 #include "gpu/queue.h"
 
 #include <string.h>

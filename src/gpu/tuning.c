@@ -7,7 +7,7 @@
 /* Holds a tuning to what the driver can run. */
 static mb_tuning fit(mb_tuning tuning, const mb_driver *driver) {
     tuning.sort.ranks_by_atomic &= driver->keeps_atomic_order;
-    if (driver->uses_storage_blocks) { /* see UNROLLED_CONSTANT in shaders/dispatch.glsl */
+    if (driver->uses_storage_blocks) { /* see UNROLLED_CONSTANT in shaders/interface.glsl */
         tuning.picture.tile_quads = tuning.picture.color_tile_quads = 1;
         tuning.picture.tile_rows = tuning.picture.shade_quads = 1;
     }
@@ -48,7 +48,7 @@ mb_tuning mb_software_tuning(const mb_driver *driver) {
                  .long_rounds = 48,
                  .max_work = 40000,
                  .max_rays = 16,
-                 .always_bundles = true},
+                 .always_in_packets = true},
         .mesh = {.slab = 1 << 16}};
     return fit(tuning, driver);
 }

@@ -10,7 +10,7 @@
 typedef struct mb_driver {
     bool is_software;         /* so the device's memory is the process's own */
     bool keeps_atomic_order;  /* a group's invocations take their turns in the same order always */
-    bool uses_storage_blocks; /* in place of texel views: see shaders/buffers.glsl */
+    bool uses_storage_blocks; /* in place of texel views: see shaders/interface.glsl */
     uint32_t loop_cap;        /* loop turns after which it ends an invocation, or UINT32_MAX */
 } mb_driver;
 
@@ -50,7 +50,7 @@ typedef struct mb_tuning {
         uint32_t rounds, long_rounds; /* recorded for usual rays, and for those that sum all */
         uint32_t max_work;            /* loop turns a round */
         uint32_t max_rays;            /* an invocation */
-        bool always_bundles;          /* even rays that part ways share an invocation */
+        bool always_in_packets;       /* even rays that part ways share an invocation */
     } rays;
 
     struct {

@@ -13,14 +13,14 @@ typedef struct mb_balls {
     mb_traits traits;
     mb_falloff falloff;
     /* A texel of each for a ball: x, y, z, radius; and weight, colour, offset. */
-    mb_binding shapes, looks;
-    mb_binding given_looks; /* before any weight was divided by a density */
-    uint64_t revision;      /* grows with each change, unless the host makes that in its buffer */
+    const mb_buffer *places, *looks;
+    const mb_buffer *given_looks; /* before any weight was divided by a density */
+    uint64_t revision; /* grows with each change, unless the host makes that in its buffer */
     mb_buffer info, table;
 } mb_balls;
 
 /* Whether the kernel has no reach. */
-static inline bool mb_is_endless(const mb_balls *balls) {
+static inline bool mb_is_inverse_square(const mb_balls *balls) {
     return balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE;
 }
 
@@ -38,8 +38,9 @@ static inline double mb_ample_color_weight(const mb_balls *balls) {
     return ample_color_weight(balls->traits.min_positive_weight / balls->falloff.threshold);
 }
 
-/* The first four bindings of a shader that includes balls.glsl. Its constant 0 is the kernel. */
-#define MB_BALL_BINDINGS(balls)                                                                    \
-    (balls)->shapes, (balls)->looks, mb_uniform(&(balls)->info), mb_reads(&(balls)->table, MB_VEC2)
+/* The bindings of balls.glsl. */
+#define MB_BALL_INPUTS(balls)                                                                      \
+    .ball_places = (balls)->places, .ball_looks = (balls)->looks, .scene_block = &(balls)->info,   \
+    .kernel_table = &(balls)->table
 
 #endif

@@ -3,11 +3,12 @@
 #ifndef MB_PASSES_FIELD_DENSITY_H
 #define MB_PASSES_FIELD_DENSITY_H
 
+#include "gpu/rounds.h"
 #include "passes/field/grid.h"
 
 typedef struct mb_density_pass {
     mb_grid grid;
-    mb_buffer round_groups;
+    mb_rounds rounds;
 } mb_density_pass;
 
 void mb_density_record(mb_batch *batch, mb_density_pass *pass, const mb_balls *balls,

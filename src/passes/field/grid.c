@@ -4,9 +4,7 @@
 
 #include <float.h>
 
-static const uint32_t file_code[] =
-#include "grid_file.comp.inc"
-    ;
+#include "grid_file.comp.h"
 
 /* A walk visits the balls of other rows that share its keys, so sparse balls want spare keys. */
 enum { MIN_KEYS = 1 << 12, SPARSE_KEYS_A_BALL = 4, MAX_SPARSE_KEYS = 1 << 22 };
@@ -39,8 +37,8 @@ static void choose_keys(GridInfo *layout, uint32_t most) {
 /* How far the walks follow a ball of this radius, in cells. */
 static double reach_of(const mb_balls *balls, double radius, double margin) {
     const double support = fmax(radius * balls->falloff.support_scale, 1e-6);
-    return mb_is_endless(balls) ? near_reach(support * mb_scene_color_reach(balls), margin)
-                                : support;
+    return mb_is_inverse_square(balls) ? near_reach(support * mb_scene_color_reach(balls), margin)
+                                       : support;
 }
 
 /* In cells, and a little wider for the rounding of floats. */
@@ -74,8 +72,8 @@ void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, const mb_grid_place *
     const uint32_t most = table_size(is_once ? fmax(balls->count, sparse) : balls->count);
     choose_keys(&grid->layout, most);
     grid->key_room = is_once ? (uint32_t)grid->layout.key_mask + 1 : table_size(balls->capacity);
-    grid->varied =
-        traits->min_radius < traits->max_radius || traits->max_offset > 0 || mb_is_endless(balls);
+    grid->varied = traits->min_radius < traits->max_radius || traits->max_offset > 0 ||
+                   mb_is_inverse_square(balls);
     grid->has_extras = grid->varied;
 }
 
@@ -83,14 +81,12 @@ static void record_filing(mb_batch *batch, const mb_grid *grid, const mb_balls *
                           const mb_buffer *pairs, bool sorted) {
     /* Only whether the kernel ends matters here, so fewer pipelines are built. */
     const uint32_t kernel = MB_MIN(balls->falloff.kernel, KERNEL_SEXTIC);
-    mb_batch_dispatch(
-        batch,
-        &(mb_dispatch){.shader = MB_SHADER(file_code),
-                       .constants = {kernel, false, false, sorted, sorted && grid->has_extras},
-                       .bindings = {MB_BALL_BINDINGS(balls), mb_writes(pairs, MB_UVEC2),
-                                    mb_writes(&grid->places, MB_VEC4),
-                                    mb_writes(&grid->extras, MB_UVEC4), mb_uniform(&grid->info)},
-                       .groups = mb_divide_up(balls->count, GROUP_SIZE)});
+    mb_batch_dispatch(batch,
+                      MB_DISPATCH(grid_file, .KERNEL = kernel, .SORTED = sorted,
+                                  .HAS_EXTRAS = sorted && grid->has_extras, MB_BALL_INPUTS(balls),
+                                  .grid_block = &grid->info, .pairs = pairs,
+                                  .places = &grid->places, .extras = &grid->extras,
+                                  .groups = mb_divide_up(balls->count, GROUP_SIZE)));
 }
 
 void mb_grid_record(mb_batch *batch, mb_grid *grid, const mb_balls *balls, mb_sort *sort) {

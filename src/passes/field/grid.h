@@ -17,11 +17,11 @@ typedef struct mb_grid {
     const mb_buffer *spare; /* its other buffer, of 8 bytes a ball */
 } mb_grid;
 
-/* The first eight bindings of a shader that includes grid_walk.glsl. */
-#define MB_WALK_BINDINGS(balls, grid)                                                              \
-    MB_BALL_BINDINGS(balls), mb_reads(&(grid)->starts, MB_UINT),                                   \
-        mb_reads(&(grid)->places, MB_VEC4), mb_reads(&(grid)->extras, MB_UVEC4),                   \
-        mb_uniform(&(grid)->info)
+/* What grid.glsl takes of a grid, and what grid_walk.glsl does. */
+#define MB_GRID_INPUTS(grid) .VARIED = (grid)->varied, .grid_block = &(grid)->info
+#define MB_GRID_WALK_INPUTS(grid)                                                                  \
+    MB_GRID_INPUTS(grid), .cell_starts = &(grid)->starts, .places = &(grid)->places,               \
+                          .extras = &(grid)->extras
 
 /* The lowest level for a ball that reaches so many cells. */
 int mb_grid_level(double support, double margin);

@@ -4,9 +4,7 @@
 #include "field/tree.h"
 #include "layout.h"
 
-static const uint32_t sample_code[] =
-#include "sample.comp.inc"
-    ;
+#include "sample.comp.h"
 
 static uint32_t axis_texels(const mb_coordinates *format) {
     return format->parts ? mb_divide_up((uint32_t)format->dims, 4) : 0;
@@ -50,15 +48,14 @@ void mb_sample_pass_record(mb_batch *batch, mb_sample_pass *pass, const mb_balls
                              .count = mb_tree_leaf_count(balls),
                              .top_level = mb_tree_top_level(balls),
                              .scale = (float)mb_tree_scale(balls)};
-    const mb_dispatch dispatch = {
-        .shader = MB_SHADER(sample_code),
-        .constants = {balls->falloff.kernel, axis_texels(format),
-                      (uint32_t)MB_MAX(format->parts, 1), format->dims > 3, points->wants_gradient},
-        .bindings = {MB_BALL_BINDINGS(balls), MB_TREE_BINDINGS(&pass->tree),
-                     mb_reads(&pass->points, MB_VEC4), mb_reads(&pass->ball_coordinates, MB_VEC4),
-                     mb_writes(&pass->sums, MB_UVEC4), mb_writes(&pass->rounds.requests, MB_UVEC4)},
-        MB_PUSH(push),
-        .groups = mb_divide_up(points->count, GROUP_SIZE)};
+    const mb_dispatch dispatch =
+        MB_DISPATCH(sample, .KERNEL = balls->falloff.kernel, .AXIS_TEXELS = axis_texels(format),
+                    .PARTS = MB_MAX(format->parts, 1), .HAS_FURTHER_AXES = format->dims > 3,
+                    .WANTS_GRADIENT = points->wants_gradient, MB_BALL_INPUTS(balls),
+                    MB_TREE_INPUTS(&pass->tree), .points = &pass->points,
+                    .ball_coordinates = &pass->ball_coordinates, .sums = &pass->sums,
+                    .round_requests = &pass->rounds.requests, .push = push,
+                    .groups = mb_divide_up(points->count, GROUP_SIZE));
     /* A walk over a small tree always ends in its first round. */
     const uint32_t most = balls->count < SAMPLE_WORK / 4 ? 1 : UINT32_MAX;
     mb_rounds_record(batch, &pass->rounds,

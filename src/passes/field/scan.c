@@ -3,9 +3,7 @@
 #include "core/numbers.h"
 #include "layout.h"
 
-static const uint32_t scan_code[] =
-#include "scan.comp.inc"
-    ;
+#include "scan.comp.h"
 
 enum { MAX_LEVELS = 4 };
 
@@ -50,13 +48,10 @@ void mb_scan_record_columns(mb_batch *batch, const mb_buffer *scratch, const mb_
     for (int step = 0; step < 2 * count; step++) {
         const bool writes_prefixes = step >= count;
         const int level = writes_prefixes ? 2 * count - 1 - step : step;
-        mb_batch_dispatch(batch,
-                          &(mb_dispatch){.shader = MB_SHADER(scan_code),
-                                         .constants = {writes_prefixes},
-                                         .bindings = {mb_writes(level ? scratch : values, MB_UVEC4),
-                                                      mb_writes(scratch, MB_UINT)},
-                                         MB_PUSH(levels[level]),
-                                         .groups = group_count(&levels[level])});
+        mb_batch_dispatch(batch, MB_DISPATCH(scan, .WRITES_PREFIXES = writes_prefixes,
+                                             .values = level ? scratch : values, .sums = scratch,
+                                             .push = levels[level],
+                                             .groups = group_count(&levels[level])));
     }
 }
 

@@ -5,9 +5,7 @@
 
 #include <float.h>
 
-static const uint32_t shift_code[] =
-#include "shift.comp.inc"
-    ;
+#include "shift.comp.h"
 
 void mb_shift_record(mb_batch *batch, const mb_balls *balls, const mb_buffer *places,
                      const mb_buffer *remainders, const double *origin) {
@@ -21,15 +19,11 @@ void mb_shift_record(mb_batch *batch, const mb_balls *balls, const mb_buffer *pl
     const ShiftPush push = {.shift = {shift[0], shift[1], shift[2]},
                             .remainder = {remainder[0], remainder[1], remainder[2]},
                             .count = (int)balls->count,
-                            .sharp_radii = mb_is_endless(balls)
+                            .sharp_radii = mb_is_inverse_square(balls)
                                                ? FLT_MAX
                                                : 0x1p23F * (float)balls->falloff.support_scale};
-    mb_batch_dispatch(
-        batch, &(mb_dispatch){.shader = MB_SHADER(shift_code),
-                              .constants = {remainders != NULL},
-                              .bindings = {mb_reads(places, MB_VEC4),
-                                           mb_reads(remainders ? remainders : places, MB_VEC4),
-                                           mb_writes(balls->shapes.buffer, MB_VEC4)},
-                              MB_PUSH(push),
-                              .groups = mb_divide_up(balls->count, GROUP_SIZE)});
+    mb_batch_dispatch(batch, MB_DISPATCH(shift, .HAS_REMAINDERS = remainders, .places = places,
+                                         .remainders = remainders ? remainders : places,
+                                         .shifted_places = balls->places, .push = push,
+                                         .groups = mb_divide_up(balls->count, GROUP_SIZE)));
 }

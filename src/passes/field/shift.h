@@ -4,7 +4,7 @@
 
 #include "passes/field/balls.h"
 
-/* Fills the balls' shapes from `places`, which are from `origin`. `remainders` may be NULL. */
+/* Fills the balls' places from `places`, which are from `origin`. `remainders` may be NULL. */
 void mb_shift_record(mb_batch *batch, const mb_balls *balls, const mb_buffer *places,
                      const mb_buffer *remainders, const double *origin);
 

@@ -4,15 +4,9 @@
 #include "layout.h"
 #include "passes/field/scan.h"
 
-static const uint32_t sort_code[] =
-#include "sort.comp.inc"
-    ;
-static const uint32_t rank_code[] =
-#include "rank.comp.inc"
-    ;
-static const uint32_t starts_code[] =
-#include "starts.comp.inc"
-    ;
+#include "rank.comp.h"
+#include "sort.comp.h"
+#include "starts.comp.h"
 
 enum {
     MAX_RANKED = 2048,
@@ -78,32 +72,29 @@ static void record_digits(mb_batch *batch, const mb_sort *sort, uint32_t count, 
                      .run_stride = own_rows ? (int)digit.values : 1};
     for (uint32_t pass = 0; pass < digit.passes; pass++) {
         push.shift = (int)(pass * digit.bits);
-        mb_dispatch dispatch = {.shader = MB_SHADER(sort_code),
-                                .constants = {false, group, batch->gpu->tuning.sort.step},
-                                .bindings = {mb_reads(&sort->pairs[pass % 2], MB_UVEC2),
-                                             mb_writes(&sort->counters, MB_UINT),
-                                             mb_writes(&sort->pairs[1 - pass % 2], MB_UVEC2)},
-                                MB_PUSH(push),
-                                .groups = runs / group};
+        mb_sort_inputs inputs = {.INVOCATIONS = group,
+                                 .STEP = batch->gpu->tuning.sort.step,
+                                 .unsorted = &sort->pairs[pass % 2],
+                                 .counters = &sort->counters,
+                                 .sorted = &sort->pairs[1 - pass % 2],
+                                 .push = push,
+                                 .groups = runs / group};
         mb_batch_fill(batch, &sort->counters, 0, (VkDeviceSize)counters * 4, 0);
-        mb_batch_dispatch(batch, &dispatch);
+        mb_batch_dispatch(batch, mb_sort_dispatch(inputs));
         mb_scan_record_columns(batch, &sort->scan, &sort->counters, rows, counters / rows);
         if (starts)
             mb_batch_copy(batch, &sort->counters, starts,
                           (VkBufferCopy){.size = (VkDeviceSize)start_count * 4});
-        dispatch.constants[0] = true;
-        mb_batch_dispatch(batch, &dispatch);
+        inputs.MOVES = true;
+        mb_batch_dispatch(batch, mb_sort_dispatch(inputs));
     }
 }
 
 static const mb_buffer *record_ranks(mb_batch *batch, const mb_sort *sort, uint32_t count) {
-    const SortPush push = {.count = (int)count};
+    const uint32_t groups = mb_divide_up(mb_divide_up(count, 2), GROUP_SIZE);
     mb_batch_dispatch(batch,
-                      &(mb_dispatch){.shader = MB_SHADER(rank_code),
-                                     .bindings = {mb_reads(&sort->pairs[0], MB_UVEC4),
-                                                  mb_writes(&sort->pairs[1], MB_UVEC2)},
-                                     MB_PUSH(push),
-                                     .groups = mb_divide_up(mb_divide_up(count, 2), GROUP_SIZE)});
+                      MB_DISPATCH(rank, .unsorted = &sort->pairs[0], .sorted = &sort->pairs[1],
+                                  .push.count = (int)count, .groups = groups));
     return &sort->pairs[1];
 }
 
@@ -122,12 +113,10 @@ const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint
     record_digits(batch, sort, count, digit, in_first_row ? starts : NULL, key_count + 1);
     const mb_buffer *sorted = &sort->pairs[digit.passes % 2];
     if (in_first_row) return sorted;
-    const StartsPush push = {.count = (int)count, .key_count = (int)key_count};
-    mb_batch_dispatch(
-        batch, &(mb_dispatch){.shader = MB_SHADER(starts_code),
-                              .bindings = {mb_reads(sorted, MB_UVEC2), mb_writes(starts, MB_UINT)},
-                              MB_PUSH(push),
-                              .groups = mb_divide_up((uint64_t)key_count + 1, GROUP_SIZE)});
+    mb_batch_dispatch(batch,
+                      MB_DISPATCH(starts, .sorted = sorted, .starts = starts,
+                                  .push = {(int)count, (int)key_count},
+                                  .groups = mb_divide_up((uint64_t)key_count + 1, GROUP_SIZE)));
     return sorted;
 }
 

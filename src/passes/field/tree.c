@@ -4,15 +4,9 @@
 #include "field/tree.h"
 #include "layout.h"
 
-static const uint32_t keys_code[] =
-#include "tree_keys.comp.inc"
-    ;
-static const uint32_t leaves_code[] =
-#include "tree_leaves.comp.inc"
-    ;
-static const uint32_t level_code[] =
-#include "tree_level.comp.inc"
-    ;
+#include "tree_keys.comp.h"
+#include "tree_leaves.comp.h"
+#include "tree_level.comp.h"
 
 enum { MIN_CURVE_BITS = 9, MAX_CURVE_BITS = 19, MAX_SIZE_BITS = 2, MAX_LEVELS = 25 };
 
@@ -48,7 +42,7 @@ static KeysPush plan_keys(const mb_balls *balls) {
                traits->bulk_max_radius)
         push.size_bits++;
     /* Far groups of inverse-square balls are the better for taking all sizes. */
-    if (mb_is_endless(balls)) push.size_bits = 0;
+    if (mb_is_inverse_square(balls)) push.size_bits = 0;
     push.grid = (vec4){(float)low[0], (float)low[1], (float)low[2],
                        (float)fmin(ldexp(1 / width, push.bits), 1e30)};
     return push;
@@ -59,12 +53,10 @@ static const mb_buffer *record_sort(mb_batch *batch, const mb_sort *sort, const 
     const int key_bits = push.has_strays + 1 + push.size_bits + 3 * push.bits;
     const mb_buffer *sorted = &sort->pairs[0];
     for (int bits = key_bits; bits > 0; bits -= 32, push.word++) {
-        mb_batch_dispatch(
-            batch, &(mb_dispatch){.shader = MB_SHADER(keys_code),
-                                  .bindings = {MB_BALL_BINDINGS(balls), mb_writes(sorted, MB_UVEC2),
-                                               mb_writes(&sort->pairs[0], MB_UVEC2)},
-                                  MB_PUSH(push),
-                                  .groups = mb_divide_up(balls->count, GROUP_SIZE)});
+        mb_batch_dispatch(batch,
+                          MB_DISPATCH(tree_keys, MB_BALL_INPUTS(balls), .earlier_pairs = sorted,
+                                      .pairs = &sort->pairs[0], .push = push,
+                                      .groups = mb_divide_up(balls->count, GROUP_SIZE)));
         sorted = mb_sort_record(batch, sort, balls->count, UINT32_MAX >> MB_MAX(32 - bits, 0));
     }
     mb_batch_mark(batch, "sort");
@@ -72,7 +64,7 @@ static const mb_buffer *record_sort(mb_batch *batch, const mb_sort *sort, const 
 }
 
 void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_balls *balls) {
-    const bool is_inverse_square = mb_is_endless(balls);
+    const bool is_inverse_square = mb_is_inverse_square(balls);
     const VkDeviceSize nodes = (VkDeviceSize)level_start((int)balls->capacity, MAX_LEVELS + 1);
     mb_sort_reserve(batch, sort, balls->capacity);
     mb_batch_reserve(batch, &tree->bounds, nodes * 16);
@@ -83,26 +75,17 @@ void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_ball
     TreePush push = {.count = mb_tree_leaf_count(balls),
                      .keeps_indices = tree->keeps_indices,
                      .scale = (float)mb_tree_scale(balls)};
+    /* Only whether the kernel ends matters here, so fewer pipelines are built. */
+    const int kernel = is_inverse_square ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC;
     mb_batch_dispatch(
-        batch,
-        &(mb_dispatch){.shader = MB_SHADER(leaves_code),
-                       .constants = {is_inverse_square ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},
-                       .bindings = {MB_BALL_BINDINGS(balls), mb_reads(sorted, MB_UVEC2),
-                                    mb_writes(&tree->bounds, MB_UVEC4),
-                                    mb_writes(&tree->looks, MB_UVEC4)},
-                       MB_PUSH(push),
-                       .groups = mb_divide_up((uint32_t)push.count + 1, GROUP_SIZE)});
+        batch, MB_DISPATCH(tree_leaves, .KERNEL = kernel, MB_BALL_INPUTS(balls), .sorted = sorted,
+                           .node_bounds = &tree->bounds, .node_looks = &tree->looks, .push = push,
+                           .groups = mb_divide_up((uint32_t)push.count + 1, GROUP_SIZE)));
     for (push.level = 1; push.level <= mb_tree_top_level(balls); push.level++) {
         const uint32_t size = (uint32_t)level_size(push.count, push.level);
-        mb_batch_dispatch(
-            batch,
-            &(mb_dispatch){.shader = MB_SHADER(level_code),
-                           .constants = {is_inverse_square ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC},
-                           .bindings = {mb_writes(&tree->bounds, MB_UVEC4),
-                                        mb_writes(&tree->looks, MB_UVEC4),
-                                        mb_writes(&tree->spreads, MB_UVEC4)},
-                           MB_PUSH(push),
-                           .groups = mb_divide_up(size + 1, GROUP_SIZE)});
+        mb_batch_dispatch(batch,
+                          MB_DISPATCH(tree_level, .KERNEL = kernel, MB_TREE_INPUTS(tree),
+                                      .push = push, .groups = mb_divide_up(size + 1, GROUP_SIZE)));
     }
     mb_batch_mark(batch, "tree");
 }

@@ -24,10 +24,9 @@ int mb_tree_top_level(const mb_balls *balls);
 
 void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_balls *balls);
 
-/* Bindings 4 to 6 of a shader that includes tree_walk.glsl. */
-#define MB_TREE_BINDINGS(tree)                                                                     \
-    mb_reads(&(tree)->bounds, MB_UVEC4), mb_reads(&(tree)->looks, MB_UVEC4),                       \
-        mb_reads(&(tree)->spreads, MB_UVEC4)
+/* The tree's bindings, to read or to write. */
+#define MB_TREE_INPUTS(tree)                                                                       \
+    .node_bounds = &(tree)->bounds, .node_looks = &(tree)->looks, .node_spreads = &(tree)->spreads
 
 void mb_tree_release(mb_gpu *gpu, mb_tree *tree);
 

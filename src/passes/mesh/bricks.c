@@ -10,15 +10,9 @@
 
 #include <stdlib.h>
 
-static const uint32_t seeds_code[] =
-#include "mesh_seeds.comp.inc"
-    ;
-static const uint32_t bounds_code[] =
-#include "mesh_bounds.comp.inc"
-    ;
-static const uint32_t group_bounds_code[] =
-#include "mesh_group_bounds.comp.inc"
-    ;
+#include "mesh_bounds.comp.h"
+#include "mesh_group_bounds.comp.h"
+#include "mesh_seeds.comp.h"
 
 enum {
     MAX_BRICKS = 1 << 23,
@@ -39,13 +33,10 @@ static void record_seeds(mb_batch *batch, const void *job) {
     const mb_balls *balls = mesher->balls;
     const mb_grid *grid = &mesher->grid;
     mb_batch_fill(batch, &mesher->results, 0, sizeof(census), 0);
-    mb_batch_dispatch(batch,
-                      &(mb_dispatch){.shader = MB_SHADER(seeds_code),
-                                     .constants = {KERNEL_SEXTIC, grid->varied},
-                                     .bindings = {MB_WALK_BINDINGS(balls, grid),
-                                                  mb_writes(&mesher->sort.pairs[0], MB_UVEC2),
-                                                  mb_writes(&mesher->results, MB_UINT)},
-                                     .groups = mb_divide_up(balls->count, GROUP_SIZE)});
+    mb_batch_dispatch(batch, MB_DISPATCH(mesh_seeds, .KERNEL = KERNEL_SEXTIC, MB_BALL_INPUTS(balls),
+                                         MB_GRID_WALK_INPUTS(grid), .seeds = &mesher->sort.pairs[0],
+                                         .counts = &mesher->results,
+                                         .groups = mb_divide_up(balls->count, GROUP_SIZE)));
 }
 
 static void record_refiling(mb_batch *batch, const void *job) {
@@ -86,14 +77,19 @@ static mb_status sow_region(mb_mesher *mesher, mb_list *sown, int level) {
     return mb_keys_sow(sown, &seed, 1) ? MB_OK : MB_FAIL_MEMORY(mesher->error);
 }
 
+static mb_dispatch bounds_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
+    if (mb_is_inverse_square(mesher->balls))
+        return MB_DISPATCH(mesh_group_bounds, MB_SUM_ON_TREE(mesher, sums), .items = &mesher->keys,
+                           .kept_children = &mesher->results);
+    return MB_DISPATCH(mesh_bounds, MB_SUM_ON_GRID(mesher, sums), .items = &mesher->keys,
+                       .kept_children = &mesher->results);
+}
+
 static mb_field_sums bound_sums(const mb_mesher *mesher, int level) {
-    const bool endless = mb_is_endless(mesher->balls);
-    return (mb_field_sums){.shader =
-                               endless ? MB_SHADER(group_bounds_code) : MB_SHADER(bounds_code),
-                           .saved_texels = endless ? 0 : 4,
-                           .reads_tree = endless,
-                           .items = mb_reads(&mesher->keys, MB_UVEC2),
-                           .results = mb_writes(&mesher->results, MB_UINT),
+    const bool takes_groups = mb_is_inverse_square(mesher->balls);
+    return (mb_field_sums){.dispatch = bounds_dispatch,
+                           .saved_texels = takes_groups ? 0 : 4,
+                           .is_long = takes_groups,
                            .push = {.total = (int)mesher->bricks.count,
                                     .levels = mesher->levels >> level << level,
                                     .level = level}};
@@ -139,7 +135,7 @@ mb_status mb_mesher_find_bricks(mb_mesher *mesher) {
     MB_TRY(mb_mesher_upload(mesher, &mesher->info, &mesher->layout, sizeof mesher->layout));
     mb_list sown[KEY_LEVELS] = {0};
     const GridInfo *grid = &mesher->grid.layout;
-    const bool endless = mb_is_endless(mesher->balls);
+    const bool endless = mb_is_inverse_square(mesher->balls);
     const int top = endless ? mb_grid_level(mesher->width / 4 + BRICK_SIDE / 2.0, grid->margin)
                             : grid->max_level;
     mb_status status = endless ? sow_region(mesher, sown, top) : sow_balls(mesher, sown);
@@ -149,7 +145,8 @@ mb_status mb_mesher_find_bricks(mb_mesher *mesher) {
 }
 
 mb_status mb_mesher_expect_bricks(mb_mesher *mesher) {
-    if (mb_is_endless(mesher->balls)) return mb_mesher_expect_sum(mesher, bound_sums(mesher, 0));
+    if (mb_is_inverse_square(mesher->balls))
+        return mb_mesher_expect_sum(mesher, bound_sums(mesher, 0));
     if (mesher->grid.layout.max_level > 1)
         MB_TRY(mb_mesher_expect_sum(mesher, bound_sums(mesher, 0)));
     return mb_gpu_expect(mesher->gpu, record_seeds, mesher, mesher->error);

@@ -9,9 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const uint32_t cubes_code[] =
-#include "mesh_cubes.comp.inc"
-    ;
+#include "mesh_cubes.comp.h"
 
 /* Lists the links of the bricks that have cubes with corners on both sides. `numbers` gets each
  * brick's index among those. `transfer` has the bricks' contents. */
@@ -58,17 +56,13 @@ void mb_mesher_record_cubes(mb_batch *batch, const mb_mesher *mesher, uint32_t t
     const bool lists = task != TASK_COUNT;
     mb_batch_dispatch(
         batch,
-        &(mb_dispatch){
-            .shader = MB_SHADER(cubes_code),
-            .constants = {task},
-            .bindings = {mb_reads(&mesher->links, MB_UVEC2), mb_reads(&mesher->signs, MB_UINT),
-                         mb_reads(&mesher->cube_table, MB_UINT), mb_reads(&mesher->keys, MB_UVEC2),
-                         mb_writes(&mesher->vertex_starts, MB_UINT),
-                         mb_writes(&mesher->triangle_starts, MB_UINT),
-                         mb_writes(lists ? &mesher->vertex_list : &mesher->edges, MB_UVEC4),
-                         mb_writes(lists ? &mesher->triangle_list : &mesher->results, MB_UINT)},
-            MB_PUSH(push),
-            .groups = mb_divide_up((uint64_t)push.count, GROUP_SIZE)});
+        MB_DISPATCH(mesh_cubes, .TASK = task, .links = &mesher->links, .signs = &mesher->signs,
+                    .cube_table = &mesher->cube_table, .brick_keys = &mesher->keys,
+                    .vertex_starts = &mesher->vertex_starts,
+                    .triangle_starts = &mesher->triangle_starts,
+                    .edges_or_vertices = lists ? &mesher->vertex_list : &mesher->edges,
+                    .tallies_or_triangles = lists ? &mesher->triangle_list : &mesher->results,
+                    .push = push, .groups = mb_divide_up((uint64_t)push.count, GROUP_SIZE)));
 }
 
 typedef struct counting {

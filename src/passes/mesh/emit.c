@@ -6,12 +6,8 @@
 
 #include <stdlib.h>
 
-static const uint32_t triangles_code[] =
-#include "mesh_triangles.comp.inc"
-    ;
-static const uint32_t vertices_code[] =
-#include "mesh_vertices.comp.inc"
-    ;
+#include "mesh_triangles.comp.h"
+#include "mesh_vertices.comp.h"
 
 /* A run of tallies. */
 typedef struct slab {
@@ -44,15 +40,11 @@ static void record_triangles(mb_batch *batch, const void *job) {
     const slab *part = job;
     const mb_mesher *mesher = part->mesher;
     const CubesPush push = {.count = (int)part->size.triangles};
-    mb_batch_dispatch(batch,
-                      &(mb_dispatch){.shader = MB_SHADER(triangles_code),
-                                     .bindings = {mb_reads(&mesher->links, MB_UVEC2),
-                                                  mb_reads(&mesher->triangle_list, MB_UVEC2),
-                                                  mb_reads(&mesher->edges, MB_UVEC4),
-                                                  mb_reads(&mesher->vertex_starts, MB_UINT),
-                                                  mb_writes(&mesher->results, MB_UINT)},
-                                     MB_PUSH(push),
-                                     .groups = mb_divide_up(part->size.triangles, GROUP_SIZE)});
+    mb_batch_dispatch(
+        batch, MB_DISPATCH(mesh_triangles, .links = &mesher->links,
+                           .triangles = &mesher->triangle_list, .crossed_edges = &mesher->edges,
+                           .vertex_starts = &mesher->vertex_starts, .indices = &mesher->results,
+                           .push = push, .groups = mb_divide_up(part->size.triangles, GROUP_SIZE)));
 }
 
 static mb_status emit_triangles(const slab *part, mb_mesh *mesh) {
@@ -65,13 +57,16 @@ static mb_status emit_triangles(const slab *part, mb_mesh *mesh) {
     return MB_OK;
 }
 
+static mb_dispatch vertices_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
+    return MB_DISPATCH(mesh_vertices, .COLORED = mesher->balls->traits.has_many_colors,
+                       MB_SUM_ON_GRID(mesher, sums), .items = &mesher->vertex_list,
+                       .vertices = &mesher->results, .far_values = &mesher->far_values,
+                       .trims = &mesher->trims);
+}
+
 static mb_field_sums vertex_sums(const mb_mesher *mesher, size_t count) {
-    return (mb_field_sums){.shader = MB_SHADER(vertices_code),
-                           .option = mesher->balls->traits.has_many_colors,
+    return (mb_field_sums){.dispatch = vertices_dispatch,
                            .saved_texels = 7,
-                           .items = mb_reads(&mesher->vertex_list, MB_UVEC4),
-                           .results = mb_writes(&mesher->results, MB_UINT),
-                           .blocks = &mesher->trims,
                            .push = {.total = (int)count, .levels = mesher->levels}};
 }
 
@@ -79,13 +74,14 @@ static mb_status emit_vertices(const slab *part, mb_mesh *mesh) {
     mb_mesher *mesher = part->mesher;
     const size_t first = part->before.vertices, count = part->size.vertices;
     const mb_field_sums sums = vertex_sums(mesher, count);
+    const bool has_colors = mesher->balls->traits.has_many_colors;
     const double all = (double)mesh->vertex_count;
     MB_TRY(mb_mesher_sum(mesher, &sums, (double)first / all, (double)count / all));
-    MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, count * (6U + sums.option) * 4));
+    MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, count * (6U + has_colors) * 4));
     const float *numbers = mesher->transfer.mapped;
     mb_parallel_copy(&mesh->positions[3 * first], numbers, 3 * count * sizeof(float));
     mb_parallel_copy(&mesh->normals[3 * first], &numbers[3 * count], 3 * count * sizeof(float));
-    if (sums.option)
+    if (has_colors)
         mb_parallel_copy(&mesh->colors[first], &numbers[6 * count], count * sizeof(mb_color));
     return MB_OK;
 }

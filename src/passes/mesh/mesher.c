@@ -42,85 +42,69 @@ mb_status mb_mesher_download(mb_mesher *mesher, const mb_buffer *buffer, size_t 
     return mb_gpu_run(mesher->gpu, record_copy, &job, NULL, mesher->error);
 }
 
-typedef struct sum_round {
+typedef struct sum_job {
     mb_mesher *mesher;
-    const mb_field_sums *sums;
-    WalkPush push;
-} sum_round;
+    mb_field_sums sums;
+    mb_progress *progress;
+} sum_job;
 
-static void record_round(mb_batch *batch, const void *job) {
-    const sum_round *round = job;
-    mb_mesher *mesher = round->mesher;
-    const mb_field_sums *sums = round->sums;
-    const VkDeviceSize saved = (VkDeviceSize)round->push.count * sums->saved_texels;
-    mb_batch_reserve(batch, &mesher->progress, (mesher->crowded ? saved + 1 : 1) * sizeof(vec4));
-    mb_batch_fill(batch, &mesher->progress, 0, sizeof(uint32_t), 0);
+static void record_sums(mb_batch *batch, const void *pointer) {
+    const sum_job *job = pointer;
+    mb_mesher *mesher = job->mesher;
+    const size_t saved =
+        mesher->crowded ? (size_t)job->sums.push.count * job->sums.saved_texels : 0;
+    batch->progress = job->progress;
+    mb_batch_stage(batch, 1);
+    mb_rounds_start(batch, &mesher->rounds, saved);
     mb_batch_reserve(batch, &mesher->far_values, 0);
     mb_batch_reserve(batch, &mesher->trims, 0);
-    mb_dispatch dispatch = {
-        .shader = sums->shader,
-        .constants = {mesher->balls->falloff.kernel, mesher->grid.varied, mesher->crowded && saved,
-                      sums->option, mesher->is_atlas},
-        .bindings = {MB_WALK_BINDINGS(mesher->balls, &mesher->grid), sums->items, sums->results,
-                     mb_uniform(&mesher->info), mb_writes(&mesher->progress, MB_UVEC4),
-                     mb_reads(sums->reads_tree ? NULL : &mesher->far_values, MB_VEC4),
-                     mb_writes(sums->blocks, MB_UVEC2), mb_writes(&mesher->contents, MB_UINT)},
-        MB_PUSH(round->push),
-        .groups = mb_divide_up((uint64_t)round->push.count, GROUP_SIZE)};
-    if (sums->reads_tree) {
-        const mb_binding tree[] = {MB_BALL_BINDINGS(mesher->balls),
-                                   MB_TREE_BINDINGS(&mesher->tree)};
-        memcpy(dispatch.bindings, tree, sizeof tree);
-    }
-    mb_batch_dispatch(batch, &dispatch);
-    mb_batch_copy(batch, &mesher->progress, &mesher->unfinished,
-                  (VkBufferCopy){0, 0, sizeof(uint32_t)});
+    const mb_dispatch dispatch = job->sums.dispatch(mesher, &job->sums);
+    mb_rounds_record(
+        batch, &mesher->rounds,
+        &(mb_round_plan){&dispatch, &dispatch, &dispatch, .most = saved ? UINT32_MAX : 1});
 }
 
 mb_status mb_mesher_expect_sum(mb_mesher *mesher, mb_field_sums sums) {
-    return mb_gpu_expect(mesher->gpu, record_round, &(sum_round){mesher, &sums, sums.push},
-                         mesher->error);
+    return mb_gpu_expect(mesher->gpu, record_sums, &(sum_job){mesher, sums, NULL}, mesher->error);
 }
 
-static mb_status report(mb_mesher *mesher, double fraction) {
+static bool report(void *user, double fraction) {
+    mb_mesher *mesher = user;
     const mb_mesh_desc *desc = mesher->desc;
     const double whole = mesher->stage_start + fraction * (mesher->stage_end - mesher->stage_start);
     if (!mesher->is_quiet) mesher->shown = fmax(mesher->shown, whole);
-    if (!desc->progress || desc->progress(desc->user, mesher->shown)) return MB_OK;
-    return MB_FAIL(mesher->error, MB_ERROR_CANCELLED, "meshing was cancelled");
+    return !desc->progress || desc->progress(desc->user, mesher->shown);
 }
 
 mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, double done, double share) {
-    MB_TRY(mb_buffer_reserve(mesher->gpu, &mesher->unfinished, sizeof(uint32_t), MB_MEMORY_HOST,
-                             mesher->error));
-    sum_round round = {mesher, sums, sums->push};
-    WalkPush *push = &round.push;
-    const int start = push->first;
+    mb_progress progress = {.report = report, .user = mesher};
+    sum_job job = {mesher, *sums, &progress};
+    WalkPush *push = &job.sums.push;
+    const double item_share = share / (push->total - push->first);
     while (push->first < push->total) {
-        const int most = mesher->crowded || sums->reads_tree ? HEAVY_DISPATCH : LIGHT_DISPATCH;
-        push->count = MB_MIN(push->total - push->first, most);
-        MB_TRY(report(mesher, done + share * (push->first - start) / (push->total - start)));
-        MB_TRY(mb_gpu_run(mesher->gpu, record_round, &round, NULL, mesher->error));
-        if (!*(const uint32_t *)mesher->unfinished.mapped) {
+        push->count = MB_MIN(push->total - push->first,
+                             mesher->crowded || sums->is_long ? HEAVY_DISPATCH : LIGHT_DISPATCH);
+        progress.start = progress.stage_end = done + item_share * (push->first - sums->push.first);
+        progress.share = item_share * push->count;
+        if (!report(mesher, progress.start))
+            return MB_FAIL(mesher->error, MB_ERROR_CANCELLED, "meshing was cancelled");
+        MB_TRY(mb_gpu_run(mesher->gpu, record_sums, &job, NULL, mesher->error));
+        if (mesher->crowded || !mb_rounds_overran(&mesher->rounds))
             push->first += push->count;
-            push->round = 0;
-        } else if (mesher->crowded) {
-            push->round++;
-        } else {
+        else
             mesher->crowded = true;
-        }
     }
     return MB_OK;
 }
 
 void mb_mesher_release(mb_mesher *mesher) {
-    mb_buffer *buffers[] = {&mesher->info,       &mesher->keys,          &mesher->signs,
-                            &mesher->progress,   &mesher->cube_table,    &mesher->links,
-                            &mesher->edges,      &mesher->vertex_starts, &mesher->triangle_starts,
-                            &mesher->scan,       &mesher->vertex_list,   &mesher->triangle_list,
-                            &mesher->results,    &mesher->transfer,      &mesher->unfinished,
-                            &mesher->far_values, &mesher->contents,      &mesher->trims};
+    mb_buffer *buffers[] = {
+        &mesher->info,     &mesher->keys,        &mesher->signs,         &mesher->cube_table,
+        &mesher->links,    &mesher->edges,       &mesher->vertex_starts, &mesher->triangle_starts,
+        &mesher->scan,     &mesher->vertex_list, &mesher->triangle_list, &mesher->results,
+        &mesher->transfer, &mesher->far_values,  &mesher->contents,      &mesher->trims};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(mesher->gpu, buffers[i]);
+    mb_rounds_release(mesher->gpu, &mesher->rounds);
     mb_sort_release(mesher->gpu, &mesher->sort);
     mb_tree_release(mesher->gpu, &mesher->tree);
     mb_grid_release(mesher->gpu, &mesher->grid);

@@ -4,6 +4,7 @@
 #define MB_PASSES_MESH_MESHER_H
 
 #include "core/list.h"
+#include "gpu/rounds.h"
 #include "mesh/types.h"
 #include "passes/field/grid.h"
 #include "passes/field/tree.h"
@@ -49,10 +50,11 @@ typedef struct mb_mesher {
     uint64_t vertex_count;
     double triangle_count; /* past the limit, it may be an estimate */
 
-    mb_buffer info, keys, far_values, signs, contents, progress;
+    mb_buffer info, keys, far_values, signs, contents;
+    mb_rounds rounds;
     mb_buffer cube_table, links, edges, vertex_starts, triangle_starts, scan;
     mb_buffer vertex_list, triangle_list, trims, results;
-    mb_buffer transfer, unfinished; /* the host's */
+    mb_buffer transfer; /* the host's */
 } mb_mesher;
 
 /* The grid point that all islands and frames count from. The description must have `centres`. */
@@ -92,14 +94,24 @@ vec4 mb_fill_color(const mb_balls *balls);
 
 /* A shader that includes field.glsl, run once for each item. */
 typedef struct mb_field_sums {
-    mb_shader shader;
-    bool option;           /* its constant 3 */
-    uint32_t saved_texels; /* an item, between dispatches; 0 if it always finishes in one */
-    bool reads_tree;       /* in place of the grid's balls */
-    mb_binding items, results;
-    const mb_buffer *blocks; /* for a shader that includes blocks.glsl; or the vertices' trims */
+    /* Its inputs. It adds to MB_SUM_ON_GRID or MB_SUM_ON_TREE. */
+    mb_dispatch (*dispatch)(const mb_mesher *mesher, const struct mb_field_sums *sums);
+    uint32_t saved_texels;   /* an item, between rounds; 0 if it always finishes in one */
+    bool is_long;            /* for every item */
+    const mb_buffer *blocks; /* for a shader that includes blocks.glsl */
     WalkPush push;
 } mb_field_sums;
+
+#define MB_SUM_FOR_MESH(mesher, sums)                                                              \
+    .KERNEL = (mesher)->balls->falloff.kernel,                                                     \
+    .RESUMES = (mesher)->crowded && (sums)->saved_texels, MB_BALL_INPUTS((mesher)->balls),         \
+    .mesh_block = &(mesher)->info, .round_requests = &(mesher)->rounds.requests,                   \
+    .push = (sums)->push, .groups = mb_divide_up((uint64_t)(sums)->push.count, GROUP_SIZE)
+#define MB_SUM_ON_GRID(mesher, sums)                                                               \
+    MB_SUM_FOR_MESH(mesher, sums), .LISTED = (mesher)->is_atlas,                                   \
+                                   MB_GRID_WALK_INPUTS(&(mesher)->grid)
+#define MB_SUM_ON_TREE(mesher, sums)                                                               \
+    MB_SUM_FOR_MESH(mesher, sums), MB_GRID_INPUTS(&(mesher)->grid), MB_TREE_INPUTS(&(mesher)->tree)
 
 /* Takes as many dispatches as the watchdog and the loop cap need. For the progress, `done` of the
  * stage came before, and this is a further `share`. */

@@ -22,7 +22,7 @@ static ivec4 ivec4_of(const double *values) {
 static double range_of(const mb_balls *balls) {
     const mb_traits *traits = &balls->traits;
     const mb_falloff *falloff = &balls->falloff;
-    if (!mb_is_endless(balls)) return traits->max_radius * falloff->support_scale;
+    if (!mb_is_inverse_square(balls)) return traits->max_radius * falloff->support_scale;
     const double if_alike = balls->count * squared(traits->max_radius) * traits->max_weight;
     return sqrt(fmin(traits->max_mass, if_alike) / falloff->threshold);
 }
@@ -98,7 +98,7 @@ static void place_balls(mb_mesher *mesher, double cell, const double *base, cons
     mb_grid_place place = {.cell = cell,
                            .margin = mesher->desc->crop ? margin_cropped : margin_uncropped};
     /* Inverse-square balls count from a brick's middle, which may lie outside the region. */
-    const double rim = mb_is_endless(balls) ? BRICK_SIDE : 0;
+    const double rim = mb_is_inverse_square(balls) ? BRICK_SIDE : 0;
     mb_box box;
     for (int axis = 0; axis < 3; axis++) {
         place.shift[axis] = (balls->origin[axis] - mesher->origin[axis]) / cell - base[axis];

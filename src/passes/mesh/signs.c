@@ -2,22 +2,19 @@
 #include "core/numbers.h"
 #include "passes/mesh/mesher.h"
 
-static const uint32_t far_code[] =
-#include "mesh_far.comp.inc"
-    ;
-static const uint32_t sieve_code[] =
-#include "mesh_sieve.comp.inc"
-    ;
-static const uint32_t signs_code[] =
-#include "mesh_signs.comp.inc"
-    ;
+#include "mesh_far.comp.h"
+#include "mesh_sieve.comp.h"
+#include "mesh_signs.comp.h"
+
+static mb_dispatch far_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
+    return MB_DISPATCH(mesh_far, MB_SUM_ON_TREE(mesher, sums), .brick_keys = &mesher->keys,
+                       .far_values = &mesher->far_values);
+}
 
 static mb_field_sums far_sums(const mb_mesher *mesher) {
-    return (mb_field_sums){.shader = MB_SHADER(far_code),
+    return (mb_field_sums){.dispatch = far_dispatch,
                            .saved_texels = FAR_TEXELS + 1,
-                           .reads_tree = true,
-                           .items = mb_reads(&mesher->keys, MB_UVEC2),
-                           .results = mb_writes(&mesher->far_values, MB_VEC4),
+                           .is_long = true,
                            .push = {.total = (int)mesher->bricks.count}};
 }
 
@@ -32,28 +29,37 @@ static mb_status sum_far_field(mb_mesher *mesher, double share) {
 }
 
 static bool has_far_field(const mb_mesher *mesher) {
-    return mb_is_endless(mesher->balls) && !mesher->is_atlas;
+    return mb_is_inverse_square(mesher->balls) && !mesher->is_atlas;
 }
 
 static bool sieve_can_prove(const mb_mesher *mesher) {
     const mb_balls *balls = mesher->balls;
-    return !mb_is_endless(balls) && balls->traits.min_weight >= 0 && !mesher->is_atlas;
+    return !mb_is_inverse_square(balls) && balls->traits.min_weight >= 0 && !mesher->is_atlas;
+}
+
+#define BLOCK_INPUTS(mesher, sums)                                                                 \
+    MB_SUM_ON_GRID(mesher, sums), .brick_keys = &(mesher)->keys, .signs = &(mesher)->signs,        \
+                                  .blocks = (sums)->blocks, .contents = &(mesher)->contents
+
+static mb_dispatch sieve_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
+    return MB_DISPATCH(mesh_sieve, .CAN_PROVE = sieve_can_prove(mesher),
+                       BLOCK_INPUTS(mesher, sums));
+}
+
+static mb_dispatch signs_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
+    return MB_DISPATCH(mesh_signs, BLOCK_INPUTS(mesher, sums), .far_values = &mesher->far_values);
 }
 
 static mb_field_sums sieve_sums(const mb_mesher *mesher, int first, int count) {
     return (mb_field_sums){
-        .shader = MB_SHADER(sieve_code),
-        .option = sieve_can_prove(mesher),
-        .items = mb_reads(&mesher->keys, MB_UVEC2),
-        .results = mb_writes(&mesher->signs, MB_UINT),
+        .dispatch = sieve_dispatch,
         .blocks = &mesher->sort.pairs[0],
         .push = {.first = first, .total = first + count, .levels = mesher->levels}};
 }
 
 static mb_field_sums sign_sums(const mb_mesher *mesher, const mb_buffer *blocks, int count) {
     mb_field_sums sums = sieve_sums(mesher, 0, count);
-    sums.shader = MB_SHADER(signs_code);
-    sums.option = false;
+    sums.dispatch = signs_dispatch;
     sums.saved_texels = 16;
     sums.blocks = blocks;
     return sums;

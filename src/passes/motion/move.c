@@ -5,9 +5,7 @@
 
 #include <string.h>
 
-static const uint32_t move_code[] =
-#include "move.comp.inc"
-    ;
+#include "move.comp.h"
 
 /* Rounded towards the other wall, so that a centre on it is inside the bounds as given. */
 static float wall_at(double wall, double other) {
@@ -35,15 +33,12 @@ void mb_move_record(mb_batch *batch, const mb_movers *balls, const mb_motion *mo
     memcpy(&push.low, low, sizeof low);
     memcpy(&push.high, high, sizeof high);
     memcpy(&push.kick, kick, sizeof kick);
-    mb_batch_dispatch(batch, &(mb_dispatch){.shader = MB_SHADER(move_code),
-                                            .constants = {balls->is_flat && kick[2] == 0 ? 2 : 3},
-                                            .bindings = {mb_reads(balls->places, MB_VEC4),
-                                                         mb_reads(balls->remainders, MB_VEC4),
-                                                         mb_reads(balls->velocities, MB_VEC4),
-                                                         mb_writes(balls->places, MB_VEC2),
-                                                         mb_writes(balls->remainders, MB_VEC4),
-                                                         mb_writes(balls->velocities, MB_VEC2)},
-                                            MB_PUSH(push),
-                                            .groups = mb_divide_up(balls->count, GROUP_SIZE)});
+    mb_batch_dispatch(batch,
+                      MB_DISPATCH(move, .AXES = balls->is_flat && kick[2] == 0 ? 2 : 3,
+                                  .places = balls->places, .remainders = balls->remainders,
+                                  .velocities = balls->velocities, .place_halves = balls->places,
+                                  .new_remainders = balls->remainders,
+                                  .velocity_halves = balls->velocities, .push = push,
+                                  .groups = mb_divide_up(balls->count, GROUP_SIZE)));
     mb_batch_mark(batch, "move");
 }

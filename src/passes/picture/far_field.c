@@ -2,15 +2,9 @@
 #include "core/numbers.h"
 #include "passes/picture/sum.h"
 
-static const uint32_t proxies_code[] =
-#include "proxies.comp.inc"
-    ;
-static const uint32_t across_code[] =
-#include "far_across.comp.inc"
-    ;
-static const uint32_t down_code[] =
-#include "far_down.comp.inc"
-    ;
+#include "far_across.comp.h"
+#include "far_down.comp.h"
+#include "proxies.comp.h"
 
 /* Leaves are whole tiles. A cell that is not square needs more neighbours along its short side. */
 enum { LEAF_STEP = 8, MAX_NEAR = 2, MIN_CHUNK = 128, MAX_CHUNKS = 32768 };
@@ -126,24 +120,27 @@ void mb_plan_tree(mb_sum *sum) {
 
 void mb_far_field_reserve(mb_batch *batch, const mb_sum *sum) {
     const bool may_need =
-        mb_is_endless(sum->balls) && sum->canvas->picture->method == MB_METHOD_AUTO;
+        mb_is_inverse_square(sum->balls) && sum->canvas->picture->method == MB_METHOD_AUTO;
     const VkDeviceSize cells = may_need ? mb_most_tree_cells(sum->plan.size) : 0;
     const VkDeviceSize chunks = may_need ? MB_MIN(sum->balls->capacity / MIN_CHUNK, MAX_CHUNKS) : 0;
     mb_batch_reserve(batch, &sum->pass->proxies, (cells + chunks) * CELL_BLOCKS * sizeof(vec4));
     mb_batch_reserve(batch, &sum->pass->far_values, cells * CELL_BLOCKS * sizeof(vec4));
 }
 
-static void run(mb_batch *batch, mb_dispatch *dispatch, TreePush push) {
-    dispatch->push = &push;
-    dispatch->push_size = sizeof push;
-    dispatch->groups = mb_divide_up((uint32_t)push.count, GROUP_SIZE);
-    mb_batch_dispatch(batch, dispatch);
-    dispatch->push = NULL;
+static uint32_t groups_for(TreePush push) {
+    return mb_divide_up((uint32_t)push.count, GROUP_SIZE);
+}
+
+static void record_proxies(mb_batch *batch, const mb_sum *sum, int phase, TreePush push) {
+    const mb_picture_pass *pass = sum->pass;
+    mb_batch_dispatch(batch, MB_DISPATCH(proxies, MB_SUM_CONSTANTS(sum), .PHASE = phase,
+                                         MB_SUM_INPUTS(sum), .starts = &pass->starts,
+                                         .terms = &pass->terms, .proxies = &pass->proxies,
+                                         .push = push, .groups = groups_for(push)));
 }
 
 static void record_upward(mb_batch *batch, const mb_sum *sum) {
     const Plan *plan = &sum->plan;
-    const mb_picture_pass *pass = sum->pass;
     /* Few balls need no chunks, which saves building a pipeline. */
     const uint32_t count = sum->balls->count;
     const int layers = layers_of(sum);
@@ -151,19 +148,13 @@ static void record_upward(mb_batch *batch, const mb_sum *sum) {
     const int chunk = count < least_chunked
                           ? (int)least_chunked
                           : layers * MB_MAX(MIN_CHUNK, (int)mb_divide_up(count, MAX_CHUNKS));
-    mb_dispatch dispatch = {.shader = MB_SHADER(proxies_code),
-                            .constants = {MB_SUM_CONSTANTS(sum)},
-                            .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
-                                         mb_reads(&pass->terms, MB_VEC4),
-                                         mb_writes(&pass->proxies, MB_VEC4)}};
-    dispatch.constants[MB_SUM_CONSTANT_COUNT] = CHUNKS;
     if ((int)count >= chunk)
-        run(batch, &dispatch, (TreePush){0, plan->cell_count, (int)count / chunk * layers, chunk});
-    dispatch.constants[MB_SUM_CONSTANT_COUNT] = CELLS;
-    run(batch, &dispatch, (TreePush){0, 0, plan->cell_count * layers, chunk});
-    dispatch.constants[MB_SUM_CONSTANT_COUNT] = CHILDREN;
+        record_proxies(batch, sum, CHUNKS,
+                       (TreePush){0, plan->cell_count, (int)count / chunk * layers, chunk});
+    record_proxies(batch, sum, CELLS, (TreePush){0, 0, plan->cell_count * layers, chunk});
     for (int level = 1; level < plan->tree_height; level++)
-        run(batch, &dispatch,
+        record_proxies(
+            batch, sum, CHILDREN,
             (TreePush){level, cells_below(plan, level), cells_at(plan, level) * layers, 0});
 }
 
@@ -176,16 +167,16 @@ void mb_far_field_record(mb_batch *batch, const mb_sum *sum) {
     const int blocks = batch->gpu->tuning.picture.far_whole_cells ? CELL_BLOCKS : 1;
     int targets = 0;
     for (int level = 0; level < plan->tree_height; level++) targets += targets_at(plan, level);
-    mb_dispatch across = {
-        .shader = MB_SHADER(across_code),
-        .constants = {[MB_SUM_LIFTED] = sum->is_lifted, [MB_SUM_CONSTANT_COUNT] = (uint32_t)blocks},
-        .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->proxies, MB_VEC4),
-                     mb_writes(&pass->far_values, MB_VEC4)}};
-    run(batch, &across, (TreePush){.count = targets * CELL_BLOCKS / blocks});
-
-    mb_dispatch down = {.shader = MB_SHADER(down_code),
-                        .bindings = {MB_SUM_BINDINGS(sum), mb_writes(&pass->far_values, MB_VEC4)}};
-    for (int level = plan->tree_height - 2; level >= 0; level--)
-        run(batch, &down, (TreePush){level, cells_below(plan, level), targets_at(plan, level), 0});
+    const TreePush across = {.count = targets * CELL_BLOCKS / blocks};
+    mb_batch_dispatch(batch, MB_DISPATCH(far_across, .LIFTED = sum->is_lifted, .BLOCKS = blocks,
+                                         MB_SUM_INPUTS(sum), .proxies = &pass->proxies,
+                                         .far_values = &pass->far_values, .push = across,
+                                         .groups = groups_for(across)));
+    for (int level = plan->tree_height - 2; level >= 0; level--) {
+        const TreePush down = {level, cells_below(plan, level), targets_at(plan, level), 0};
+        mb_batch_dispatch(batch,
+                          MB_DISPATCH(far_down, MB_SUM_INPUTS(sum), .far_values = &pass->far_values,
+                                      .push = down, .groups = groups_for(down)));
+    }
     mb_batch_mark(batch, "far field");
 }

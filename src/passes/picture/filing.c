@@ -3,12 +3,8 @@
 #include "passes/field/scan.h"
 #include "passes/picture/sum.h"
 
-static const uint32_t keys_code[] =
-#include "cell_keys.comp.inc"
-    ;
-static const uint32_t terms_code[] =
-#include "terms.comp.inc"
-    ;
+#include "cell_keys.comp.h"
+#include "terms.comp.h"
 
 enum {
     /* Each group that ranks balls has a row of counters. There is room for this many at least. */
@@ -44,14 +40,11 @@ static uint32_t items_of(const mb_sum *sum) {
 
 static void record_keys(mb_batch *batch, const mb_sum *sum, const mb_sort *sort, KeysPush push,
                         uint32_t groups) {
-    mb_batch_dispatch(batch, &(mb_dispatch){.shader = MB_SHADER(keys_code),
-                                            .constants = {MB_SUM_CONSTANTS(sum), items_of(sum),
-                                                          sum->gpu->tuning.sort.ranks_by_atomic},
-                                            .bindings = {MB_SUM_BINDINGS(sum),
-                                                         mb_writes(&sort->pairs[0], MB_UVEC2),
-                                                         mb_writes(&sum->pass->starts, MB_UINT)},
-                                            MB_PUSH(push),
-                                            .groups = groups});
+    mb_batch_dispatch(batch,
+                      MB_DISPATCH(cell_keys, MB_SUM_CONSTANTS(sum), .ITEMS = items_of(sum),
+                                  .RANKS = sum->gpu->tuning.sort.ranks_by_atomic,
+                                  MB_SUM_INPUTS(sum), .pairs = &sort->pairs[0],
+                                  .counters = &sum->pass->starts, .push = push, .groups = groups));
 }
 
 /* Lavapipe runs a group's invocations in a fixed order, so they can count in one row and still
@@ -96,13 +89,10 @@ void mb_filing_record(mb_batch *batch, const mb_sum *sum, const mb_sort *sort) {
     const mb_buffer *order = record_order(batch, sum, sort, groups);
     mb_batch_mark(batch, "sort");
     mb_batch_dispatch(batch,
-                      &(mb_dispatch){.shader = MB_SHADER(terms_code),
-                                     .constants = {MB_SUM_CONSTANTS(sum), items_of(sum),
-                                                   sum->gpu->tuning.sort.ranks_by_atomic},
-                                     .bindings = {MB_SUM_BINDINGS(sum), mb_reads(order, MB_UVEC2),
-                                                  mb_reads(&sum->pass->starts, MB_UINT),
-                                                  mb_writes(&sum->pass->terms, MB_VEC2),
-                                                  mb_writes(&sum->pass->extras, MB_UVEC2)},
-                                     .groups = groups});
+                      MB_DISPATCH(terms, MB_SUM_CONSTANTS(sum), .ITEMS = items_of(sum),
+                                  .RANKS = sum->gpu->tuning.sort.ranks_by_atomic,
+                                  MB_SUM_INPUTS(sum), .pairs = order, .starts = &sum->pass->starts,
+                                  .term_halves = &sum->pass->terms, .extras = &sum->pass->extras,
+                                  .groups = groups));
     mb_batch_mark(batch, "terms");
 }

@@ -2,9 +2,7 @@
 #include "core/numbers.h"
 #include "passes/picture/sum.h"
 
-static const uint32_t gather_code[] =
-#include "gather.comp.inc"
-    ;
+#include "gather.comp.h"
 
 enum {
     /* The first round keeps a plain float sum, which this many pieces leave within half the
@@ -124,28 +122,22 @@ static uint32_t step_for(const mb_gpu *gpu, double balls_a_pixel, uint32_t team)
     return gpu->tuning.picture.crowd_step;
 }
 
-static mb_dispatch dispatch_of(const mb_sum *sum, const gather_plan *plan, uint32_t round,
-                               GatherPush *push) {
+static mb_dispatch dispatch_of(const mb_sum *sum, const gather_plan *plan, uint32_t round) {
     const mb_picture_pass *pass = sum->pass;
     const bool resumes = round > 0;
     const uint32_t team = resumes ? plan->team : 1;
-    *push = plan->push;
-    push->pieces =
+    GatherPush push = plan->push;
+    push.pieces =
         (int)(resumes ? mb_divide_up(plan->pieces, team) : MB_MIN(plan->pieces, FIRST_PIECES));
-    return (mb_dispatch){
-        .shader = MB_SHADER(gather_code),
-        .constants = {MB_SUM_CONSTANTS(sum), round_kind(plan, round), (uint32_t)plan->tile.x / 4,
-                      (uint32_t)plan->tile.y, step_for(sum->gpu, plan->balls_a_pixel, team), team},
-        .bindings = {MB_SUM_BINDINGS(sum), mb_reads(&pass->starts, MB_UINT),
-                     mb_reads(&pass->terms, MB_VEC4), mb_reads(&pass->extras, MB_UVEC2),
-                     mb_reads(&pass->far_values, MB_VEC4), mb_writes(&pass->field, MB_VEC4),
-                     mb_writes(&pass->colors, MB_UVEC4),
-                     mb_reads(&pass->queues[round % 2], MB_UINT),
-                     mb_writes(&pass->queues[1 - round % 2], MB_UINT),
-                     mb_writes(&pass->rounds.requests, MB_UVEC4)},
-        MB_PUSH(*push),
-        .groups = (uint32_t)push->groups.x,
-        .group_rows = (uint32_t)push->groups.y};
+    return MB_DISPATCH(
+        gather, MB_SUM_CONSTANTS(sum), .ROUND = round_kind(plan, round),
+        .TILE_QUADS = plan->tile.x / 4, .TILE_ROWS = plan->tile.y,
+        .STEP = step_for(sum->gpu, plan->balls_a_pixel, team), .TEAM = team, MB_SUM_INPUTS(sum),
+        .starts = &pass->starts, .terms = &pass->terms, .extras = &pass->extras,
+        .far_values = &pass->far_values, .field = &pass->field, .color_texels = &pass->colors,
+        .this_round = &pass->queues[round % 2], .next_round = &pass->queues[1 - round % 2],
+        .round_requests = &pass->rounds.requests, .push = push, .groups = (uint32_t)push.groups.x,
+        .group_rows = (uint32_t)push.groups.y);
 }
 
 void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
@@ -153,12 +145,9 @@ void mb_gather_record(mb_batch *batch, const mb_sum *sum) {
     for (int i = 0; i < 2 && plan.rounds > 1; i++)
         mb_batch_fill(batch, &sum->pass->queues[i], 0, (plan.rounds + 1) * sizeof(uint32_t), 0);
     mb_batch_stage(batch, sum->kind == SUM_FIELD ? 1 : 0.3);
-    GatherPush pushes[3];
-    mb_dispatch dispatches[3];
-    for (uint32_t round = 0; round < 3; round++)
-        dispatches[round] = dispatch_of(sum, &plan, round, &pushes[round]);
-    mb_rounds_record(
-        batch, &sum->pass->rounds,
-        &(mb_round_plan){&dispatches[0], &dispatches[1], &dispatches[2], plan.rounds, plan.rounds});
+    const mb_dispatch first = dispatch_of(sum, &plan, 0), odd = dispatch_of(sum, &plan, 1),
+                      even = dispatch_of(sum, &plan, 2);
+    mb_rounds_record(batch, &sum->pass->rounds,
+                     &(mb_round_plan){&first, &odd, &even, plan.rounds, plan.rounds});
     mb_batch_mark(batch, sum->kind == SUM_FIELD ? "evaluate" : "colours");
 }

@@ -3,12 +3,8 @@
 #include "core/numbers.h"
 #include "passes/picture/sum.h"
 
-static const uint32_t seeds_code[] =
-#include "edge_seeds.comp.inc"
-    ;
-static const uint32_t jump_code[] =
-#include "edge_jump.comp.inc"
-    ;
+#include "edge_jump.comp.h"
+#include "edge_seeds.comp.h"
 
 /* In pixels. */
 static const double thin_line = 2, widest_by_gradient = 4;
@@ -68,26 +64,19 @@ const mb_buffer *mb_outline_record(mb_batch *batch, const mb_sum *sum) {
                         .threshold = (float)sum->balls->falloff.threshold,
                         .power = straightening_power(sum),
                         .reach = flood_reach(sum->canvas->picture->line_width)};
-    mb_dispatch dispatch = {
-        .shader = MB_SHADER(seeds_code),
-        .constants = {sum->has_specks},
-        .bindings = {mb_reads(&sum->pass->field, MB_FLOAT), mb_writes(turns[0], MB_UINT)},
-        MB_PUSH(push),
-        .groups = mb_divide_up((uint32_t)push.size.x, GROUP_SIZE),
-        .group_rows = (uint32_t)push.size.y};
-    mb_batch_dispatch(batch, &dispatch);
+    const uint32_t groups = mb_divide_up((uint32_t)push.size.x, GROUP_SIZE),
+                   rows = (uint32_t)push.size.y;
+    mb_batch_dispatch(batch, MB_DISPATCH(edge_seeds, .SPECKS = sum->has_specks,
+                                         .field = &sum->pass->field, .offsets = turns[0],
+                                         .push = push, .groups = groups, .group_rows = rows));
 
     /* The jumps add up to the reach, so nothing past the margin matters, and bands agree. */
     int turn = 0;
     for (int left = push.reach; left > 0; left -= push.jump, turn = 1 - turn) {
         push.jump = MB_MAX(left / 2, 1);
-        dispatch = (mb_dispatch){
-            .shader = MB_SHADER(jump_code),
-            .bindings = {mb_reads(turns[turn], MB_UINT), mb_writes(turns[1 - turn], MB_UINT)},
-            MB_PUSH(push),
-            .groups = dispatch.groups,
-            .group_rows = dispatch.group_rows};
-        mb_batch_dispatch(batch, &dispatch);
+        mb_batch_dispatch(batch,
+                          MB_DISPATCH(edge_jump, .known = turns[turn], .offsets = turns[1 - turn],
+                                      .push = push, .groups = groups, .group_rows = rows));
     }
     mb_batch_mark(batch, "outline");
     return turns[turn];

@@ -70,7 +70,7 @@ static mb_sum describe(const mb_gpu *gpu, mb_picture_pass *pass, const mb_balls 
 }
 
 static bool needs_squares(const mb_sum *sum) {
-    return mb_is_endless(sum->balls) && sum->canvas->pixels &&
+    return mb_is_inverse_square(sum->balls) && sum->canvas->pixels &&
            sum->canvas->picture->style == MB_STYLE_GLOSSY;
 }
 
@@ -91,7 +91,7 @@ static void reserve(mb_batch *batch, mb_sum sum, mb_sort *sort) {
 
 static void record_sum(mb_batch *batch, mb_sum sum, const mb_sort *sort) {
     if (sum.canvas->picture->method == MB_METHOD_AUTO && sum.balls->count > 0) {
-        const bool is_unbounded = mb_is_endless(sum.balls) && sum.kind == SUM_FIELD;
+        const bool is_unbounded = mb_is_inverse_square(sum.balls) && sum.kind == SUM_FIELD;
         (is_unbounded ? mb_plan_tree : mb_plan_cells)(&sum);
     }
     mb_batch_update(batch, &sum.pass->plan, 0, &sum.plan, sizeof sum.plan);
@@ -105,7 +105,7 @@ void mb_picture_pass_record(mb_batch *batch, mb_picture_pass *pass, mb_sort *sor
     const mb_sum whole = describe(batch->gpu, pass, balls, canvas);
     reserve(batch, whole, sort);
     mb_sum field = whole;
-    if (needs_squares(&whole) || (whole.has_colors && mb_is_endless(balls))) {
+    if (needs_squares(&whole) || (whole.has_colors && mb_is_inverse_square(balls))) {
         mb_sum blend = whole;
         blend.kind = needs_squares(&whole) ? SUM_BLEND_AND_SQUARES : SUM_BLEND;
         blend.plan.reach_scale *= (float)mb_color_reach(balls);

@@ -2,9 +2,7 @@
 #include "core/numbers.h"
 #include "passes/picture/sum.h"
 
-static const uint32_t shade_code[] =
-#include "shade.comp.inc"
-    ;
+#include "shade.comp.h"
 
 _Static_assert(STYLE_GLOSSY == MB_STYLE_GLOSSY && STYLE_FIELD == MB_STYLE_FIELD &&
                    STYLE_VALUES == MB_STYLE_COUNT,
@@ -52,21 +50,17 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *edge_o
     const int quads = sum->has_colors ? 1 : (int)batch->gpu->tuning.picture.shade_quads;
     const bool is_opaque = picture->background.alpha == 255;
     const ShadePush push = describe_shading(sum);
+    const mb_picture_pass *pass = sum->pass;
     mb_batch_dispatch(
-        batch,
-        &(mb_dispatch){
-            .shader = MB_SHADER(shade_code),
-            .constants = {style, mb_is_endless(balls), sum->has_specks && !edge_offsets,
-                          sum->has_colors, is_opaque, picture->antialias, rows, (uint32_t)quads,
-                          edge_offsets != NULL},
-            .bindings = {mb_reads(&sum->pass->field, MB_VEC4),
-                         mb_reads(&sum->pass->field, MB_FLOAT),
-                         mb_reads(&sum->pass->colors, MB_UVEC4),
-                         mb_writes(canvas->pixels ? canvas->pixels : canvas->values, MB_UVEC4),
-                         mb_reads(edge_offsets ? edge_offsets : &sum->pass->field, MB_UVEC4),
-                         mb_reads(&sum->pass->colors, MB_UINT)},
-            MB_PUSH(push),
-            .groups = mb_divide_up((uint32_t)(push.quads / quads), GROUP_SIZE),
-            .group_rows = mb_divide_up(canvas->row_count, rows)});
+        batch, MB_DISPATCH(shade, .STYLE = style, .INVERSE_SQUARE = mb_is_inverse_square(balls),
+                           .SPECKS = sum->has_specks && !edge_offsets, .COLORS = sum->has_colors,
+                           .OPAQUE = is_opaque, .ANTIALIAS = picture->antialias, .ROWS = rows,
+                           .QUADS = quads, .FLOODED = edge_offsets, .field = &pass->field,
+                           .field_values = &pass->field, .color_texels = &pass->colors,
+                           .color_values = &pass->colors,
+                           .edge_offsets = edge_offsets ? edge_offsets : &pass->field,
+                           .pixels = canvas->pixels ? canvas->pixels : canvas->values, .push = push,
+                           .groups = mb_divide_up((uint32_t)(push.quads / quads), GROUP_SIZE),
+                           .group_rows = mb_divide_up(canvas->row_count, rows)));
     mb_batch_mark(batch, "shade");
 }

@@ -9,9 +9,7 @@
 
 enum {
     MB_MAX_TREE_HEIGHT = 40,
-    MB_WINDOW_ROWS = 8, /* the most rows of cells that a tile visits in one level */
-    MB_SUM_LIFTED = 3,  /* that constant's number */
-    MB_SUM_CONSTANT_COUNT = 7
+    MB_WINDOW_ROWS = 8 /* the most rows of cells that a tile visits in one level */
 };
 
 typedef struct mb_sum {
@@ -37,13 +35,14 @@ static inline uint32_t mb_sum_cell_kind(const mb_sum *sum) {
     return sum->plan.level_count > 1 ? CELLS_GRIDS : CELLS_ONE_GRID;
 }
 
-/* The first constants and bindings of a shader that includes plan.glsl. */
+/* The constants and the bindings of plan.glsl. */
 #define MB_SUM_CONSTANTS(sum)                                                                      \
-    (sum)->balls->falloff.kernel, (sum)->kind, mb_sum_speck_kind(sum), (sum)->is_lifted,           \
-        (sum)->has_colors, mb_sum_cell_kind(sum), (sum)->are_alike
-#define MB_SUM_BINDINGS(sum)                                                                       \
-    MB_BALL_BINDINGS((sum)->balls), mb_uniform(&(sum)->pass->plan),                                \
-        mb_reads(&(sum)->pass->plan, MB_UVEC4)
+    .KERNEL = (sum)->balls->falloff.kernel, .SUM_KIND = (sum)->kind,                               \
+    .SPECK_KIND = mb_sum_speck_kind(sum), .LIFTED = (sum)->is_lifted, .COLORS = (sum)->has_colors, \
+    .CELL_KIND = mb_sum_cell_kind(sum), .ALIKE = (sum)->are_alike
+#define MB_SUM_INPUTS(sum)                                                                         \
+    MB_BALL_INPUTS((sum)->balls), .plan_block = &(sum)->pass->plan,                                \
+                                  .plan_texels = &(sum)->pass->plan
 
 /* The pixels that the field is summed at, apron and all. */
 static inline double mb_sum_pixels(const mb_sum *sum) {

@@ -91,7 +91,7 @@ double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame) {
 static float beam_margin(const mb_balls *balls, const mb_canvas *canvas, const RayFrame *frame) {
     const double half_diagonal = sqrt(0.5);
     const bool has_specks =
-        !mb_is_endless(balls) && mb_ray_least_pixels(balls, frame) < half_diagonal;
+        !mb_is_inverse_square(balls) && mb_ray_least_pixels(balls, frame) < half_diagonal;
     return canvas->pixels && canvas->picture->antialias && has_specks
                ? (float)half_diagonal * frame->pixel_angle
                : 0;

@@ -5,24 +5,12 @@
 #include "passes/field/scan.h"
 #include "passes/rays/frame.h"
 
-static const uint32_t eye_code[] =
-#include "eye.comp.inc"
-    ;
-static const uint32_t trace_code[] =
-#include "trace.comp.inc"
-    ;
-static const uint32_t occlusion_code[] =
-#include "occlusion.comp.inc"
-    ;
-static const uint32_t compose_code[] =
-#include "compose.comp.inc"
-    ;
-static const uint32_t edges_code[] =
-#include "trace_edges.comp.inc"
-    ;
-static const uint32_t depth_code[] =
-#include "depth.comp.inc"
-    ;
+#include "compose.comp.h"
+#include "depth.comp.h"
+#include "eye.comp.h"
+#include "occlusion.comp.h"
+#include "trace.comp.h"
+#include "trace_edges.comp.h"
 
 enum {
     MAX_ROUNDS = 1024,
@@ -48,7 +36,8 @@ static const mb_tuning *tuning_of(const job *j) {
 
 /* An empty round costs a GPU some microseconds, and a software driver less. */
 static uint32_t recorded_rounds(const job *j) {
-    const bool sums_all = j->canvas->picture->method == MB_METHOD_DIRECT || mb_is_endless(j->balls);
+    const bool sums_all =
+        j->canvas->picture->method == MB_METHOD_DIRECT || mb_is_inverse_square(j->balls);
     const bool has_long_rays = sums_all && j->balls->count > 256;
     return has_long_rays ? tuning_of(j)->rays.long_rounds : tuning_of(j)->rays.rounds;
 }
@@ -71,8 +60,8 @@ static int max_work(const job *j) {
 
 /* A GPU waits for its slowest invocation, so there only rays that stay together share one. */
 static int side_bits(const job *j, int kind) {
-    if (tuning_of(j)->rays.always_bundles) return 2;
-    const bool is_inverse_square = mb_is_endless(j->balls);
+    if (tuning_of(j)->rays.always_in_packets) return 2;
+    const bool is_inverse_square = mb_is_inverse_square(j->balls);
     return kind == RAYS_FROM_CAMERA &&
            (is_inverse_square || mb_ray_least_pixels(j->balls, &j->frame) >= 2);
 }
@@ -83,25 +72,28 @@ static uint32_t trace_groups(const job *j, int kind) {
            mb_divide_up((uint32_t)j->frame.rows, side);
 }
 
-/* The constants and bindings of a shader that includes packet.glsl, up to its rays' states. */
-static mb_dispatch tracer(const job *j, mb_shader shader, uint32_t max_rays) {
-    const mb_ray_pass *pass = j->pass;
-    return (mb_dispatch){
-        .shader = shader,
-        .constants = {j->balls->falloff.kernel, j->canvas->picture->method == MB_METHOD_DIRECT,
-                      balls_a_turn(j), max_rays, tuning_of(j)->rays.always_bundles},
-        .bindings = {MB_BALL_BINDINGS(j->balls), MB_TREE_BINDINGS(&pass->tree),
-                     mb_uniform(&pass->frame), mb_writes(&pass->rounds.requests, MB_UVEC4)}};
+static TracePush trace_push(const job *j, int kind, uint32_t groups) {
+    return (TracePush){.kind = kind,
+                       .side_bits = side_bits(j, kind),
+                       .groups = (int)groups,
+                       .max_work = max_work(j),
+                       .three = 3};
 }
 
-static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
-    const TracePush push = {.kind = kind,
-                            .side_bits = side_bits(j, kind),
-                            .groups = (int)dispatch.groups,
-                            .max_work = max_work(j),
-                            .three = 3};
-    dispatch.push = &push;
-    dispatch.push_size = sizeof push;
+/* What packet.glsl takes, but for MAX_RAYS. */
+#define PACKET_INPUTS(j)                                                                           \
+    .KERNEL = (j)->balls->falloff.kernel,                                                          \
+    .DIRECT = (j)->canvas->picture->method == MB_METHOD_DIRECT, .BALLS_A_TURN = balls_a_turn(j),   \
+    .WRITES_EVERY_NODE = tuning_of(j)->rays.always_in_packets, MB_BALL_INPUTS((j)->balls),         \
+    MB_TREE_INPUTS(&(j)->pass->tree), .frame_block = &(j)->pass->frame,                            \
+    .round_requests = &(j)->pass->rounds.requests
+
+/* What pixel_pass.glsl takes. */
+#define PIXEL_INPUTS(j)                                                                            \
+    .frame_block = &(j)->pass->frame, .hits = &(j)->pass->hits,                                    \
+    .groups = mb_divide_up((j)->pixels, GROUP_SIZE)
+
+static void record_rounds(const job *j, mb_dispatch dispatch) {
     /* Rays that need longer turns get nowhere, so they are given up early. */
     const bool may_be_stuck = balls_a_turn(j) < balls_a_long_turn(j);
     mb_rounds_record(j->batch, &j->pass->rounds,
@@ -111,38 +103,22 @@ static void record_rounds(const job *j, mb_dispatch dispatch, int kind) {
 
 static void record_eye(const job *j) {
     const EyePush push = {j->frame.eye, j->frame.count, j->frame.top_level};
-    mb_batch_dispatch(j->batch, &(mb_dispatch){.shader = MB_SHADER(eye_code),
-                                               .constants = {j->balls->falloff.kernel},
-                                               .bindings = {MB_BALL_BINDINGS(j->balls),
-                                                            MB_TREE_BINDINGS(&j->pass->tree),
-                                                            mb_writes(&j->pass->frame, MB_UVEC4)},
-                                               MB_PUSH(push),
-                                               .groups = 1});
+    mb_batch_dispatch(j->batch,
+                      MB_DISPATCH(eye, .KERNEL = j->balls->falloff.kernel, MB_BALL_INPUTS(j->balls),
+                                  MB_TREE_INPUTS(&j->pass->tree), .frame_texels = &j->pass->frame,
+                                  .push = push, .groups = 1));
 }
 
 static void record_trace(const job *j, int kind) {
-    const mb_ray_pass *pass = j->pass;
-    const bool to_light = kind == RAYS_TO_LIGHT;
-    mb_dispatch dispatch = tracer(j, MB_SHADER(trace_code), tuning_of(j)->rays.max_rays);
-    dispatch.bindings[9] = mb_writes(&pass->states, MB_UVEC2);
-    dispatch.bindings[10] = mb_writes(&pass->hits, MB_UVEC4);
-    dispatch.groups = trace_groups(j, kind);
-    record_rounds(j, dispatch, kind);
-    mb_batch_mark(j->batch, to_light ? "shadows" : "trace");
-}
-
-/* The bindings and groups of a shader that includes pixel_pass.glsl. */
-static mb_dispatch pixel_pass(const job *j, mb_shader shader) {
-    return (mb_dispatch){
-        .shader = shader,
-        .bindings = {mb_uniform(&j->pass->frame), mb_reads(&j->pass->hits, MB_UVEC4)},
-        .groups = mb_divide_up(j->pixels, GROUP_SIZE)};
+    const uint32_t groups = trace_groups(j, kind);
+    record_rounds(j, MB_DISPATCH(trace, PACKET_INPUTS(j), .MAX_RAYS = tuning_of(j)->rays.max_rays,
+                                 .job_states = &j->pass->states, .hits = &j->pass->hits,
+                                 .push = trace_push(j, kind, groups), .groups = groups));
+    mb_batch_mark(j->batch, kind == RAYS_TO_LIGHT ? "shadows" : "trace");
 }
 
 static void record_depth(const job *j) {
-    mb_dispatch dispatch = pixel_pass(j, MB_SHADER(depth_code));
-    dispatch.bindings[2] = mb_writes(j->canvas->values, MB_UINT);
-    mb_batch_dispatch(j->batch, &dispatch);
+    mb_batch_dispatch(j->batch, MB_DISPATCH(depth, PIXEL_INPUTS(j), .values = j->canvas->values));
     mb_batch_mark(j->batch, "depth");
 }
 
@@ -151,9 +127,8 @@ static bool occludes(const job *j) {
 }
 
 static void record_occlusion(const job *j) {
-    mb_dispatch dispatch = pixel_pass(j, MB_SHADER(occlusion_code));
-    dispatch.bindings[2] = mb_writes(&j->pass->samples, MB_UVEC2);
-    mb_batch_dispatch(j->batch, &dispatch);
+    mb_batch_dispatch(j->batch,
+                      MB_DISPATCH(occlusion, PIXEL_INPUTS(j), .samples = &j->pass->samples));
     mb_batch_mark(j->batch, "occlusion");
 }
 
@@ -170,31 +145,24 @@ static VkDeviceSize edge_bytes(const job *j) {
 static void record_compose(const job *j) {
     const mb_ray_pass *pass = j->pass;
     if (j->canvas->picture->antialias) mb_batch_fill(j->batch, &pass->edges, 0, edge_bytes(j), 0);
-    mb_dispatch dispatch = pixel_pass(j, MB_SHADER(compose_code));
-    dispatch.constants[0] = j->canvas->picture->style;
-    dispatch.constants[1] = j->canvas->picture->antialias;
-    dispatch.constants[2] = occludes(j) ? 1 : 2;
-    dispatch.bindings[2] = mb_reads(occludes(j) ? &pass->samples : &pass->hits, MB_UVEC2);
-    dispatch.bindings[3] = mb_writes(j->canvas->pixels, MB_UINT);
-    dispatch.bindings[4] = mb_writes(&pass->lights, MB_UINT);
-    dispatch.bindings[5] = mb_writes(&pass->edges, MB_UINT);
-    dispatch.bindings[6] = mb_writes(&pass->states, MB_UVEC4);
-    mb_batch_dispatch(j->batch, &dispatch);
+    const mb_picture *picture = j->canvas->picture;
+    mb_batch_dispatch(j->batch,
+                      MB_DISPATCH(compose, .STYLE = picture->style, .ANTIALIAS = picture->antialias,
+                                  .SAMPLE_STRIDE = occludes(j) ? 1 : 2, PIXEL_INPUTS(j),
+                                  .samples = occludes(j) ? &pass->samples : &pass->hits,
+                                  .pixels = j->canvas->pixels, .lights = &pass->lights,
+                                  .edge_jobs = &pass->edges, .edge_states = &pass->states));
     mb_batch_mark(j->batch, "shade");
 }
 
 static void record_edges(const job *j) {
     const mb_ray_pass *pass = j->pass;
     mb_scan_record(j->batch, &pass->scan, &pass->edges, edge_words(j));
-    mb_dispatch dispatch = tracer(j, MB_SHADER(edges_code), 16);
-    dispatch.constants[5] = j->canvas->picture->style;
-    dispatch.bindings[9] = mb_writes(&pass->states, MB_UVEC4);
-    dispatch.bindings[10] = mb_reads(&pass->edges, MB_UINT);
-    dispatch.bindings[11] = mb_reads(&pass->hits, MB_UVEC4);
-    dispatch.bindings[12] = mb_reads(&pass->lights, MB_UINT);
-    dispatch.bindings[13] = mb_writes(j->canvas->pixels, MB_UINT);
-    dispatch.groups = 1;
-    record_rounds(j, dispatch, RAYS_FROM_CAMERA);
+    record_rounds(j, MB_DISPATCH(trace_edges, PACKET_INPUTS(j), .MAX_RAYS = 16,
+                                 .STYLE = j->canvas->picture->style, .edge_states = &pass->states,
+                                 .jobs_before = &pass->edges, .hits = &pass->hits,
+                                 .lights = &pass->lights, .pixels = j->canvas->pixels,
+                                 .push = trace_push(j, RAYS_FROM_CAMERA, 1), .groups = 1));
     mb_batch_mark(j->batch, "antialias");
 }
 
