@@ -1,6 +1,7 @@
 /* Prints how many milliseconds the device takes to copy the given number of bytes. */
 #include "core/numbers.h"
 #include "gpu/batch.h"
+#include "gpu/life.h"
 
 #include <stdio.h>
 #include <stdlib.h>
