@@ -51,8 +51,9 @@ static bool may_show(search *job, term *terms, size_t *count, const mb_box *box)
         if (q2 >= 1 && !job->endless) continue;
         if (ball.amplitude < 0) q2 = q2_in(&ball, box, false);
         if (q2 < 1 || job->endless) sum += ball.amplitude * kernel_value(job->kernel, q2);
-        terms[i] = terms[kept];
-        terms[kept++] = ball;
+        if (kept++ == i) continue;
+        terms[i] = terms[kept - 1];
+        terms[kept - 1] = ball;
     }
     job->spent += *count;
     *count = kept;
@@ -95,7 +96,7 @@ static double plain_bound(search *job, term *terms, size_t count, mb_box box) {
 static mb_box box_around(const search *job, const term *terms, size_t count) {
     double mass = 0;
     for (size_t i = 0; i < count; i++)
-        mass += fmax(terms[i].amplitude, 0) / terms[i].inverse_support2;
+        mass += MB_MAX(terms[i].amplitude, 0) / terms[i].inverse_support2;
     mb_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (const term *ball = terms; ball < terms + count; ball++) {
         const double reach =
