@@ -22,10 +22,14 @@ bool mb_framing_measures(const mb_document *document) {
     return (draws_pictures(settings) || saves_scene(settings)) && !mb_framing_is_fixed(document);
 }
 
-/* A generated scene fills its box, which the plain default shows well. */
+/* A generated scene fills its box, which the plain default shows well. The same goes for any
+ * balls that move between given walls, so that a saved scene keeps its picture. */
 static bool fits_camera(const mb_document *document) {
-    return document->cut.shown == 3 && !document->generated && mb_framing_measures(document) &&
-           !given(&document->own->settings, OPTION_CAMERA);
+    const document_settings *settings = &document->own->settings;
+    const bool boxed =
+        document->generated || (document_travels(document) && given(settings, OPTION_BOUNDS));
+    return document->cut.shown == 3 && !boxed && mb_framing_measures(document) &&
+           !given(settings, OPTION_CAMERA);
 }
 
 /* All parts of a run must share one camera, so any of them shows the walls. A lone still need not,
@@ -33,7 +37,7 @@ static bool fits_camera(const mb_document *document) {
 static bool shows_walls(const mb_document *document) {
     const document_settings *settings = &document->own->settings;
     if (!document_travels(document)) return false;
-    if (given(settings, OPTION_BOUNDS) || given(settings, OPTION_START)) return true;
+    if (given(settings, OPTION_START)) return true;
     if (is_for(settings, MB_PURPOSE_WINDOW)) return document->scene_file;
     return settings->use.span >= MB_SPAN_SERIES || given(settings, OPTION_FRAMES);
 }

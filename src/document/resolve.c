@@ -171,6 +171,7 @@ mb_status mb_resolve_picture(mb_document *document, mb_error *error) {
     memcpy(picture->camera.up, settings->up.values, sizeof picture->camera.up);
     if (!given(settings, OPTION_UP)) take_files_up(document, &picture->camera);
     picture->camera.fov = settings->fov;
+    document->own->first_camera = picture->camera;
     if (!settings->turntable || cut->shown == 3) return MB_OK;
     mb_describe(error, MB_ERROR_ARGUMENT, "--turntable needs a 3D picture");
     return mb_settings_blame(settings, OPTION_TURNTABLE, error);

@@ -56,19 +56,19 @@ static void save_framing(const mb_document *document, document_settings *saved) 
     const mb_camera *camera = &picture->camera;
     const bool flat = picture->dims == 2;
     keep_if(saved, OPTION_VIEW, flat && given(saved, OPTION_VIEW));
+    saved->up = list_of(camera->up, 3);
+    keep_if(saved, OPTION_UP,
+            !flat && (camera->up[0] != 0 || camera->up[1] != 0 || camera->up[2] != 0));
     if (!document->scene && !mb_framing_is_fixed(document)) return;
     const mb_view *view = &picture->view;
     saved->view = (number_list){4, {view->left, view->bottom, view->right, view->top}};
     saved->camera = list_of(camera->position, 3);
     saved->look_at = list_of(camera->look_at, 3);
-    saved->up = list_of(camera->up, 3);
     saved->fov = camera->fov;
     keep_if(saved, OPTION_VIEW, flat);
     keep_if(saved, OPTION_CAMERA, !flat);
     keep_if(saved, OPTION_LOOK_AT, !flat);
     keep_if(saved, OPTION_FOV, !flat);
-    keep_if(saved, OPTION_UP,
-            !flat && (camera->up[0] != 0 || camera->up[1] != 0 || camera->up[2] != 0));
 }
 
 static void save_cut(const mb_cut *cut, document_settings *saved) {
@@ -106,7 +106,10 @@ static void save_motion(const mb_document *document, document_settings *saved) {
         falls |= motion->gravity[i] != 0;
     }
     saved->bounce = motion->bounce;
-    keep_if(saved, OPTION_BOUNDS, document->moves || falls);
+    /* Walls would widen a 3D still. The same balls give the same default ones again. */
+    const bool implied = !given(saved, OPTION_BOUNDS) && !document->generated && !document->scene &&
+                         document->cut.shown == 3 && document->cut.flat_axis < 0;
+    keep_if(saved, OPTION_BOUNDS, (document->moves || falls) && !implied);
     keep_if(saved, OPTION_GRAVITY, falls);
     keep_if(saved, OPTION_BOUNCE, motion->bounce != 1);
 }
@@ -141,7 +144,10 @@ mb_status mb_document_save(const mb_document *document, mb_output *output, mb_er
         mb_option_format(i, saved, snapshot->texts[i]);
         snapshot->options[scene.count++] = (mb_option){mb_option_table[i].name, snapshot->texts[i]};
     }
-    const mb_status status = mb_write_scene(output, &document->points, &scene, error);
+    mb_points points = document->points;
+    /* A turntable holds particles still, but would not hold a scene file's balls. */
+    if (saved->turntable && !document->moves) points.velocities = NULL;
+    const mb_status status = mb_write_scene(output, &points, &scene, error);
     free(snapshot);
     return status;
 }

@@ -109,3 +109,16 @@ def test_a_small_scene_shows_its_farthest_ball(metaballs, tmp_path):
     metaballs.write("a.json", json.dumps({"version": 1, "balls": balls}))
     assert metaballs("render", "a.json", *SIZE, "--style", "mask", "-o", "a.png").stderr == ""
     assert picture(tmp_path / "a.png")[45, 150:, 0].any()
+
+
+@pytest.mark.parametrize(
+    "words", ["--dims 3", "a.csv", "a.csv --turntable", "a.csv --bounds 0,0,0,.1,.1,.1"]
+)
+@pytest.mark.parametrize("frame", [[], ["--start", 9]])
+def test_a_saved_3d_scene_gives_the_same_picture(metaballs, tmp_path, words, frame):
+    head = "Points:0,Points:1,Points:2,Idp,Rhop,Mk,Vel:0,Vel:1,Vel:2"
+    metaballs.write("a.csv", table(head, np.c_[block(3), np.ones((27, 3)), block(3)[::-1] * 9]))
+    metaballs("dump", *words.split(), *SIZE, "-o", "saved.json")
+    metaballs("render", *words.split(), *SIZE, *frame, "-o", "direct.png")
+    metaballs("render", "saved.json", *frame, "-o", "saved.png")
+    assert metaballs.files()["saved.png"] == metaballs.files()["direct.png"]

@@ -67,7 +67,7 @@ def test_the_default_walls_are_around_the_bulk(metaballs):
     write_pair(metaballs, 2)
     walls = []
     for name in "clean.csv", "leaky.csv":
-        metaballs("dump", name, "--gravity", "0,-1,0", "-o", "saved.json")
+        metaballs("dump", name, "--gravity", "0,-1,0", "--start", 1, "-o", "saved.json")
         walls.append(json.loads(metaballs.files()["saved.json"])["bounds"])
     assert walls[0] == walls[1]
 
