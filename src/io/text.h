@@ -38,7 +38,7 @@ static inline mb_text mb_text_of(const char *string) {
 static inline mb_text mb_text_part(mb_text text, size_t first, size_t length) {
     if (first > text.length) first = text.length;
     if (length > text.length - first) length = text.length - first;
-    return (mb_text){text.start + first, length};
+    return (mb_text){first ? text.start + first : text.start, length}; /* it may be NULL */
 }
 
 static inline mb_text mb_text_from(mb_text text, size_t first) {
