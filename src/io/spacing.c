@@ -11,7 +11,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-enum { MAX_PROBES = 255, FEW_PROBES = 15, NEIGHBOURS = 4 };
+enum { MAX_PROBES = 255, FEW_PROBES = 15, NEIGHBOURS = 4, MAX_REPEATS = 6 };
 
 /* In disordered data the nearest point is closer than the spacing, so a probe's spacing is the
  * farthest of its first shell. That ends just short of a square lattice's diagonal. */
@@ -19,6 +19,7 @@ static const double shell_squared = 1.4 * 1.4;
 
 /* A repeat is this much nearer than the spacing, and a stray this much farther. */
 static const double repeat_squared = 1.0 / (25 * 25), stray_squared = 100 * 100;
+static const double tight_repeat_squared = 1e-3 * 1e-3;
 
 /* Distances are squared. The probe in the middle of a range is the root of that range's tree. */
 typedef struct probe {
@@ -27,7 +28,7 @@ typedef struct probe {
     double nearest[NEIGHBOURS]; /* so far, rising, and each a different distance */
     double needed;              /* no farther point can change the result */
     double reach;               /* the largest `needed` in the tree */
-    bool repeated;              /* another point is as near as `same` */
+    size_t repeats;             /* other points as near as `same` */
     double key;                 /* for sorting */
     size_t axis;                /* that splits the tree */
 } probe;
@@ -126,6 +127,10 @@ static double spacing_of(const probe *at) {
     return at->nearest[last];
 }
 
+static double nearest_of(const probe *at) {
+    return at->nearest[0];
+}
+
 static double needed_by(const probe *at) {
     return at->needed;
 }
@@ -156,7 +161,7 @@ static bool offer(probe *probes, size_t count, const double *point, size_t dims)
     bool nearer = counts[own] && offer(sides[own], counts[own], point, dims);
     if (across * across < root->reach) {
         const double distance = distance_squared(point, root->position, dims);
-        root->repeated |= distance <= root->same && point != root->position;
+        root->repeats += distance <= root->same && point != root->position;
         nearer |= add_neighbour(root, distance);
         if (across * across < reach_of(sides[!own], counts[!own]))
             nearer |= offer(sides[!own], counts[!own], point, dims);
@@ -169,6 +174,7 @@ typedef struct survey {
     probe probes[MAX_PROBES];
     size_t count;
     double spacing; /* squared */
+    double coarse;  /* the same among a few of the points, which seldom hold a probe's repeat */
 } survey;
 
 /* Among few points the strays may be too many to have been removed, and would shift the median. */
@@ -190,6 +196,8 @@ static void measure(const mb_cloud *points, double least, survey *found) {
     /* Coarse passes first, so that points in sorted order meet a tree that already prunes well. */
     static const size_t strides[] = {1021, 31, 1};
     for (size_t pass = 0; pass < MB_LENGTH(strides); pass++) {
+        for (size_t i = 0; i < count; i++) probes[i].repeats = 0;
+        found->coarse = median(probes, count, nearest_of);
         /* Only the median counts, so an outlier need not search as far as its neighbours. */
         limit_search(probes, count, shell_squared * median(probes, count, needed_by));
         for (size_t i = 0; i < points->count; i += strides[pass])
@@ -198,22 +206,28 @@ static void measure(const mb_cloud *points, double least, survey *found) {
     found->spacing = spacing_without_strays(found);
 }
 
+/* Whether the clumps that a wide survey found are points with their repeats, and no small bodies.
+ * Those have more members, or are few, so such clumps must be far tighter to count. */
+static bool are_repeats(const survey *wide, double inner_spacing) {
+    size_t clumps = 0, members = 0;
+    for (size_t i = 0; i < wide->count; i++) {
+        clumps += wide->probes[i].repeats > 0;
+        members += wide->probes[i].repeats;
+    }
+    if (clumps < 2 || 8 * clumps < wide->count || members > MAX_REPEATS * clumps) return false;
+    const bool plain = clumps >= 8 && members <= 3 * clumps;
+    return isfinite(wide->spacing) &&
+           inner_spacing < (plain ? repeat_squared : tight_repeat_squared) * wide->spacing;
+}
+
 /* Where most points are repeated, the first survey has measured only how far apart the repeats are.
- * That is possible if the probes have room for a far wider spacing. */
+ */
 static double spacing_past_repeats(const mb_cloud *points, const survey *first) {
-    double width = 0;
-    for (size_t i = 0; i < first->count; i++)
-        width = fmax(width, distance_squared(first->probes[i].position, first->probes[0].position,
-                                             points->dims));
-    const double rows = pow((double)points->count / 8, 1 / (double)points->dims);
-    if (first->spacing > repeat_squared * width / fmax(rows * rows / 4, 1)) return first->spacing;
+    const bool sampled = points->count > (size_t)16 * MAX_PROBES;
+    if (sampled && first->spacing > repeat_squared * first->coarse) return first->spacing;
     survey wide;
     measure(points, 8 * 8 * first->spacing, &wide);
-    size_t places = 0; /* a single one is a small body with strays around it */
-    for (size_t i = 0; i < wide.count; i++) places += wide.probes[i].repeated;
-    const bool repeats = places > 1 && 8 * places >= wide.count && isfinite(wide.spacing) &&
-                         first->spacing < repeat_squared * wide.spacing;
-    return repeats ? wide.spacing : first->spacing;
+    return are_repeats(&wide, first->spacing) ? wide.spacing : first->spacing;
 }
 
 /* How near a repeat is at most, or 0 if there are too few to matter. */
@@ -226,7 +240,7 @@ static double repeat_tolerance(const mb_cloud *points, const survey *first) {
         const probe *at = &first->probes[i];
         const bool near = at->nearest[0] < repeat_squared * spacing;
         if (near) farthest = fmax(farthest, at->nearest[0]);
-        repeats += near || at->repeated;
+        repeats += near || at->repeats;
     }
     return repeats > first->count / 64 ? fmin(4 * sqrt(farthest), sqrt(spacing) / 8) : 0;
 }

@@ -69,6 +69,17 @@ static void repeats_change_nothing(void **state) {
     }
 }
 
+static void small_bodies_are_no_repeats(void **state) {
+    (void)state;
+    for (size_t side = 2; side <= 4; side++) {
+        size_t count = 0;
+        for (int body = 0; body < 20; body++)
+            count = lattice(count, side, side, side, 1, 1e4 * body);
+        assert_near(radius_of(count, 3), 0.6, 1e-9);
+    }
+    assert_near(radius_of(lattice(lattice(0, 2, 1, 1, 1, 0), 2, 1, 1, 1, 100), 3), 0.6, 1e-9);
+}
+
 static void far_strays_change_nothing(void **state) {
     (void)state;
     uint64_t seed = 11;
@@ -130,6 +141,7 @@ int main(void) {
                                        cmocka_unit_test(duplicates_clumps_and_strays_do_not_count),
                                        cmocka_unit_test(a_shaken_lattice_keeps_its_spacing),
                                        cmocka_unit_test(repeats_change_nothing),
+                                       cmocka_unit_test(small_bodies_are_no_repeats),
                                        cmocka_unit_test(far_strays_change_nothing),
                                        cmocka_unit_test(one_place_gives_one),
                                        cmocka_unit_test(a_random_sheet_follows_the_closed_form),

@@ -122,13 +122,13 @@ static mb_status add_tag(mb_source *source, table *atoms, mb_text tag) {
     if (atoms->width == MB_MAX_COLUMNS)
         return MB_FAIL_AT(source, MB_ERROR_LIMIT, "more than the limit of %d columns",
                           MB_MAX_COLUMNS);
-    uint8_t place = 0;
+    int place = 0;
     for (tag = mb_text_from(tag, strlen(CATEGORY)); place < 2 * FIELDS; place++) {
         const char *known = tags[place % FIELDS][place / FIELDS];
         if (known && mb_text_is(tag, known)) break;
     }
     if (place < 2 * FIELDS) atoms->has[place % FIELDS] = true;
-    atoms->places[atoms->width++] = place;
+    atoms->places[atoms->width++] = (uint8_t)place;
     return MB_OK;
 }
 

@@ -210,7 +210,7 @@ static mb_status select_points(mb_reader *reader) {
 
 mb_status mb_points_select(mb_points *points, const char *select, mb_error *error) {
     MB_TRY(mb_points_check(points, error));
-    mb_reader reader = {.source = {"the balls", error, MB_NOWHERE},
+    mb_reader reader = {.source = {.name = "the balls", .error = error, .mark = MB_NOWHERE},
                         .columns.wanted.select = select,
                         .points = *points};
     const mb_status status = select_points(&reader);

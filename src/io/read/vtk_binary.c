@@ -184,7 +184,7 @@ mb_status mb_vtk_read_binary(mb_source *source, mb_vtk_encoding encoding, const 
         "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     stream from = {source, encoding, array, {0}, 0, 0};
     memset(from.digits, NO_DIGIT, sizeof from.digits);
-    for (uint8_t i = 0; i < NO_DIGIT; i++) from.digits[(uint8_t)alphabet[i]] = i;
+    for (int i = 0; i < NO_DIGIT; i++) from.digits[(uint8_t)alphabet[i]] = (uint8_t)i;
     *bytes = NULL;
     return encoding.packing ? read_packed(&from, size, bytes) : read_plain(&from, size, bytes);
 }

@@ -127,7 +127,7 @@ static mb_status begin_piece(survey *file, const mb_xml_element *element) {
 
 /* Strings and bits get the size 0. */
 static mb_type type_of(mb_text name) {
-    const char kind = mb_starts_with(name, "Float") ? 'f' : mb_starts_with(name, "U") ? 'u' : 'i';
+    const char kind = mb_lower(name.start[0]);
     uint64_t bits = 0;
     if (mb_text_in(name, "Float32 Float64 Int8 Int16 Int32 Int64 UInt8 UInt16 UInt32 UInt64"))
         (void)mb_parse_count(mb_text_from(name, kind == 'f' ? 5 : kind == 'u' ? 4 : 3), &bits);

@@ -211,7 +211,8 @@ static mb_status open_series(mb_reader *reader) {
     if (!series) return MB_FAIL_MEMORY(reader->source.error);
     MB_TRY(mb_vtk_read_layout(&reader->source, true, series));
     mb_vtk_link *links = series->links;
-    if (links) qsort(links, series->link_count, sizeof *links, by_time);
+    if (!links) return mb_source_seek(&reader->source, start);
+    qsort(links, series->link_count, sizeof *links, by_time);
     for (size_t i = 0; i < series->link_count; i++) {
         reader->frames.count += !i || links[i].time != links[i - 1].time;
         links[i].order = reader->frames.count - 1;

@@ -50,7 +50,10 @@ static mb_status add_properties(mb_reader *reader, mb_text properties) {
             !mb_parse_count(mb_next_item(&properties, ':'), &components))
             return MB_BAD_FILE(&reader->source, "the property '%.*s' lacks its type or count",
                                MB_QUOTED(name));
-        const mb_type type = {mb_text_is(kind, "R") ? 'f' : mb_text_is(kind, "I") ? 'i' : 's', 8};
+        const mb_type type = {(char)(mb_text_is(kind, "R")   ? 'f'
+                                     : mb_text_is(kind, "I") ? 'i'
+                                                             : 's'),
+                              8};
         MB_TRY(mb_columns_add_array(&reader->columns, &reader->source, name, type, components));
     }
     return MB_OK;
