@@ -21,7 +21,7 @@ static mb_points random_points(uint64_t seed, size_t count, int dims) {
         const uint32_t bits = (uint32_t)random_between(&seed, 0, 1 << 24);
         colors[i] = (mb_color){(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16), 255};
     }
-    return (mb_points){count, dims, false, positions, radii, weights, velocities, colors, NULL};
+    return (mb_points){count, dims, false, positions, radii, weights, velocities, .colors = colors};
 }
 
 static void save(const char *path, const mb_points *points, const mb_scene_options *options) {
