@@ -12,37 +12,60 @@ enum { NAMES_CHECKED_AHEAD = 1 << 20 };
 typedef struct input_file {
     file_identity identity;
     const char *path;
+    bool listed; /* by the index at `path` */
 } input_file;
 
 static int compare_identities(const void *a, const void *b) {
     return memcmp(a, b, sizeof(file_identity));
 }
 
-static void add_input(output_plan *plan, const char *path) {
-    input_file *file = &plan->inputs[plan->input_count];
-    file->path = path;
-    if (path && identify_file(path, false, &file->identity)) plan->input_count++;
+/* What an index lists goes by the index's name in messages. */
+typedef struct input_list {
+    output_plan *plan;
+    const char *path;
+} input_list;
+
+static mb_status add_file(void *user, const char *path, mb_error *error) {
+    const input_list *list = user;
+    output_plan *plan = list->plan;
+    input_file file = {.path = list->path, .listed = path != list->path};
+    if (!identify_file(path, false, &file.identity)) return MB_OK;
+    if (!(plan->input_count & (plan->input_count - 1))) {
+        input_file *inputs = realloc(plan->inputs, MAX(2 * plan->input_count, 1) * sizeof file);
+        if (!inputs) return FAIL_MEMORY(error);
+        plan->inputs = inputs;
+    }
+    plan->inputs[plan->input_count++] = file;
+    return MB_OK;
+}
+
+static mb_status add_input(output_plan *plan, const char *path, mb_error *error) {
+    if (!path) return MB_OK;
+    input_list list = {plan, path};
+    TRY(add_file(&list, path, error));
+    return mb_list_parts(path, add_file, &list, error);
 }
 
 static mb_status list_inputs(output_plan *plan, const app_request *request, mb_error *error) {
-    plan->inputs = calloc(request->input_count + 2, sizeof *plan->inputs);
-    if (!plan->inputs) return FAIL_MEMORY(error);
-    for (size_t i = 0; i < request->input_count; i++) add_input(plan, request->inputs[i]);
-    add_input(plan, request->at);
-    add_input(plan, request_option(request, "settings"));
-    qsort(plan->inputs, plan->input_count, sizeof *plan->inputs, compare_identities);
+    for (size_t i = 0; i < request->input_count; i++)
+        TRY(add_input(plan, request->inputs[i], error));
+    TRY(add_input(plan, request->at, error));
+    TRY(add_input(plan, request_option(request, "settings"), error));
+    if (plan->inputs)
+        qsort(plan->inputs, plan->input_count, sizeof *plan->inputs, compare_identities);
     return MB_OK;
 }
 
 static mb_status check_is_no_input(const output_plan *plan, const char *name, mb_error *error) {
     file_identity identity;
-    if (!identify_file(name, true, &identity)) return MB_OK;
+    if (!plan->inputs || !identify_file(name, true, &identity)) return MB_OK;
     const input_file *input = bsearch(&identity, plan->inputs, plan->input_count,
                                       sizeof *plan->inputs, compare_identities);
     if (!input) return MB_OK;
     return FAIL(error, MB_ERROR_ARGUMENT,
-                "%s is the same file as the input %s, which would be lost; choose another output",
+                "%s is the same file as %sthe input %s, which would be lost; choose another output",
                 strcmp(name, "-") == 0 ? "standard output" : name,
+                input->listed ? "a part of " : "",
                 strcmp(input->path, "-") == 0 ? "on standard input" : input->path);
 }
 

@@ -39,6 +39,16 @@ mb_text mb_next_item(mb_text *rest, char separator) {
     return item;
 }
 
+mb_text mb_extension_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    mb_text name = mb_text_of(slash ? slash + 1 : path);
+    if (name.length >= 3 && mb_text_is(mb_text_from(name, name.length - 3), ".gz"))
+        name.length -= 3;
+    size_t first = name.length;
+    while (first && name.start[first - 1] != '.') first--;
+    return mb_text_from(name, first ? first : name.length);
+}
+
 bool mb_parse_count(mb_text text, uint64_t *count) {
     *count = 0;
     for (size_t i = 0; i < text.length; i++) {

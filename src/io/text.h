@@ -75,6 +75,9 @@ mb_text mb_next_word(mb_text *rest);
 /* Takes what comes before the next `separator` from `rest`, and drops the separator. */
 mb_text mb_next_item(mb_text *rest, char separator);
 
+/* Of "a.pdb.gz" it is "pdb". */
+mb_text mb_extension_of(const char *path);
+
 /* The reverse of mb_parse_color. */
 enum { MB_COLOR_TEXT_SIZE = sizeof "#rrggbb" };
 void mb_format_color(char text[MB_COLOR_TEXT_SIZE], mb_color color);

@@ -42,6 +42,11 @@ def test_a_series_of_pieces(metaballs, tmp_path):
         balls = dumped(metaballs, "run/run.pvd", "--start", index)
         assert np.array_equal(columns(balls, *"xyz"), POSITIONS[order])
         assert np.array_equal(balls["radius"], RADII[order])
+    (tmp_path / "link.csv").symlink_to("run/parts/none.vtu")
+    (tmp_path / "run/run.pvd").write_text(
+        '<VTKFile type="Collection"><DataSet file="parts/all.pvtu"/></VTKFile>'
+    )
+    assert "a part of the input" in metaballs.fails(2, "dump", "run/run.pvd", "-o", "link.csv")
 
 
 def test_ghosts_are_left_out(metaballs):

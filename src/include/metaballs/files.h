@@ -137,6 +137,13 @@ MB_API const mb_scene_options *mb_reader_scene_options(const mb_reader *reader);
 MB_API mb_status mb_reader_read(mb_reader *reader, size_t frame, mb_points *points,
                                 mb_error *error);
 
+/* Tells of each file that a .pvd, .vtm, .pvtu or .pvtp lists, in any frame and through other
+ * indexes, so that none gets overwritten. Other files list none. A visitor's failure ends it.
+ * Errors: MB_ERROR_LIMIT. */
+typedef mb_status mb_part_visitor(void *user, const char *path, mb_error *error);
+MB_API mb_status mb_list_parts(const char *path, mb_part_visitor *visit, void *user,
+                               mb_error *error);
+
 /* As strcmp, but runs of digits compare as numbers: "f_9" comes before "f_10". */
 MB_API int mb_compare_natural(const char *a, const char *b);
 

@@ -50,17 +50,6 @@ static const struct {
     {"csv tsv txt", NULL, &mb_format_table},
 };
 
-/* Of "a.pdb.gz" it is "pdb". */
-static mb_text extension_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    mb_text name = mb_text_of(slash ? slash + 1 : path);
-    if (name.length >= 3 && mb_text_is(mb_text_from(name, name.length - 3), ".gz"))
-        name.length -= 3;
-    size_t first = name.length;
-    while (first && name.start[first - 1] != '.') first--;
-    return mb_text_from(name, first ? first : name.length);
-}
-
 /* Past an XML declaration and comments. */
 static mb_text first_words(mb_text head) {
     head = mb_trim(head);
@@ -190,7 +179,7 @@ mb_status mb_choose_format(mb_source *source, const mb_format **format) {
         *format = formats[i].format;
         if (formats[i].magic && mb_starts_with(first_words(head), formats[i].magic)) return MB_OK;
     }
-    const mb_text extension = extension_of(source->name);
+    const mb_text extension = mb_extension_of(source->name);
     MB_TRY(refuse_foreign(source, extension, head));
     if (mb_text_in(extension, "xyz extxyz")) return choose_xyz(source, head, format);
     *format = by_name(extension, head, source->newline);
