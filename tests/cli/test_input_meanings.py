@@ -36,6 +36,10 @@ def test_atom_names_give_elements_however_they_are_aligned(metaballs):
         (" MW ", "SOL", "ATOM", 0),
         (" EPW", "WAT", "ATOM", 0),
         (" MG ", "CLA", "HETATM", 1.73),
+        ("CA", "MLY", "HETATM", CARBON),
+        ("CA1", "OEX", "HETATM", CALCIUM),
+        ("CB", "MLY", "HETATM", CARBON),
+        ("CD", "MLY", "HETATM", CARBON),
     ]
     text = "".join(pdb_atom([0, 0, 0], name, "", res, " ", kind) for name, res, kind, _ in atoms)
     assert read(metaballs, "a.pdb", text)["radius"].tolist() == [atom[3] for atom in atoms]

@@ -55,7 +55,7 @@ static int ion_of(mb_text letters, mb_text residue) {
 static bool has_two_letters(mb_text name, mb_text letters, bool wide) {
     if (letters.length < 2) return false;
     if (letters.start[0] <= 'Z' && letters.start[1] >= 'a') return true;
-    if (name.length == 4 && mb_starts_with(name, "H")) return false;
+    if ((name.length == 4 && mb_starts_with(name, "H")) || mb_text_is(name, "CA")) return false;
     if (is_organic(letters)) return wide || mb_text_in(letters, "CL SE SI CU NI PT");
     return wide || letters.length == 2;
 }

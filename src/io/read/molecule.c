@@ -53,7 +53,12 @@ static int element_of(mb_molecule *molecule, const mb_atom *atom) {
     if (given) return given;
     if (replace(molecule->resname, sizeof molecule->resname, atom->resname))
         molecule->standard = mb_is_standard_residue(atom->resname);
-    return mb_element_of_name(atom->name, atom->resname, molecule->standard, atom->wide);
+    /* A short name that stands where symbols of two letters do, and starts with none. */
+    molecule->unaligned |=
+        atom->wide && atom->name.length < 4 && !molecule->unaligned &&
+        (atom->name.length < 2 || !mb_element_number(mb_text_part(atom->name, 0, 2)));
+    return mb_element_of_name(atom->name, atom->resname, molecule->standard,
+                              atom->wide && !molecule->unaligned);
 }
 
 mb_status mb_molecule_add(mb_molecule *molecule, const mb_atom *atom) {

@@ -50,6 +50,7 @@ typedef struct mb_molecule {
     char resname[8];                /* of the last atom */
     bool standard;                  /* that is */
     char place[3][12], location[4]; /* the last residue with several locations, and its first */
+    bool unaligned;                 /* the names' places have proved to mean nothing */
 } mb_molecule;
 
 /* `numbers` names the format's own columns, with spaces between. */
