@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(metaballs VERSION 0.1.0 LANGUAGES C
+file(STRINGS src/include/metaballs/metaballs.h version REGEX "^#define MB_VERSION_(MAJOR|MINOR|PATCH) ")
+list(TRANSFORM version REPLACE "^.* " "")
+list(JOIN version . version)
+project(metaballs VERSION ${version} LANGUAGES C
         DESCRIPTION "Metaballs drawn, outlined and meshed with Vulkan compute shaders")
 
 option(METABALLS_SHARED "Build shared libraries, not static ones" ON)

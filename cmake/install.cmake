@@ -44,7 +44,7 @@ endif()
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/metaballs)
 configure_file(cmake/metaballs-config.cmake.in package/metaballs-config.cmake @ONLY)
 write_basic_package_version_file(package/metaballs-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(EXPORT metaballs NAMESPACE metaballs:: FILE metaballs-targets.cmake DESTINATION ${package})
 install(FILES ${PROJECT_BINARY_DIR}/package/metaballs-config.cmake
               ${PROJECT_BINARY_DIR}/package/metaballs-config-version.cmake DESTINATION ${package})

@@ -18,8 +18,9 @@ SHARED_SIZE(Round, 8)
 
 SHARED_STRUCT(SceneInfo) {
     int count;
-    int stride;      /* texels from one ball to the next */
-    int look_offset; /* texels from a ball's shape to its look */
+    int place_stride, look_stride; /* texels from one ball to the next */
+    int look_offset;               /* of the first */
+    uint last_group;
     float threshold;
     float support_scale;   /* support over radius */
     float amplitude_scale; /* amplitude over weight */
@@ -27,7 +28,7 @@ SHARED_STRUCT(SceneInfo) {
     float steepness, tail, table_steps;
     float color_reach, ample_color_weight; /* as in blend.h */
 };
-SHARED_SIZE(SceneInfo, 48)
+SHARED_SIZE(SceneInfo, 56)
 
 SHARED_STRUCT(MovePush) {
     vec4 low, high; /* the walls */
@@ -37,12 +38,16 @@ SHARED_STRUCT(MovePush) {
 };
 SHARED_SIZE(MovePush, 64)
 
-SHARED_STRUCT(ShiftPush) {
+SHARED_STRUCT(DerivePush) {
     vec4 shift, remainder; /* their sum is the new origin */
     int count;
+    int stride; /* texels from one ball to the next: above 1 in a host's buffer */
+    int group;  /* the one to keep, or -1 */
+    uint last_group;
+    float support_scale;
     float sharp_radii; /* a ball that lies more of them away is left out */
 };
-SHARED_SIZE(ShiftPush, 40)
+SHARED_SIZE(DerivePush, 56)
 
 SHARED_STRUCT(ScanPush) {
     int texels; /* of four values, in a row */

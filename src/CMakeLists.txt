@@ -16,7 +16,7 @@ target_link_libraries(metaballs_objects PRIVATE Vulkan::Vulkan Threads::Threads)
 add_library(metaballs ${MB_LIBRARY_TYPE} $<TARGET_OBJECTS:metaballs_objects>)
 add_library(metaballs::metaballs ALIAS metaballs)
 mb_configure_target(metaballs)
-set_target_properties(metaballs PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(metaballs PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 target_include_directories(metaballs INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(metaballs PRIVATE Vulkan::Vulkan Threads::Threads)
 

@@ -21,7 +21,7 @@ vec3 centres[DENSITY_BALLS];
 vec4 xs; // of the centres that take part in this walk
 vec4 density;
 
-void visit(Ball ball) {
+void visit(Element ball) {
     if (!ball.is_real) ball.centre.x = -OUT_OF_REACH;
     [[unroll]] for (int i = 0; i < LATE(DENSITY_BALLS); i++)
         density[i] += kernel_value(kernel, own_q2(ball, vec3(xs[i], centres[i].yz)));

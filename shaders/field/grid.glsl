@@ -1,7 +1,7 @@
 // The balls' grid. Each level is cut into rows along x. A hash places each
 // row in one table, so that the balls along a stretch of a row are neighbours once sorted.
 // This is a hierarchical spatial hash (Teschner et al., 2003; Eitz and Gu, 2007).
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "grid.h"
 
 // Whether the balls differ in radius or offset.

@@ -15,9 +15,9 @@ void main() {
     load_grid();
     int slot = invocation_index();
     int index = SORTED ? int(imageLoad(pairs, min(slot, scene.count - 1)).y) : slot;
-    Shape shape = load_shape(index);
-    vec3 centre = in_cells(shape.centre, grid.shift.w);
-    float support = max(shape.support * grid.shift.w, 1e-6);
+    Place ball = load_place(index);
+    vec3 centre = in_cells(ball.centre, grid.shift.w);
+    float support = max(ball.support * grid.shift.w, 1e-6);
     float near = near_reach(support * scene.color_reach, grid.margin);
     float reach = min(KERNEL == KERNEL_INVERSE_SQUARE ? near : support, grid.max_support);
     float needed = (reach + grid.margin) * (2.0 / BRICK_SIDE);
@@ -27,12 +27,12 @@ void main() {
     if (SORTED) {
         Look look = load_look(index);
         imageStore(places, slot, vec4(centre, look.amplitude));
-        vec2 terms = vec2(1.0, squared(look.offset * grid.shift.w)) / squared(support);
+        vec2 terms = vec2(1.0 / support, squared(look.offset * grid.shift.w / support));
         uvec4 extra = uvec4(floatBitsToUint(min(terms, 1e18)), look.color, tag_of(index, level));
         if (HAS_EXTRAS) imageStore(extras, slot, extra);
     } else {
         vec3 gap = max(grid.low.xyz - centre, centre - grid.high.xyz);
-        bool counts = shape.support > 0.0 && all(lessThan(gap, vec3(reach + grid.margin)));
+        bool counts = ball.support > 0.0 && all(lessThan(gap, vec3(reach + grid.margin)));
         int key = cell_key(ivec3(grid_cell(centre, row_power(level))), level);
         imageStore(pairs, slot, uvec4(counts ? key : grid.key_mask + 1, index, 0, 0));
     }

@@ -1,12 +1,11 @@
 // Visits the balls near a box, always in the same order.
 #include "grid.glsl"
-#include "grid_ball.glsl"
 
 READS(uint, cell_starts);
 READS(vec4, places);  // centre, amplitude
-READS(uvec4, extras); // 1 / support^2, its offset's q2, colour, tag
+READS(uvec4, extras); // 1 / support, its offset's q2, colour, tag
 
-void visit(Ball ball);
+void visit(Element ball);
 
 // Lanes change rows only between turns. Where a visit is cheap, a turn should have several.
 #ifndef BALLS_A_TURN
@@ -104,7 +103,7 @@ void advance_row(inout Walk walk) {
     if (needs_row(walk)) walk = next;
 }
 
-Ball take_ball(inout Walk walk, bool wants_extras) {
+Element take_ball(inout Walk walk, bool wants_extras) {
     int last = (LISTED ? walk.filed : scene.count) - 1;
     int index = min(walk.at < walk.filed ? walk.at : walk.at - walk.filed, last);
     vec4 place = texelFetch(places, index);
@@ -114,18 +113,19 @@ Ball take_ball(inout Walk walk, bool wants_extras) {
                    (!VARIED || tag_level(extra.w) == walk.level);
     bool is_real = walk.at < walk.end && (LISTED || belongs);
     walk.at++;
-    vec2 shape = VARIED ? uintBitsToFloat(extra.xy) : vec2(1.0 / squared(grid.max_support), 0);
+    vec2 terms = VARIED ? uintBitsToFloat(extra.xy) : vec2(1.0 / grid.max_support, 0);
     if (HAS_FAR_FIELD)
-        place.w *= 1.0 - far_share(dot(place.xyz - near_middle, place.xyz - near_middle), shape.x);
-    if (INVERSE_SQUARE) shape.y = max(shape.y, 1e-9);
-    return Ball(place.xyz, is_real ? place.w : 0.0, shape.x, shape.y, extra.z,
+        place.w *= 1.0 - far_share(dot(place.xyz - near_middle, place.xyz - near_middle),
+                                   squared(terms.x));
+    if (INVERSE_SQUARE) terms.y = max(terms.y, 1e-9);
+    return Element(place.xyz, terms.x, terms.y, is_real ? place.w : 0.0, extra.z,
                 tag_number(extra.w), is_real);
 }
 
 // Where a visit is dear, a lane first passes over a few empty rows and balls out of reach.
-Ball seek_ball(inout Walk walk, bool wants_extras) {
+Element seek_ball(inout Walk walk, bool wants_extras) {
     const int TRIES = 4;
-    Ball ball;
+    Element ball;
     for (int tries = 1; tries <= TRIES; tries++) {
         ball = take_ball(walk, wants_extras);
         advance_row(walk);
@@ -165,7 +165,7 @@ bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budge
     Walk walk = begin_walk(low, high, share, levels, skip, budget);
     // A second exit, or a loop around the visits, would copy all the sums in each turn.
     while (has_balls(walk)) {
-        Ball balls[BALLS_A_TURN];
+        Element balls[BALLS_A_TURN];
         if (BALLS_A_TURN > 1) {
             [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
                 balls[i] = take_ball(walk, wants_extras);

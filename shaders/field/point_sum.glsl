@@ -2,7 +2,6 @@
 // groups (Barnes and Hut, 1986). A sum is a gradient and then a value, in thresholds. The includer
 // first says whether it WANTS_GRADIENT, which is otherwise 0.
 #include "field/tree_walk.glsl"
-#include "field/geometry.glsl"
 
 struct PointSum {
     vec3 point;
@@ -13,7 +12,7 @@ struct PointSum {
 
 // The includer says where a ball lies if the point is the origin. `number` is the ball's index in
 // the scene, if the tree keeps those.
-Ball seen_from(vec3 point, Ball ball, int number);
+Element seen_from(vec3 point, Element ball, int number);
 
 PointSum begin_sum(vec3 point, float rounding, int count, int top_level) {
     Multipole root = load_multipole(count, level_start(count, top_level));
@@ -24,7 +23,7 @@ PointSum begin_sum(vec3 point, float rounding, int count, int top_level) {
 
 // Nothing, unless the node is a ball.
 vec4 ball_term(vec3 point, uvec4 bounds, uvec4 look) {
-    Ball ball = seen_from(point, ball_of(bounds, look), mix(0, int(look.w), is_ball(bounds)));
+    Element ball = seen_from(point, element_of(bounds, look), mix(0, int(look.w), is_ball(bounds)));
     float q2 = clamp(q2_at(ball, vec3(0)), 1e-20, 1e30);
     float slope = ball.amplitude * kernel_slope(kernel, max(q2, 1e-12));
     vec4 term = vec4(WANTS_GRADIENT ? q2_gradient(ball, vec3(0), slope) : vec3(0),

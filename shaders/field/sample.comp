@@ -2,7 +2,7 @@
 // out of reach on those is out of reach on all.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 
 // As mb_coordinates. With no texels, the tree's own centres serve.
 CONSTANT(int, AXIS_TEXELS) = 0;
@@ -34,8 +34,8 @@ vec4 difference(int ball, int texel) {
     return clamp(apart * push.scale, -1e18, 1e18);
 }
 
-// Further axes count as an offset.
-Ball seen_from(vec3 point, Ball ball, int number) {
+// Further axes count as its base.
+Element seen_from(vec3 point, Element ball, int number) {
     ball.centre -= point;
     if (AXIS_TEXELS == 0) return ball;
     vec4 first = difference(number, 0);
@@ -45,7 +45,7 @@ Ball seen_from(vec3 point, Ball ball, int number) {
         further2 += dot(apart, apart);
     }
     ball.centre = first.xyz;
-    ball.offset = sqrt(further2);
+    ball.base = further2 * squared(ball.inverse_support);
     return ball;
 }
 

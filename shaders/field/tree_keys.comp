@@ -3,7 +3,7 @@
 // makes a good tree. Strays come last, where they widen no box of the bulk's.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "field/tree.h"
 
 WRITES(uvec2, earlier_pairs);
@@ -43,13 +43,13 @@ void main() {
     int place = min(invocation_index(), scene.count - 1);
     uint earlier = imageLoad(earlier_pairs, place).y;
     int index = push.word == 0 ? place : int(earlier);
-    Shape shape = load_shape(index);
+    Place ball = load_place(index);
 
-    int octaves = floatBitsToInt(push.largest_support) - floatBitsToInt(shape.support) >> 23;
+    int octaves = floatBitsToInt(push.largest_support) - floatBitsToInt(ball.support) >> 23;
     int size_class = clamp(octaves >> SIZE_CLASS_SHIFT, 0, (1 << push.size_bits) - 1);
     int carves = int(load_look(index).amplitude < 0.0);
     float side = float(1 << push.bits);
-    vec3 cell = (shape.centre - push.grid.xyz) * push.grid.w;
+    vec3 cell = (ball.centre - push.grid.xyz) * push.grid.w;
     bool is_stray = any(greaterThan(abs(cell - 0.5 * side), vec3(side)));
     cell = clamp(mix(cell, stray_cell(cell, side), bvec3(is_stray)), 0.0, side - 1.0);
     int kind = (int(is_stray && push.has_strays != 0) << 1 | carves) << push.size_bits | size_class;

@@ -1,7 +1,7 @@
 // Copies the balls, in their sorted order, into the tree's lowest level.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "field/tree_node.glsl"
 
 READS(uvec2, sorted);
@@ -14,14 +14,14 @@ void main() {
     TreePush push = push_block;
     int place = invocation_index();
     int index = int(texelFetch(sorted, clamp(place, 0, max(push.count - 1, 0))).y);
-    Shape shape = load_shape(index);
+    Place ball = load_place(index);
     Look look = load_look(index);
-    float support = shape.support * push.scale;
-    vec3 centre = shape.centre * push.scale;
+    float support = ball.support * push.scale;
+    vec3 centre = ball.centre * push.scale;
     // Beyond these, squares leave the range of a float.
     bool in_range = support > 1e-15 && all(lessThan(abs(vec4(centre, support)), vec4(1e15)));
     bool adds = place < scene.count && in_range && look.amplitude != 0.0 &&
-                (INVERSE_SQUARE || abs(look.offset) < shape.support);
+                (INVERSE_SQUARE || abs(look.offset) < ball.support);
     uvec2 numbers =
         floatBitsToUint(vec2(look.amplitude / scene.threshold, look.offset * push.scale));
     int kept_index = push.keeps_indices != 0 ? index : 0;

@@ -5,6 +5,14 @@ READS(uvec4, node_bounds);
 READS(uvec4, node_looks);
 READS(uvec4, node_spreads);
 
+// From a node that is a ball. Any other gives a harmless one.
+Element element_of(uvec4 bounds, uvec4 look) {
+    vec4 place = uintBitsToFloat(bounds);
+    float inverse_support = 1.0 / mix(1.0, place.w, place.w > 0.0);
+    return Element(place.xyz, inverse_support, squared(uintBitsToFloat(look.z) * inverse_support),
+                   uintBitsToFloat(look.x), look.y, int(look.w), is_ball(bounds));
+}
+
 // Loop turns so far. Work that needs many carries on in a later dispatch, for a GPU's watchdog.
 int work;
 

@@ -38,7 +38,7 @@ vec3 block_high() {
     return vec3(xs.w, ys.w, zs.w);
 }
 
-void add_ball(Ball ball) {
+void add_ball(Element ball) {
     mat3x4 shares = q2_shares(ball, xs, ys, zs);
     [[unroll]] for (int x = 0; x < 4; x++) shares[0][x] = kernel_column(kernel, shares[0][x]);
     [[unroll]] for (int line = 0; line < LATE(16); line++) {

@@ -25,7 +25,7 @@ int begin_node() {
 }
 
 // A ball that lies within `blur` of its centre, and whose base may be greater by `more_base`.
-void add_bounds(Ball ball, float blur, float more_base) {
+void add_bounds(Element ball, float blur, float more_base) {
     vec3 nearest[2], furthest[2];
     [[unroll]] for (int i = 0; i < 2; i++) {
         mat2x3 range = q2_range_shares(ball, middles[i], vec3(half_side + blur));

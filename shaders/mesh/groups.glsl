@@ -1,7 +1,6 @@
 // Inverse-square balls in the groups of the rays' tree, for a shader that sums
 // the field for a mesh.
 #include "field/grid.glsl"
-#include "field/grid_ball.glsl"
 #include "field/tree_walk.glsl"
 
 #include "field.glsl"

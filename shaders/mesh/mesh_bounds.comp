@@ -10,7 +10,7 @@
 
 const int BUDGET = 8192;
 
-void visit(Ball ball) {
+void visit(Element ball) {
     add_bounds(ball, 0.0, 0.0);
 }
 

@@ -33,8 +33,8 @@ bool visit(Multipole pole) {
     float offset = abs(pole.group.offset) * mesh.tree_unit;
     vec2 offsets = offset > 0.0 ? max(offset + vec2(-blur, blur), 0.0) : vec2(0);
     vec2 bases = offsets * offsets + 1e-24;
-    Ball stand_in =
-        Ball(centre, opens ? 0.0 : amplitude * scene.threshold, 1.0, bases.x, 0u, 0, true);
+    Element stand_in =
+        Element(centre, 1.0, bases.x, opens ? 0.0 : amplitude * scene.threshold, 0u, 0, true);
     add_bounds(stand_in, blur, bases.y - bases.x);
     return opens;
 }

@@ -9,7 +9,7 @@
 WRITES(uvec2, seeds);
 WRITES(uint, counts); // the seeds, and then each level's balls, if they vary
 
-void visit(Ball ball) {}
+void visit(Element ball) {}
 
 ivec4 node_of(int index) {
     index = clamp(index, 0, scene.count - 1);

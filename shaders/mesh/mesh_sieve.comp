@@ -12,9 +12,9 @@ const int BUDGET = 1024;
 const float NEAREST_SHARE = 0.465; // of the support
 
 // The spline needs a root, and 1.668 (0.87 - q2)^4 stays just under it at a third of the cost.
-void add_under_spline(Ball ball) {
+void add_under_spline(Element ball) {
     float root = sqrt(sqrt(1.668 * ball.amplitude));
-    ball.scale *= root;
+    ball.inverse_support *= sqrt(root);
     ball.base = (ball.base - 0.87) * root;
     mat3x4 shares = q2_shares(ball, xs, ys, zs);
     [[unroll]] for (int line = 0; line < LATE(16); line++) {
@@ -24,7 +24,7 @@ void add_under_spline(Ball ball) {
     }
 }
 
-void visit(Ball ball) {
+void visit(Element ball) {
     if (KERNEL == KERNEL_SPLINE) add_under_spline(ball);
     else add_ball(ball);
 }

@@ -11,7 +11,7 @@ READS(vec4, far_values);
 
 const int BUDGET = 8192;
 
-void visit(Ball ball) {
+void visit(Element ball) {
     add_ball(ball);
 }
 

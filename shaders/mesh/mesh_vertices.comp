@@ -32,7 +32,7 @@ float stride;    // from one sample to the next
 vec4 samples[3]; // half the gradient, with the edge's axis first; and F
 vec4 colors[3]; // linear light times its weight, and the weight
 
-void visit(Ball ball) {
+void visit(Element ball) {
     vec3 color = COLORED ? unpack_linear(ball.color) : vec3(0);
     [[unroll]] for (int i = 0; i < LATE(3); i++) {
         vec4 found = q2_on_edge(ball, span_start, axis, stride * i);

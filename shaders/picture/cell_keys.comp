@@ -2,7 +2,7 @@
 // pair a ball: the cell and the ball, for sorting, or a counter and the ball's rank in that counter.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 
@@ -13,15 +13,15 @@ WRITES(uvec2, pairs);
 WRITES(uint, counters);
 PUSH(KeysPush, push_block);
 
-int grid_key(Shape shape, vec2 position, float height2) {
+int grid_key(Place ball, vec2 position, float height2) {
     float large_enough = 0.0;
     [[unroll]] for (int four = 0; four < MAX_LEVELS / 4; four++)
-        large_enough += dot(step(shape.support, plan.level_supports[four]), vec4(1));
+        large_enough += dot(step(ball.support, plan.level_supports[four]), vec4(1));
     Level level = load_level(max(int(large_enough) - 1, 0));
 
     vec2 pixel = position + plan.anchor;
     vec2 outside = max(max(-pixel, pixel - vec2(plan.size)), 0.0) * vec2(1, plan.aspect);
-    bool reaches = dot(outside, outside) + height2 <= squared(spread_support(shape.support));
+    bool reaches = dot(outside, outside) + height2 <= squared(spread_support(ball.support));
     vec2 place = (pixel + level_shift(level)) * level.inverse_cell;
     ivec2 cell = ivec2(clamp(place, vec2(0), vec2(level.size - 1)));
     return reaches ? level.first_cell + cell.y * level.size.x + cell.x : plan.cell_count;
@@ -30,11 +30,11 @@ int grid_key(Shape shape, vec2 position, float height2) {
 #define EACH_ITEM [[unroll]] for (int item = 0; item < ITEMS; item++)
 
 int key_of(int index) {
-    Shape shape = load_shape(index);
-    vec2 position = to_pixels(shape.centre.xy);
-    float height2 = height2_of(shape, load_look(index));
-    int key = TREE ? tree_key(position, height2) : grid_key(shape, position, height2);
-    return shape.support > 0.0 ? key : plan.cell_count;
+    Place ball = load_place(index);
+    vec2 position = to_pixels(ball.centre.xy);
+    float height2 = height2_of(ball, load_look(index));
+    int key = TREE ? tree_key(position, height2) : grid_key(ball, position, height2);
+    return ball.support > 0.0 ? key : plan.cell_count;
 }
 
 void main() {

@@ -2,7 +2,7 @@
 // not near itself; and of the near cells' high balls.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 

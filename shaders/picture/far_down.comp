@@ -1,7 +1,7 @@
 // The tree's downward pass: adds each parent's far field to its children's, for one level.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "picture/plan.glsl"
 #include "picture/tree.glsl"
 

@@ -6,7 +6,7 @@
 // while a few invocations work: there a team of invocations shares each queued tile.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "blend.h"
 #include "picture/plan.glsl"
 #include "picture/terms.glsl"

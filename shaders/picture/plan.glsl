@@ -44,8 +44,8 @@ vec2 to_pixels(vec2 position) {
 }
 
 // A ball's squared distance from the plane, in pixels.
-float height2_of(Shape shape, Look look) {
-    vec2 off_plane = vec2(shape.centre.z - plan.plane, look.offset) * plan.scale.x;
+float height2_of(Place ball, Look look) {
+    vec2 off_plane = vec2(ball.centre.z - plan.plane, look.offset) * plan.scale.x;
     return LIFTED ? min(dot(off_plane, off_plane), 1e36) : 0.0;
 }
 

@@ -2,7 +2,7 @@
 // one layer of a cell.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "picture/plan.glsl"
 #include "picture/terms.glsl"
 #include "picture/tree.glsl"

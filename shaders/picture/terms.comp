@@ -1,7 +1,7 @@
 // Writes each ball's term, as terms.glsl lays them out.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "color.glsl"
 #include "picture/plan.glsl"
 #include "picture/terms.glsl"
@@ -32,11 +32,11 @@ float bounded_square(float pixels) {
     return clamp(squared(pixels), 1e-30, 1e30);
 }
 
-Footprint footprint_of(Shape shape, Look look) {
-    float support = shape.support * plan.scale.x;
+Footprint footprint_of(Place place, Look look) {
+    float support = place.support * plan.scale.x;
     Footprint ball = Footprint(support > 1e-15 ? look.amplitude : 0.0, bounded_square(support),
-                               bounded_square(spread_support(shape.support)),
-                               height2_of(shape, look), 0.0, false);
+                               bounded_square(spread_support(place.support)),
+                               height2_of(place, look), 0.0, false);
     if (SPECKS && ball.amplitude > 0.0)
         ball.shown2 = ball.support2 * kernel_inverse(kernel, scene.threshold / ball.amplitude, 9);
     ball.is_speck = ball.shown2 > ball.height2 && ball.shown2 < SPECK_RADIUS * SPECK_RADIUS &&
@@ -64,8 +64,8 @@ Profile spread_profile(Footprint ball) {
     return Profile(1.0 / ball.spread2, clamp(spread, -highest, highest), 0.0);
 }
 
-Profile profile_of(Shape shape, Look look) {
-    Footprint ball = footprint_of(shape, look);
+Profile profile_of(Place place, Look look) {
+    Footprint ball = footprint_of(place, look);
     Profile profile = Profile(1.0 / ball.support2, ball.amplitude, ball.height2 / ball.support2);
     if (BLENDS) profile = blend_profile(ball);
     else if (UNBOUNDED) profile = unbounded_profile(ball);
@@ -82,7 +82,7 @@ int half_of(int slot) {
 void main() {
     load_plan();
     // The scattered reads come first, so that their cache misses overlap.
-    Shape shapes[ITEMS];
+    Place places[ITEMS];
     Look looks[ITEMS];
     int slots[ITEMS];
     [[unroll]] for (int item = 0; item < ITEMS; item++) {
@@ -94,11 +94,11 @@ void main() {
         int fetched = floatBitsToInt(imageLoad(term_halves, half_of(slots[item])).x);
         if (HAS_EXTRAS) fetched |= int(imageLoad(extras, slots[item]).x);
         if (RANKS) slots[item] |= fetched & plan.levels[0].zero;
-        shapes[item] = load_shape(index);
+        places[item] = load_place(index);
         if (item == 0 || !ALIKE || COLORS) looks[item] = load_look(index);
     }
     if (ALIKE) {
-        Profile profile = profile_of(shapes[0], looks[0]);
+        Profile profile = profile_of(places[0], looks[0]);
         int part = invocation_index();
         vec2 halves = part == 0 ? vec2(profile.size, profile.amplitude) : vec2(profile.extra);
         // The second invocation has a ball even in a scene of one, as reads are clamped.
@@ -107,9 +107,9 @@ void main() {
     [[unroll]] for (int item = 0; item < ITEMS; item++) {
         int slot = slots[item];
         bool stores = item_index(item, ITEMS) < scene.count;
-        vec2 position = clamp(to_pixels(shapes[item].centre.xy), -1e18, 1e18);
+        vec2 position = clamp(to_pixels(places[item].centre.xy), -1e18, 1e18);
         if (stores) imageStore(term_halves, half_of(slot), position.xyxy);
-        Profile profile = ALIKE ? Profile(0.0, 0.0, 0.0) : profile_of(shapes[item], looks[item]);
+        Profile profile = ALIKE ? Profile(0.0, 0.0, 0.0) : profile_of(places[item], looks[item]);
         if (stores && !ALIKE)
             imageStore(term_halves, 2 * slot + 1, vec4(profile.size, profile.amplitude, 0, 0));
         uint color = COLORS ? pack_color(unpack_linear(looks[item].color)) : 0u;

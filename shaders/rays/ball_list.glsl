@@ -42,7 +42,7 @@ bool has_more(Cursor cursor) {
 }
 
 // Past the end it gives balls that add nothing.
-Ball next_ball(inout Cursor cursor) {
+Element next_ball(inout Cursor cursor) {
     bool adds = has_more(cursor);
     int entry = list[min(cursor.entry, LIST_CAPACITY - 1)];
     if (cursor.node >= cursor.end) {
@@ -50,7 +50,7 @@ Ball next_ball(inout Cursor cursor) {
         int run = min(1 << (entry & 31), max(frame.count - first, 1));
         cursor = Cursor(cursor.entry + 1, first, mix(0, first + run, adds));
     }
-    Ball ball = ball_of(texelFetch(node_bounds, cursor.node), texelFetch(node_looks, cursor.node));
+    Element ball = element_of(texelFetch(node_bounds, cursor.node), texelFetch(node_looks, cursor.node));
     ball.amplitude = mix(0.0, ball.amplitude, adds);
     cursor.node++;
     work++;
@@ -62,6 +62,6 @@ float off_centre(float q2) {
     return INVERSE_SQUARE ? max(q2, 1e-12) : q2;
 }
 
-float term_of(Ball ball, float q2) {
+float term_of(Element ball, float q2) {
     return ball.amplitude * kernel_value(kernel, off_centre(q2));
 }

@@ -119,7 +119,7 @@ int bound_listed_balls(Beam beam, Span span, Query query, bool is_wanted) {
     [[unroll]] for (int i = 0; i < SLICES; i++) bounds[i] = -query.level;
     Cursor cursor = start_of_list(is_wanted);
     while (has_more(cursor)) {
-        Ball ball = next_ball(cursor);
+        Element ball = next_ball(cursor);
         BeamProfile profile = profile_along_beam(ball, origin, beam.direction, step, width,
                                                  query.side * ball.amplitude > 0.0);
         [[unroll]] for (int i = 0; i < LATE(SLICES); i++)

@@ -3,7 +3,7 @@
 // little away from the camera's, within the accuracy, so that no ray starts on it.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 const bool WANTS_GRADIENT = false;
 #include "field/point_sum.glsl"
 #include "rays/rays.h"
@@ -18,7 +18,7 @@ const float ON_SURFACE = 1e-5;                        // counts as outside, on e
 const int SUBTREE_LEVELS = 6, MAX_WORK = 60000;
 shared float subtree_sums[GROUP_SIZE];
 
-Ball seen_from(vec3 point, Ball ball, int number) {
+Element seen_from(vec3 point, Element ball, int number) {
     ball.centre -= point;
     return ball;
 }

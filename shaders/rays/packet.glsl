@@ -5,7 +5,6 @@
 // SwiftShader's compile time doubles with each short branch in a row within a loop, hence `mix`.
 #include "blend.glsl"
 #include "field/tree_walk.glsl"
-#include "field/geometry.glsl"
 #include "rays/progress.glsl"
 #include "rays/ball_list.glsl"
 #include "rays/beam.glsl"

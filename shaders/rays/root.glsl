@@ -26,7 +26,7 @@ Samples sample_far_field(vec3 origin, vec3 direction, float step) {
     return samples;
 }
 
-void add_to_samples(inout Samples samples, Ball ball, vec3 origin, vec3 direction, float step) {
+void add_to_samples(inout Samples samples, Element ball, vec3 origin, vec3 direction, float step) {
     RayProfile profile = profile_along_ray(ball, origin, direction, step);
     [[unroll]] for (int i = 0; i <= LATE(STEPS); i++)
         samples.values[i] += term_of(ball, q2_after(profile, float(i)));

@@ -8,7 +8,7 @@ struct Surface {
 };
 
 // To the gradient and value in `field`, and to the weighted colour and its weight.
-void add_to_surface(vec3 point, Ball ball, inout vec4 field, inout vec4 color) {
+void add_to_surface(vec3 point, Element ball, inout vec4 field, inout vec4 color) {
     float q2 = q2_at(ball, point), term = term_of(ball, q2);
     float slope = ball.amplitude * kernel_slope(kernel, off_centre(q2));
     field += vec4(q2_gradient(ball, point, slope), term);

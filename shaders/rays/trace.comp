@@ -2,7 +2,7 @@
 // pipeline does both, since on a software driver building it takes as long as drawing a picture.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "color.glsl"
 #include "rays/frame.glsl"
 #include "rays/hit.glsl"

@@ -1,7 +1,7 @@
 // Antialiases the marked pixels by more rays (Whitted, 1980), one job of edges.glsl an invocation.
 #version 450
 #include "dispatch.glsl"
-#include "balls.glsl"
+#include "field/balls.glsl"
 #include "color.glsl"
 #include "rays/frame.glsl"
 #include "rays/packet.glsl"

@@ -65,6 +65,7 @@ static mb_status check_table(const mb_field *field, mb_error *error) {
 
 mb_status mb_field_check(const mb_field *field, mb_error *error) {
     MB_REQUIRE(error, field);
+    MB_REQUIRE_UNRESERVED(error, field);
     if ((unsigned)field->kernel >= MB_KERNEL_COUNT || (unsigned)field->like >= MB_LIKE_COUNT)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the field names no known kernel or tool");
     if (!(field->threshold > 0))

@@ -8,6 +8,7 @@
 void mb_traits_clear(mb_traits *traits) {
     *traits = (mb_traits){.centres = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}},
                           .min_radius = FLT_MAX,
+                          .min_thickness = FLT_MAX,
                           .bulk_min_radius = FLT_MAX,
                           .min_weight = FLT_MAX,
                           .max_weight = -FLT_MAX,
@@ -26,17 +27,17 @@ static uint32_t octave_of(float radius) {
 /* `sign` is 1 to add the ball to the means, and -1 to take it out. */
 static void count_positive(mb_traits *traits, mb_ball_kind kind, int sign) {
     struct mb_octave *octave = &traits->octaves[octave_of(kind.radius)];
-    const double area = (double)kind.radius * kind.radius;
+    const double area = (double)kind.thickness * kind.thickness;
     traits->positive_count += (uint32_t)sign;
     octave->positive_count += (uint32_t)sign;
     octave->area = octave->positive_count ? octave->area + sign * area : 0;
-    octave->volume = octave->positive_count ? octave->volume + sign * area * kind.radius : 0;
+    octave->volume = octave->positive_count ? octave->volume + sign * area * kind.thickness : 0;
     traits->color_sum[0] += sign * (double)traits->linear[kind.color.red];
     traits->color_sum[1] += sign * (double)traits->linear[kind.color.green];
     traits->color_sum[2] += sign * (double)traits->linear[kind.color.blue];
 }
 
-static void add_positive(mb_traits *traits, const mb_device_ball *ball) {
+static void add_positive(mb_traits *traits, const mb_ball_kind *ball) {
     if (traits->positive_count == 0) {
         traits->first_color = ball->color;
         traits->has_many_colors = false;
@@ -44,25 +45,28 @@ static void add_positive(mb_traits *traits, const mb_device_ball *ball) {
     traits->has_many_colors |= !mb_colors_are_equal(ball->color, traits->first_color);
     traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
     traits->max_mass += (double)ball->radius * ball->radius * ball->weight;
-    count_positive(traits, (mb_ball_kind){ball->radius, ball->weight, ball->color}, 1);
+    count_positive(traits, *ball, 1);
 }
 
-void mb_traits_add(mb_traits *traits, const mb_device_ball *ball) {
-    const float radius = ball->radius;
+void mb_traits_add(mb_traits *traits, mb_ball_kind kind, float offset) {
+    const float radius = kind.radius;
     traits->has_zero_radius |= radius <= 0;
     if (radius <= 0) return;
     traits->min_radius = MB_MIN(traits->min_radius, radius);
     traits->max_radius = MB_MAX(traits->max_radius, radius);
     traits->bulk_min_radius = MB_MIN(traits->bulk_min_radius, radius);
     traits->bulk_max_radius = MB_MAX(traits->bulk_max_radius, radius);
-    traits->min_weight = MB_MIN(traits->min_weight, ball->weight);
-    traits->max_weight = MB_MAX(traits->max_weight, ball->weight);
-    traits->max_offset = MB_MAX(traits->max_offset, fabsf(ball->offset));
+    traits->min_weight = MB_MIN(traits->min_weight, kind.weight);
+    traits->max_weight = MB_MAX(traits->max_weight, kind.weight);
+    traits->max_offset = MB_MAX(traits->max_offset, fabsf(offset));
+    traits->min_thickness = MB_MIN(traits->min_thickness, kind.thickness);
+    traits->last_group = MB_MAX(traits->last_group, kind.group);
+    traits->group_counts[kind.group]++;
     struct mb_octave *octave = &traits->octaves[octave_of(radius)];
     if (octave->count++ == 0) octave->min_radius = octave->max_radius = radius;
     octave->min_radius = MB_MIN(octave->min_radius, radius);
     octave->max_radius = MB_MAX(octave->max_radius, radius);
-    if (ball->weight > 0) add_positive(traits, ball);
+    if (kind.weight > 0) add_positive(traits, &kind);
 }
 
 static void narrow_radii(mb_traits *traits) {
@@ -78,11 +82,13 @@ static void narrow_radii(mb_traits *traits) {
         MB_CLAMP(traits->bulk_min_radius, traits->min_radius, traits->max_radius);
     traits->bulk_max_radius =
         MB_CLAMP(traits->bulk_max_radius, traits->min_radius, traits->max_radius);
+    if (!traits->has_shapes) traits->min_thickness = traits->min_radius;
     if (traits->max_radius == 0) traits->bulk_min_radius = FLT_MAX;
 }
 
 void mb_traits_remove(mb_traits *traits, mb_ball_kind kind) {
     if (kind.radius <= 0) return;
+    traits->group_counts[kind.group]--;
     if (kind.weight > 0) count_positive(traits, kind, -1);
     if (--traits->octaves[octave_of(kind.radius)].count == 0) narrow_radii(traits);
 }
@@ -97,7 +103,7 @@ bool mb_traits_have_strays(const mb_traits *traits) {
 
 bool mb_traits_are_alike(const mb_traits *traits) {
     return traits->min_radius == traits->max_radius && traits->min_weight == traits->max_weight &&
-           !traits->has_zero_radius && !traits->hides_far_balls;
+           !traits->has_zero_radius && !traits->hides_balls && !traits->has_shapes;
 }
 
 void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
@@ -106,13 +112,16 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
     const uint32_t first = octave_of(balls->min_radius);
     const uint32_t last = octave_of(balls->max_radius);
     for (uint32_t octave = first; octave <= last; octave++) {
-        const mb_device_ball ball = {.radius = ldexpf(balls->max_radius, (int)octave - (int)last),
-                                     .weight = 1,
-                                     .color = MB_DEFAULT_COLOR};
-        mb_traits_add(traits, &ball);
+        const float radius = ldexpf(balls->max_radius, (int)octave - (int)last);
+        mb_traits_add(traits, (mb_ball_kind){radius, radius, 1, MB_DEFAULT_COLOR, 0}, 0);
         traits->octaves[octave].count = mb_divide_up(balls->count, last - first + 1);
     }
     traits->min_radius = traits->bulk_min_radius = balls->min_radius;
+    traits->min_thickness = balls->min_radius;
+    traits->has_shapes = balls->has_shapes;
+    traits->last_group = MB_MAX(balls->group_count, 1) - 1;
+    for (uint32_t group = 0; group <= traits->last_group; group++)
+        traits->group_counts[group] = (uint32_t)balls->count;
     traits->min_weight = -1;
     traits->has_many_colors = true;
 }

@@ -14,7 +14,12 @@ typedef struct mb_traits {
     float min_radius, max_radius;           /* of the radii above 0 */
     float bulk_min_radius, bulk_max_radius; /* the same without strays */
     bool has_zero_radius;
-    bool hides_far_balls; /* by showing them with a radius of 0 */
+    bool hides_balls; /* the passes see some with a radius of 0 */
+    /* A shape's radius, here and to the passes, is mb_bounding_radius. */
+    bool has_shapes;
+    float min_thickness; /* the least radius times scale; without shapes, the least radius */
+    uint32_t last_group;
+    uint32_t group_counts[MB_MAX_GROUPS]; /* of the balls with a radius */
     float min_weight, max_weight;
     float min_positive_weight;
     float max_offset;
@@ -23,8 +28,8 @@ typedef struct mb_traits {
     struct mb_octave {
         uint32_t count, positive_count;
         float min_radius, max_radius;
-        /* Of the radii squared, and cubed, where the weight is positive. Summed with larger balls,
-         * they would be lost once those were taken out again. */
+        /* Of the thicknesses squared, and cubed, where the weight is positive. Summed with larger
+         * balls, they would be lost once those were taken out again. */
         double area, volume;
     } octaves[MB_OCTAVES];
     /* Of the balls with positive weights: */
@@ -36,8 +41,9 @@ typedef struct mb_traits {
 } mb_traits;
 
 typedef struct mb_ball_kind {
-    float radius, weight;
+    float radius, thickness, weight;
     mb_color color;
+    uint32_t group;
 } mb_ball_kind;
 
 static inline bool mb_colors_are_equal(mb_color a, mb_color b) {
@@ -48,7 +54,7 @@ static inline bool mb_colors_are_equal(mb_color a, mb_color b) {
 void mb_traits_clear(mb_traits *traits);
 
 /* These leave the two boxes to the caller. */
-void mb_traits_add(mb_traits *traits, const mb_device_ball *ball);
+void mb_traits_add(mb_traits *traits, mb_ball_kind kind, float offset);
 void mb_traits_remove(mb_traits *traits, mb_ball_kind kind);
 
 bool mb_traits_have_strays(const mb_traits *traits);

@@ -7,6 +7,10 @@ const char *mb_version(void) {
     return MB_VERSION;
 }
 
+int mb_version_number(void) {
+    return MB_VERSION_NUMBER;
+}
+
 static mb_status create(const mb_host *host, const mb_host_options *options, const char *device,
                         mb_context **context, mb_error *error) {
     mb_context *made = calloc(1, sizeof *made);
@@ -23,6 +27,7 @@ static mb_status create(const mb_host *host, const mb_host_options *options, con
 mb_status mb_context_create(const mb_context_desc *desc, mb_context **context, mb_error *error) {
     MB_REQUIRE(error, context);
     *context = NULL;
+    if (desc) MB_REQUIRE_UNRESERVED(error, desc);
     return create(NULL, NULL, desc ? desc->device : NULL, context, error);
 }
 

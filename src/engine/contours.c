@@ -198,6 +198,7 @@ mb_status mb_scene_contours(mb_scene *scene, const mb_picture *picture,
     MB_REQUIRE(error, contours);
     *contours = (mb_contours){0};
     MB_REQUIRE(error, scene);
+    if (desc) MB_REQUIRE_UNRESERVED(error, desc);
     MB_TRY(mb_picture_check(picture, error));
     if (picture->dims != 2)
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED, "contours need a 2D picture or a 2D slice");

@@ -2,8 +2,12 @@
 #include "core/numbers.h"
 #include "engine/scene.h"
 
+static size_t element_bytes(const mb_ball_buffer *balls) {
+    return sizeof(mb_device_ball) + (balls->has_shapes ? sizeof(mb_device_shape) : 0);
+}
+
 static VkDeviceSize ball_buffer_bytes(const mb_ball_buffer *balls) {
-    return (VkDeviceSize)(balls->capacity - 1) * balls->stride + sizeof(mb_device_ball);
+    return (VkDeviceSize)(balls->capacity - 1) * balls->stride + element_bytes(balls);
 }
 
 /* Vulkan tells no buffer's size, but the memory that it needs is at least that. */
@@ -20,6 +24,13 @@ static mb_status check_ball_buffer(const mb_ball_buffer *balls, mb_error *error)
     MB_REQUIRE(error, balls->buffer);
     if (balls->stride < sizeof(mb_device_ball) || balls->stride % 16)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the stride must be a multiple of 16, from 32");
+    MB_REQUIRE_UNRESERVED(error, balls);
+    if (balls->stride < element_bytes(balls))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "with shapes the stride must be at least %zu",
+                       element_bytes(balls));
+    if (balls->group_count > MB_MAX_GROUPS)
+        return MB_FAIL(error, MB_ERROR_LIMIT, "%u groups are past the limit of %d",
+                       balls->group_count, MB_MAX_GROUPS);
     if (balls->offset % 256)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the offset must be a multiple of 256");
     if (!balls->capacity || balls->count > balls->capacity)
@@ -45,7 +56,6 @@ mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_e
     mb_planes_clear(&scene->planes);
 
     mb_balls *drawn = &scene->balls;
-    drawn->places = drawn->looks = &scene->host_buffer;
     drawn->count = (uint32_t)balls->count;
     for (int axis = 0; axis < 3; axis++) drawn->origin[axis] = scene->origin[axis] = 0;
     scene->centres = scene->bulk = balls->bounds;

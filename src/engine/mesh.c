@@ -127,5 +127,6 @@ mb_status mb_scene_mesh(mb_scene *scene, const mb_mesh_desc *desc, mb_mesh *mesh
     *mesh = (mb_mesh){0};
     MB_REQUIRE(error, scene);
     MB_REQUIRE(error, desc);
+    MB_REQUIRE_UNRESERVED(error, desc);
     return mb_scene_mesh_in_slabs(scene, desc, scene->gpu->tuning.mesh.slab, mesh, error);
 }

@@ -9,6 +9,7 @@
 typedef struct mb_packed {
     mb_texel_bits *texels;
     size_t plane_texels;
+    unsigned planes; /* whose runs are in use */
 } mb_packed;
 
 static inline int mb_dims_of_balls(const mb_ball_arrays *balls) {
@@ -20,16 +21,13 @@ mb_ball_arrays mb_arrays_of_balls(const mb_ball *balls, size_t count);
 /* Errors: MB_ERROR_ARGUMENT names the first bad ball; MB_ERROR_LIMIT. */
 mb_status mb_check_balls(const mb_ball_arrays *balls, mb_error *error);
 
-mb_ball_kind mb_kind_of_ball(const mb_ball_arrays *balls, size_t index);
-
 /* Writes ball `index` to texel `slot` of each plane. Returns the planes that it has a use for. */
 unsigned mb_pack_ball(const mb_ball_arrays *balls, size_t index, const double *origin, mb_packed to,
                       size_t slot);
 
-/* `planes` are those that `from` holds. */
-mb_ball mb_unpack_ball(mb_packed from, size_t slot, unsigned planes, const double *origin);
-
-/* What the traits take of a ball. */
 mb_device_ball mb_packed_ball(mb_packed from, size_t slot);
+mb_shape mb_packed_shape(mb_packed from, size_t slot);
+mb_ball_kind mb_packed_kind(mb_packed from, size_t slot, double support_scale);
+mb_ball mb_unpack_ball(mb_packed from, size_t slot, const double *origin);
 
 #endif

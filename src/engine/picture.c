@@ -42,6 +42,7 @@ static mb_status check_3d(const mb_picture *picture, mb_error *error) {
 
 mb_status mb_picture_check(const mb_picture *picture, mb_error *error) {
     MB_REQUIRE(error, picture);
+    MB_REQUIRE_UNRESERVED(error, picture);
     if (!picture->width || !picture->height)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "a picture needs at least one pixel a side");
     if (picture->width > MB_MAX_SIDE || picture->height > MB_MAX_SIDE)

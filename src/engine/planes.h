@@ -7,16 +7,21 @@
 
 typedef enum mb_plane {
     MB_PLANE_PLACE,     /* the centre, from the origin, and the radius */
-    MB_PLANE_LOOK,      /* weight, colour, offset */
+    MB_PLANE_LOOK,      /* weight, colour, offset, group */
     MB_PLANE_VELOCITY,  /* x, y, z */
     MB_PLANE_REMAINDER, /* of the centre, where a float's rounding of it would show */
+    MB_PLANE_BOX,       /* these three are an mb_shape */
+    MB_PLANE_SCALE,
+    MB_PLANE_ROTATION,
     MB_PLANE_COUNT
 } mb_plane;
 
 /* Sets of planes have a bit for each. */
 enum {
     MB_BASIC_PLANES = 1 << MB_PLANE_PLACE | 1 << MB_PLANE_LOOK,
-    MB_MOTION_PLANES = 1 << MB_PLANE_VELOCITY | 1 << MB_PLANE_REMAINDER
+    MB_MOTION_PLANES = 1 << MB_PLANE_VELOCITY | 1 << MB_PLANE_REMAINDER,
+    MB_SHAPE_PLANES = 1 << MB_PLANE_BOX | 1 << MB_PLANE_SCALE | 1 << MB_PLANE_ROTATION,
+    MB_ALL_PLANES = (1 << MB_PLANE_COUNT) - 1
 };
 
 typedef float mb_texel_bits[4];

@@ -211,6 +211,7 @@ mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error
 static mb_status check_target(const mb_target *target, const mb_picture *picture,
                               bool *swap_red_blue, mb_error *error) {
     MB_REQUIRE(error, target);
+    MB_REQUIRE_UNRESERVED(error, target);
     MB_REQUIRE(error, target->color);
     const VkFormat format = target->color_format;
     *swap_red_blue = format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_B8G8R8A8_SRGB;
@@ -236,7 +237,7 @@ mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_motion *
     drawn.canvas.values = target->depth ? &scene->values : NULL;
     const mb_work work = work_of(&drawn, motion);
     /* A view that has strayed since mb_prepare must do without the memory for that. */
-    if (scene->shifted_places.size >= mb_plane_bytes(scene->balls.capacity))
+    if (scene->derived_places.size >= mb_plane_bytes(scene->balls.capacity))
         shift_to_picture(scene, picture);
     const mb_status status = mb_work_record(&work, commands, error);
     mb_scene_shift_origin(scene, NULL);

@@ -54,6 +54,7 @@ static mb_status check_sizes(const mb_sample_desc *desc, mb_error *error) {
 
 static mb_status check_desc(const mb_sample_desc *desc, const float *values, mb_error *error) {
     MB_REQUIRE(error, desc);
+    MB_REQUIRE_UNRESERVED(error, desc);
     MB_TRY(mb_field_check(&desc->field, error));
     if (desc->dims < 1 || desc->dims > MB_MAX_DIMS)
         return MB_FAIL(error, desc->dims < 1 ? MB_ERROR_ARGUMENT : MB_ERROR_LIMIT,

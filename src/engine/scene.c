@@ -25,16 +25,24 @@ static mb_box shifted_box(const mb_scene *scene, mb_box box) {
     return box;
 }
 
+bool mb_scene_derives_places(const mb_scene *scene) {
+    return scene->balls.traits.hides_balls || scene->balls.traits.has_shapes;
+}
+
+const mb_buffer *mb_scene_plane(const mb_scene *scene, mb_plane plane) {
+    return scene->host_buffer.handle ? &scene->host_buffer : &scene->planes.buffers[plane];
+}
+
 void mb_scene_changed(mb_scene *scene) {
     mb_balls *balls = &scene->balls;
     balls->revision++;
     balls->traits.centres = shifted_box(scene, scene->centres);
     balls->traits.bulk = shifted_box(scene, scene->bulk);
-    balls->traits.hides_far_balls = mb_scene_is_shifted(scene);
-    if (scene->host_buffer.handle) return;
-    const mb_buffer *planes = scene->planes.buffers;
-    balls->places = mb_scene_is_shifted(scene) ? &scene->shifted_places : &planes[MB_PLANE_PLACE];
-    balls->given_looks = &planes[MB_PLANE_LOOK];
+    balls->traits.hides_balls = mb_scene_is_shifted(scene) || scene->group != MB_ALL_GROUPS;
+    balls->places = mb_scene_derives_places(scene) ? &scene->derived_places
+                                                   : mb_scene_plane(scene, MB_PLANE_PLACE);
+    balls->shape_rows = mb_scene_derives_places(scene) ? &scene->shape_rows : &balls->table;
+    balls->given_looks = mb_scene_plane(scene, MB_PLANE_LOOK);
     balls->looks = divides_weights(scene) ? &scene->divided_looks : balls->given_looks;
 }
 
@@ -51,8 +59,8 @@ void mb_scene_shift_origin(mb_scene *scene, const double *origin) {
 bool mb_scene_is_sharp_at(const mb_scene *scene, const double *point) {
     bool is_sharp = true;
     for (int axis = 0; axis < 3; axis++)
-        is_sharp &=
-            fabs(point[axis] - scene->origin[axis]) <= sharp_radii * scene->balls.traits.min_radius;
+        is_sharp &= fabs(point[axis] - scene->origin[axis]) <=
+                    sharp_radii * scene->balls.traits.min_thickness;
     return is_sharp;
 }
 
@@ -60,11 +68,10 @@ bool mb_scene_needs_densities(const mb_scene *scene) {
     return divides_weights(scene) && scene->derived_revision != scene->balls.revision;
 }
 
-mb_status mb_scene_set_field(mb_scene *scene, const mb_field *field, mb_error *error) {
-    MB_REQUIRE(error, scene);
-    MB_TRY(mb_falloff_set(&scene->balls.falloff, field, error));
+void mb_scene_select_group(mb_scene *scene, int group) {
+    if (group == scene->group) return;
+    scene->group = group;
     mb_scene_changed(scene);
-    return MB_OK;
 }
 
 size_t mb_scene_count(const mb_scene *scene) {

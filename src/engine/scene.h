@@ -6,6 +6,7 @@
 #include "engine/planes.h"
 #include "passes/field/balls.h"
 #include "passes/field/density.h"
+#include "passes/field/derive.h"
 #include "passes/field/sample.h"
 #include "passes/field/sort.h"
 #include "passes/picture/picture.h"
@@ -27,8 +28,9 @@ struct mb_scene {
     uint32_t host_stride;
 
     /* Derived planes, which the passes see in place of the given ones. */
-    mb_buffer shifted_places; /* from another origin */
-    mb_buffer divided_looks;  /* with each weight over its density */
+    mb_buffer derived_places, shape_rows; /* as derive.comp writes them */
+    int group;                            /* the one that the passes see, or MB_ALL_GROUPS */
+    mb_buffer divided_looks;              /* with each weight over its density */
     uint64_t derived_revision;
 
     /* The last frame that mb_time_frame drew, if it was so quick that the next needs no pacing. */
@@ -54,6 +56,16 @@ void mb_scene_changed(mb_scene *scene);
  * the scene's own, which a job restores before it ends. A host's buffer ignores it. */
 void mb_scene_shift_origin(mb_scene *scene, const double *origin);
 bool mb_scene_is_shifted(const mb_scene *scene);
+
+/* Has the passes see one group alone; the others' balls then have a radius of 0. A job restores
+ * MB_ALL_GROUPS before it ends. */
+void mb_scene_select_group(mb_scene *scene, int group);
+
+/* Whether the passes see `derived_places`. */
+bool mb_scene_derives_places(const mb_scene *scene);
+
+/* The buffer that holds a plane as it was given. */
+const mb_buffer *mb_scene_plane(const mb_scene *scene, mb_plane plane);
 
 /* Whether floats from the scene's own origin place the smallest balls well around this point. */
 bool mb_scene_is_sharp_at(const mb_scene *scene, const double *point);

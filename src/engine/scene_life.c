@@ -24,9 +24,9 @@ mb_status mb_scene_create(mb_context *context, const mb_ball *balls, size_t coun
 
 void mb_scene_destroy(mb_scene *scene) {
     if (!scene) return;
-    mb_buffer *buffers[] = {&scene->host_buffer, &scene->shifted_places, &scene->divided_looks,
-                            &scene->staging,     &scene->pixels,         &scene->values,
-                            &scene->balls.info,  &scene->balls.table};
+    mb_buffer *buffers[] = {&scene->host_buffer,   &scene->derived_places, &scene->shape_rows,
+                            &scene->divided_looks, &scene->staging,        &scene->pixels,
+                            &scene->values,        &scene->balls.info,     &scene->balls.table};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(scene->gpu, buffers[i]);
     mb_planes_release(scene->gpu, &scene->planes);
     mb_sort_release(scene->gpu, &scene->sort);

@@ -6,20 +6,26 @@
 
 enum { STAGED_BALLS = 1 << 16 };
 
+/* Enters a packed ball in the traits, as the scene's ball `index`. */
+static void note_ball(mb_scene *scene, size_t index, mb_packed from, size_t slot) {
+    mb_balls *seen = &scene->balls;
+    const mb_device_ball ball = mb_packed_ball(from, slot);
+    const mb_ball_kind kind = mb_packed_kind(from, slot, seen->falloff.support_scale);
+    if (index < seen->count) mb_traits_remove(&seen->traits, mb_ledger_get(&scene->ledger, index));
+    mb_traits_add(&seen->traits, kind, ball.offset);
+    mb_ledger_set(&scene->ledger, seen->count, index, kind);
+    seen->count += index == seen->count;
+}
+
 /* Packs `count` of the balls, from `from` on, to stand at `first` in the scene, and notes them. */
 static void pack(mb_scene *scene, size_t first, const mb_ball_arrays *balls, size_t from,
                  size_t count, mb_packed to) {
     mb_balls *seen = &scene->balls;
     for (size_t i = 0; i < count; i++) {
         scene->planes.wanted |= mb_pack_ball(balls, from + i, scene->origin, to, i);
+        seen->traits.has_shapes = scene->planes.wanted & MB_SHAPE_PLANES;
+        note_ball(scene, first + i, to, i);
         const mb_device_ball ball = mb_packed_ball(to, i);
-        const size_t index = first + i;
-        if (index < seen->count)
-            mb_traits_remove(&seen->traits, mb_ledger_get(&scene->ledger, index));
-        mb_traits_add(&seen->traits, &ball);
-        mb_ledger_set(&scene->ledger, seen->count, index,
-                      (mb_ball_kind){ball.radius, ball.weight, ball.color});
-        seen->count += index == seen->count;
         mb_box_take_in(&scene->centres, ball.position);
         mb_box_take_in(&scene->bulk, ball.position);
     }
@@ -39,7 +45,7 @@ static mb_status add_edit(mb_scene *scene, size_t first, const mb_ball_arrays *b
     mb_planes *planes = &scene->planes;
     MB_TRY(make_room_for_edit(scene, balls->count, error));
     pack(scene, first, balls, 0, balls->count,
-         (mb_packed){&planes->edited[0][planes->edited_count], MB_MAX_EDITED_BALLS});
+         (mb_packed){&planes->edited[0][planes->edited_count], MB_MAX_EDITED_BALLS, MB_ALL_PLANES});
     planes->edits[planes->edit_count++] =
         (mb_edit){(uint32_t)first, (uint32_t)balls->count, planes->edited_count, false};
     planes->edited_count += (uint32_t)balls->count;
@@ -84,11 +90,13 @@ static mb_status upload(mb_scene *scene, size_t first, const mb_ball_arrays *bal
     if (balls->count == 0) return MB_OK;
     if (balls->count <= MB_MAX_EDITED_BALLS) return add_edit(scene, first, balls, error);
     MB_TRY(reserve_staging(scene, balls->count, error));
+    const bool has_shapes = balls->shapes || scene->balls.traits.has_shapes;
+    const unsigned planes = has_shapes ? MB_ALL_PLANES : MB_ALL_PLANES - MB_SHAPE_PLANES;
     for (size_t done = 0; done < balls->count; done += STAGED_BALLS) {
         const staged part = {scene, first + done, MB_MIN(balls->count - done, STAGED_BALLS), true};
         const uint32_t written = scene->balls.count;
         pack(scene, part.first, balls, done, part.count,
-             (mb_packed){scene->staging.mapped, part.count});
+             (mb_packed){scene->staging.mapped, part.count, planes});
         const mb_status status = run_staged(&part, error);
         if (status == MB_OK) continue;
         scene->balls.count = written; /* those that were added never reached the device */
@@ -99,7 +107,8 @@ static mb_status upload(mb_scene *scene, size_t first, const mb_ball_arrays *bal
 
 static mb_box bulk_of(const mb_ball_arrays *balls) {
     mb_box bulk = {{0}, {0}};
-    const double diameter = balls->count ? 2 * mb_kind_of_ball(balls, balls->count / 2).radius : 0;
+    const double diameter =
+        balls->count ? 2 * mb_array_get(&balls->radii, balls->count / 2, 0, 1) : 0;
     (void)mb_find_array_bulk(&balls->positions, balls->count, mb_dims_of_balls(balls), diameter,
                              bulk.low, bulk.high);
     return bulk;
@@ -110,6 +119,7 @@ static void start_afresh(mb_scene *scene, const mb_box *bulk) {
     mb_planes_clear(&scene->planes);
     mb_traits_clear(&scene->balls.traits);
     scene->balls.count = 0;
+    scene->group = MB_ALL_GROUPS;
     scene->centres = scene->bulk = scene->balls.traits.centres;
     for (int axis = 0; axis < 3; axis++)
         scene->balls.origin[axis] = scene->origin[axis] = (bulk->low[axis] + bulk->high[axis]) / 2;
@@ -206,17 +216,61 @@ mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count, mb_
     return MB_OK;
 }
 
-mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *balls, size_t count,
-                              mb_error *error) {
-    MB_TRY(check_range(scene, first, count, error));
-    if (count) MB_REQUIRE(error, balls);
+typedef void ball_reader(mb_scene *scene, size_t index, mb_packed from, size_t slot, void *user);
+
+static mb_status read_each(mb_scene *scene, size_t first, size_t count, ball_reader *reader,
+                           void *user, mb_error *error) {
     MB_TRY(reserve_staging(scene, count, error));
     for (size_t done = 0; done < count; done += STAGED_BALLS) {
         const staged part = {scene, first + done, MB_MIN(count - done, STAGED_BALLS), false};
         MB_TRY(run_staged(&part, error));
-        for (size_t i = 0; i < part.count; i++)
-            balls[done + i] = mb_unpack_ball((mb_packed){scene->staging.mapped, part.count}, i,
-                                             scene->planes.present, scene->origin);
+        const mb_packed from = {scene->staging.mapped, part.count, scene->planes.present};
+        for (size_t i = 0; i < part.count; i++) reader(scene, done + i, from, i, user);
     }
     return MB_OK;
+}
+
+typedef struct elements {
+    mb_ball *balls;
+    mb_shape *shapes;
+    uint8_t *groups;
+} elements;
+
+static void read_element(mb_scene *scene, size_t index, mb_packed from, size_t slot, void *user) {
+    const elements *to = user;
+    if (to->balls) to->balls[index] = mb_unpack_ball(from, slot, scene->origin);
+    if (to->shapes) to->shapes[index] = mb_packed_shape(from, slot);
+    if (to->groups) to->groups[index] = (uint8_t)mb_packed_ball(from, slot).group;
+}
+
+mb_status mb_scene_read_elements(mb_scene *scene, size_t first, size_t count, mb_ball *balls,
+                                 mb_shape *shapes, uint8_t *groups, mb_error *error) {
+    MB_TRY(check_range(scene, first, count, error));
+    return read_each(scene, first, count, read_element, &(elements){balls, shapes, groups}, error);
+}
+
+mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *balls, size_t count,
+                              mb_error *error) {
+    if (count) MB_REQUIRE(error, balls);
+    return mb_scene_read_elements(scene, first, count, balls, NULL, NULL, error);
+}
+
+static void note_again(mb_scene *scene, size_t index, mb_packed from, size_t slot, void *user) {
+    (void)user;
+    note_ball(scene, index, from, slot);
+}
+
+mb_status mb_scene_set_field(mb_scene *scene, const mb_field *field, mb_error *error) {
+    MB_REQUIRE(error, scene);
+    mb_balls *balls = &scene->balls;
+    const double support_scale = balls->falloff.support_scale;
+    MB_TRY(mb_falloff_set(&balls->falloff, field, error));
+    /* A shape's bounding radius depends on the reach. */
+    const bool resizes = balls->traits.has_shapes &&
+                         balls->falloff.support_scale != support_scale &&
+                         !scene->host_buffer.handle;
+    const mb_status status =
+        resizes ? read_each(scene, 0, balls->count, note_again, NULL, error) : MB_OK;
+    mb_scene_changed(scene);
+    return status;
 }

@@ -3,7 +3,6 @@
 #include "core/box.h"
 #include "core/clock.h"
 #include "layout.h"
-#include "passes/field/shift.h"
 #include "passes/motion/move.h"
 
 /* So many steps of a ball take any device a moment. The most steps at once stay under a loop cap.
@@ -13,6 +12,7 @@ enum { FIRST_BALL_STEPS = 1 << 20, MAX_STEPS = 8192 };
 static mb_status check_motion(const mb_work *work, mb_error *error) {
     const mb_motion *motion = work->motion;
     if (!motion) return MB_OK;
+    MB_REQUIRE_UNRESERVED(error, motion);
     MB_TRY(mb_scene_check_own_balls(work->scene, error));
     if (!(motion->seconds >= 0 && motion->seconds <= 1e6))
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "a step must last from 0 to a million seconds");
@@ -28,7 +28,15 @@ static mb_status check_work(const mb_work *work, mb_error *error) {
     if (work->scene->host_buffer.handle && work->scene->balls.falloff.like == MB_LIKE_SPLASHSURF)
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                        "MB_LIKE_SPLASHSURF cannot draw a host's buffer");
+    if (work->scene->balls.traits.has_shapes && mb_is_inverse_square(&work->scene->balls) &&
+        work->recorder && !work->only_copies)
+        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
+                       "shapes need a kernel with a reach, and inverse-square has none");
     return check_motion(work, error);
+}
+
+static uint32_t given_stride(const mb_scene *scene) {
+    return scene->host_buffer.handle ? scene->host_stride : 1;
 }
 
 static void record_field(mb_batch *batch, mb_scene *scene) {
@@ -37,7 +45,10 @@ static void record_field(mb_batch *batch, mb_scene *scene) {
     const Kernel kernel = mb_falloff_kernel(falloff);
     const bool is_hosts = scene->host_buffer.handle;
     const SceneInfo info = {.count = (int)balls->count,
-                            .stride = is_hosts ? (int)scene->host_stride : 1,
+                            .place_stride =
+                                mb_scene_derives_places(scene) ? 1 : (int)given_stride(scene),
+                            .look_stride = (int)given_stride(scene),
+                            .last_group = balls->traits.last_group,
                             .look_offset = is_hosts,
                             .threshold = (float)falloff->threshold,
                             .support_scale = (float)falloff->support_scale,
@@ -72,14 +83,27 @@ static void record_motion(mb_batch *batch, const mb_work *work) {
     mb_move_record(batch, &movers, work->motion, work->steps);
 }
 
-static void record_shifted_places(mb_batch *batch, const mb_work *work) {
+static void record_derived_places(mb_batch *batch, const mb_work *work) {
     mb_scene *scene = work->scene;
     const mb_planes *planes = &scene->planes;
+    const bool has_shapes = scene->balls.traits.has_shapes;
     const bool has_remainders =
+        mb_scene_is_shifted(scene) &&
         mb_has_plane(planes->present | planes->wanted | needed_planes(work), MB_PLANE_REMAINDER);
-    mb_batch_reserve(batch, &scene->shifted_places, mb_plane_bytes(planes->capacity));
-    mb_shift_record(batch, &scene->balls, &planes->buffers[MB_PLANE_PLACE],
-                    has_remainders ? &planes->buffers[MB_PLANE_REMAINDER] : NULL, scene->origin);
+    const mb_given_planes given = {
+        .places = mb_scene_plane(scene, MB_PLANE_PLACE),
+        .looks = mb_scene_plane(scene, MB_PLANE_LOOK),
+        .boxes = has_shapes ? mb_scene_plane(scene, MB_PLANE_BOX) : NULL,
+        .scales = mb_scene_plane(scene, MB_PLANE_SCALE),
+        .rotations = mb_scene_plane(scene, MB_PLANE_ROTATION),
+        .remainders = has_remainders ? mb_scene_plane(scene, MB_PLANE_REMAINDER) : NULL,
+        .stride = given_stride(scene),
+        .origin = scene->origin,
+        .group = scene->group};
+    mb_batch_reserve(batch, &scene->derived_places, mb_plane_bytes(planes->capacity));
+    mb_batch_reserve(batch, &scene->shape_rows,
+                     has_shapes ? 3 * mb_plane_bytes(planes->capacity) : 0);
+    mb_derive_record(batch, &scene->balls, &given);
 }
 
 static void record_divided_looks(mb_batch *batch, const mb_work *work) {
@@ -97,8 +121,9 @@ static bool needs_derived_planes(const mb_work *work) {
 
 static void record_derived_planes(mb_batch *batch, const mb_work *work) {
     const mb_scene *scene = work->scene;
-    const bool is_stale = work->motion || scene->derived_revision != scene->balls.revision;
-    if (is_stale && mb_scene_is_shifted(scene)) record_shifted_places(batch, work);
+    const bool is_stale = work->motion || scene->host_buffer.handle ||
+                          scene->derived_revision != scene->balls.revision;
+    if (is_stale && mb_scene_derives_places(scene)) record_derived_places(batch, work);
     if (is_stale && scene->balls.falloff.like == MB_LIKE_SPLASHSURF)
         record_divided_looks(batch, work);
 }

@@ -14,7 +14,7 @@ add_library(metaballs::files ALIAS metaballs_files)
 mb_configure_target(metaballs_files)
 mb_add_folders(metaballs_files . read)
 set_target_properties(metaballs_files PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME files)
+  VERSION ${PROJECT_VERSION} SOVERSION 1 EXPORT_NAME files)
 target_compile_definitions(metaballs_files PRIVATE
   $<$<BOOL:${METABALLS_SHARED}>:MB_BUILDING_SHARED>)
 target_include_directories(metaballs_files INTERFACE

@@ -14,10 +14,10 @@ typedef struct cutter {
     double reach; /* of the edge to either side, in samples */
 } cutter;
 
-mb_shape mb_shape_at(const mb_contours *contours, size_t first) {
+mb_region mb_shape_at(const mb_contours *contours, size_t first) {
     size_t end = first + 1;
     while (end < contours->count && contours->contours[end].hole) end++;
-    return (mb_shape){contours->contours + first, end - first};
+    return (mb_region){contours->contours + first, end - first};
 }
 
 mb_point mb_to_pixels(const mb_picture *picture, mb_point point) {
@@ -95,7 +95,7 @@ static void replace_marks(const mb_patch *patch, const mb_color_grid *grid) {
 }
 
 void mb_patch_cut(mb_patch *patch, const mb_contours *contours, const mb_picture *picture,
-                  mb_shape shape) {
+                  mb_region shape) {
     const bool stroked = picture->style == MB_STYLE_OUTLINE;
     const double half_line =
         stroked ? fmin(picture->line_width / 2.0 / contours->color_grid.step, widest_half_line) : 0;

@@ -48,7 +48,7 @@ static void put_contour(const writer *w, const mb_contour *contour) {
 }
 
 static void put_shape(const writer *w, size_t first, mb_color fill) {
-    const mb_shape s = mb_shape_at(w->contours, first);
+    const mb_region s = mb_shape_at(w->contours, first);
     const bool stroked = w->picture->style == MB_STYLE_OUTLINE;
     mb_output_text(w->output, stroked ? "<path stroke=\"" : "<path fill=\"");
     if (fill.alpha) {

@@ -72,8 +72,13 @@ static mb_status sample(job_run *run, mb_error *error) {
         centres[i] = run->balls[(size_t)i % run->count].position[0];
         radii[i] = 2;
     }
-    const mb_sample_desc desc = {
-        mb_field_default(), 1, SAMPLED, centres, radii, NULL, SAMPLED, centres, NULL, NULL};
+    const mb_sample_desc desc = {.field = mb_field_default(),
+                                 .dims = 1,
+                                 .ball_count = SAMPLED,
+                                 .centres = centres,
+                                 .radii = radii,
+                                 .point_count = SAMPLED,
+                                 .points = centres};
     MB_TRY(mb_sample(run->context, &desc, values, error));
     for (int i = 0; i < SAMPLED; i++) run->digest += values[i];
     return MB_OK;

@@ -18,7 +18,7 @@ typedef struct painter {
 static void *paint(void *argument) {
     painter *p = argument;
     const mb_picture picture = pixel_picture(SIDE, SIDE);
-    const mb_context_desc desc = {getenv("METABALLS_TEST_DEVICE")};
+    const mb_context_desc desc = {.device = getenv("METABALLS_TEST_DEVICE")};
     mb_context *context = NULL;
     mb_status status = mb_context_create(&desc, &context, &p->error);
     for (int i = 0; i < 30 && status == MB_OK; i++) {

@@ -257,7 +257,14 @@ static void a_host_changes_its_count_and_offset_without_waiting(void **state) {
     for (int i = 0; i < 16; i++) ((mb_device_ball *)buffer.mapped)[i] = device_ball(&balls[i]);
     const host_frame frame = host_frame_create(host_of(state), &picture, VK_FORMAT_R8G8B8A8_UNORM);
     mb_scene *scene = make_scene(state, NULL, 0, NULL);
-    mb_ball_buffer half = {buffer.handle, 0, 32, 0, 8, {.high = {WIDTH, HEIGHT}}, 4, 6};
+    mb_ball_buffer half = {.buffer = buffer.handle,
+                           .offset = 0,
+                           .stride = 32,
+                           .count = 0,
+                           .capacity = 8,
+                           .bounds = {.high = {WIDTH, HEIGHT}},
+                           .min_radius = 4,
+                           .max_radius = 6};
     assert_ok(mb_scene_use_buffer(scene, &half, &error));
     assert_ok(mb_prepare(scene, &picture, &error));
     for (size_t turn = 0; turn < 4; turn++) {

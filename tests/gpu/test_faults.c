@@ -81,7 +81,7 @@ static void the_device_is_lost_at_each_submission(void **state) {
 /* The tests above find their pipelines built. This one opens a device and builds one. */
 static void each_allocation_of_a_new_context_fails(void **state) {
     (void)state;
-    const mb_context_desc desc = {getenv("METABALLS_TEST_DEVICE")};
+    const mb_context_desc desc = {.device = getenv("METABALLS_TEST_DEVICE")};
     for (call_kind kind = CALL_HOST_MEMORY; kind <= CALL_VULKAN_OBJECT; kind++) {
         mb_status status = MB_ERROR_MEMORY;
         for (int index = 0; status != MB_OK; index++) {

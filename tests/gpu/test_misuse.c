@@ -137,7 +137,14 @@ static void bad_targets(void **state) {
 }
 
 static void bad_ball_buffers(void **state) {
-    const mb_ball_buffer good = {frame.copies[HOST_COLOR].handle, 0, 32, 1, 2, {{0}, {0}}, 1, 2};
+    const mb_ball_buffer good = {.buffer = frame.copies[HOST_COLOR].handle,
+                                 .offset = 0,
+                                 .stride = 32,
+                                 .count = 1,
+                                 .capacity = 2,
+                                 .bounds = {{0}, {0}},
+                                 .min_radius = 1,
+                                 .max_radius = 2};
     mb_ball_buffer bad[] = {good, good, good, good, good, good};
     bad[0].stride = 40;
     assert_refused(ARGUMENT, "stride", mb_scene_use_buffer(scene, &bad[0], &error));

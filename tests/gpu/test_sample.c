@@ -26,8 +26,14 @@ static mb_sample_desc random_desc(mb_field field, int dims, size_t balls, size_t
     for (size_t i = 0; i < point_count * stride; i++)
         points[i] = centres[i % (balls * stride)] +
                     (i < stride ? 0 : random_between(&seed, -2, 2) / sqrt(dims));
-    return (mb_sample_desc){field,   dims,        balls,  centres, radii,
-                            weights, point_count, points, NULL,    NULL};
+    return (mb_sample_desc){.field = field,
+                            .dims = dims,
+                            .ball_count = balls,
+                            .centres = centres,
+                            .radii = radii,
+                            .weights = weights,
+                            .point_count = point_count,
+                            .points = points};
 }
 
 static reference_sum sum_at(const mb_sample_desc *desc, const float *ball_weights,
@@ -236,14 +242,14 @@ static void a_hosts_buffer_is_sampled_as_it_now_stands(void **state) {
     const mb_host *host = &((test_device *)*state)->host;
     const mb_field field = mb_field_default();
     const host_buffer buffer = host_buffer_create(host, SCENE_BALLS * sizeof(mb_device_ball));
-    const mb_ball_buffer balls = {buffer.handle,
-                                  0,
-                                  sizeof(mb_device_ball),
-                                  SCENE_BALLS,
-                                  SCENE_BALLS,
-                                  {{0, 0, 0}, {12, 12, 12}},
-                                  0.5F,
-                                  1};
+    const mb_ball_buffer balls = {.buffer = buffer.handle,
+                                  .offset = 0,
+                                  .stride = sizeof(mb_device_ball),
+                                  .count = SCENE_BALLS,
+                                  .capacity = SCENE_BALLS,
+                                  .bounds = {{0, 0, 0}, {12, 12, 12}},
+                                  .min_radius = 0.5F,
+                                  .max_radius = 1};
     scatter(probes, PROBES, 6);
     mb_scene *scene = make_scene(state, NULL, 0, &field);
     check_scene(scene, &field, 0);

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const mb_motion in_a_box = {1.0 / 60, {{0, 0, 0}, {100, 50, 0}}, {0}, 1};
+static const mb_motion in_a_box = {
+    .seconds = 1.0 / 60, .bounds = {{0, 0, 0}, {100, 50, 0}}, .gravity = {0}, .bounce = 1};
 
 static mb_ball after_steps(void **state, mb_ball ball, const mb_motion *motion, uint64_t steps) {
     mb_scene *scene = make_scene(state, &ball, 1, NULL);
@@ -33,7 +34,8 @@ static void a_bouncing_ball_follows_its_folded_path(void **state) {
 }
 
 static void gravity_comes_first_and_a_wall_takes_speed(void **state) {
-    const mb_motion motion = {0.5, {{0, 0, 0}, {100, 50, 9}}, {0, -4, 0}, 0.5};
+    const mb_motion motion = {
+        .seconds = 0.5, .bounds = {{0, 0, 0}, {100, 50, 9}}, .gravity = {0, -4, 0}, .bounce = 0.5};
     const mb_ball ball = {.position = {99, 40, 1}, .velocity = {10, 1, -6}};
     const mb_ball moved = after_steps(state, ball, &motion, 1);
     const double expected[][3] = {{96, 39.5, 2}, {-5, -1, 3}};
@@ -53,7 +55,10 @@ static void every_ball_is_inside_after_one_step(void **state) {
             balls[i].velocity[axis] = (float)sinh(random_between(&seed, -30, 30));
         }
     }
-    const mb_motion motion = {0.1, {{0.1, -3.3, 1}, {0.7, 7.7, 2}}, {0, -9, 0}, 0.8};
+    const mb_motion motion = {.seconds = 0.1,
+                              .bounds = {{0.1, -3.3, 1}, {0.7, 7.7, 2}},
+                              .gravity = {0, -9, 0},
+                              .bounce = 0.8};
     mb_scene *scene = make_scene(state, balls, COUNT, NULL);
     assert_ok(mb_scene_step(scene, &motion, 1, &error));
     assert_ok(mb_scene_read_balls(scene, 0, balls, COUNT, &error));
@@ -201,6 +206,36 @@ static void arrays_of_any_layout_give_the_same_balls(void **state) {
     mb_scene_destroy(scene);
 }
 
+static void shapes_and_groups_read_back_and_are_checked(void **state) {
+    const double places[][3] = {{0}, {1}, {2}};
+    mb_shape shapes[3] = {[1] = {.box = {2}}, [2] = {.scale = {1, 2, 3}, .rotation = {1, 0, 0, 1}}};
+    uint8_t groups[] = {0, 15, 3};
+    mb_ball_arrays arrays = {.count = 1,
+                             .positions = {places, sizeof *places, MB_FLOAT64},
+                             .shapes = shapes,
+                             .shape_stride = sizeof *shapes,
+                             .groups = groups,
+                             .group_stride = 1};
+    mb_scene *scene = make_scene(state, NULL, 0, NULL);
+    assert_ok(mb_scene_reserve(scene, 4, &error));
+    assert_ok(mb_scene_set_arrays(scene, &arrays, &error));
+    arrays.count = 3;
+    assert_ok(mb_scene_write_arrays(scene, 1, &arrays, &error));
+    mb_shape read_shapes[4];
+    uint8_t read_groups[4];
+    assert_ok(mb_scene_read_elements(scene, 0, 4, NULL, read_shapes, read_groups, &error));
+    assert_memory_equal(read_shapes, shapes, sizeof *shapes);
+    assert_memory_equal(read_shapes + 1, shapes, sizeof shapes);
+    assert_memory_equal(read_groups + 1, groups, sizeof groups);
+    groups[1] = MB_MAX_GROUPS;
+    assert_int_equal(mb_scene_set_arrays(scene, &arrays, NULL), MB_ERROR_LIMIT);
+    groups[1] = 0;
+    shapes[2].scale[1] = 0;
+    assert_int_equal(mb_scene_set_arrays(scene, &arrays, NULL), MB_ERROR_ARGUMENT);
+    assert_int_equal(mb_scene_count(scene), 4);
+    mb_scene_destroy(scene);
+}
+
 static void edits_reach_the_same_picture(void **state) {
     enum { COUNT = 12, SIDE = 64 };
     static mb_color edited[SIDE * SIDE];
@@ -283,6 +318,7 @@ int main(void) {
                                        device_test(a_slow_ball_far_out_still_moves),
                                        device_test(edits_match_a_plain_array),
                                        device_test(arrays_of_any_layout_give_the_same_balls),
+                                       device_test(shapes_and_groups_read_back_and_are_checked),
                                        device_test(edits_reach_the_same_picture),
                                        device_test(strays_are_exact_from_close_by),
                                        device_test(blender_caps_the_stiffness),

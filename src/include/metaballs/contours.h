@@ -53,6 +53,7 @@ typedef struct mb_contours_desc {
     /* Optional. It is told the share of the work that is done, and returns false to cancel. */
     bool (*progress)(void *user, double fraction);
     void *user;
+    uint64_t reserved[16];
 } mb_contours_desc;
 
 /* Traces F = threshold to within a quarter of one of the picture's pixels; `desc` may be NULL.

@@ -78,8 +78,17 @@ typedef struct mb_device_ball {
     float weight;
     mb_color color; /* packUnorm4x8 of sRGB */
     float offset;   /* as in mb_ball */
-    float unused;   /* never read */
+    union {
+        uint32_t group; /* read only if mb_ball_buffer.group_count is above 1 */
+        float unused;
+    };
 } mb_device_ball;
+
+/* An mb_shape as it follows an mb_device_ball: three vec4. */
+typedef struct mb_device_shape {
+    float box[4], scale[4]; /* the fourth is never read */
+    float rotation[4];
+} mb_device_shape;
 
 typedef struct mb_ball_buffer {
     /* Needs VK_BUFFER_USAGE_STORAGE_BUFFER_BIT and VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, and
@@ -92,6 +101,11 @@ typedef struct mb_ball_buffer {
      * may be drawn more slowly or cut off. With equal bounds on z, 2D pictures ignore `offset`. */
     mb_box bounds;
     float min_radius, max_radius;
+    uint32_t group_count; /* up to MB_MAX_GROUPS; a ball of a later group is in the last */
+    /* Whether an mb_device_shape follows each ball. The least radius is then that times the least
+     * scale, and the greatest is how far a shape goes from its centre. */
+    bool has_shapes;
+    uint64_t reserved[8];
 } mb_ball_buffer;
 
 /* Draws the host's balls in place of the scene's own, until mb_scene_set_balls. The scene never
@@ -111,6 +125,7 @@ typedef struct mb_target {
     VkImage depth;
     /* The layout to leave both in. They may come in any layout: their content is discarded. */
     VkImageLayout final_layout;
+    uint64_t reserved[8];
 } mb_target;
 
 /* Reserves the memory to record pictures of this kind, up to this size and the scene's capacity,

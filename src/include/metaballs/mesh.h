@@ -49,6 +49,7 @@ typedef struct mb_mesh_desc {
     /* The cell grows until the grid gives no more triangles than this. Balls smaller than a cell
      * are kept even past it, with as few as they can have. */
     size_t triangle_budget;
+    uint64_t reserved[16];
 } mb_mesh_desc;
 
 /* A round step that shows the small balls, and is finer where the balls are few. It is 1 where no

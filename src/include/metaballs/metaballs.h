@@ -12,6 +12,11 @@
  * Ownership: the library copies what it is given and keeps no pointer to it. What a function
  * creates is the caller's to destroy; destroying NULL does nothing.
  *
+ * Descriptors: a struct that ends in `reserved` gains members there in later versions, and keeps
+ * its size. So start each from zeros, a designated initialiser or its _default function; a new
+ * member's zero keeps things as they were. If `reserved` is not zero, the call gives
+ * MB_ERROR_ARGUMENT.
+ *
  * Threads: a context and its scenes belong to one thread at a time. Contexts are independent of
  * each other, and functions that take neither are safe on any thread. A call may start threads of
  * its own, which end before it returns. The library has no global state, never prints and never
@@ -42,11 +47,21 @@ enum {
     MB_MAX_SIDE = 16384, /* pixels */
     MB_MAX_LINE_WIDTH = 1000,
     MB_MAX_DIMS = 16,
+    MB_MAX_GROUPS = 16,
     MB_MAX_TABLE = 1024, /* samples of MB_KERNEL_TABLE */
     MB_MAX_PASSES = 16
 };
 
-/* The library's version, such as "0.1.0". The string is static. */
+/* The version of these headers. */
+#define MB_VERSION_MAJOR 0
+#define MB_VERSION_MINOR 2
+#define MB_VERSION_PATCH 0
+#define MB_MAKE_VERSION(major, minor, patch) ((major)*1000000 + (minor)*1000 + (patch))
+#define MB_VERSION_NUMBER MB_MAKE_VERSION(MB_VERSION_MAJOR, MB_VERSION_MINOR, MB_VERSION_PATCH)
+
+/* The version of the library that is running: as MB_VERSION_NUMBER, and as static text such as
+ * "0.2.0". */
+MB_API int mb_version_number(void);
 MB_API const char *mb_version(void);
 
 /* ---- Errors ---- */
@@ -93,6 +108,7 @@ typedef struct mb_context_desc {
     /* An index into mb_list_devices, or part of a name in any letter case. NULL takes a discrete
      * GPU, else an integrated one, else a software driver. */
     const char *device;
+    uint64_t reserved[8];
 } mb_context_desc;
 
 /* Describes up to `capacity` devices, and sets `count` to how many it described.
@@ -163,6 +179,7 @@ typedef struct mb_field {
     /* f at even steps from u = 0 to the reach: never rising, falling at u = 1, ending in 0. */
     const float *table;
     size_t table_count;
+    uint64_t reserved[8];
 } mb_field;
 
 /* Sextic, threshold 1, reach 2.5, sharpness 1.5. */
@@ -208,7 +225,7 @@ MB_API mb_status mb_scene_create(mb_context *context, const mb_ball *balls, size
 /* Command buffers that were recorded from the scene must have finished. */
 MB_API void mb_scene_destroy(mb_scene *scene);
 
-/* Errors: as mb_field_check. */
+/* A new reach for balls that have shapes waits for the queue. Errors: as mb_field_check. */
 MB_API mb_status mb_scene_set_field(mb_scene *scene, const mb_field *field, mb_error *error);
 
 MB_API size_t mb_scene_count(const mb_scene *scene);
@@ -227,6 +244,17 @@ MB_API mb_status mb_scene_set_balls(mb_scene *scene, const mb_ball *balls, size_
  * Errors: MB_ERROR_ARGUMENT if `first` is past the count; MB_ERROR_LIMIT past the capacity. */
 MB_API mb_status mb_scene_write_balls(mb_scene *scene, size_t first, const mb_ball *balls,
                                       size_t count, mb_error *error);
+
+/* What makes a ball a capsule, a rounded box or an ellipsoid. With R as the rotation,
+ *
+ *     local = (transpose(R) * (p - position)) / scale        u = |max(|local| - box, 0)| / radius
+ *
+ * All zeros give a plain ball. Shapes need a kernel with a reach, and an offset of 0. */
+typedef struct mb_shape {
+    float box[3];      /* the core's half sizes */
+    float scale[3];    /* positive; all zeros mean ones */
+    float rotation[4]; /* a quaternion w, x, y, z, of any length; all zeros mean none */
+} mb_shape;
 
 typedef enum mb_number { MB_FLOAT32, MB_FLOAT64 } mb_number;
 
@@ -247,7 +275,13 @@ typedef struct mb_ball_arrays {
     mb_array velocities, offsets; /* default 0 */
     const mb_color *colors;       /* default MB_DEFAULT_COLOR */
     size_t color_stride;
-    uint64_t reserved[24];
+    const mb_shape *shapes; /* default: plain balls */
+    size_t shape_stride;
+    /* Below MB_MAX_GROUPS; default 0. Each group has its own F, so groups never merge, and a point
+     * belongs to the one whose F is greatest. */
+    const uint8_t *groups;
+    size_t group_stride;
+    uint64_t reserved[20];
 } mb_ball_arrays;
 
 /* As mb_scene_set_balls and mb_scene_write_balls. */
@@ -265,6 +299,10 @@ MB_API mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t cou
 MB_API mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *balls, size_t count,
                                      mb_error *error);
 
+/* As mb_scene_read_balls, with the balls' shapes and groups. Any of the three may be NULL. */
+MB_API mb_status mb_scene_read_elements(mb_scene *scene, size_t first, size_t count, mb_ball *balls,
+                                        mb_shape *shapes, uint8_t *groups, mb_error *error);
+
 /* One step adds gravity * seconds to each velocity, then velocity * seconds to each centre. A
  * centre that crosses a wall is mirrored back, and its speed across the wall is scaled by `bounce`.
  * An axis whose two bounds are equal holds every centre at that value. */
@@ -273,6 +311,7 @@ typedef struct mb_motion {
     mb_box bounds;
     double gravity[3];
     double bounce; /* 0 to 1 */
+    uint64_t reserved[32];
 } mb_motion;
 
 /* Takes `steps` steps on the device. However they are split among calls, the result is the same.
@@ -331,6 +370,9 @@ typedef struct mb_picture {
      * a second or more often, and returns false to cancel. */
     bool (*progress)(void *user, double fraction);
     void *user;
+    /* Optional: MB_MAX_GROUPS styles, which the groups take in place of `style`. */
+    const mb_style *group_styles;
+    uint64_t reserved[48];
 } mb_picture;
 
 /* A glossy, antialiased 2D picture on a dark background, which shows y from -2 to 2. */

@@ -24,6 +24,7 @@ typedef struct mb_sample_desc {
     /* Optional. It is told the share of the work that is done, and returns false to cancel. */
     bool (*progress)(void *user, double fraction);
     void *user;
+    uint64_t reserved[16];
 } mb_sample_desc;
 
 /* Sets `values[i]` to F at point i, and waits for them. The accuracy holds however far apart the

@@ -1,4 +1,4 @@
-/* A scene's balls and field as the passes see them; shaders/balls.glsl is the other side. */
+/* A scene's balls and field as the passes see them; shaders/field/balls.glsl is the other side. */
 #ifndef MB_PASSES_BALLS_H
 #define MB_PASSES_BALLS_H
 
@@ -12,8 +12,9 @@ typedef struct mb_balls {
     double origin[3]; /* the device holds positions relative to this */
     mb_traits traits;
     mb_falloff falloff;
-    /* A texel of each for a ball: x, y, z, radius; and weight, colour, offset. */
+    /* A texel of each for a ball: x, y, z, radius; and weight, colour, offset, group. */
     const mb_buffer *places, *looks;
+    const mb_buffer *shape_rows;  /* three texels a ball, if the traits have shapes */
     const mb_buffer *given_looks; /* before any weight was divided by a density */
     uint64_t revision; /* grows with each change, unless the host makes that in its buffer */
     mb_buffer info, table;
@@ -42,5 +43,9 @@ static inline double mb_ample_color_weight(const mb_balls *balls) {
 #define MB_BALL_INPUTS(balls)                                                                      \
     .ball_places = (balls)->places, .ball_looks = (balls)->looks, .scene_block = &(balls)->info,   \
     .kernel_table = &(balls)->table
+
+/* What shapes.glsl takes. */
+#define MB_SHAPE_INPUTS(balls)                                                                     \
+    .SHAPED = (balls)->traits.has_shapes, .shape_rows = (balls)->shape_rows
 
 #endif

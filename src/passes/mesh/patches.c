@@ -37,7 +37,7 @@ static int tile_bits_of(const mb_patch *patch) {
 
 /* As the grid's extras. */
 typedef struct extra {
-    float scale, base;
+    float inverse_support, base;
     mb_color color;
     uint32_t tag;
 } extra;
@@ -87,7 +87,7 @@ static bool add_balls(atlas *sheet, const mb_patch *patch, const double *origin)
         ((vec4 *)places->items)[places->count++] =
             (vec4){centre[0], centre[1], centre[2], source->amplitude};
         ((extra *)extras->items)[extras->count++] =
-            (extra){.scale = (float)fmin(squared(patch->cell / source->support), 1e12),
+            (extra){.inverse_support = (float)fmin(patch->cell / source->support, 1e6),
                     .base = (float)fmin(squared((double)source->offset / source->support), 1e18),
                     .color = source->color};
     }

@@ -1,5 +1,6 @@
 // The scene's balls and field, as MB_BALL_INPUTS gives them.
 #include "kernel.h"
+#include "field/element.glsl"
 
 CONSTANT(int, KERNEL) = KERNEL_SEXTIC;
 
@@ -25,16 +26,17 @@ vec2 table_entry(Kernel unused, float step) {
     return texelFetch(kernel_table, int(step)).xy;
 }
 
-// A ball adds amplitude * kernel_value((distance^2 + offset^2) / support^2) to F.
-struct Shape {
+// An element as its planes hold it. The indexes make an Element of these two.
+struct Place {
     vec3 centre;
-    float support; // 0 for a ball that adds nothing or is not finite
+    float support; // around all of a shape; 0 for one that adds nothing or is not finite
 };
 
 struct Look {
     float amplitude; // 0 for a ball that is not finite
     uint color;     // packed sRGB
     float offset;
+    int group;
 };
 
 // By the bits, since a compiler may assume that no float is infinite or NaN.
@@ -43,20 +45,20 @@ bool is_finite(uvec4 bits) {
 }
 
 // An index past the count reads the last ball, so that idle lanes stay in range.
-int ball_texel(int index) {
-    return max(min(index, scene.count - 1), 0) * scene.stride;
+int ball_texel(int index, int stride) {
+    return max(min(index, scene.count - 1), 0) * stride;
 }
 
-Shape load_shape(int index) {
-    vec4 shape = texelFetch(ball_places, ball_texel(index));
-    bool adds = is_finite(floatBitsToUint(shape)) && shape.w > 0.0;
-    return Shape(adds ? shape.xyz : vec3(0), adds ? shape.w * scene.support_scale : 0.0);
+Place load_place(int index) {
+    vec4 place = texelFetch(ball_places, ball_texel(index, scene.place_stride));
+    bool adds = is_finite(floatBitsToUint(place)) && place.w > 0.0;
+    return Place(adds ? place.xyz : vec3(0), adds ? place.w * scene.support_scale : 0.0);
 }
 
 Look load_look(int index) {
-    uvec4 look = texelFetch(ball_looks, ball_texel(index) + scene.look_offset);
+    uvec4 look = texelFetch(ball_looks, ball_texel(index, scene.look_stride) + scene.look_offset);
     bool adds = is_finite(look.xzxz);
     float weight = clamp(uintBitsToFloat(look.x), -scene.max_weight, scene.max_weight);
     return Look(adds ? weight * scene.amplitude_scale : 0.0, look.y,
-                adds ? uintBitsToFloat(look.z) : 0.0);
+                adds ? uintBitsToFloat(look.z) : 0.0, int(min(look.w, scene.last_group)));
 }

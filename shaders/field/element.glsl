@@ -1,0 +1,171 @@
+// What an element is: no other shader works out a distance to one. It adds
+// amplitude * kernel_value(q2) to F, where q2 is the squared distance from it, in supports.
+//
+// The passes know only that q2 is convex, and bends no more than that of a ball with the element's
+// least thickness. Each measures lengths in its index's own units. src/core/element.h is the same
+// for the host.
+
+struct Element {
+    vec3 centre;
+    float inverse_support; // of a shape, that of the sphere around its support
+    float base;            // the share of q2 for lying off the space that is drawn
+    float amplitude;
+    uint color;
+    int number;   // in the scene's planes, where the index has been asked to keep it
+    bool is_real; // else it only fills a turn, with no amplitude
+};
+
+// ---- At a point ----
+
+// From the centre, in supports.
+vec3 from_centre(Element ball, vec3 point) {
+    return (point - ball.centre) * ball.inverse_support;
+}
+
+// Within the element's own space, where its base does not count.
+float own_q2(Element ball, vec3 point) {
+    vec3 apart = from_centre(ball, point);
+    return dot(apart, apart);
+}
+
+float q2_at(Element ball, vec3 point) {
+    return own_q2(ball, point) + ball.base;
+}
+
+// The gradient of q2, times `factor`.
+vec3 q2_gradient(Element ball, vec3 point, float factor) {
+    return from_centre(ball, point) * (2.0 * factor * ball.inverse_support);
+}
+
+// A shape's own axes and core, as derive.comp writes them. `axes` takes what from_centre gives to
+// the shape's own supports.
+struct Shape {
+    mat3 axes;
+    vec3 core; // half its sizes
+};
+
+Shape shape_of(vec4 x, vec4 y, vec4 z) {
+    return Shape(transpose(mat3(x.xyz, y.xyz, z.xyz)), vec3(x.w, y.w, z.w));
+}
+
+// From the nearest point of the core, along the shape's own axes.
+vec3 from_core(Element ball, Shape shape, vec3 point) {
+    vec3 local = shape.axes * from_centre(ball, point);
+    return local - clamp(local, -shape.core, shape.core);
+}
+
+float q2_at(Element ball, Shape shape, vec3 point) {
+    vec3 apart = from_core(ball, shape, point);
+    return dot(apart, apart);
+}
+
+vec3 q2_gradient(Element ball, Shape shape, vec3 point, float factor) {
+    return from_core(ball, shape, point) * shape.axes * (2.0 * factor * ball.inverse_support);
+}
+
+// ---- On a lattice, where a ball's q2 is the sum of a share from each axis ----
+
+vec4 q2_share(vec4 apart, float inverse_support) {
+    vec4 supports = apart * inverse_support;
+    return supports * supports;
+}
+
+// At 4 x 4 x 4 points.
+mat3x4 q2_shares(Element ball, vec4 xs, vec4 ys, vec4 zs) {
+    return mat3x4(q2_share(xs - ball.centre.x, ball.inverse_support),
+                  q2_share(ys - ball.centre.y, ball.inverse_support),
+                  q2_share(zs - ball.centre.z, ball.inverse_support) + ball.base);
+}
+
+// Turns the axes so that this one is first, and back.
+vec3 axis_first(vec3 v, bvec3 axis) {
+    return axis.x ? v : axis.y ? v.yzx : v.zxy;
+}
+
+vec3 x_first(vec3 v, bvec3 axis) {
+    return axis.x ? v : axis.y ? v.zxy : v.yzx;
+}
+
+// At `travel` along an axis from `start`: half the gradient of q2, with that axis first; and q2.
+vec4 q2_on_edge(Element ball, vec3 start, bvec3 axis, float travel) {
+    vec3 apart = axis_first(start - ball.centre, axis);
+    apart.x += travel;
+    apart *= ball.inverse_support;
+    return vec4(apart * ball.inverse_support,
+                apart.x * apart.x + (dot(apart.yz, apart.yz) + ball.base));
+}
+
+// ---- Over a box ----
+
+// The least q2 is the sum of the first column, and the greatest that of the second.
+mat2x3 q2_range_shares(Element ball, vec3 middle, vec3 half_size) {
+    vec3 apart = abs(ball.centre - middle), base = vec3(0, 0, ball.base);
+    vec3 near = max(apart - half_size, 0.0) * ball.inverse_support;
+    vec3 far = (apart + half_size) * ball.inverse_support;
+    return mat2x3(near * near + base, far * far + base);
+}
+
+float least_q2(Element ball, vec3 middle, vec3 half_size) {
+    vec3 shares = q2_range_shares(ball, middle, half_size)[0];
+    return shares.x + shares.y + shares.z;
+}
+
+// ---- Along a ray and a beam ----
+
+// q2 along a ray that takes even steps: a parabola. Lengths are in supports.
+struct RayProfile {
+    float step;
+    float nearest; // how far along the ray its vertex lies
+    float least_q2;
+};
+
+RayProfile profile_along_ray(Element ball, vec3 origin, vec3 direction, float step) {
+    vec3 to_centre = (ball.centre - origin) * ball.inverse_support;
+    float along = dot(to_centre, direction);
+    vec3 aside = to_centre - along * direction;
+    return RayProfile(step * ball.inverse_support, along, dot(aside, aside) + ball.base);
+}
+
+float q2_after(RayProfile profile, float steps) {
+    return profile.least_q2 + squared(steps * profile.step - profile.nearest);
+}
+
+// The least and the greatest q2 over the first so many steps.
+vec2 q2_range(RayProfile profile, float steps) {
+    float length = steps * profile.step, nearest = profile.nearest;
+    return profile.least_q2 + vec2(squared(clamp(nearest, 0.0, length) - nearest),
+                                   squared(max(nearest, length - nearest)));
+}
+
+// A bound on q2 in each slice of a cylinder around a ray.
+struct BeamProfile {
+    RayProfile wall; // the line on the cylinder that is nearest to the ball, or farthest
+    float half_step; // negative for upper bounds
+};
+
+// A slice is a step long. `is_lower` asks for lower bounds, and else they are upper ones.
+BeamProfile profile_along_beam(Element ball, vec3 origin, vec3 direction, float step, float width,
+                               bool is_lower) {
+    vec3 to_centre = (ball.centre - origin) * ball.inverse_support;
+    float along = dot(to_centre, direction);
+    float towards = mix(-ball.inverse_support, ball.inverse_support, is_lower);
+    float aside = max(distance(to_centre, along * direction) - towards * width, 0.0);
+    RayProfile wall =
+        RayProfile(step * ball.inverse_support, along, squared(aside) + ball.base);
+    return BeamProfile(wall, 0.5 * step * towards);
+}
+
+float q2_bound(BeamProfile profile, int slice) {
+    float to_middle = abs((float(slice) + 0.5) * profile.wall.step - profile.wall.nearest);
+    return profile.wall.least_q2 + squared(max(to_middle - profile.half_step, 0.0));
+}
+
+// Where a ray enters and leaves a sphere, which is a ball's support or holds a group. If it misses,
+// the two are swapped.
+vec2 sphere_crossing(vec3 to_centre, float radius, vec3 direction) {
+    float along = dot(to_centre, direction);
+    vec3 aside = to_centre - along * direction;
+    float chord2 = squared(radius) - dot(aside, aside);
+    float chord = sqrt(abs(chord2));
+    return along + vec2(-1, 1) * mix(-chord, chord, chord2 > 0.0);
+}
