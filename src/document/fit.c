@@ -40,7 +40,7 @@ mb_status mb_fit_add_balls(camera_fit *fit, const mb_field *field, const mb_ball
         const size_t angle = (first + i / FIT_SIDES) % fit->angle_count, side = i % FIT_SIDES;
         double normal[3], support = 0;
         mb_vector_store(fit->normals[angle][side], normal);
-        MB_TRY(mb_shape_support(field, balls, count, normal, &support, error));
+        MB_TRY(mb_surface_support(field, balls, NULL, NULL, count, normal, &support, error));
         fit->supports[angle][side] = fmax(fit->supports[angle][side], support);
     }
     return MB_OK;

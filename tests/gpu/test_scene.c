@@ -309,6 +309,23 @@ static void the_extent_is_tight_around_merged_balls(void **state) {
     }
 }
 
+static void the_extent_is_tight_around_a_turned_shape(void **state) {
+    const double place[] = {5, 6, 7};
+    const mb_shape shape = {.box = {3}, .scale = {1, 2, 0.5F}, .rotation = {1, 0, 0, 1}};
+    const mb_ball_arrays arrays = {
+        .count = 1, .positions = {place, 0, MB_FLOAT64}, .shapes = &shape};
+    mb_scene *scene = make_scene(state, NULL, 0, NULL);
+    assert_ok(mb_scene_set_arrays(scene, &arrays, &error));
+    mb_box extent;
+    assert_ok(mb_scene_extent(scene, 3, 0, &extent, &error));
+    const double half_sizes[] = {2, 4, 0.5};
+    for (int axis = 0; axis < 3; axis++) {
+        assert_near(extent.low[axis], place[axis] - half_sizes[axis], 0.01);
+        assert_near(extent.high[axis], place[axis] + half_sizes[axis], 0.01);
+    }
+    mb_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {device_test(a_bouncing_ball_follows_its_folded_path),
                                        device_test(gravity_comes_first_and_a_wall_takes_speed),
@@ -320,6 +337,7 @@ int main(void) {
                                        device_test(arrays_of_any_layout_give_the_same_balls),
                                        device_test(shapes_and_groups_read_back_and_are_checked),
                                        device_test(edits_reach_the_same_picture),
+                                       device_test(the_extent_is_tight_around_a_turned_shape),
                                        device_test(strays_are_exact_from_close_by),
                                        device_test(blender_caps_the_stiffness),
                                        device_test(balls_at_rest_stay_at_rest),

@@ -202,13 +202,6 @@ MB_API double mb_field_visible_radius(const mb_field *field, double radius, doub
 MB_API size_t mb_find_bulk(const double *positions, size_t stride, size_t count, int dims,
                            double least_width, double *low, double *high);
 
-/* The greatest dot product of `direction` with a point of the shape that these balls make in 3D,
- * for framing it closely. It is never short, and mostly within a hundredth of the shape's length.
- * Where nothing shows it is that of the balls' radii, and -INFINITY for no balls. It needs no
- * device. Errors: as mb_field_check. */
-MB_API mb_status mb_shape_support(const mb_field *field, const mb_ball *balls, size_t count,
-                                  const double direction[3], double *support, mb_error *error);
-
 /* ---- Scenes: balls on the device ---- */
 
 typedef struct mb_scene mb_scene;
@@ -255,6 +248,15 @@ typedef struct mb_shape {
     float scale[3];    /* positive; all zeros mean ones */
     float rotation[4]; /* a quaternion w, x, y, z, of any length; all zeros mean none */
 } mb_shape;
+
+/* The greatest dot product of `direction` with a point of the surface that these balls make in 3D,
+ * for framing it closely. It is never short, and mostly within a hundredth of its length.
+ * Where nothing shows it is that of the balls' radii, and -INFINITY for no balls. `shapes` and
+ * `groups` are as in mb_ball_arrays, and may be NULL. It needs no device. Errors: as
+ * mb_field_check. */
+MB_API mb_status mb_surface_support(const mb_field *field, const mb_ball *balls,
+                                    const mb_shape *shapes, const uint8_t *groups, size_t count,
+                                    const double direction[3], double *support, mb_error *error);
 
 typedef enum mb_number { MB_FLOAT32, MB_FLOAT64 } mb_number;
 

@@ -135,10 +135,10 @@ mb_status mb_mesher_find_bricks(mb_mesher *mesher) {
     MB_TRY(mb_mesher_upload(mesher, &mesher->info, &mesher->layout, sizeof mesher->layout));
     mb_list sown[KEY_LEVELS] = {0};
     const GridInfo *grid = &mesher->grid.layout;
-    const bool endless = mb_is_inverse_square(mesher->balls);
-    const int top = endless ? mb_grid_level(mesher->width / 4 + BRICK_SIDE / 2.0, grid->margin)
-                            : grid->max_level;
-    mb_status status = endless ? sow_region(mesher, sown, top) : sow_balls(mesher, sown);
+    const bool takes_groups = mb_is_inverse_square(mesher->balls);
+    const int top = takes_groups ? mb_grid_level(mesher->width / 4 + BRICK_SIDE / 2.0, grid->margin)
+                                 : grid->max_level;
+    mb_status status = takes_groups ? sow_region(mesher, sown, top) : sow_balls(mesher, sown);
     if (status == MB_OK) status = search(mesher, sown, top);
     for (int level = 0; level < KEY_LEVELS; level++) free(sown[level].items);
     return status;
