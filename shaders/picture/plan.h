@@ -58,7 +58,7 @@
 #define STYLE_GLOW 4
 #define STYLE_SOFT 5
 #define STYLE_FIELD 6
-#define STYLE_VALUES 7
+#define STYLE_VALUES 10
 
 /* A grid of cells for the balls of one range of sizes. */
 SHARED_STRUCT(Level) {

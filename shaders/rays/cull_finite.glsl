@@ -141,7 +141,7 @@ bool is_worth_bounding(Span span, Query query) {
 
 // Whether balls of the span are no more than a few pixels wide.
 bool has_specks(Beam beam, Span span) {
-    float pixel = frame.pixel_angle * (distance(beam.origin, frame.eye.xyz) + span.end);
+    float pixel = pixel_size(distance(beam.origin, frame.eye.xyz) + span.end);
     return !holds_no_ball(span) && span.least_support < 3.0 * pixel;
 }
 

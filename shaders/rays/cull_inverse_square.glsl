@@ -124,7 +124,7 @@ bool add_roughly(inout RoughSum sum, Multipole pole, Cylinder cylinder, float si
 RoughSum sum_roughly(Beam beam, float length, Query query, bool is_wanted) {
     Cylinder cylinder = Cylinder(beam.origin + beam.start * beam.direction, beam.direction, length,
                                  width_at(beam, beam.start + length));
-    float pixel = frame.pixel_angle * (distance(cylinder.origin, frame.eye.xyz) + length);
+    float pixel = pixel_size(distance(cylinder.origin, frame.eye.xyz) + length);
     const SliceSums none = SliceSums(vec4(0), vec4(0));
     RoughSum sum = RoughSum(none, none, 0.0, 0.0, 0, false, false);
     Walk walk = Walk(frame.top_level, 0, 0);

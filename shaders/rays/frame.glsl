@@ -17,6 +17,17 @@ vec3 camera_direction(vec2 place) {
     return normalize(camera_ray(place));
 }
 
+// The width of a pixel at this distance from the camera.
+float pixel_size(float distance) {
+    return frame.pixel_width + frame.pixel_angle * distance;
+}
+
+// A unit vector at a right angle to this one.
+vec3 across_from(vec3 direction) {
+    return normalize(mix(vec3(0, direction.z, -direction.y), vec3(direction.y, -direction.x, 0),
+                         bvec3(abs(direction.x) > 0.5)));
+}
+
 // Pixels off the traced rows read the nearest one on them.
 int pixel_index(ivec2 pixel) {
     return clamp(pixel.y - frame.first_row, 0, frame.rows - 1) * frame.pitch +

@@ -14,8 +14,12 @@
 #include "rays/root.glsl"
 #include "rays/surface.glsl"
 
+CONSTANT(bool, CROPS) = false; // rays may have an end
+
 struct Ray {
     vec3 origin, direction;
+    float end;  // nothing past it counts
+    int inside; // a bit for each group that it starts in
 };
 
 // The includer defines these, and calls `trace` between `resume` and `progress_since`.
@@ -26,7 +30,7 @@ void finish(int index, Ray ray, float distance, Surface surface);
 
 // The first unfinished ray, where it has got to, and how near others must be to share its beam.
 struct Leader {
-    int index;
+    int index, inside;
     vec3 point;
     mat3 axes; // two across the ray, and one along it
     float max_apart, max_angle;
@@ -36,12 +40,13 @@ Leader choose_leader(float tightness) {
     int index = lowest_bit(unfinished);
     Ray ray = ray_of(index);
     vec3 point = ray.origin + distances[index] * ray.direction;
-    vec3 across = normalize(cross(ray.direction, frame.down.xyz));
-    float pixel = frame.pixel_angle * distance(point, frame.eye.xyz);
+    vec3 across = across_from(ray.direction);
+    float pixel = pixel_size(distance(point, frame.eye.xyz));
     float spread = 3.0 * length(frame.light_u.xyz) * float(are_shadow_rays());
-    return Leader(index, point, mat3(across, cross(ray.direction, across), ray.direction),
+    return Leader(index, ray.inside, point,
+                  mat3(across, cross(ray.direction, across), ray.direction),
                   tightness * (12.0 * pixel + spread * distances[index]),
-                  tightness * min(max(12.0 * frame.pixel_angle, spread), 0.2));
+                  tightness * clamp(max(12.0 * frame.pixel_angle, spread), 1e-5, 0.2));
 }
 
 // Of some rays, on the leader's axes.
@@ -75,7 +80,8 @@ int form_beam(Leader leader, float margin, out Beam beam) {
         vec3 heading = ray.direction * leader.axes;
         vec2 slope = heading.xy / max(heading.z, 1e-9);
         if (index == leader.index || dot(apart, apart) <= squared(leader.max_apart) &&
-                                         dot(slope, slope) < squared(leader.max_angle)) {
+                                         dot(slope, slope) < squared(leader.max_angle) &&
+                                         ray.inside == leader.inside) {
             members |= 1 << index;
             vec4 line = vec4(apart.xy - apart.z * slope, slope);
             bounds = RayBounds(min(bounds.low, line), max(bounds.high, line),
@@ -87,11 +93,11 @@ int form_beam(Leader leader, float margin, out Beam beam) {
     return members;
 }
 
-Query query_for(Beam beam, int rays) {
+Query query_for(Beam beam, int rays, int inside) {
     // A shadow ray starts on the surface, which must not stop it.
     float level = mix(frame.level, INVERSE_SQUARE ? 1.03 : 1.01, are_shadow_rays());
     float least_length = 1e-5 * (length(beam.origin) + distances[lowest_bit(rays)]) + 1e-12;
-    return Query(level, float(1 - 2 * disguised(frame.is_inside)), least_length,
+    return Query(level, float(1 - 2 * disguised(inside)), least_length,
                  (rays & rays - 1) == 0, are_shadow_rays(),
                  frame.has_many_colors != 0 && !are_shadow_rays(), error_scale());
 }
@@ -101,6 +107,7 @@ Interval on_ray(Interval interval, Beam beam, Ray ray) {
     float slant = 1.0 / dot(ray.direction, beam.direction);
     vec4 ends = (vec4(interval.start, interval.end, interval.fine_start, interval.clear_to) +
                  dot(beam.origin - ray.origin, beam.direction)) * slant;
+    if (CROPS) ends.yw = mix(ends.yw, vec2(ray.end, NO_SURFACE), bvec2(ends.y >= ray.end));
     return Interval(mix(0.0, ends.x, interval.start > beam.start), ends.y, ends.z, ends.y, ends.w,
                     false);
 }
@@ -130,7 +137,8 @@ Pass search_segment(Ray ray, float t, float length, Interval own, bool has_none,
                 all(bvec2(!hits, t >= own.end - 2.0 * rounding || has_none)));
 }
 
-// Takes each of the rays to the surface or through the interval. Returns those that hit.
+// Takes each of the rays to the surface or through the interval. Returns those that hit, or have
+// come to their end.
 int find_roots(int rays, Beam beam, Interval interval, Query query) {
     int hits = 0;
     float first_length = interval.likely_end - interval.start;
@@ -149,6 +157,7 @@ int find_roots(int rays, Beam beam, Interval interval, Query query) {
             distances[index] =
                 mix(pass.distance, max(pass.distance, own.clear_to), pass.is_through);
             next_length = mix(pass.next_length, 0.0, pass.is_through);
+            if (CROPS) hits |= int(distances[index] >= NO_SURFACE) << index;
         }
         length = mix(pass.next_length, first_length, is_done);
         rays &= rays - int(is_done);
@@ -163,15 +172,16 @@ void finish_rays(int rays, bool hit, Query query) {
         int index = lowest_bit(rays);
         Ray ray = ray_of(index);
         float t = distances[index];
+        bool has_ended = CROPS && t >= NO_SURFACE;
         Surface surface = surface_at(ray.origin + t * ray.direction, ray.direction, query,
-                                     hit && !query.is_shadow);
+                                     hit && !query.is_shadow && !has_ended);
         // At a grazing hit the step is long, and no better than what it would correct.
         float cosine = abs(dot(surface.normal, ray.direction));
         t += mix(0.0, max(surface.correction, -t), cosine > 0.05);
         if (loops_repeat()) {
             unfinished &= ~(1 << index);
             next_length = 0.0;
-            finish(index, ray, hit ? t : NO_SURFACE, surface);
+            finish(index, ray, hit && !has_ended ? t : NO_SURFACE, surface);
         }
         rays &= rays - 1;
         if (rays == 0) break;
@@ -183,28 +193,33 @@ float beam_tightness(StepControl control) {
     return is_solo ? 0.0 : control.splits == 0 ? 1.0 : control.splits == 1 ? 0.2 : 0.0;
 }
 
-// Rays that meet nothing are given to `finish` only if they passed specks and `reports_specks`.
+// Takes one beam through its next interval. Rays that meet nothing are given to `finish` only if
+// they passed specks and `reports_specks`, or if they have an end.
+void trace_step(bool reports_specks, inout StepControl control) {
+    Beam beam;
+    Leader leader = choose_leader(beam_tightness(control));
+    int rays = form_beam(leader, mix(0.0, frame.beam_margin, reports_specks), beam);
+    Query query = query_for(beam, rays, leader.inside);
+    Interval interval = INVERSE_SQUARE ? cull_inverse_square(beam, query, control)
+                                       : cull_finite(beam, query, control);
+    rays = mix(0, rays, loops_repeat());
+    passed_specks = passed_specks || interval.has_specks && rays != 0;
+    bool has_left_crowd = list_size < SHORT_LIST && interval.end > interval.start;
+    control.splits = max(control.splits - int(has_left_crowd), 0);
+
+    bool escapes = interval.start == NO_SURFACE;
+    bool is_silent = all(bvec2(escapes, !(reports_specks && passed_specks)));
+    unfinished &= ~mix(0, rays, is_silent);
+    int hits = find_roots(mix(rays, 0, escapes), beam, interval, query);
+    finish_rays(mix(hits, rays & unfinished, escapes), !escapes, query);
+}
+
 // `first_step` is a guess at how far to look first, or NO_SURFACE.
 void trace(bool reports_specks, float first_step) {
     StepControl control = StepControl(0, 0, first_step);
-    float margin = mix(0.0, frame.beam_margin, reports_specks);
     work = 0;
     while (unfinished != 0) {
-        Beam beam;
-        int rays = form_beam(choose_leader(beam_tightness(control)), margin, beam);
-        Query query = query_for(beam, rays);
-        Interval interval = INVERSE_SQUARE ? cull_inverse_square(beam, query, control)
-                                           : cull_finite(beam, query, control);
-        if (!loops_repeat()) break;
-        passed_specks = passed_specks || interval.has_specks;
-        bool has_left_crowd = list_size < SHORT_LIST && interval.end > interval.start;
-        control.splits = max(control.splits - int(has_left_crowd), 0);
-
-        bool escapes = interval.start == NO_SURFACE;
-        bool is_silent = all(bvec2(escapes, !(reports_specks && passed_specks)));
-        unfinished &= ~mix(0, rays, is_silent);
-        int hits = find_roots(mix(rays, 0, escapes), beam, interval, query);
-        finish_rays(mix(hits, rays & unfinished, escapes), !escapes, query);
+        trace_step(reports_specks, control);
         if (unfinished == 0 || work >= push.max_work || !loops_repeat()) break;
     }
 }

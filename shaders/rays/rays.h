@@ -26,7 +26,7 @@ SHARED_STRUCT(RayFrame) {
     int swap_red_blue;
     int has_many_colors;  /* and the picture shows them */
     int count, top_level; /* of the tree */
-    float pixel_angle;
+    float pixel_angle, pixel_width; /* one is 0: a parallel camera has the second */
     float beam_margin; /* the angle by which the camera's beams are wider than their rays */
     float scale;
     float bulk_diameter;    /* a group of a greater radius holds strays */

@@ -5,6 +5,7 @@ struct Surface {
     vec3 normal;      // on the ray's side
     vec3 color;       // linear
     float steepness;  // of the field
+    int group;
 };
 
 // To the gradient and value in `field`, and to the weighted colour and its weight.
@@ -31,5 +32,5 @@ Surface surface_at(vec3 point, vec3 direction, Query query, bool is_wanted) {
     vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-query.side / steepness)) : -direction;
     float rate = dot(field.xyz, direction);
     return Surface(query.side * rate > 0.0 ? (query.level - field.w) / rate : 0.0, normal,
-                   color.rgb / max(color.a, 1e-30), steepness);
+                   color.rgb / max(color.a, 1e-30), steepness, 0);
 }

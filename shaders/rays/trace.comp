@@ -53,7 +53,7 @@ Ray ray_of(int index) {
     float t = mix(0.0, uintBitsToFloat(seen_at(pixel).x), are_shadow_rays());
     float rounding = mix(0.0, 1e-5 * (2.0 * t + length(frame.eye.xyz)), are_shadow_rays());
     return Ray(frame.eye.xyz + t * sight + rounding * light,
-               mix(sight, light, bvec3(are_shadow_rays())));
+               mix(sight, light, bvec3(are_shadow_rays())), NO_SURFACE, frame.is_inside);
 }
 
 uint flags_of(float distance, Surface surface) {

@@ -34,7 +34,8 @@ vec2 point_of(int ray) {
 }
 
 Ray ray_of(int index) {
-    return Ray(frame.eye.xyz, camera_direction(vec2(corner) + point_of(index)));
+    return Ray(frame.eye.xyz, camera_direction(vec2(corner) + point_of(index)), NO_SURFACE,
+               frame.is_inside);
 }
 
 bool are_shadow_rays() {

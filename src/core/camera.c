@@ -52,16 +52,29 @@ double mb_camera_slope(const mb_camera *camera) {
     return tan(camera->fov * MB_PI / 360);
 }
 
+double mb_camera_shown_height(const mb_camera *camera) {
+    const mb_vector sight = line_of_sight(camera);
+    return 2 * mb_camera_slope(camera) * sqrt(mb_vector_dot(sight, sight));
+}
+
+mb_vector mb_camera_up(const mb_camera *camera) {
+    const mb_vector up = mb_vector_unit(mb_vector_of(camera->up));
+    return is_zero(up) ? (mb_vector){0, 1, 0} : up;
+}
+
 /* Seen from the front, x runs to the right; or y does, where x is up. */
-static mb_vector default_bearing(const mb_camera *camera) {
-    mb_vector up = mb_vector_unit(mb_vector_of(camera->up));
-    if (is_zero(up)) up.y = 1;
+mb_camera_axes mb_world_axes(const mb_camera *camera) {
+    const mb_vector up = mb_camera_up(camera);
     const mb_vector rightwards = fabs(up.x) < 0.9 ? (mb_vector){1, 0, 0} : (mb_vector){0, 1, 0};
-    const mb_vector front = mb_vector_unit(mb_vector_cross(rightwards, up));
-    const mb_camera_axes level = {mb_vector_cross(up, front), up, front};
+    const mb_vector forward = mb_vector_unit(mb_vector_cross(up, rightwards));
+    return (mb_camera_axes){mb_vector_cross(forward, up), up, forward};
+}
+
+static mb_vector default_bearing(const mb_camera *camera) {
+    const mb_camera_axes level = mb_world_axes(camera);
     return mb_camera_direction(&level, sin(default_azimuth) * cos(default_elevation),
                                sin(default_elevation),
-                               cos(default_azimuth) * cos(default_elevation));
+                               -cos(default_azimuth) * cos(default_elevation));
 }
 
 static void stand_back(mb_camera *camera, mb_vector bearing, double distance) {
@@ -70,7 +83,8 @@ static void stand_back(mb_camera *camera, mb_vector bearing, double distance) {
     camera->position[2] = camera->look_at[2] + distance * bearing.z;
 }
 
-void mb_camera_frame(mb_camera *camera, const mb_box *box, double aspect, double margin) {
+void mb_camera_frame(mb_camera *camera, const mb_box *box, double aspect, double margin,
+                     bool ortho) {
     const mb_vector bearing = default_bearing(camera);
     const mb_camera trial = {.position = {bearing.x, bearing.y, bearing.z},
                              .up = {camera->up[0], camera->up[1], camera->up[2]}};
@@ -84,7 +98,9 @@ void mb_camera_frame(mb_camera *camera, const mb_box *box, double aspect, double
         const mb_vector point = mb_vector_of(from_centre);
         const double aside = fmax(fabs(mb_vector_dot(point, axes.right)) / aspect,
                                   fabs(mb_vector_dot(point, axes.up)));
-        distance = fmax(distance, aside / slope + mb_vector_dot(point, bearing));
+        const double nearer = mb_vector_dot(point, bearing);
+        distance =
+            fmax(distance, ortho ? fmax(aside / slope, margin * nearer) : aside / slope + nearer);
     }
     for (int axis = 0; axis < 3; axis++)
         camera->look_at[axis] = (box->low[axis] + box->high[axis]) / 2;

@@ -9,8 +9,8 @@ static const char *const kernels[MB_KERNEL_COUNT + 1] = {
     "inverse-square", "sextic", "quartic", "wyvill", "spline", "gaussian", "sprite", "table"};
 static const char *const likes[MB_LIKE_COUNT + 1] = {"", "blender", "povray", "splashsurf"};
 static const char *const methods[] = {"auto", "direct", NULL};
-static const char *const styles[MB_STYLE_COUNT + 1] = {"glossy", "flat", "mask", "outline",
-                                                       "glow",   "soft", "field"};
+static const char *const styles[MB_STYLE_COUNT + 1] = {
+    "glossy", "flat", "mask", "outline", "glow", "soft", "field", "matte", "metal", "glass"};
 
 #define ROW(name_, argument_, kind_, member, ...)                                                  \
     {                                                                                              \

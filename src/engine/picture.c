@@ -32,11 +32,38 @@ static mb_status check_view(const mb_picture *picture, mb_error *error) {
     return MB_OK;
 }
 
+static bool is_ordered(const mb_box *box) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!(box->low[axis] < box->high[axis] && isfinite(box->high[axis] - box->low[axis])))
+            return false;
+    return true;
+}
+
+static mb_status check_look(const mb_picture *picture, mb_error *error) {
+    if ((unsigned)picture->backdrop > MB_BACKDROP_ENVIRONMENT)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the picture names no known backdrop");
+    if (picture->ior != 0 && !(picture->ior >= 1 && picture->ior <= MB_MAX_IOR))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the index of refraction must be from 1 to %d",
+                       MB_MAX_IOR);
+    if (!(picture->tint_depth >= 0 && isfinite(picture->tint_depth)))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "the tint's depth must be finite, and not negative");
+    if (picture->dims == 2 && picture->style > MB_STYLE_FIELD)
+        return MB_FAIL(error, MB_ERROR_UNSUPPORTED, "this style needs a 3D picture");
+    return MB_OK;
+}
+
 static mb_status check_3d(const mb_picture *picture, mb_error *error) {
-    if (picture->style > MB_STYLE_MASK)
+    if (picture->style >= MB_STYLE_OUTLINE && picture->style <= MB_STYLE_FIELD)
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                        "this style shows the field on a plane, so it needs a 2D picture or slice; "
-                       "in 3D use glossy, flat or mask");
+                       "in 3D use glossy, matte, metal, glass, flat or mask");
+    if (picture->cropped && !is_ordered(&picture->crop))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the crop's corners must be finite and in order");
+    const mb_floor *floor = &picture->floor;
+    if (floor->shown && !(is_ordered(&floor->stage) && fabs(floor->height) <= 1e4 * MB_MAX_NUMBER))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "the floor needs a height, and a stage with its corners in order");
     return mb_camera_check(&picture->camera, error);
 }
 
@@ -56,6 +83,7 @@ mb_status mb_picture_check(const mb_picture *picture, mb_error *error) {
     if (picture->style == MB_STYLE_OUTLINE && picture->line_width > MB_MAX_LINE_WIDTH)
         return MB_FAIL(error, MB_ERROR_LIMIT, "a line width of %g is past the limit of %d pixels",
                        picture->line_width, MB_MAX_LINE_WIDTH);
+    MB_TRY(check_look(picture, error));
     if (picture->dims == 2) return check_view(picture, error);
     if (picture->dims == 3) return check_3d(picture, error);
     return MB_FAIL(error, MB_ERROR_ARGUMENT, "a picture has 2 or 3 dimensions, not %d",
@@ -76,16 +104,18 @@ static void frame_view(mb_picture *picture, const mb_box *extent) {
 void mb_picture_frame(mb_picture *picture, const mb_box *extent) {
     if (!picture || !extent) return;
     const double aspect = (double)MB_MAX(picture->width, 1) / MB_MAX(picture->height, 1);
-    if (picture->dims == 3)
-        mb_camera_frame(&picture->camera, extent, aspect, frame_margin);
-    else
+    if (picture->dims != 3) {
         frame_view(picture, extent);
+        return;
+    }
+    mb_camera_frame(&picture->camera, extent, aspect, frame_margin, picture->ortho);
+    picture->floor.stage = *extent;
+    picture->floor.height = mb_box_span(extent, mb_camera_up(&picture->camera)).low;
 }
 
 mb_camera mb_camera_turn(mb_camera camera, double turns) {
     if (turns == 0) return camera;
-    mb_vector up = mb_vector_unit(mb_vector_of(camera.up));
-    if (mb_vector_dot(up, up) == 0) up.y = 1;
+    const mb_vector up = mb_camera_up(&camera);
     const mb_vector target = mb_vector_of(camera.look_at);
     const mb_vector arm = mb_vector_add(mb_vector_of(camera.position), -1, target);
     const double cosine = cos(2 * MB_PI * turns), sine = sin(2 * MB_PI * turns);

@@ -24,6 +24,7 @@ static uint32_t whole_tiles(uint32_t pixels) {
 static frame whole_frame(mb_scene *scene, const mb_picture *picture) {
     return (frame){.scene = scene,
                    .canvas = {.picture = picture,
+                              .images = &scene->images,
                               .row_count = picture->height,
                               .pitch = whole_tiles(picture->width),
                               .pixels = &scene->pixels}};

@@ -39,6 +39,7 @@ struct mb_scene {
         unsigned char picture[sizeof(mb_picture)];
     } quick;
 
+    mb_images images;
     mb_buffer staging, pixels, values;
     mb_sort sort;
     mb_density_pass density_pass;

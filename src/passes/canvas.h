@@ -2,15 +2,28 @@
 #ifndef MB_PASSES_CANVAS_H
 #define MB_PASSES_CANVAS_H
 
+#include "backdrop.h"
+#include "core/daylight.h"
 #include "gpu/batch.h"
-#include "shared.h"
 
 /* The buffers' rows, and their number, are padded to a multiple of this, so that passes can write
  * whole tiles. */
 enum { MB_CANVAS_TILE = 8 };
 
+/* A word a pixel, top row first. Zeroed means none. */
+typedef struct mb_device_image {
+    mb_buffer texels;
+    uint32_t width, height;
+} mb_device_image;
+
+typedef struct mb_images {
+    mb_device_image backdrop, environment;
+    mb_daylight daylight; /* of the environment */
+} mb_images;
+
 typedef struct mb_canvas {
     const mb_picture *picture; /* checked */
+    const mb_images *images;
     uint32_t first_row, row_count;
     uint32_t pitch; /* pixels from one row to the next */
     /* Four bytes a pixel, from `first_row` on; NULL where not wanted. In 2D only one is. */
@@ -25,6 +38,24 @@ static inline vec4 mb_canvas_background(const mb_canvas *canvas) {
     const float unit = is_black ? 0 : 1.0F / UINT8_MAX;
     return (vec4){unit * (float)color.red, unit * (float)color.green, unit * (float)color.blue,
                   (float)color.alpha / UINT8_MAX};
+}
+
+static inline Backdrop mb_canvas_backdrop(const mb_canvas *canvas) {
+    const mb_picture *picture = canvas->picture;
+    const mb_device_image *image = &canvas->images->backdrop;
+    const mb_backdrop kind =
+        picture->style == MB_STYLE_MASK ? MB_BACKDROP_COLOR : picture->backdrop;
+    const mb_color low = picture->background_bottom;
+    const float unit = 1.0F / UINT8_MAX;
+    const vec4 top = mb_canvas_background(canvas);
+    const vec4 bottom = {unit * (float)low.red, unit * (float)low.green, unit * (float)low.blue,
+                         unit * (float)low.alpha};
+    const bool has_image = kind == MB_BACKDROP_IMAGE && image->width;
+    return (Backdrop){
+        .top = top,
+        .bottom = kind == MB_BACKDROP_GRADIENT ? bottom : top,
+        .picture_size = {(float)picture->width, (float)picture->height},
+        .image_size = {has_image ? (int)image->width : 0, has_image ? (int)image->height : 0}};
 }
 
 #endif

@@ -353,7 +353,7 @@ static void bands_join_without_seams(void **state) {
     mb_ball *balls = scatter_balls(9, 30, &picture, 3, 8);
     mb_color *banded = calloc((size_t)131 * 97, sizeof *banded);
     mb_scene *scene = make_scene(state, balls, 30, NULL);
-    for (picture.style = 0; picture.style < MB_STYLE_COUNT; picture.style++) {
+    for (picture.style = 0; picture.style <= MB_STYLE_FIELD; picture.style++) {
         mb_color *whole = draw_balls(state, balls, 30, NULL, &picture);
         for (uint32_t row = 0; row < 97; row += 37)
             assert_ok(mb_render_rows(scene, &picture, row, MB_MIN(37, 97 - row),

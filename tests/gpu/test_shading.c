@@ -210,7 +210,7 @@ static void bad_cameras_and_plane_styles_are_refused(void **state) {
     assert_refused(&picture, MB_ERROR_ARGUMENT, "field of view");
     picture.camera.look_at[0] = NAN;
     assert_refused(&picture, MB_ERROR_ARGUMENT, "finite");
-    for (int style = MB_STYLE_OUTLINE; style < MB_STYLE_COUNT; style++) {
+    for (int style = MB_STYLE_OUTLINE; style <= MB_STYLE_FIELD; style++) {
         picture = front_picture(5, (mb_style)style);
         assert_refused(&picture, MB_ERROR_UNSUPPORTED, "slice");
     }

@@ -46,6 +46,8 @@ enum {
     MB_MAX_BALLS = 1 << 24,
     MB_MAX_SIDE = 16384, /* pixels */
     MB_MAX_LINE_WIDTH = 1000,
+    MB_MAX_IOR = 4,
+    MB_MAX_IMAGE_PIXELS = 1 << 25, /* of a backdrop or an environment, such as 8192 x 4096 */
     MB_MAX_DIMS = 16,
     MB_MAX_GROUPS = 16,
     MB_MAX_TABLE = 1024, /* samples of MB_KERNEL_TABLE */
@@ -336,8 +338,26 @@ typedef enum mb_style {
     MB_STYLE_GLOW,
     MB_STYLE_SOFT,  /* opacity 1 - 0.4^F inside */
     MB_STYLE_FIELD, /* a heat map with the threshold marked */
+    MB_STYLE_MATTE, /* lit, with no highlight */
+    MB_STYLE_METAL, /* a mirror, tinted by the colour */
+    MB_STYLE_GLASS, /* refracts, reflects, and absorbs with depth by the colour */
     MB_STYLE_COUNT
 } mb_style;
+
+/* What shows behind the shape. */
+typedef enum mb_backdrop {
+    MB_BACKDROP_COLOR,      /* mb_picture.background */
+    MB_BACKDROP_GRADIENT,   /* from that at the top to `background_bottom`, evenly in sRGB */
+    MB_BACKDROP_IMAGE,      /* that of mb_scene_set_backdrop, scaled to cover the picture */
+    MB_BACKDROP_ENVIRONMENT /* in 3D, that of mb_scene_set_environment, or else the studio */
+} mb_backdrop;
+
+/* A plane across the camera's up axis. It looks like the backdrop, but takes the shape's shadow. */
+typedef struct mb_floor {
+    bool shown;
+    double height; /* along the up axis, from the origin */
+    mb_box stage;  /* around the shape in any frame; only what is in it casts a shadow */
+} mb_floor;
 
 typedef enum mb_method {
     MB_METHOD_AUTO,  /* the fastest way within the accuracy */
@@ -374,7 +394,17 @@ typedef struct mb_picture {
     void *user;
     /* Optional: MB_MAX_GROUPS styles, which the groups take in place of `style`. */
     const mb_style *group_styles;
-    uint64_t reserved[48];
+    mb_backdrop backdrop;
+    mb_color background_bottom;
+    float ior; /* of glass, from 1 to MB_MAX_IOR; 0 means 1.33 */
+    /* White light takes glass's colour in this length. 0 means half of the height that the camera
+     * shows at its target. */
+    double tint_depth;
+    bool ortho;     /* in 3D: parallel rays, which show as much at `look_at` as the pinhole would */
+    mb_floor floor; /* in 3D */
+    bool cropped;   /* in 3D: only what is in `crop` shows, closed by flat caps */
+    mb_box crop;
+    uint64_t reserved[29];
 } mb_picture;
 
 /* A glossy, antialiased 2D picture on a dark background, which shows y from -2 to 2. */
@@ -385,11 +415,24 @@ MB_API mb_picture mb_picture_default(uint32_t width, uint32_t height);
 MB_API mb_status mb_picture_check(const mb_picture *picture, mb_error *error);
 
 /* Sets the view, undistorted, or the camera to show all of `extent` with a margin. The camera
- * keeps its `up` and `fov`, and stands to the front right and a little above. */
+ * keeps its `up` and `fov`, and stands to the front right and a little above. In 3D it also puts
+ * the floor under `extent`, without showing it. */
 MB_API void mb_picture_frame(mb_picture *picture, const mb_box *extent);
 
 /* Turns the camera about its target and its up axis, anticlockwise when seen from above. */
 MB_API mb_camera mb_camera_turn(mb_camera camera, double turns);
+
+/* Gives the scene the image of MB_BACKDROP_IMAGE, top row first. NULL removes it. It waits for the
+ * device's queue. Errors: MB_ERROR_LIMIT past MB_MAX_IMAGE_PIXELS. */
+MB_API mb_status mb_scene_set_backdrop(mb_scene *scene, const mb_color *pixels, uint32_t width,
+                                       uint32_t height, mb_error *error);
+
+/* Makes an equirectangular image the only light of the scene's 3D pictures: linear red, green and
+ * blue for each pixel. Its top row is up. With y up, its middle column is -z, and +x lies a quarter
+ * of the width to the right. NULL brings back the studio. It waits for the device's queue.
+ * Errors: as mb_scene_set_backdrop; MB_ERROR_ARGUMENT for negative light. */
+MB_API mb_status mb_scene_set_environment(mb_scene *scene, const float *light, uint32_t width,
+                                          uint32_t height, mb_error *error);
 
 /* Renders width * height pixels, top row first, and waits for them. One device gives the same
  * bytes every time. Errors: as mb_picture_check; MB_ERROR_CANCELLED. */

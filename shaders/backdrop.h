@@ -1,0 +1,14 @@
+/* What lies behind a picture: see backdrop.glsl. */
+#ifndef MB_SHADERS_BACKDROP_H
+#define MB_SHADERS_BACKDROP_H
+
+#include "shared.h"
+
+SHARED_STRUCT(Backdrop) {
+    vec4 top, bottom; /* sRGB; the same, but for a gradient */
+    vec2 picture_size;
+    ivec2 image_size; /* 0 if none is shown */
+};
+SHARED_SIZE(Backdrop, 48)
+
+#endif
