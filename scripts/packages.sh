@@ -125,7 +125,7 @@ install_for_benchmark() {
     rays) packages+=(povray) ;;
     meshes) packages+=(blender) ;;
     loading) packages+=(time python3-meshio python3-gemmi) ;;
-    embedding) packages+=(libcmocka-dev) ;;
+    embedding | indexes) packages+=(libcmocka-dev) ;;
     outputs) packages+=(ffmpeg librsvg2-bin) ;;
     window | soak) packages+=(xvfb xdotool vulkan-validationlayers) ;;
     esac

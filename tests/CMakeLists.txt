@@ -37,7 +37,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS gpu/faults.c)
 target_link_libraries(test_fixtures INTERFACE ${wraps} ${CMAKE_DL_LIBS} Threads::Threads)
 mb_add_tests(gpu test_fixtures metaballs_objects)
 
-foreach(name contours copy embedding queries)
+foreach(name contours copy embedding indexes queries)
   add_executable(bench_${name} bench/${name}.c)
   mb_configure_target(bench_${name})
   set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

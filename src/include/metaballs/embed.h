@@ -110,9 +110,9 @@ typedef struct mb_ball_buffer {
 
 /* Draws the host's balls in place of the scene's own, until mb_scene_set_balls. The scene never
  * writes to them, so it takes no motion. Balls that are not finite are skipped. Call it again when
- * the count changes; that waits for the queue only if the buffer differs or its capacity passes
- * the scene's, so keep a ping-pong pair in one buffer. MB_LIKE_SPLASHSURF cannot draw such balls.
- * Errors: MB_ERROR_ARGUMENT; MB_ERROR_LIMIT for a count past the capacity. */
+ * the count changes; that waits for the queue only if the capacity passes the scene's. Another
+ * buffer needs new descriptors, so keep a ping-pong pair in one. MB_LIKE_SPLASHSURF cannot draw
+ * such balls. Errors: MB_ERROR_ARGUMENT; MB_ERROR_LIMIT for a count past the capacity. */
 MB_API mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_error *error);
 
 /* The picture replaces the top left of mip level 0 and layer 0 of these images, by a transfer. They
@@ -131,7 +131,7 @@ typedef struct mb_target {
 /* Reserves the memory to record pictures of this kind, up to this size and the scene's capacity,
  * and builds the pipelines for the scene and the picture as they now stand. Call it again after a
  * change of size, capacity, dims, method, style, field or line width, or before each frame: with
- * nothing new to do it is quick. Otherwise it may wait for the queue. Errors: as mb_render. */
+ * nothing new to do it is quick. It never waits for the queue. Errors: as mb_render. */
 MB_API mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error);
 
 /* Records one step of `motion`, unless that is NULL, and then the picture, outside a render pass.
@@ -139,7 +139,7 @@ MB_API mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error
  * at all. Once the balls or the view have changed much, it may build a pipeline that they now need.
  *
  * Submit each recording once, in the order of recording, to the context's queue, and before any
- * call on the scene that may wait. Any number may be in flight.
+ * other call on the scene that may use the queue. Any number may be in flight.
  *
  * Barriers: the commands wait for all earlier work on the queue and see its writes, so the host's
  * balls and images need no barrier before. Later work waits for them and sees the images, so none
