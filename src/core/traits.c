@@ -118,7 +118,7 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
     }
     traits->min_radius = traits->bulk_min_radius = balls->min_radius;
     traits->min_thickness = balls->min_radius;
-    traits->has_shapes = balls->has_shapes;
+    traits->has_shapes = traits->has_cores = traits->has_tilts = balls->has_shapes;
     traits->last_group = MB_MAX(balls->group_count, 1) - 1;
     for (uint32_t group = 0; group <= traits->last_group; group++)
         traits->group_counts[group] = (uint32_t)balls->count;

@@ -17,6 +17,8 @@ typedef struct mb_traits {
     bool hides_balls; /* the passes see some with a radius of 0 */
     /* A shape's radius, here and to the passes, is mb_bounding_radius. */
     bool has_shapes;
+    bool has_cores; /* else every shape is an ellipsoid */
+    bool has_tilts; /* else every shape turns about z alone */
     float min_thickness; /* the least radius times scale; without shapes, the least radius */
     uint32_t last_group;
     uint32_t group_counts[MB_MAX_GROUPS]; /* of the balls with a radius */

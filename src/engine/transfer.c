@@ -6,6 +6,11 @@
 
 enum { STAGED_BALLS = 1 << 16 };
 
+static void note_shape(mb_traits *traits, mb_shape shape) {
+    traits->has_cores |= shape.box[0] > 0 || shape.box[1] > 0 || shape.box[2] > 0;
+    traits->has_tilts |= shape.rotation[1] != 0 || shape.rotation[2] != 0;
+}
+
 /* Enters a packed ball in the traits, as the scene's ball `index`. */
 static void note_ball(mb_scene *scene, size_t index, mb_packed from, size_t slot) {
     mb_balls *seen = &scene->balls;
@@ -13,6 +18,7 @@ static void note_ball(mb_scene *scene, size_t index, mb_packed from, size_t slot
     const mb_ball_kind kind = mb_packed_kind(from, slot, seen->falloff.support_scale);
     if (index < seen->count) mb_traits_remove(&seen->traits, mb_ledger_get(&scene->ledger, index));
     mb_traits_add(&seen->traits, kind, ball.offset);
+    if (from.planes & MB_SHAPE_PLANES) note_shape(&seen->traits, mb_packed_shape(from, slot));
     mb_ledger_set(&scene->ledger, seen->count, index, kind);
     seen->count += index == seen->count;
 }
