@@ -34,6 +34,16 @@ ivec2 member_offset(int member) {
     return ivec2(member & 1, member >> 1);
 }
 
+// No two points share a row or a column of a pixel's 16 x 16.
+vec2 point_in_pixel(int point) {
+    return (vec2(point, 5 * point & 15) + 0.5) / 16.0;
+}
+
+// Four of those that are well spread.
+int one_of_four(int index) {
+    return 0xfa61 >> 4 * (index & 3) & 15;
+}
+
 uint crease_rays(ivec2 pixel) {
     return 0xfu << 4 * (pixel.x & 1 | (pixel.y & 1) << 1);
 }

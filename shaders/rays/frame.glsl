@@ -9,12 +9,12 @@ RayFrame frame;
 const float NO_SURFACE = NO_SURFACE_DISTANCE;
 
 // `place` is in pixels from the picture's top left corner.
-vec3 camera_ray(vec2 place) {
-    return frame.corner.xyz + place.x * frame.right.xyz + place.y * frame.down.xyz;
+vec3 camera_origin(vec2 place) {
+    return frame.eye.xyz + place.x * frame.eye_right.xyz + place.y * frame.eye_down.xyz;
 }
 
 vec3 camera_direction(vec2 place) {
-    return normalize(camera_ray(place));
+    return normalize(frame.corner.xyz + place.x * frame.right.xyz + place.y * frame.down.xyz);
 }
 
 // The width of a pixel at this distance from the camera.
@@ -63,8 +63,12 @@ int interleaved(int place, int count) {
     return chosen;
 }
 
-// Each 4 x 4 pixels take 16 different points of the unit square, and neighbours take distant ones.
+// The pixels of each square of the pattern take different points of the unit square. No two share a
+// row or a column, and neighbours take distant ones.
 vec2 interleaved_point(ivec2 pixel) {
-    vec2 digits = vec2((pixel & 1) << 1 | pixel >> 1 & 1);
-    return (digits + 0.25 * digits.yx + 0.125) * 0.25;
+    bool is_small = frame.pattern_side == 4;
+    ivec2 reversed = (pixel & 1) << 2 | pixel & 2 | pixel >> 2 & int(!is_small);
+    vec2 digits = vec2(reversed) / 8.0;
+    float cell = is_small ? 0.25 : 0.125;
+    return digits + cell * (digits.yx + 0.5 * cell);
 }

@@ -9,6 +9,7 @@ const uint HIT_PASSED_SPECKS = 1; // balls that could fall between the rays of t
 const uint HIT_IS_GENTLE = 2;
 // The pixel is so small that its neighbours' distances differ from its own mostly by rounding.
 const uint HIT_IS_UNRESOLVED = 4;
+const uint HIT_GROUP_SHIFT = 4;
 
 // On an octahedron (Meyer and others, 2010).
 uint pack_normal(vec3 normal) {

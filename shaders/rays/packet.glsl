@@ -5,6 +5,7 @@
 // SwiftShader's compile time doubles with each short branch in a row within a loop, hence `mix`.
 #include "blend.glsl"
 #include "field/tree_walk.glsl"
+#include "rays/crop.glsl"
 #include "rays/progress.glsl"
 #include "rays/ball_list.glsl"
 #include "rays/beam.glsl"
@@ -13,8 +14,6 @@
 #include "rays/cull_inverse_square.glsl"
 #include "rays/root.glsl"
 #include "rays/surface.glsl"
-
-CONSTANT(bool, CROPS) = false; // rays may have an end
 
 struct Ray {
     vec3 origin, direction;
@@ -55,14 +54,15 @@ struct RayBounds {
     float start;    // of the one that is farthest behind
 };
 
-// `margin` is an angle to add.
+// `margin` is an angle to add, or for a parallel camera a width.
 Beam beam_around(RayBounds bounds, Leader leader, float margin) {
     vec4 middle = 0.5 * (bounds.low + bounds.high), half_size = 0.5 * (bounds.high - bounds.low);
     float travelled = distances[leader.index];
-    float widening = 1.03 * length(half_size.zw) + 2e-7 + margin;
+    float widening = 1.03 * length(half_size.zw) + 2e-7 + margin * float(frame.pixel_angle > 0.0);
     float rounding = 4e-7 * (length(leader.point) + travelled);
     float width =
-        length(half_size.xy) - 2.0 * widening * bounds.start + rounding + margin * travelled;
+        length(half_size.xy) - 2.0 * widening * bounds.start + rounding +
+        margin * mix(1.0, travelled, frame.pixel_angle > 0.0);
     return Beam(leader.point + leader.axes * vec3(middle.xy, 0),
                 normalize(leader.axes * vec3(middle.zw, 1)),
                 1.03 * bounds.start - width * length(middle.zw), width, widening);

@@ -15,6 +15,7 @@ struct Seen {
     float distance;
     vec3 direction, normal;
     uint light, color, flags;
+    int group;
 };
 
 Seen load_seen() {
@@ -26,11 +27,14 @@ Seen load_seen() {
     return Seen(pixel, place.y < frame.rows, distance < NO_SURFACE,
                 (ray.w & HIT_IS_UNRESOLVED) == 0, distance,
                 camera_direction(vec2(pixel) + 0.5), unpack_normal(ray.z), ray.y, ray.w >> 8,
-                ray.w & 0xff);
+                ray.w & 0xff, int(ray.w >> HIT_GROUP_SHIFT & 15));
 }
 
 // Where a point that another pixel shows lies from this one's, in pixels at this one's distance.
 vec3 apart(Seen seen, ivec2 pixel, float distance) {
-    float ratio = min(distance / max(seen.distance, 1e-20), 1e3);
-    return (camera_direction(vec2(pixel) + 0.5) * ratio - seen.direction) / frame.pixel_angle;
+    float size = max(pixel_size(seen.distance), 1e-20);
+    vec2 shift = vec2(pixel - seen.pixel);
+    distance = min(distance, 1e3 * seen.distance + 1e6 * frame.pixel_width);
+    return (camera_direction(vec2(pixel) + 0.5) * distance - seen.direction * seen.distance +
+            shift.x * frame.eye_right.xyz + shift.y * frame.eye_down.xyz) / size;
 }

@@ -7,6 +7,7 @@
 #include "rays/frame.glsl"
 #include "rays/hit.glsl"
 #include "rays/packet.glsl"
+#include "rays/camera_rays.glsl"
 
 WRITES(uvec2, job_states);
 WRITES(uvec4, hits);
@@ -49,24 +50,29 @@ vec3 to_light(ivec2 pixel) {
 // A ray to the light starts a little past the camera ray's hit, clear of its rounding.
 Ray ray_of(int index) {
     ivec2 pixel = pixel_of(index);
-    vec3 sight = camera_direction(vec2(pixel) + 0.5), light = normalize(to_light(pixel));
+    Ray sight = camera_ray(vec2(pixel) + 0.5);
+    vec3 light = normalize(to_light(pixel));
     float t = mix(0.0, uintBitsToFloat(seen_at(pixel).x), are_shadow_rays());
     float rounding = mix(0.0, 1e-5 * (2.0 * t + length(frame.eye.xyz)), are_shadow_rays());
-    return Ray(frame.eye.xyz + t * sight + rounding * light,
-               mix(sight, light, bvec3(are_shadow_rays())), NO_SURFACE, frame.is_inside);
+    vec3 origin = sight.origin + t * sight.direction + rounding * light;
+    vec3 direction = mix(sight.direction, light, bvec3(are_shadow_rays()));
+    return Ray(origin, direction, chord_of(origin, direction).end, frame.is_inside);
 }
 
 uint flags_of(float distance, Surface surface) {
-    float pixel = distance * frame.pixel_angle, rise = surface.steepness * pixel;
+    float pixel = pixel_size(distance), rise = surface.steepness * pixel;
     bool is_gentle = INVERSE_SQUARE && rise < GENTLE_RISE;
     bool is_unresolved = any(bvec2(rise < UNRESOLVED_RISE, pixel < 5e-7 * length(frame.eye.xyz)));
-    uint of_surface = uint(is_gentle) * HIT_IS_GENTLE | uint(is_unresolved) * HIT_IS_UNRESOLVED;
+    uint of_surface = uint(is_gentle) * HIT_IS_GENTLE | uint(is_unresolved) * HIT_IS_UNRESOLVED |
+                      uint(surface.group) << HIT_GROUP_SHIFT;
     return uint(passed_specks) * HIT_PASSED_SPECKS | mix(0u, of_surface, distance < NO_SURFACE);
 }
 
 // Where the surface faces away from the light, it is in shadow at once. From inside, it is lit.
 void finish(int index, Ray ray, float distance, Surface surface) {
+    if (CROPS && are_shadow_rays() && distance == NO_SURFACE) return;
     ivec2 pixel = pixel_of(index);
+    take_cap(ray, distance, surface);
     bool is_lit = any(bvec2(frame.is_inside != 0, dot(surface.normal, to_light(pixel)) > 0.0));
     uint color = pack_pixel(vec4(srgb_from_linear(surface.color), 0), false);
     uvec4 hit = uvec4(floatBitsToUint(distance), is_lit ? LIT : SHADOWED,
@@ -113,6 +119,7 @@ void main() {
     uvec2 saved = imageLoad(job_states, push.round.index != 0 ? job : 0).xy;
     uvec2 before = mix(uvec2(0, first_rays(exists)), saved, bvec2(exists && push.round.index != 0));
     resume(before);
+    skip_to_crop(!are_shadow_rays());
     trace(!are_shadow_rays(), INVERSE_SQUARE && are_shadow_rays() ? FIRST_SHADOW_STEP : NO_SURFACE);
     if (exists) imageStore(job_states, job, progress_since(before).xyxy);
     if (unfinished != 0) ask_for_round(push.round, push.groups);

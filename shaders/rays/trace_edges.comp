@@ -5,16 +5,14 @@
 #include "color.glsl"
 #include "rays/frame.glsl"
 #include "rays/packet.glsl"
+#include "rays/camera_rays.glsl"
 #include "rays/edges.glsl"
 #include "rays/light.glsl"
-
-CONSTANT(int, STYLE) = STYLE_GLOSSY;
+#include "rays/pixel_light.glsl"
 
 // A pixel's two words of sums, and then its job's progress.
 WRITES(uvec4, edge_states);
 READS(uint, jobs_before); // each slot, and after the last
-READS(uvec4, hits);
-READS(uint, lights);
 WRITES(uint, pixels);
 
 ivec2 corner;
@@ -27,15 +25,13 @@ int member_of(int ray) {
     return mix(0, ray >> 2, is_block);
 }
 
-// No two points share a row or a column of a pixel's 16 x 16. A crease takes four of them.
-vec2 point_of(int ray) {
-    int point = mix(ray, 0xfa61 >> 4 * (ray & 3) & 15, is_block);
-    return vec2(member_offset(member_of(ray))) + (vec2(point, 5 * point & 15) + 0.5) / 16.0;
+vec2 place_of(int ray) {
+    return vec2(corner + member_offset(member_of(ray))) +
+           point_in_pixel(mix(ray, one_of_four(ray), is_block));
 }
 
 Ray ray_of(int index) {
-    return Ray(frame.eye.xyz, camera_direction(vec2(corner) + point_of(index)), NO_SURFACE,
-               frame.is_inside);
+    return camera_ray(place_of(index));
 }
 
 bool are_shadow_rays() {
@@ -48,28 +44,15 @@ float error_scale() {
     return min(is_gentle ? (is_block ? 8.0 : 1.0) : 20.0, max(1e3 * frame.eye_clearance, 1.0));
 }
 
-// A point takes its shadow and occlusion from whichever of the four nearest pixel centres shows the
-// most similar distance.
-vec2 light_reaching(int ray, float distance) {
-    ivec2 first = corner + ivec2(point_of(ray) + 0.5) - 1;
-    float least = NO_SURFACE;
-    int nearest = 0;
-    [[unroll]] for (int i = 0; i < 4; i++) {
-        int index = pixel_index(first + member_offset(i));
-        float difference = abs(uintBitsToFloat(texelFetch(hits, index).x) - distance);
-        nearest = difference < least ? index : nearest;
-        least = min(least, difference);
-    }
-    return least < 0.5 * NO_SURFACE ? unpackUnorm2x16(texelFetch(lights, nearest).x) : vec2(1);
-}
-
 uvec4 only_for(int member, uint value) {
     return mix(uvec4(0), uvec4(value), equal(ivec4(member), ivec4(0, 1, 2, 3)));
 }
 
 void finish(int index, Ray ray, float distance, Surface surface) {
-    vec2 reaches = STYLE == STYLE_GLOSSY ? light_reaching(index, distance) : vec2(1);
-    vec3 color = styled(STYLE, surface.color, surface.normal, ray.direction, reaches);
+    if (CROPS && distance == NO_SURFACE) return;
+    take_cap(ray, distance, surface);
+    vec2 reaches = light_reaching(place_of(index), distance);
+    vec3 color = styled(surface.group, surface.color, surface.normal, ray.direction, reaches);
     ivec4 share = ivec4(vec4(sqrt(clamp(color, 0.0, 1.0)), 1) * SUM_UNIT + 0.5);
     red_green += only_for(member_of(index), share.r | share.g << 16);
     blue_hits += only_for(member_of(index), share.b | share.a << 16);
@@ -112,13 +95,15 @@ void store_member(int member, uvec2 progress) {
     imageStore(edge_states, pixel_index(pixel), uvec4(sums, progress));
     float hit = float(sums.y >> 16);
     vec3 root = vec3(sums.x & 0xffff, sums.x >> 16, sums.y & 0xffff) / max(hit, 1.0);
-    uint color = finished_pixel(root * root, hit / (SUM_UNIT * (is_block ? 4.0 : 16.0)));
+    uint color = finished_pixel(root * root, hit / (SUM_UNIT * (is_block ? 4.0 : 16.0)),
+                                background_of(pixel));
     if (is_on_canvas(pixel)) imageStore(pixels, canvas_index(pixel), uvec4(color));
 }
 
 void main() {
     load_scene();
     frame = frame_block;
+    scenery = scenery_block;
     push = push_block;
     int job_count = int(texelFetch(jobs_before, all_slots()).x);
     int groups = (job_count + GROUP_SIZE - 1) / GROUP_SIZE;
@@ -131,10 +116,11 @@ void main() {
     uvec2 before;
     int members = load_job(job < job_count && group_index() < groups && push.round.index != 0, before);
     resume(before);
+    skip_to_crop(unfinished != 0);
     is_gentle = (before.y & EDGE_IS_GENTLE) != 0;
     if (unfinished == 0) members = 0;
     float start = uintBitsToFloat(before.x);
-    trace(false, start > 0.0 ? 3.0 * EDGE_LEAD * frame.pixel_angle * start : NO_SURFACE);
+    trace(false, start > 0.0 ? 3.0 * EDGE_LEAD * pixel_size(start) : NO_SURFACE);
 
     uvec2 progress = progress_since(before) | uvec2(0, before.y & EDGE_IS_GENTLE);
     // Not a loop, since the rays may have used up the turns that a software driver allows.

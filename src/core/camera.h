@@ -72,6 +72,11 @@ mb_camera_axes mb_world_axes(const mb_camera *camera);
 /* The height that the camera shows at its target. */
 double mb_camera_shown_height(const mb_camera *camera);
 
+/* The default of mb_picture.tint_depth. */
+static inline double mb_camera_tint_depth(const mb_camera *camera) {
+    return mb_camera_shown_height(camera) / 2;
+}
+
 mb_vector mb_camera_direction(const mb_camera_axes *axes, double right, double up, double forward);
 
 /* Half the picture's height, one unit ahead. */

@@ -18,4 +18,10 @@ typedef struct mb_daylight {
 /* Of an image as mb_scene_set_environment takes it. */
 mb_daylight mb_daylight_of(const float *light, uint32_t width, uint32_t height);
 
+/* What a level, white floor shows, but for the key light. */
+static inline mb_vector mb_daylight_from_above(const mb_daylight *daylight) {
+    const mb_vector *terms = daylight->ambient;
+    return mb_vector_add(mb_vector_add(terms[0], 1, terms[2]), 2, terms[7]);
+}
+
 #endif

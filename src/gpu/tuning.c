@@ -48,6 +48,8 @@ mb_tuning mb_software_tuning(const mb_driver *driver) {
                  .long_rounds = 48,
                  .max_work = 40000,
                  .max_rays = 16,
+                 .path_pixels = 16,
+                 .path_rounds = 400,
                  .always_in_packets = true},
         .mesh = {.slab = 1 << 16}};
     return fit(tuning, driver);
@@ -72,7 +74,12 @@ mb_tuning mb_gpu_tuning(const mb_driver *driver) {
                     .shade_rows = 2,
                     .shade_quads = 1,
                     .ball_cost = 0.25},
-        .rays = {.rounds = 5, .long_rounds = 48, .max_work = 1 << 17, .max_rays = 4},
+        .rays = {.rounds = 5,
+                 .long_rounds = 48,
+                 .max_work = 1 << 17,
+                 .max_rays = 4,
+                 .path_pixels = 4,
+                 .path_rounds = 32},
         .mesh = {.slab = 1 << 20}};
     return fit(tuning, driver);
 }

@@ -1,8 +1,11 @@
 #include "passes/rays/frame.h"
 
-#include "core/camera.h"
 #include "core/numbers.h"
 #include "passes/field/tree.h"
+
+_Static_assert(STYLE_MASK == MB_STYLE_MASK && STYLE_MATTE == MB_STYLE_MATTE &&
+                   STYLE_GLASS == MB_STYLE_GLASS,
+               "the shaders' styles");
 
 /* The key light stands above the camera's left shoulder, wherever the camera goes. */
 static const double key_right = -0.55, key_up = 0.62, key_back = 0.56;
@@ -10,45 +13,103 @@ static const double key_half_width = 0.05;  /* radians; it softens the shadows *
 static const double occlusion_share = 0.08; /* of the picture's shorter side */
 enum {
     MAX_MARGIN_PIXELS = 1 << 20, /* on either side of a band; it limits the occlusion's radius */
-    FILTER_ROWS = 4,             /* that the light's filter and the edges' neighbours reach */
+    /* From this size on a penumbra is so wide that 16 points of the light would show as steps. */
+    LARGE_PICTURE = 1200,
     /* Bands start on a row of whole jobs, so that a pixel is the same in any band. */
     ROW_ALIGNMENT = 8
 };
 
-static vec4 to_floats(mb_vector v, double scale) {
+vec4 mb_ray_floats(mb_vector v, double scale) {
     return (vec4){(float)(v.x * scale), (float)(v.y * scale), (float)(v.z * scale), 0};
 }
 
-static void set_camera(RayFrame *frame, const mb_balls *balls, const mb_picture *picture) {
+vec4 mb_ray_point(const mb_balls *balls, mb_vector point) {
+    return mb_ray_floats(mb_vector_add(point, -1, mb_vector_of(balls->origin)),
+                         mb_tree_scale(balls));
+}
+
+static mb_style style_of(const mb_picture *picture, int group) {
+    return picture->group_styles ? picture->group_styles[group] : picture->style;
+}
+
+uint32_t mb_ray_styles(const mb_balls *balls, const mb_picture *picture) {
+    uint32_t styles = 0;
+    for (int group = 0; group <= (int)balls->traits.last_group; group++)
+        styles |= 1U << style_of(picture, group);
+    return styles;
+}
+
+static void set_styles(RayFrame *frame, const mb_picture *picture) {
+    uint32_t words[2] = {0};
+    for (int group = 0; group < MB_MAX_GROUPS; group++) {
+        words[group / 8] |= (uint32_t)style_of(picture, group) << 4 * (group % 8);
+        frame->glass_groups |= (style_of(picture, group) == MB_STYLE_GLASS) << group;
+    }
+    frame->group_styles = (ivec2){(int)words[0], (int)words[1]};
+}
+
+bool mb_ray_eye_may_be_inside(const mb_picture *picture) {
+    const double *eye = picture->camera.position;
+    for (int axis = 0; axis < 3 && picture->cropped; axis++)
+        if (eye[axis] <= picture->crop.low[axis] || eye[axis] >= picture->crop.high[axis])
+            return false;
+    return !picture->ortho;
+}
+
+static void set_pinhole(RayFrame *frame, const mb_balls *balls, const mb_picture *picture) {
     const mb_camera_axes axes = mb_camera_axes_of(&picture->camera);
     const double pixel = 2 * mb_camera_slope(&picture->camera) / picture->height;
-    const mb_vector eye =
-        mb_vector_add(mb_vector_of(picture->camera.position), -1, mb_vector_of(balls->origin));
     const mb_vector corner =
         mb_camera_direction(&axes, -pixel * picture->width / 2, pixel * picture->height / 2, 1);
-    frame->eye = to_floats(eye, mb_tree_scale(balls));
-    frame->corner = to_floats(corner, 1);
-    frame->right = to_floats(axes.right, pixel);
-    frame->down = to_floats(axes.up, -pixel);
+    frame->eye = mb_ray_point(balls, mb_vector_of(picture->camera.position));
+    frame->corner = mb_ray_floats(corner, 1);
+    frame->right = mb_ray_floats(axes.right, pixel);
+    frame->down = mb_ray_floats(axes.up, -pixel);
     frame->pixel_angle = (float)pixel;
+}
 
-    const mb_vector key = mb_vector_unit(mb_camera_direction(&axes, key_right, key_up, -key_back));
-    const mb_vector across = mb_vector_unit(mb_vector_cross(key, axes.right));
-    frame->light = to_floats(key, 1);
-    frame->light_u = to_floats(across, key_half_width);
-    frame->light_v = to_floats(mb_vector_cross(key, across), key_half_width);
-    frame->sky = to_floats(mb_vector_unit(mb_camera_direction(&axes, 0, 1, -0.3)), 1);
+static void set_parallel(RayFrame *frame, const mb_balls *balls, const mb_picture *picture) {
+    const mb_camera_axes axes = mb_camera_axes_of(&picture->camera);
+    const double pixel = mb_camera_shown_height(&picture->camera) / picture->height;
+    const mb_vector corner =
+        mb_camera_direction(&axes, -pixel * picture->width / 2, pixel * picture->height / 2, 0);
+    frame->eye =
+        mb_ray_point(balls, mb_vector_add(mb_vector_of(picture->camera.position), 1, corner));
+    frame->eye_right = mb_ray_floats(axes.right, pixel * frame->scale);
+    frame->eye_down = mb_ray_floats(axes.up, -pixel * frame->scale);
+    frame->corner = mb_ray_floats(axes.forward, 1);
+    frame->pixel_width = (float)(pixel * frame->scale);
+}
+
+static mb_vector key_direction(const mb_canvas *canvas, const mb_camera_axes *axes) {
+    if (!canvas->images->environment.width)
+        return mb_vector_unit(mb_camera_direction(axes, key_right, key_up, -key_back));
+    const mb_camera_axes world = mb_world_axes(&canvas->picture->camera);
+    const mb_vector key = canvas->images->daylight.to_key;
+    return mb_camera_direction(&world, key.x, key.y, -key.z);
+}
+
+static void set_lights(RayFrame *frame, const mb_canvas *canvas) {
+    const mb_camera_axes axes = mb_camera_axes_of(&canvas->picture->camera);
+    const mb_vector key = key_direction(canvas, &axes);
+    const mb_vector side = fabs(mb_vector_dot(key, axes.right)) < 0.9 ? axes.right : axes.up;
+    const mb_vector across = mb_vector_unit(mb_vector_cross(key, side));
+    frame->light = mb_ray_floats(key, 1);
+    frame->light_u = mb_ray_floats(across, key_half_width);
+    frame->light_v = mb_ray_floats(mb_vector_cross(key, across), key_half_width);
+    frame->sky = mb_ray_floats(mb_vector_unit(mb_camera_direction(&axes, 0, 1, -0.3)), 1);
 }
 
 /* A pixel's colour depends on its neighbours' rays, so a band traces some rows past its ends. */
-static void set_rows(RayFrame *frame, const mb_canvas *canvas) {
+static void set_rows(RayFrame *frame, const mb_canvas *canvas, bool is_lit) {
     const mb_picture *picture = canvas->picture;
     const double radius = occlusion_share * MB_MIN(picture->width, picture->height);
     frame->occlusion_radius =
         (float)MB_CLAMP(radius, 3, MAX_MARGIN_PIXELS / (double)picture->width);
-    int margin = canvas->pixels ? FILTER_ROWS : 0;
-    if (canvas->pixels && picture->style == MB_STYLE_GLOSSY && picture->occlusion)
-        margin += (int)frame->occlusion_radius + 1;
+    frame->pattern_side = MB_MIN(picture->width, picture->height) >= LARGE_PICTURE ? 8 : 4;
+    /* The light's filter reaches a row less than that, and an edge's neighbours two more. */
+    int margin = canvas->pixels ? frame->pattern_side + 1 : 0;
+    if (canvas->pixels && is_lit && picture->occlusion) margin += (int)frame->occlusion_radius + 1;
     frame->size = (ivec2){(int)picture->width, (int)picture->height};
     frame->pitch = (int)canvas->pitch;
     frame->canvas_first_row = (int)canvas->first_row;
@@ -83,7 +144,7 @@ double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame) {
         distance2 += squared(fmax(place - box->low[axis], box->high[axis] - place));
     }
     return balls->traits.bulk_min_radius * balls->falloff.support_scale /
-           (frame->pixel_angle * sqrt(distance2));
+           (frame->pixel_width / frame->scale + frame->pixel_angle * sqrt(distance2));
 }
 
 /* Antialiasing must hear of balls that pass between the rays through the pixels' centres. With
@@ -93,7 +154,7 @@ static float beam_margin(const mb_balls *balls, const mb_canvas *canvas, const R
     const bool has_specks =
         !mb_is_inverse_square(balls) && mb_ray_least_pixels(balls, frame) < half_diagonal;
     return canvas->pixels && canvas->picture->antialias && has_specks
-               ? (float)half_diagonal * frame->pixel_angle
+               ? (float)half_diagonal * (frame->pixel_angle + frame->pixel_width)
                : 0;
 }
 
@@ -105,20 +166,27 @@ static float bulk_diameter(const mb_balls *balls) {
 }
 
 RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
+    const mb_picture *picture = canvas->picture;
+    const uint32_t styles = mb_ray_styles(balls, picture);
     const double *colors = balls->traits.color_sum;
-    RayFrame frame = {.background = mb_canvas_background(canvas),
-                      .mean_color = to_floats(mb_vector_of(colors),
-                                              1.0 / MB_MAX(balls->traits.positive_count, 1)),
+    RayFrame frame = {.level = 1,
+                      .eye_clearance = 1,
+                      .crop_low = mb_ray_point(balls, mb_vector_of(picture->crop.low)),
+                      .crop_high = mb_ray_point(balls, mb_vector_of(picture->crop.high)),
+                      .mean_color = mb_ray_floats(mb_vector_of(colors),
+                                                  1.0 / MB_MAX(balls->traits.positive_count, 1)),
                       .table_curvature = table_curvature(&balls->falloff),
                       .swap_red_blue = canvas->swap_red_blue,
                       .has_many_colors = balls->traits.has_many_colors && canvas->pixels &&
-                                         canvas->picture->style != MB_STYLE_MASK,
+                                         styles != 1 << MB_STYLE_MASK,
                       .count = mb_tree_leaf_count(balls),
                       .top_level = mb_tree_top_level(balls),
                       .scale = (float)mb_tree_scale(balls),
                       .bulk_diameter = bulk_diameter(balls)};
-    set_camera(&frame, balls, canvas->picture);
-    set_rows(&frame, canvas);
+    (picture->ortho ? set_parallel : set_pinhole)(&frame, balls, picture);
+    set_lights(&frame, canvas);
+    set_styles(&frame, picture);
+    set_rows(&frame, canvas, styles & MB_LIT_STYLES);
     frame.beam_margin = beam_margin(balls, canvas, &frame);
     return frame;
 }

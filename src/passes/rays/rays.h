@@ -7,14 +7,18 @@
 #include "passes/canvas.h"
 #include "passes/field/tree.h"
 
-/* At most 48 bytes a pixel, beside the tree. */
+/* 54 bytes a pixel beside the tree, and for glass and metal up to 60 more. */
 typedef struct mb_ray_pass {
     mb_tree tree;
-    mb_buffer frame;
+    mb_buffer frame, scenery;
     mb_rounds rounds; /* which overrun if rays are left unfinished */
     mb_buffer hits;
     mb_buffer states; /* between rounds: of the jobs, and then of the edges */
     mb_buffer samples, lights, edges, scan;
+    mb_buffer path_states, path_list, wider_pixels;
+    struct {
+        mb_buffer layers, blurred, shadows;
+    } floor;
 } mb_ray_pass;
 
 /* Long turns are for rays that meet too many balls at once for a driver's loop cap. Their pipeline
