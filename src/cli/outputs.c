@@ -50,7 +50,8 @@ static mb_status list_inputs(output_plan *plan, const app_request *request, mb_e
     for (size_t i = 0; i < request->input_count; i++)
         TRY(add_input(plan, request->inputs[i], error));
     TRY(add_input(plan, request->at, error));
-    TRY(add_input(plan, request_option(request, "settings"), error));
+    for (size_t i = 0; mb_document_side_input(plan->document, i); i++)
+        TRY(add_input(plan, mb_document_side_input(plan->document, i), error));
     if (plan->inputs)
         qsort(plan->inputs, plan->input_count, sizeof *plan->inputs, compare_identities);
     return MB_OK;

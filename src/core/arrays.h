@@ -19,6 +19,18 @@ static inline double mb_array_get(const mb_array *array, size_t item, int index,
     return number;
 }
 
+static inline mb_ball_arrays mb_arrays_of_balls(const mb_ball *balls, size_t count) {
+    if (!balls) return (mb_ball_arrays){.count = count};
+    return (mb_ball_arrays){.count = count,
+                            .positions = {balls->position, sizeof *balls, MB_FLOAT64},
+                            .radii = {&balls->radius, sizeof *balls, MB_FLOAT32},
+                            .weights = {&balls->weight, sizeof *balls, MB_FLOAT32},
+                            .velocities = {balls->velocity, sizeof *balls, MB_FLOAT32},
+                            .offsets = {&balls->offset, sizeof *balls, MB_FLOAT32},
+                            .colors = &balls->color,
+                            .color_stride = sizeof *balls};
+}
+
 /* As mb_find_bulk, for an array of either type. */
 size_t mb_find_array_bulk(const mb_array *positions, size_t count, int dims, double least_width,
                           double *low, double *high);

@@ -34,4 +34,10 @@ static inline double mb_linear_from_srgb(double coded) {
     return coded < 0.04045 ? coded / 12.92 : pow((coded + 0.055) / 1.055, 2.4);
 }
 
+static inline uint8_t mb_srgb_byte(double linear) {
+    linear = MB_CLAMP(linear, 0, 1);
+    const double coded = linear < 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+    return (uint8_t)lround(255 * coded);
+}
+
 #endif

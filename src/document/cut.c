@@ -116,6 +116,19 @@ mb_ball mb_cut_ball(const mb_cut *cut, const mb_points *points, size_t index) {
     return ball;
 }
 
+/* Axes in another order turn the shape's own alike. A mirror image turns the other way. */
+mb_shape mb_cut_shape(const mb_cut *cut, const mb_shape *shape) {
+    const bool mirrors = (cut->axes[0] + 1) % 3 != cut->axes[1];
+    mb_shape turned = *shape;
+    for (int i = 0; i < 3; i++) {
+        const int axis = cut->axes[i];
+        turned.box[i] = shape->box[axis];
+        turned.scale[i] = shape->scale[axis];
+        turned.rotation[1 + i] = mirrors ? -shape->rotation[1 + axis] : shape->rotation[1 + axis];
+    }
+    return turned;
+}
+
 void mb_cut_store_ball(const mb_cut *cut, const mb_ball *ball, mb_points *points, size_t index) {
     points->radii[index] = ball->radius;
     points->weights[index] = ball->weight;

@@ -14,7 +14,11 @@ mb_status mb_cut_choose(const document_settings *settings, const mb_range *range
 /* Point `index`, which has every attribute, in the library's space. */
 mb_ball mb_cut_ball(const mb_cut *cut, const mb_points *points, size_t index);
 
-/* The reverse. The point keeps its place along the axes that the ball does not have. */
+/* A shape in the library's space. */
+mb_shape mb_cut_shape(const mb_cut *cut, const mb_shape *shape);
+
+/* The reverse of mb_cut_ball. The point keeps its place along the axes that the ball does not have.
+ */
 void mb_cut_store_ball(const mb_cut *cut, const mb_ball *ball, mb_points *points, size_t index);
 
 #endif

@@ -1,5 +1,9 @@
 #include "document/defaults.h"
 
+#include "core/error.h"
+
+#include <math.h>
+
 mb_field mb_choose_field(const document_settings *settings, bool generated_2d, bool molecule) {
     mb_field field = mb_field_default();
     if (given(settings, OPTION_LIKE))
@@ -25,7 +29,25 @@ double mb_radius_per_shown_radius(const document_settings *settings) {
     return settings->like == MB_LIKE_NONE ? 1 : 1.8;
 }
 
+mb_status mb_default_radius(const document_settings *settings, const mb_points *points,
+                            double *radius, mb_error *error) {
+    double shown = 0;
+    MB_TRY(mb_points_default_radius(points, &shown, error));
+    /* Rounded as it is reported, so that --radius with that number gives the same picture. */
+    const double step = pow(10, floor(log10(shown)) - 2);
+    *radius = step * round(shown * mb_radius_per_shown_radius(settings) / step);
+    return MB_OK;
+}
+
 float mb_default_weight(const document_settings *settings) {
     /* POV-Ray has no default strength, and at 1 a lone ball would only touch its threshold. */
     return settings->like == MB_LIKE_BLENDER || settings->like == MB_LIKE_POVRAY ? 2 : 1;
+}
+
+void mb_fill_in_sizes(const document_settings *settings, mb_points *points, double default_radius) {
+    const float weight = mb_default_weight(settings);
+    for (size_t i = 0; i < points->count; i++) {
+        if (isnan(points->radii[i])) points->radii[i] = (float)default_radius;
+        if (isnan(points->weights[i])) points->weights[i] = weight;
+    }
 }

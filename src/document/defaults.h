@@ -1,4 +1,4 @@
-/* The field, and the radius and weight that suit it, before any ball is known. */
+/* The field, and the radius and weight that suit it, where the input gives none. */
 #ifndef MB_DOCUMENT_DEFAULTS_H
 #define MB_DOCUMENT_DEFAULTS_H
 
@@ -10,6 +10,13 @@ mb_field mb_choose_field(const document_settings *settings, bool generated_2d, b
 /* Blender's and POV-Ray's radius is where the field ends, well beyond the surface. */
 double mb_radius_per_shown_radius(const document_settings *settings);
 
+/* From the points' spacing. */
+mb_status mb_default_radius(const document_settings *settings, const mb_points *points,
+                            double *radius, mb_error *error);
+
 float mb_default_weight(const document_settings *settings);
+
+/* Replaces the radii and weights that are NAN. */
+void mb_fill_in_sizes(const document_settings *settings, mb_points *points, double default_radius);
 
 #endif

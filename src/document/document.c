@@ -63,6 +63,8 @@ static mb_status load(mb_document *document, mb_error *error) {
     document->generated = source->generated;
     document->scene_file = source->files.scene_file;
     document->frame_count = source->frame_count;
+    document->groups = source->groups.groups;
+    document->group_count = document->points.group_count;
     MB_TRY(check_columns_are_axes(document, error));
     MB_TRY(mb_run_choose(document, error));
     const bool particles = !document->generated && !document->scene_file;
@@ -73,6 +75,7 @@ static mb_status load(mb_document *document, mb_error *error) {
     MB_TRY(mb_resolve_field(document, error));
     MB_TRY(mb_resolve_motion(document, error));
     MB_TRY(mb_resolve_picture(document, error));
+    document->own->first_field = document->field;
     document->scale = measure_scale(document);
     if (settings->loop) MB_TRY(mb_document_restart(document, error));
     return mb_framing_is_fixed(document) ? mb_framing_apply(document, error) : MB_OK;
@@ -172,6 +175,8 @@ void mb_document_close(mb_document *document) {
     mb_scene_destroy(document->scene);
     mb_points_free(&document->points);
     free(document->balls);
+    free(document->shapes);
+    free(document->ball_groups);
     free(document);
     if (!own) return;
     mb_input_source_close(&own->source);
@@ -192,7 +197,9 @@ mb_status mb_document_attach(mb_document *document, mb_context *context, mb_erro
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the document is attached already");
     const bool meshes = is_for(&document->own->settings, MB_PURPOSE_MESH);
     MB_TRY(meshes ? mb_meshing_plan(document, error) : mb_framing_survey(document, error));
-    if (meshes) {
+    const bool saves_memory =
+        meshes && !document->points.keys && !document->points.groups && !document->shapes;
+    if (saves_memory) {
         const mb_points sizes = {.count = document->points.count, .dims = document->points.dims};
         mb_points_free(&document->points);
         document->points = sizes;
@@ -202,7 +209,7 @@ mb_status mb_document_attach(mb_document *document, mb_context *context, mb_erro
     mb_error cause;
     if (mb_framing_measures(document)) return mb_framing_settle(document, error ? error : &cause);
     MB_TRY(mb_frames_upload(document, document->points.count, error));
-    if (meshes) {
+    if (saves_memory) {
         free(document->balls);
         document->balls = NULL;
     }

@@ -31,8 +31,8 @@ void mb_fit_begin(camera_fit *fit, mb_picture picture, bool turns) {
     }
 }
 
-mb_status mb_fit_add_balls(camera_fit *fit, const mb_field *field, const mb_ball *balls,
-                           size_t count, double turn, mb_error *error) {
+mb_status mb_fit_add_balls(camera_fit *fit, const mb_document *document, size_t count, double turn,
+                           mb_error *error) {
     /* What shows from the two nearest angles shows between them. */
     const size_t first = turn < 0 ? 0 : (size_t)(turn * FIT_ANGLES);
     const size_t angles = turn < 0 ? fit->angle_count : MB_MIN(fit->angle_count, 2);
@@ -40,7 +40,8 @@ mb_status mb_fit_add_balls(camera_fit *fit, const mb_field *field, const mb_ball
         const size_t angle = (first + i / FIT_SIDES) % fit->angle_count, side = i % FIT_SIDES;
         double normal[3], support = 0;
         mb_vector_store(fit->normals[angle][side], normal);
-        MB_TRY(mb_surface_support(field, balls, NULL, NULL, count, normal, &support, error));
+        MB_TRY(mb_surface_support(&document->field, document->balls, document->shapes,
+                                  document->ball_groups, count, normal, &support, error));
         fit->supports[angle][side] = fmax(fit->supports[angle][side], support);
     }
     return MB_OK;

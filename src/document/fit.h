@@ -8,6 +8,8 @@
 
 #include "core/camera.h"
 
+#include <metaballs/document.h>
+
 enum { FIT_ANGLES = 16, FIT_SIDES = 4 };
 
 typedef struct camera_fit {
@@ -21,9 +23,10 @@ typedef struct camera_fit {
 /* For the picture's size, up axis and field of view. */
 void mb_fit_begin(camera_fit *fit, mb_picture picture, bool turns);
 
-/* Adds balls that show at this share of a turn, or all the way round for a negative one. */
-mb_status mb_fit_add_balls(camera_fit *fit, const mb_field *field, const mb_ball *balls,
-                           size_t count, double turn, mb_error *error);
+/* Adds the first `count` balls, which show at this share of a turn, or all the way round for a
+ * negative one. */
+mb_status mb_fit_add_balls(camera_fit *fit, const mb_document *document, size_t count, double turn,
+                           mb_error *error);
 
 /* Adds all that lies within `margin` of the box. */
 void mb_fit_add_box(camera_fit *fit, const mb_box *box, double margin);

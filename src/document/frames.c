@@ -1,8 +1,10 @@
 #include "document/frames.h"
 
+#include "core/arrays.h"
 #include "core/error.h"
 #include "core/numbers.h"
 #include "document/generate.h"
+#include "document/keyframes.h"
 #include "document/points.h"
 #include "document/run.h"
 #include "document/source.h"
@@ -17,12 +19,62 @@ static mb_status resize_balls(mb_document *document, size_t count, mb_error *err
     mb_ball *balls = realloc(document->balls, (count + 1) * sizeof *balls);
     if (!balls) return MB_FAIL_MEMORY(error);
     document->balls = balls;
+    if (document->points.groups) {
+        uint8_t *groups = realloc(document->ball_groups, count + 1);
+        if (!groups) return MB_FAIL_MEMORY(error);
+        document->ball_groups = groups;
+    }
+    mb_shape *shapes = NULL;
+    if (document->points.shapes) {
+        shapes = realloc(document->shapes, (count + 1) * sizeof *shapes);
+        if (!shapes) return MB_FAIL_MEMORY(error);
+    } else {
+        free(document->shapes);
+    }
+    document->shapes = shapes;
     return MB_OK;
+}
+
+/* Gives the ball at `place` the shape and the group of point `index`. */
+static void cut_form(mb_document *document, size_t index, size_t place) {
+    const mb_points *points = &document->points;
+    if (points->shapes)
+        document->shapes[place] = mb_cut_shape(&document->cut, &points->shapes[index]);
+    if (points->groups) document->ball_groups[place] = points->groups[index];
+}
+
+static void cut_point(mb_document *document, size_t index, size_t place) {
+    document->balls[place] = mb_cut_ball(&document->cut, &document->points, index);
+    cut_form(document, index, place);
+}
+
+/* Other balls, with the shapes and groups of the document's from `first` on. */
+static mb_ball_arrays arrays_like(const mb_document *document, size_t first, const mb_ball *balls,
+                                  size_t count) {
+    mb_ball_arrays arrays = mb_arrays_of_balls(balls, count);
+    if (document->shapes) arrays.shapes = document->shapes + first;
+    if (document->points.groups) arrays.groups = document->ball_groups + first;
+    arrays.shape_stride = sizeof(mb_shape);
+    arrays.group_stride = 1;
+    return arrays;
+}
+
+mb_status mb_document_write_balls(mb_document *document, size_t first, const mb_ball *balls,
+                                  size_t count, mb_error *error) {
+    MB_REQUIRE(error, document);
+    MB_REQUIRE(error, balls);
+    const size_t known = document->points.count;
+    const size_t own = first < known ? MB_MIN(count, known - first) : 0;
+    const mb_ball_arrays arrays = arrays_like(document, MB_MIN(first, known), balls, own);
+    if (own > 0) MB_TRY(mb_scene_write_arrays(document->scene, first, &arrays, error));
+    if (own == count) return MB_OK;
+    return mb_scene_write_balls(document->scene, first + own, balls + own, count - own, error);
 }
 
 /* A ball that the library refuses is a fault of the file, not of the usage. */
 mb_status mb_frames_upload(mb_document *document, size_t count, mb_error *error) {
-    const mb_status status = mb_scene_set_balls(document->scene, document->balls, count, error);
+    const mb_ball_arrays arrays = arrays_like(document, 0, document->balls, count);
+    const mb_status status = mb_scene_set_arrays(document->scene, &arrays, error);
     if (status != MB_ERROR_ARGUMENT || document->generated || !error) return status;
     const mb_error cause = *error;
     return MB_FAIL(error, MB_ERROR_FORMAT, "%s: %s", mb_sequence_name(&document->own->source.files),
@@ -32,27 +84,34 @@ mb_status mb_frames_upload(mb_document *document, size_t count, mb_error *error)
 mb_status mb_frames_cut(mb_document *document, mb_error *error) {
     const size_t count = document->points.count;
     MB_TRY(resize_balls(document, count, error));
-    for (size_t i = 0; i < count; i++)
-        document->balls[i] = mb_cut_ball(&document->cut, &document->points, i);
+    for (size_t i = 0; i < count; i++) cut_point(document, i, i);
     return document->scene ? mb_frames_upload(document, count, error) : MB_OK;
+}
+
+mb_status mb_frames_pose(mb_document *document, double time, mb_error *error) {
+    mb_keys_pose(&document->points, time, mb_run_loop_seconds(document));
+    return mb_frames_cut(document, error);
 }
 
 mb_status mb_frames_load(mb_document *document, uint64_t frame, mb_error *error) {
     const size_t input = document->frame_count > 1 ? frame : 0;
     MB_TRY(mb_input_source_read(&document->own->source, input, &document->points,
                                 &document->own->bulk, error));
-    if (document->own->settings.loop)
-        mb_generate_loop(&document->own->settings, frame, document->period, &document->points);
+    mb_points generated = document->points;
+    generated.count -= document->own->source.added.points.count;
+    if (document->own->settings.loop && document->generated)
+        mb_generate_loop(&document->own->settings, frame, document->period, &generated);
     document->frame = frame;
-    return mb_frames_cut(document, error);
+    document->group_count = document->points.group_count;
+    return mb_frames_pose(document, mb_run_time(document, frame), error);
 }
 
 size_t mb_frames_drop_strays(mb_document *document) {
     size_t kept = 0;
     for (size_t i = 0; i < document->points.count && document->own->bulk.strays > 0; i++)
         if (mb_bulk_holds(&document->own->bulk, &document->points, i))
-            document->balls[kept++] = document->balls[i];
-    return document->own->bulk.count;
+            cut_point(document, i, kept++);
+    return document->own->bulk.strays > 0 ? kept : document->points.count;
 }
 
 mb_status mb_frames_restore_strays(mb_document *document, mb_error *error) {
@@ -64,6 +123,20 @@ mb_status mb_document_restart(mb_document *document, mb_error *error) {
     return mb_frames_load(document, 0, error);
 }
 
+/* After a step: reads back the run of balls that holds those with keys, and puts them in place. */
+static mb_status pose_on_device(mb_document *document, mb_error *error) {
+    mb_points *points = &document->points;
+    const size_t first = points->keys->point, end = points->keys[points->key_count - 1].point + 1;
+    mb_ball *balls = document->balls + first;
+    MB_TRY(mb_scene_read_balls(document->scene, first, balls, end - first, error));
+    for (size_t i = first; i < end; i++)
+        mb_cut_store_ball(&document->cut, &document->balls[i], points, i);
+    mb_keys_pose(points, (double)document->frame / document->fps, mb_run_loop_seconds(document));
+    for (size_t i = first; i < end; i++) cut_point(document, i, i);
+    return mb_document_write_balls(document, first, balls, end - first, error);
+}
+
+/* Keys act after every step, whichever frames are drawn, so that a part is as the whole run. */
 static mb_status step_to(mb_document *document, uint64_t frame, mb_error *error) {
     if (!document->scene)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "steps need a device: attach the document first");
@@ -71,13 +144,23 @@ static mb_status step_to(mb_document *document, uint64_t frame, mb_error *error)
     const uint64_t first = document->frame;
     const uint64_t most = BALL_STEPS_AT_ONCE / MB_MAX(document->points.count, 1024);
     while (document->frame < frame) {
-        const uint64_t steps = MB_MIN(frame - document->frame, most);
+        const uint64_t steps =
+            document->points.key_count ? 1 : MB_MIN(frame - document->frame, most);
         MB_TRY(mb_scene_step(document->scene, &document->motion, steps, error));
         document->frame += steps;
+        if (document->points.key_count) MB_TRY(pose_on_device(document, error));
         if (frame - first > most)
             MB_TRY(mb_tell_progress(&document->own->settings, "moving", document->frame - first,
                                     frame - first, error));
     }
+    return MB_OK;
+}
+
+/* In a loop, the balls that move by themselves start again too. */
+static mb_status step_in_loop(mb_document *document, uint64_t frame, mb_error *error) {
+    document->frame %= document->own->key_frames;
+    MB_TRY(step_to(document, frame % document->own->key_frames, error));
+    document->frame = frame;
     return MB_OK;
 }
 
@@ -88,7 +171,12 @@ mb_status mb_document_seek(mb_document *document, uint64_t frame, mb_error *erro
         document->picture.camera =
             mb_camera_turn(document->own->first_camera, mb_run_turn(document, frame));
     if (frame == document->frame) return MB_OK;
+    if (document->keyed && !document->moves) {
+        document->frame = frame;
+        return mb_frames_pose(document, mb_run_time(document, frame), error);
+    }
     if (!document->takes_steps) return mb_frames_load(document, frame, error);
+    if (mb_run_loop_seconds(document) > 0) return step_in_loop(document, frame, error);
     if (document->moves) return step_to(document, frame, error);
     document->frame = frame;
     return MB_OK;
@@ -103,12 +191,28 @@ mb_status mb_document_read_back(mb_document *document, mb_error *error) {
     MB_TRY(resize_balls(document, MB_MAX(count, known), error));
     MB_TRY(mb_scene_read_balls(document->scene, 0, document->balls, count, error));
     MB_TRY(mb_points_resize(points, count, error));
+    while (points->key_count && points->keys[points->key_count - 1].point >= count)
+        points->key_count--;
     for (size_t i = 0; i < count; i++) {
         if (i >= known)
             memcpy(&points->positions[i * dims], document->cut.through, dims * sizeof(double));
         mb_cut_store_ball(&document->cut, &document->balls[i], points, i);
+        cut_form(document, i, i);
     }
     return MB_OK;
+}
+
+mb_status mb_document_scale_radii(mb_document *document, double factor, mb_error *error) {
+    MB_REQUIRE(error, document);
+    document_settings *settings = &document->own->settings;
+    char scale[MB_NUMBER_SIZE];
+    mb_format_double(scale, settings->radius_scale * factor);
+    MB_TRY(mb_settings_add(&document->own->asked, &(mb_option){"radius-scale", scale}, 1, error));
+    settings->radius_scale = document->own->asked.radius_scale;
+    settings->origins[OPTION_RADIUS_SCALE] = FROM_CALLER;
+    MB_TRY(mb_document_read_back(document, error));
+    mb_points_scale_radii(&document->points, factor);
+    return mb_frames_cut(document, error);
 }
 
 mb_status mb_document_move_cut(mb_document *document, int axis, double through, mb_error *error) {

@@ -10,6 +10,9 @@ mb_status mb_frames_cut(mb_document *document, mb_error *error);
 /* Reads or generates the frame, and takes no steps. */
 mb_status mb_frames_load(mb_document *document, uint64_t frame, mb_error *error);
 
+/* Puts the balls that have keys where they are at this time, and cuts them all again. */
+mb_status mb_frames_pose(mb_document *document, double time, mb_error *error);
+
 /* Gives the scene the first `count` balls. */
 mb_status mb_frames_upload(mb_document *document, size_t count, mb_error *error);
 

@@ -4,6 +4,7 @@
 #include "core/numbers.h"
 #include "document/frames.h"
 #include "document/generate.h"
+#include "document/keyframes.h"
 #include "document/resolve.h"
 #include "document/run.h"
 #include "document/source.h"
@@ -47,19 +48,33 @@ bool mb_framing_depends_on_walls(const mb_document *document) {
     return fits_camera(document) ? shows_walls(document) : document_travels(document);
 }
 
-static mb_status fit_frame(mb_document *document, size_t frame, mb_error *error) {
-    if (frame != document->frame) MB_TRY(mb_frames_load(document, frame, error));
+static mb_status fit_balls(mb_document *document, double turn, mb_error *error) {
     const size_t count = mb_frames_drop_strays(document);
-    const double turn = document->frame_count > 1 ? mb_run_turn(document, frame) : -1;
-    MB_TRY(mb_fit_add_balls(&document->own->fit, &document->field, document->balls, count, turn,
-                            error));
+    MB_TRY(mb_fit_add_balls(&document->own->fit, document, count, turn, error));
     return mb_frames_restore_strays(document, error);
+}
+
+/* Where a turn takes as long as the keys, only the first and last poses show from every side. */
+static mb_status fit_poses(mb_document *document, mb_error *error) {
+    key_samples samples;
+    mb_keys_sample(&document->points, &samples);
+    for (size_t i = 0; i < samples.count; i++) {
+        const bool in_step = i > 1 && document->period == document->own->key_frames;
+        const uint64_t frame =
+            (uint64_t)fmin(samples.times[i] * document->fps, (double)document->period);
+        MB_TRY(mb_frames_pose(document, samples.times[i], error));
+        MB_TRY(fit_balls(document, in_step ? mb_run_turn(document, frame) : -1, error));
+    }
+    return mb_frames_pose(document, 0, error);
 }
 
 static mb_status fit_frames(mb_document *document, mb_error *error) {
     mb_fit_begin(&document->own->fit, document->picture, document->own->settings.turntable);
+    if (document->keyed) return fit_poses(document, error);
     for (size_t frame = 0; frame < document->frame_count; frame++) {
-        MB_TRY(fit_frame(document, frame, error));
+        if (frame != document->frame) MB_TRY(mb_frames_load(document, frame, error));
+        MB_TRY(fit_balls(document, document->frame_count > 1 ? mb_run_turn(document, frame) : -1,
+                         error));
         MB_TRY(mb_tell_progress(&document->own->settings, "framing", frame + 1,
                                 document->frame_count, error));
     }
@@ -127,6 +142,25 @@ static mb_status measure_extent(mb_document *document, mb_error *error) {
     return MB_OK;
 }
 
+static mb_status widen_to_pose(mb_document *document, double time, mb_error *error) {
+    mb_box extent;
+    MB_TRY(mb_frames_pose(document, time, error));
+    if (document->own->bulk.strays > 0)
+        MB_TRY(mb_frames_upload(document, mb_frames_drop_strays(document), error));
+    MB_TRY(mb_scene_extent(document->scene, document->cut.shown, document->picture.plane, &extent,
+                           error));
+    for (int i = 0; i < 3; i++) include_span(&document->extent, i, extent.low[i], extent.high[i]);
+    return MB_OK;
+}
+
+static mb_status widen_to_poses(mb_document *document, mb_error *error) {
+    key_samples samples;
+    mb_keys_sample(&document->points, &samples);
+    for (size_t i = 1; i < samples.count; i++)
+        MB_TRY(widen_to_pose(document, samples.times[i], error));
+    return mb_frames_pose(document, 0, error);
+}
+
 /* The box that the default camera must show: centred on --look-at and, on a turntable, as wide
  * from the side as from the front. */
 static mb_box camera_box(const mb_document *document) {
@@ -189,6 +223,7 @@ mb_status mb_framing_apply(mb_document *document, mb_error *error) {
 mb_status mb_framing_settle(mb_document *document, mb_error *error) {
     MB_TRY(mb_frames_upload(document, mb_frames_drop_strays(document), error));
     MB_TRY(measure_extent(document, error));
+    if (document->keyed && !document->fills_picture) MB_TRY(widen_to_poses(document, error));
     MB_TRY(mb_framing_apply(document, error));
     return document->frame > 0 ? mb_document_restart(document, error)
                                : mb_frames_restore_strays(document, error);

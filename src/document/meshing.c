@@ -4,6 +4,7 @@
 #include "core/numbers.h"
 #include "document/defaults.h"
 #include "document/frames.h"
+#include "document/keyframes.h"
 #include "document/source.h"
 
 #include <metaballs/mesh_files.h>
@@ -40,8 +41,34 @@ static mb_status choose_cell(mb_document *document, double *cell, mb_error *erro
     return MB_OK;
 }
 
+static double sum_of_squares(const mb_points *points) {
+    double sum = 0;
+    for (size_t i = 0; i < points->count; i++) sum += (double)points->radii[i] * points->radii[i];
+    return sum;
+}
+
+/* The cell of the pose with the largest balls: one that grows from nothing would ask for none. */
+static mb_status choose_cell_of_poses(mb_document *document, double *cell, mb_error *error) {
+    best_frame *broadest = &document->own->source.survey.broadest;
+    key_samples samples;
+    mb_keys_sample(&document->points, &samples);
+    double chosen = 0;
+    for (size_t i = 0; i < samples.count; i++) {
+        mb_keys_pose(&document->points, samples.times[i], 0);
+        const double score = sum_of_squares(&document->points);
+        if (score <= broadest->score * (1 + 1e-6)) continue;
+        chosen = samples.times[i];
+        *broadest = (best_frame){
+            (size_t)fmin(round(chosen * document->fps), (double)document->own->key_frames - 1),
+            score};
+    }
+    MB_TRY(mb_frames_pose(document, chosen, error));
+    MB_TRY(cell_of_frame(document, 0, cell, NULL, error));
+    return mb_frames_pose(document, 0, error);
+}
+
 static bool has_one_shape(const mb_document *document) {
-    return document->frame_count == 1 && !document->moves;
+    return document->frame_count == 1 && !document->moves && !document->keyed;
 }
 
 static bool may_pass_budget(const mb_document *document) {
@@ -61,10 +88,11 @@ mb_status mb_meshing_plan(mb_document *document, mb_error *error) {
                        "a mesh needs three dimensions, and these are two");
     *desc = (mb_mesh_desc){.cell = settings->cell, .min_volume = settings->min_volume};
     if (given(settings, OPTION_CELL)) return MB_OK;
-    MB_TRY(choose_cell(document, &desc->cell, error));
+    MB_TRY((document->keyed ? choose_cell_of_poses : choose_cell)(document, &desc->cell, error));
     const size_t most_balls = (size_t)document->own->source.survey.fullest.score;
     desc->triangle_budget = MB_CLAMP(most_balls * BUDGET_A_BALL, LEAST_BUDGET, MOST_BUDGET);
-    if (document->frame_count > 1 && !may_pass_budget(document)) desc->triangle_budget = 0;
+    if ((document->frame_count > 1 || document->keyed) && !may_pass_budget(document))
+        desc->triangle_budget = 0;
     return MB_OK;
 }
 

@@ -43,6 +43,8 @@ const option_row mb_option_table[OPTION_COUNT] = {
     [OPTION_RADIUS] = ROW("radius", "R", NUMBER, radius,
         "Every ball's radius. Default: the file's, else about 0.6 of the spacing.",
         .high = MB_MAX_NUMBER),
+    [OPTION_RADIUS_SCALE] = ROW("radius-scale", "F", BETWEEN, radius_scale,
+        "Multiply every radius by this.", .initial = "1", .high = 1e6),
     [OPTION_COLOR] = ROW("color", "#RRGGBB", COLOR, color, "Every ball's colour.",
         .needs = {NEEDS_COLORS}),
     [OPTION_COLOR_BY] = ROW("color-by", "NAME", TEXT, color_by,
@@ -58,6 +60,10 @@ const option_row mb_option_table[OPTION_COUNT] = {
         "Keep the balls that match, as in chain=A,B or 'z<2'; also != <= > >=. Repeat it for more "
         "conditions. The condition all keeps a molecule's water.", .repeats = true,
         .needs = {NEEDS_INPUT}),
+    [OPTION_GROUP_BY] = ROW("group-by", "NAME", TEXT, group_by,
+        "Make a group of each value of an attribute, such as chain or type. Groups never merge."),
+    [OPTION_WITH] = ROW("with", "FILE", FILES, with,
+        "Add this file's balls to every frame, as a group named after it. Repeat it for more."),
 
     [OPTION_KERNEL] = ROW("kernel", "NAME", CHOICE, kernel,
         "The falloff. Generated 2D scenes default to inverse-square, molecules to gaussian and "
@@ -134,14 +140,15 @@ const option_row mb_option_table[OPTION_COUNT] = {
         "The share of its speed that a ball keeps at a wall.", .initial = "1", .high = 1,
         .needs = {NEEDS_STEPS, NEEDS_LATER_FRAME, NEEDS_BOUNCE}),
     [OPTION_LOOP] = ROW("loop", NULL, SWITCH, loop,
-        "Move generated balls on closed paths, so that the last frame leads into the first.",
+        "Repeat the keys' time, or move generated balls on closed paths, so that the last frame "
+        "leads into the first.",
         .needs = {NEEDS_LATER_FRAME}),
     [OPTION_TURNTABLE] = ROW("turntable", NULL, SWITCH, turntable,
         "Circle the camera once around the up axis.", .needs = {NEEDS_CAMERA, NEEDS_LATER_FRAME}),
     [OPTION_PERIOD] = ROW("period", "N", INTEGER, period,
         "The frames in one loop or turn, for rendering it in parts. Default: all of an "
         "animation, else --frames, else five seconds.", .low = 1, .high = LAST_FRAME,
-        .needs = {NEEDS_CYCLE, NEEDS_LATER_FRAME}),
+        .needs = {NEEDS_CYCLE, NEEDS_LATER_FRAME, NEEDS_FREE_PERIOD}),
 
     [OPTION_CELL] = ROW("cell", "SIZE", BETWEEN, cell,
         "The grid step. Default: from the radii.", .high = MB_MAX_NUMBER, .section = "Mesh",

@@ -8,6 +8,7 @@
 typedef enum value_kind {
     VALUE_SWITCH,     /* bool */
     VALUE_TEXT,       /* char[SETTING_TEXT_SIZE] */
+    VALUE_FILES,      /* file_list, to which each line of a text adds one */
     VALUE_INTEGER,    /* uint64_t, from `low` to `high` */
     VALUE_NUMBER,     /* double, from `low` to `high` */
     VALUE_BETWEEN,    /* double, strictly between `low` and `high` */
@@ -60,6 +61,7 @@ typedef enum option_need {
     NEEDS_WALLS,
     NEEDS_BOUNCE,
     NEEDS_CYCLE,
+    NEEDS_FREE_PERIOD,
     NEED_COUNT
 } option_need;
 
@@ -83,13 +85,16 @@ extern const option_row mb_option_table[OPTION_COUNT];
 /* OPTION_COUNT if there is none. */
 option_id mb_option_named(const char *name);
 
+/* The value of one of a VALUE_CHOICE option's names, in any letter case; or -1. */
+int mb_option_choose(option_id option, const char *text);
+
 enum { OPTION_TEXT_SIZE = 2 * MB_MAX_DIMS * MB_NUMBER_SIZE };
 
 /* Checks `text` and stores its value. The error starts with the option's name, without dashes. */
 mb_status mb_option_parse(option_id option, const char *text, document_settings *settings,
                           mb_error *error);
 
-/* The text that mb_option_parse reads back as the same value. */
+/* The text that mb_option_parse reads back as the same value. Of files it gives none. */
 void mb_option_format(option_id option, const document_settings *settings,
                       char text[OPTION_TEXT_SIZE]);
 

@@ -1,6 +1,7 @@
 #include "document/points.h"
 
 #include "core/error.h"
+#include "core/posing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,11 +30,64 @@ mb_status mb_points_resize(mb_points *points, size_t count, mb_error *error) {
     points->weights = resize(points->weights, old, count, sizeof(float), &enough);
     points->velocities = resize(points->velocities, old, count, 3 * sizeof(float), &enough);
     points->colors = resize(points->colors, old, count, sizeof(mb_color), &enough);
+    if (points->shapes)
+        points->shapes = resize(points->shapes, old, count, sizeof(mb_shape), &enough);
+    if (points->groups) points->groups = resize(points->groups, old, count, 1, &enough);
     if (!enough) return MB_FAIL_MEMORY(error);
+    for (size_t i = old; i < count && points->shapes; i++) points->shapes[i] = mb_plain_shape();
     for (size_t i = radii; i < count; i++) points->radii[i] = NAN;
     for (size_t i = weights; i < count; i++) points->weights[i] = NAN;
     points->count = count;
     return MB_OK;
+}
+
+static mb_status append_keys(mb_points *points, const mb_points *more, mb_error *error) {
+    if (more->key_count == 0) return MB_OK;
+    mb_key *keys = realloc(points->keys, (points->key_count + more->key_count) * sizeof *keys);
+    if (!keys) return MB_FAIL_MEMORY(error);
+    points->keys = keys;
+    for (size_t i = 0; i < more->key_count; i++) {
+        keys[points->key_count] = more->keys[i];
+        keys[points->key_count++].point += points->count - more->count;
+    }
+    return MB_OK;
+}
+
+static mb_status give_shapes(mb_points *points, mb_error *error) {
+    points->shapes = malloc((points->count + 1) * sizeof(mb_shape));
+    if (!points->shapes) return MB_FAIL_MEMORY(error);
+    for (size_t i = 0; i < points->count; i++) points->shapes[i] = mb_plain_shape();
+    return MB_OK;
+}
+
+mb_status mb_points_append(mb_points *points, const mb_points *more, mb_error *error) {
+    const size_t first = points->count, count = more->count, dims = (size_t)points->dims;
+    if (count == 0) return MB_OK;
+    if (first + count > MB_MAX_BALLS)
+        return MB_FAIL(error, MB_ERROR_LIMIT,
+                       "the files hold more than the limit of %d balls in all", MB_MAX_BALLS);
+    if (more->shapes && !points->shapes) {
+        MB_TRY(give_shapes(points, error));
+        points->shape_line = more->shape_line;
+    }
+    if (!points->groups) points->groups = calloc(first + 1, 1);
+    if (!points->groups) return MB_FAIL_MEMORY(error);
+    MB_TRY(mb_points_resize(points, first + count, error));
+    memcpy(points->positions + first * dims, more->positions, count * dims * sizeof(double));
+    memcpy(points->radii + first, more->radii, count * sizeof(float));
+    memcpy(points->weights + first, more->weights, count * sizeof(float));
+    memcpy(points->velocities + 3 * first, more->velocities, 3 * count * sizeof(float));
+    memcpy(points->colors + first, more->colors, count * sizeof(mb_color));
+    memcpy(points->groups + first, more->groups, count);
+    if (more->shapes) memcpy(points->shapes + first, more->shapes, count * sizeof(mb_shape));
+    return append_keys(points, more, error);
+}
+
+void mb_points_scale_radii(mb_points *points, double factor) {
+    for (size_t i = 0; i < points->count; i++)
+        points->radii[i] = (float)(points->radii[i] * factor);
+    for (size_t i = 0; i < points->key_count; i++)
+        if (points->keys[i].property == MB_PROPERTY_RADIUS) points->keys[i].values[0] *= factor;
 }
 
 static const char *find_fault(const mb_points *points, size_t index) {
@@ -45,8 +99,23 @@ static const char *find_fault(const mb_points *points, size_t index) {
     if (points->radii && (points->radii[index] < 0 || isinf(points->radii[index])))
         return "radius is negative or infinite";
     if (points->weights && isinf(points->weights[index])) return "weight is infinite";
+    if (points->groups && points->groups[index] >= points->group_count) return "group has no name";
     return points->attribute && !isfinite(points->attribute[index]) ? "attribute is not finite"
                                                                     : NULL;
+}
+
+static bool is_sound_key(const mb_points *points, size_t index) {
+    const mb_key *key = &points->keys[index], *before = key - (index > 0);
+    const size_t dims = (size_t)points->dims, turn = key->value_count == 1 ? 1 : 4;
+    const size_t counts[MB_PROPERTY_NONE + 1] = {dims, 1, 1, 3, dims, dims, turn, dims};
+    const bool of_shape = key->property >= MB_PROPERTY_BOX && key->property != MB_PROPERTY_NONE;
+    if (key->point >= points->count || (unsigned)key->property > MB_PROPERTY_NONE ||
+        (unsigned)key->ease >= MB_EASE_COUNT || key->value_count != counts[key->property] ||
+        !isfinite(key->time) || (of_shape && !points->shapes))
+        return false;
+    if (key->point != before->point) return key->point > before->point;
+    if (key->property != before->property) return key->property > before->property;
+    return index == 0 || (key->time > before->time && key->value_count == before->value_count);
 }
 
 mb_status mb_points_check_arrays(const mb_points *points, mb_error *error) {
@@ -56,6 +125,15 @@ mb_status mb_points_check_arrays(const mb_points *points, mb_error *error) {
     if (points->count > MB_MAX_BALLS)
         return MB_FAIL(error, MB_ERROR_LIMIT, "%zu points are past the limit of %d", points->count,
                        MB_MAX_BALLS);
+    if (points->group_count > MB_MAX_GROUPS)
+        return MB_FAIL(error, MB_ERROR_LIMIT, "%zu groups are past the limit of %d",
+                       points->group_count, MB_MAX_GROUPS);
+    if (points->shapes && points->dims != 2 && points->dims != 3)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "shapes need two or three dimensions");
+    for (size_t i = 0; i < points->key_count; i++)
+        if (!points->keys || !is_sound_key(points, i))
+            return MB_FAIL(error, MB_ERROR_ARGUMENT, "key %zu is out of order, or fits no point",
+                           i);
     if (points->count > 0) MB_REQUIRE(error, points->positions);
     for (size_t i = 0; i < points->count; i++) {
         const char *fault = find_fault(points, i);
@@ -83,5 +161,13 @@ mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *err
     copy->velocities = copy_of(points->velocities, 3 * count * sizeof(float), &enough);
     copy->colors = copy_of(points->colors, count * sizeof(mb_color), &enough);
     copy->attribute = copy_of(points->attribute, count * sizeof(double), &enough);
+    copy->shapes = copy_of(points->shapes, count * sizeof(mb_shape), &enough);
+    copy->shape_line = points->shape_line;
+    copy->groups = copy_of(points->groups, count, &enough);
+    copy->group_count = points->group_count;
+    for (size_t i = 0; i < points->group_count; i++)
+        memcpy(copy->group_names[i], points->group_names[i], MB_NAME_SIZE - 1);
+    copy->keys = copy_of(points->keys, points->key_count * sizeof(mb_key), &enough);
+    copy->key_count = copy->keys ? points->key_count : 0;
     return enough ? MB_OK : MB_FAIL_MEMORY(error);
 }

@@ -14,4 +14,11 @@ mb_status mb_points_check_arrays(const mb_points *points, mb_error *error);
 /* Copies the arrays that describe the balls. Free the copy whether or not this succeeds. */
 mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *error);
 
+/* Adds points of the same dimensions. Both have every attribute, and `more` has groups, which keep
+ * their numbers. */
+mb_status mb_points_append(mb_points *points, const mb_points *more, mb_error *error);
+
+/* Multiplies the radii, in the keys too. */
+void mb_points_scale_radii(mb_points *points, double factor);
+
 #endif

@@ -5,6 +5,9 @@
 #include "document/run.h"
 #include "document/source.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_DEVICE] = "nothing here runs on a device",
     [NEEDS_WINDOW] = "it is for the window",
@@ -40,6 +43,7 @@ static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_WALLS] = "these frames take no steps of motion; see --start and --frames",
     [NEEDS_BOUNCE] = "no ball moves",
     [NEEDS_CYCLE] = "it goes with --loop or --turntable",
+    [NEEDS_FREE_PERIOD] = "the last key ends the loop",
 };
 
 /* A window can change its look and its kernel, and a scene file keeps options for later. */
@@ -108,14 +112,17 @@ static void find_for_motion(const mb_document *document, bool *met) {
                         (saves_scene(settings) && read);
     met[NEEDS_SERIES] =
         is_for(settings, MB_PURPOSE_WINDOW) ? cycles : !one_file || document->run_length == 1;
-    met[NEEDS_CHANGE] = document->moves || cycles || read || !one_file;
+    met[NEEDS_CHANGE] = document->moves || document->keyed || cycles || read || !one_file;
     met[NEEDS_LATER_FRAME] = later;
     met[NEEDS_CLOCK] = open || settings->use.span >= MB_SPAN_VIDEO || counts_seconds ||
-                       (later && !read && (document->moves || cycles));
-    met[NEEDS_STEPS] = document->takes_steps;
+                       (later && !read && (document->moves || cycles)) ||
+                       (later && document->own->key_seconds > 0);
+    met[NEEDS_STEPS] = document->takes_steps || document->keyed;
     met[NEEDS_WALLS] = !read && (later || mb_framing_depends_on_walls(document));
     met[NEEDS_BOUNCE] = open || document->moves;
     met[NEEDS_CYCLE] = cycles;
+    met[NEEDS_FREE_PERIOD] = !document->keyed || settings->turntable || document->generated ||
+                             document->period == document->own->key_frames;
 }
 
 void mb_document_report_unused(const mb_document *document) {
@@ -173,6 +180,29 @@ static void report_left_out(const mb_document *document) {
                 source->most_no_returns, source->most_no_returns == 1 ? "" : "s", each);
 }
 
+static void report_groups(const mb_document *document) {
+    const document_settings *settings = &document->own->settings;
+    const added_balls *added = &document->own->source.added;
+    for (size_t i = 0; i < settings->with.count; i++)
+        if (added->default_radii[i] > 0)
+            mb_note(settings, "using radius %g for %s, from its own spacing",
+                    added->default_radii[i], settings->with.paths[i]);
+    const group_table *table = &document->own->source.groups;
+    char names[MB_MAX_GROUPS * (MB_NAME_SIZE + 2)] = "";
+    for (size_t i = 0; i < document->group_count; i++)
+        mb_append_text(names, sizeof names, "%s%s", i ? ", " : "", table->groups[i].name);
+    if (given(settings, OPTION_GROUP_BY)) mb_note(settings, "the groups are %s", names);
+    for (size_t k = 0; k < settings->group_count && !given(settings, OPTION_SELECT); k++) {
+        size_t i = 0;
+        while (i < table->count && strcmp(table->groups[i].name, settings->groups[k].name) != 0)
+            i++;
+        if (i == table->count)
+            mb_note(settings, "%s: line %" PRIu64 ": no ball is in the group \"%s\"%s%s",
+                    mb_settings_file(settings, settings->groups_origin), settings->groups[k].line,
+                    settings->groups[k].name, *names ? "; there are " : "", names);
+    }
+}
+
 void mb_document_report(const mb_document *document) {
     if (!document) return;
     const document_settings *settings = &document->own->settings;
@@ -181,6 +211,7 @@ void mb_document_report(const mb_document *document) {
     if (source->default_radius > 0)
         mb_note(settings, "using radius %g, from the balls' spacing; --radius sets another",
                 source->default_radius);
+    report_groups(document);
     /* Pictures and meshes say so when they come out empty. */
     const bool explains = is_for(settings, MB_PURPOSE_MESH) ||
                           (draws_pictures(settings) && !is_for(settings, MB_PURPOSE_WINDOW));

@@ -4,14 +4,33 @@
 #include "core/numbers.h"
 #include "document/defaults.h"
 #include "document/generate.h"
+#include "document/options.h"
 
+#include <inttypes.h>
 #include <string.h>
+
+static mb_status check_shapes_have_reach(const mb_document *document, mb_error *error) {
+    const mb_points *points = &document->points;
+    if (!points->shapes || document->field.kernel != MB_KERNEL_INVERSE_SQUARE) return MB_OK;
+    const document_source *source = &document->own->source;
+    const bool added =
+        source->added.shaped_file && source->added.points.shape_line == points->shape_line;
+    char line[MB_NUMBER_SIZE] = "";
+    if (points->shape_line)
+        mb_append_text(line, sizeof line, "line %" PRIu64 ": ", points->shape_line);
+    return MB_FAIL(
+        error, MB_ERROR_FORMAT,
+        "%s: %sshapes need a kernel with a reach, and inverse-square has none; use another, "
+        "such as sextic",
+        added ? source->added.shaped_file : mb_sequence_name(&source->files), line);
+}
 
 mb_status mb_resolve_field(mb_document *document, mb_error *error) {
     const document_settings *settings = &document->own->settings;
     const mb_points *points = &document->points;
-    document->field =
-        mb_choose_field(settings, document->generated && points->dims == 2, points->molecule);
+    document->field = mb_choose_field(
+        settings, document->generated && points->dims == 2 && !points->shapes, points->molecule);
+    MB_TRY(check_shapes_have_reach(document, error));
     const bool tabled = document->field.kernel == MB_KERNEL_TABLE;
     if (tabled && settings->table_count == 0) {
         mb_describe(error, MB_ERROR_ARGUMENT,
@@ -120,8 +139,9 @@ static bool travels_along(const mb_document *document, int axis) {
 mb_status mb_resolve_motion(mb_document *document, mb_error *error) {
     const document_settings *settings = &document->own->settings;
     MB_TRY(check_bounds(document, error));
-    if (settings->loop && !document->generated) {
-        mb_describe(error, MB_ERROR_ARGUMENT, "--loop needs a generated scene, not a file's balls");
+    if (settings->loop && !document->generated && !document->keyed) {
+        mb_describe(error, MB_ERROR_ARGUMENT,
+                    "--loop needs a generated scene or one with keys, not a file's other balls");
         return mb_settings_blame(settings, OPTION_LOOP, error);
     }
     mb_motion *motion = &document->motion;
@@ -140,6 +160,7 @@ mb_status mb_resolve_motion(mb_document *document, mb_error *error) {
     for (int i = 0; i < 3; i++) document->own->travels[i] = travels_along(document, i);
     document->moves = document->frame_count == 1 &&
                       (document->generated || corner > 0 || document_travels(document));
+    if (document->keyed && !document->moves) document->takes_steps = false;
     return MB_OK;
 }
 
@@ -155,6 +176,19 @@ static void take_files_up(const mb_document *document, mb_camera *camera) {
     camera->up[2] = 1;
 }
 
+/* A mask and the field's map show the whole scene in one way. */
+void mb_document_set_style(mb_document *document, mb_style style) {
+    mb_style *styles = document->own->group_styles;
+    const bool uniform = style == MB_STYLE_MASK || style == MB_STYLE_FIELD;
+    document->picture.style = style;
+    document->picture.group_styles = NULL;
+    for (size_t i = 0; i < MB_MAX_GROUPS; i++) {
+        const int own = mb_option_choose(OPTION_STYLE, document->groups[i].style);
+        styles[i] = own < 0 || uniform ? style : (mb_style)own;
+        if (styles[i] != style) document->picture.group_styles = styles;
+    }
+}
+
 mb_status mb_resolve_picture(mb_document *document, mb_error *error) {
     const document_settings *settings = &document->own->settings;
     const mb_cut *cut = &document->cut;
@@ -162,7 +196,7 @@ mb_status mb_resolve_picture(mb_document *document, mb_error *error) {
     *picture = mb_picture_default(settings->size[0], settings->size[1]);
     picture->dims = cut->shown;
     picture->plane = cut->shown == 2 ? cut->through[cut->axes[2]] : 0;
-    picture->style = (mb_style)settings->style;
+    mb_document_set_style(document, (mb_style)settings->style);
     picture->method = (mb_method)settings->method;
     picture->antialias = !settings->no_antialias;
     picture->occlusion = !settings->no_occlusion;

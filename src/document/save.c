@@ -3,6 +3,7 @@
 #include "core/numbers.h"
 #include "document/framing.h"
 #include "document/options.h"
+#include "document/run.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +72,16 @@ static void save_framing(const mb_document *document, document_settings *saved) 
     keep_if(saved, OPTION_FOV, !flat);
 }
 
+/* A turntable would turn the camera again on its way to the frame. */
+static void start_before_turn(const mb_document *document, document_settings *saved) {
+    if (!saved->turntable || !given(saved, OPTION_CAMERA)) return;
+    const mb_camera camera =
+        mb_camera_turn(document->picture.camera, -mb_run_turn(document, document->frame));
+    saved->camera = list_of(camera.position, 3);
+    saved->period = document->period;
+    keep_if(saved, OPTION_PERIOD, true);
+}
+
 static void save_cut(const mb_cut *cut, document_settings *saved) {
     bool usual = cut->shown == cut->range.dims, possible = true;
     saved->slice.count = saved->through.count = 0;
@@ -114,12 +125,42 @@ static void save_motion(const mb_document *document, document_settings *saved) {
     keep_if(saved, OPTION_BOUNCE, motion->bounce != 1);
 }
 
+/* Keys keep their times, and the file starts at this frame. Where that would move other balls a
+ * second time, the keys come that much earlier instead: this returns by how many seconds. */
+static double save_time(const mb_document *document, document_settings *saved) {
+    const bool restarts =
+        document->keyed && !document->generated && (!document->moves || document->frame == 0);
+    saved->start = document->frame;
+    saved->fps = document->fps;
+    keep_if(saved, OPTION_START, restarts && document->frame > 0);
+    keep_if(saved, OPTION_LOOP, restarts && saved->loop);
+    if (given(saved, OPTION_START)) {
+        keep_if(saved, OPTION_FPS, true);
+        start_before_turn(document, saved);
+    }
+    return restarts ? 0 : mb_run_time(document, document->frame);
+}
+
+static mb_status write_earlier(mb_output *output, mb_points points, double seconds,
+                               const mb_scene_options *scene, mb_error *error) {
+    mb_key *keys = malloc((points.key_count + 1) * sizeof *keys);
+    if (!keys) return MB_FAIL_MEMORY(error);
+    for (size_t i = 0; i < points.key_count; i++) {
+        keys[i] = points.keys[i];
+        keys[i].time -= seconds;
+    }
+    points.keys = keys;
+    const mb_status status = mb_write_scene(output, &points, scene, error);
+    free(keys);
+    return status;
+}
+
 /* The options that have done their work on the balls, or that concern only one run. */
 static bool is_spent(option_id option) {
-    static const option_id spent[] = {OPTION_DEVICE,      OPTION_RANDOM, OPTION_SEED,
-                                      OPTION_RADIUS,      OPTION_COLOR,  OPTION_COLOR_BY,
-                                      OPTION_COLOR_RANGE, OPTION_FRAMES, OPTION_START,
-                                      OPTION_LOOP,        OPTION_PERIOD, OPTION_SELECT};
+    static const option_id spent[] = {OPTION_DEVICE,   OPTION_RANDOM,       OPTION_SEED,
+                                      OPTION_RADIUS,   OPTION_RADIUS_SCALE, OPTION_COLOR,
+                                      OPTION_COLOR_BY, OPTION_COLOR_RANGE,  OPTION_FRAMES,
+                                      OPTION_SELECT,   OPTION_GROUP_BY,     OPTION_WITH};
     for (size_t i = 0; i < MB_LENGTH(spent); i++)
         if (spent[i] == option) return true;
     return mb_option_table[option].caller_only;
@@ -136,9 +177,13 @@ mb_status mb_document_save(const mb_document *document, mb_output *output, mb_er
     save_framing(document, saved);
     save_cut(&document->cut, saved);
     save_motion(document, saved);
+    keep_if(saved, OPTION_PERIOD, false);
+    const double earlier = save_time(document, saved);
     mb_scene_options scene = {.options = snapshot->options,
                               .table = document->field.table,
-                              .table_count = document->field.table_count};
+                              .table_count = document->field.table_count,
+                              .groups = document->groups,
+                              .group_count = document->group_count};
     for (option_id i = 0; i < OPTION_COUNT; i++) {
         if (!given(saved, i) || is_spent(i)) continue;
         mb_option_format(i, saved, snapshot->texts[i]);
@@ -147,7 +192,70 @@ mb_status mb_document_save(const mb_document *document, mb_output *output, mb_er
     mb_points points = document->points;
     /* A turntable holds particles still, but would not hold a scene file's balls. */
     if (saved->turntable && !document->moves) points.velocities = NULL;
-    const mb_status status = mb_write_scene(output, &points, &scene, error);
+    const mb_status status = write_earlier(output, points, earlier, &scene, error);
     free(snapshot);
     return status;
+}
+
+/* ---- As a command line ---- */
+
+/* Leaves to the files and the defaults what they still give. */
+static void keep_only_changes(const mb_document *document, document_settings *saved) {
+    const document_settings *settings = &document->own->settings;
+    const mb_field *field = &document->field, *first = &document->own->first_field;
+    const struct {
+        option_id option;
+        bool changed;
+    } changes[] = {{OPTION_KERNEL, field->kernel != first->kernel},
+                   {OPTION_THRESHOLD, field->threshold != first->threshold},
+                   {OPTION_REACH, field->reach != first->reach},
+                   {OPTION_STYLE, saved->style != settings->style},
+                   {OPTION_FOV, saved->fov != settings->fov},
+                   {OPTION_UP, document->picture.dims == 3 && given(saved, OPTION_UP)},
+                   {OPTION_START, document->frame > 0 || document->frame_count > 1 ||
+                                      given(settings, OPTION_START)},
+                   {OPTION_PERIOD, (settings->loop && document->generated) || settings->turntable},
+                   {OPTION_SLICE, given(saved, OPTION_THROUGH) && given(saved, OPTION_SLICE)},
+                   {OPTION_THROUGH, given(saved, OPTION_THROUGH)},
+                   {OPTION_SIZE, true},
+                   {OPTION_VIEW, document->picture.dims == 2},
+                   {OPTION_CAMERA, document->picture.dims == 3},
+                   {OPTION_LOOK_AT, document->picture.dims == 3}};
+    for (option_id i = 0; i < OPTION_COUNT; i++)
+        keep_if(saved, i,
+                settings->origins[i] == FROM_CALLER && i != OPTION_FRAMES &&
+                    mb_option_table[i].needs[0] != NEEDS_WINDOW);
+    for (size_t i = 0; i < MB_LENGTH(changes); i++)
+        if (changes[i].changed) keep_if(saved, changes[i].option, true);
+}
+
+mb_status mb_document_list_options(const mb_document *document,
+                                   void (*take)(void *user, mb_option option), void *user,
+                                   mb_error *error) {
+    MB_REQUIRE(error, document);
+    MB_REQUIRE(error, take);
+    document_settings *saved = malloc(sizeof *saved);
+    if (!saved) return MB_FAIL_MEMORY(error);
+    *saved = document->own->settings;
+    save_field(&document->field, saved);
+    save_look(&document->picture, saved);
+    save_framing(document, saved);
+    save_cut(&document->cut, saved);
+    start_before_turn(document, saved);
+    saved->start = document->frame;
+    saved->period = document->period;
+    saved->dims = document->own->settings.dims;
+    keep_only_changes(document, saved);
+    for (option_id i = 0; i < OPTION_COUNT; i++) {
+        const char *name = mb_option_table[i].name;
+        if (!given(saved, i)) continue;
+        char text[OPTION_TEXT_SIZE];
+        mb_option_format(i, saved, text);
+        if (i != OPTION_WITH)
+            take(user, (mb_option){name, mb_option_table[i].argument ? text : NULL});
+        for (size_t k = 0; i == OPTION_WITH && k < saved->with.count; k++)
+            take(user, (mb_option){name, saved->with.paths[k]});
+    }
+    free(saved);
+    return MB_OK;
 }

@@ -40,7 +40,8 @@ mb_status mb_sequence_open(document_settings *settings, file_sequence *sequence,
         .desc = {.columns = given(settings, OPTION_COLUMNS) ? settings->columns : NULL,
                  .attribute = given(settings, OPTION_COLOR_BY) ? settings->color_by : NULL,
                  .select = given(settings, OPTION_SELECT) ? settings->select : NULL,
-                 .without_water = draws_pictures(settings) || is_for(settings, MB_PURPOSE_MESH)},
+                 .group_by = given(settings, OPTION_GROUP_BY) ? settings->group_by : NULL,
+                 .without_water = leaves_out_water(settings)},
         .ends = calloc(settings->input_count, sizeof(size_t))};
     if (!sequence->ends) return MB_FAIL_MEMORY(error);
     for (size_t i = 0; i < sequence->path_count; i++) {

@@ -131,6 +131,15 @@ static bool is_overridden(const document_settings *settings, option_id option, o
     return origins[option] > from;
 }
 
+/* A scene file names other files from its own folder. */
+static void start_in_folder(const char *scene, char path[SETTING_TEXT_SIZE]) {
+    const char *slash = strrchr(scene, '/');
+    if (!slash || path[0] == '/') return;
+    char whole[SETTING_TEXT_SIZE] = "";
+    mb_append_text(whole, sizeof whole, "%.*s/%s", (int)(slash - scene), scene, path);
+    memcpy(path, whole, sizeof whole);
+}
+
 static mb_status add_scene_option(document_settings *settings, mb_option entry, uint64_t line,
                                   origin from, mb_error *error) {
     const option_id option = mb_option_named(entry.key);
@@ -139,13 +148,35 @@ static mb_status add_scene_option(document_settings *settings, mb_option entry, 
                        mb_settings_file(settings, from), line, entry.key);
     if (is_overridden(settings, option, from)) return MB_OK;
     settings->lines[option] = line;
-    return set_option(settings, option, entry.text, from, error);
+    MB_TRY(set_option(settings, option, entry.text, from, error));
+    for (size_t i = 0; option == OPTION_WITH && i < settings->with.count; i++)
+        start_in_folder(mb_settings_file(settings, from), settings->with.paths[i]);
+    return MB_OK;
+}
+
+static mb_status add_groups(document_settings *settings, const mb_scene_options *scene, origin from,
+                            mb_error *error) {
+    for (const mb_group *group = scene->groups; group < scene->groups + scene->group_count; group++)
+        if (*group->style && mb_option_choose(OPTION_STYLE, group->style) < 0) {
+            mb_error cause;
+            document_settings unused;
+            (void)mb_option_parse(OPTION_STYLE, group->style, &unused, &cause);
+            return MB_FAIL(error, MB_ERROR_FORMAT, "%s: line %" PRIu64 ": group \"%s\": %s",
+                           mb_settings_file(settings, from), group->line, group->name,
+                           cause.message);
+        }
+    settings->groups_origin = from;
+    settings->group_count = scene->group_count;
+    memcpy(settings->groups, scene->groups, scene->group_count * sizeof *scene->groups);
+    return MB_OK;
 }
 
 mb_status mb_settings_add_scene(document_settings *settings, const mb_scene_options *scene,
                                 origin from, mb_error *error) {
     for (size_t i = 0; i < scene->count; i++)
         MB_TRY(add_scene_option(settings, scene->options[i], scene->lines[i], from, error));
+    if (scene->group_count > 0 && from > settings->groups_origin)
+        MB_TRY(add_groups(settings, scene, from, error));
     if (scene->table_count > 0 && from > settings->table_origin) {
         settings->table_origin = from;
         settings->table_count = scene->table_count;

@@ -13,11 +13,14 @@ typedef enum option_id {
     OPTION_DIMS,
     OPTION_PALETTE,
     OPTION_RADIUS,
+    OPTION_RADIUS_SCALE,
     OPTION_COLOR,
     OPTION_COLOR_BY,
     OPTION_COLOR_RANGE,
     OPTION_COLUMNS,
     OPTION_SELECT,
+    OPTION_GROUP_BY,
+    OPTION_WITH,
     OPTION_KERNEL,
     OPTION_REACH,
     OPTION_SHARPNESS,
@@ -65,6 +68,11 @@ typedef struct number_list {
 
 enum { SETTING_TEXT_SIZE = 1024 };
 
+typedef struct file_list {
+    size_t count;
+    char paths[MB_MAX_GROUPS][SETTING_TEXT_SIZE];
+} file_list;
+
 /* A plain value that may be copied. Only `inputs` and `arrays` point elsewhere. A member
  * without a default is zero or empty until its option is given. */
 typedef struct document_settings { /* NOLINT(*.Padding): the members are in the table's order */
@@ -82,10 +90,15 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
 
     uint64_t random, seed, dims;
     int palette;
-    double radius;
+    double radius, radius_scale;
     mb_color color;
     char color_by[SETTING_TEXT_SIZE], columns[SETTING_TEXT_SIZE], select[SETTING_TEXT_SIZE];
     number_list color_range;
+    char group_by[SETTING_TEXT_SIZE];
+    file_list with;
+    mb_group groups[MB_MAX_GROUPS]; /* as the scene files describe them */
+    size_t group_count;
+    origin groups_origin;
 
     int kernel, like, method; /* mb_kernel, mb_like, mb_method */
     double reach, sharpness, threshold;
@@ -134,6 +147,10 @@ static inline bool saves_scene(const document_settings *settings) {
 
 static inline bool is_for(const document_settings *settings, mb_purpose purpose) {
     return settings->use.purpose == purpose;
+}
+
+static inline bool leaves_out_water(const document_settings *settings) {
+    return draws_pictures(settings) || is_for(settings, MB_PURPOSE_MESH);
 }
 
 mb_status mb_settings_default(document_settings *settings, mb_error *error);

@@ -4,21 +4,12 @@
 #include "core/numbers.h"
 #include "document/defaults.h"
 #include "document/generate.h"
+#include "document/keyframes.h"
 #include "document/points.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
-
-static mb_status take_default_radius(document_source *source, const mb_points *points,
-                                     mb_error *error) {
-    double radius = 0;
-    MB_TRY(mb_points_default_radius(points, &radius, error));
-    /* Rounded as it is reported, so that --radius with that number gives the same picture. */
-    const double step = pow(10, floor(log10(radius)) - 2);
-    source->default_radius =
-        step * round(radius * mb_radius_per_shown_radius(source->settings) / step);
-    return MB_OK;
-}
 
 /* --color-by for balls that no reader was asked about: generated ones, or a scene file's own. */
 static mb_status derive_attribute(const document_settings *settings, mb_points *points,
@@ -70,26 +61,49 @@ static mb_status check_selection(const document_source *source, mb_error *error)
                       : "the axes, radius, weight and speed");
 }
 
+static mb_status read_input(document_source *source, size_t frame, mb_points *points,
+                            mb_error *error) {
+    const document_settings *settings = source->settings;
+    if (source->generated) return mb_generate(settings, points, error);
+    if (source->kept.dims > 0) return mb_points_copy(&source->kept, points, error);
+    if (settings->arrays)
+        MB_TRY(mb_points_copy(settings->arrays, points, error));
+    else
+        MB_TRY(mb_sequence_read(&source->files, frame, points, error));
+    MB_TRY(select_balls(source, points, error));
+    const bool replayed = points->key_count > 0 || is_for(settings, MB_PURPOSE_WINDOW);
+    if (!source->files.scene_file || source->frame_count > 1 || !replayed) return MB_OK;
+    return mb_points_copy(points, &source->kept, error);
+}
+
+/* A reader groups by itself, unless the option stands in its own file. */
+static mb_status group_balls(document_source *source, mb_points *points, mb_error *error) {
+    const document_settings *settings = source->settings;
+    const bool asked = given(settings, OPTION_GROUP_BY);
+    if (asked && (!source->files.desc.group_by || source->generated))
+        MB_TRY(mb_points_group(points, settings->group_by, error));
+    /* The elements' colours are only defaults, and would hide the groups. */
+    if (asked && points->molecule) memset(points->colors, 0, points->count * sizeof(mb_color));
+    return mb_groups_meet(&source->groups, points, mb_sequence_name(&source->files), error);
+}
+
 /* Leaves NAN for the radii and weights that the input lacks. The caller frees the points, even
  * after a failure. */
 static mb_status read_bare(document_source *source, size_t frame, mb_points *points,
                            frame_bulk *bulk, mb_error *error) {
     const document_settings *settings = source->settings;
-    if (source->generated)
-        MB_TRY(mb_generate(settings, points, error));
-    else if (settings->arrays)
-        MB_TRY(mb_points_copy(settings->arrays, points, error));
-    else
-        MB_TRY(mb_sequence_read(&source->files, frame, points, error));
-    if (!source->generated) MB_TRY(select_balls(source, points, error));
+    MB_TRY(read_input(source, frame, points, error));
     const int dims = source->survey.range.dims;
     if (points->count == 0 && dims > 0) points->dims = dims;
     if (dims > 0 && points->dims != dims)
         return MB_FAIL(error, MB_ERROR_FORMAT, "%s: has %d dimensions, but earlier frames have %d",
                        mb_sequence_name(&source->files), points->dims, dims);
     MB_TRY(mb_points_resize(points, points->count, error));
+    MB_TRY(group_balls(source, points, error));
+    mb_keys_pose(points, (double)frame / settings->fps, 0);
     for (size_t i = 0; i < points->count && given(settings, OPTION_RADIUS); i++)
         points->radii[i] = (float)settings->radius;
+    if (given(settings, OPTION_RADIUS)) mb_keys_hold(points, MB_PROPERTY_RADIUS);
     *bulk = mb_bulk_find(points, source->generated);
     return MB_OK;
 }
@@ -97,13 +111,9 @@ static mb_status read_bare(document_source *source, size_t frame, mb_points *poi
 /* Until the default radius is known, it stands as 0. */
 static mb_status complete(const document_source *source, mb_points *points, mb_error *error) {
     const document_settings *settings = source->settings;
-    const float weight = mb_default_weight(settings);
-    for (size_t i = 0; i < points->count; i++) {
-        if (isnan(points->radii[i])) points->radii[i] = (float)source->default_radius;
-        if (isnan(points->weights[i])) points->weights[i] = weight;
-        if (given(settings, OPTION_COLOR)) points->colors[i] = settings->color;
-        if (points->colors[i].alpha == 0) points->colors[i] = (mb_color)MB_DEFAULT_COLOR;
-    }
+    mb_fill_in_sizes(settings, points, source->default_radius);
+    for (size_t i = 0; i < points->count && given(settings, OPTION_COLOR); i++)
+        points->colors[i] = settings->color;
     if (given(settings, OPTION_COLOR_BY) && !points->attribute && points->count > 0)
         return derive_attribute(settings, points, error);
     return MB_OK;
@@ -119,6 +129,21 @@ static void paint(const document_source *source, mb_points *points) {
             mb_color_map(high > low ? (points->attribute[i] - low) / (high - low) : 0.5);
     free(points->attribute);
     points->attribute = NULL;
+}
+
+/* What can only be done once the survey has settled the colour range and the groups. */
+static mb_status finish(const document_source *source, mb_points *points, frame_bulk *bulk,
+                        mb_error *error) {
+    const document_settings *settings = source->settings;
+    paint(source, points);
+    if (given(settings, OPTION_COLOR) || given(settings, OPTION_COLOR_BY))
+        mb_keys_hold(points, MB_PROPERTY_COLOR);
+    MB_TRY(mb_groups_number(&source->groups, points, error));
+    mb_groups_paint(&source->groups, points, 0);
+    MB_TRY(mb_points_append(points, &source->added.points, error));
+    mb_bulk_join(bulk, &source->added.bulk, points);
+    if (settings->radius_scale != 1) mb_points_scale_radii(points, settings->radius_scale);
+    return MB_OK;
 }
 
 static mb_status survey_next_frame(document_source *source, mb_error *error) {
@@ -148,7 +173,8 @@ static mb_status settle_default_radius(document_source *source, mb_error *error)
     mb_points points = {0};
     frame_bulk bulk;
     mb_status status = read_bare(source, fullest.frame, &points, &bulk, error);
-    if (status == MB_OK) status = take_default_radius(source, &points, error);
+    if (status == MB_OK)
+        status = mb_default_radius(source->settings, &points, &source->default_radius, error);
     if (status == MB_OK) mb_survey_add_default_radius(&source->survey, source->default_radius);
     mb_points_free(&points);
     return status;
@@ -162,9 +188,9 @@ mb_status mb_input_source_read(document_source *source, size_t frame, mb_points 
     if (status == MB_OK && found.unsized && source->default_radius == 0)
         status = settle_default_radius(source, error);
     if (status == MB_OK) status = complete(source, &read, error);
+    if (status == MB_OK) status = finish(source, &read, &found, error);
     mb_points_free(status == MB_OK ? points : &read);
     if (status != MB_OK) return status;
-    paint(source, &read);
     *points = read;
     *bulk = found;
     return MB_OK;
@@ -177,6 +203,7 @@ static bool first_frame_settles_all(const document_source *source) {
     const int dims = source->survey.range.dims;
     if (dims == 0 || (given(settings, OPTION_COLOR_BY) && !given(settings, OPTION_COLOR_RANGE)))
         return false;
+    if (mb_groups_matter(&source->groups) || given(settings, OPTION_GROUP_BY)) return false;
     if (is_for(settings, MB_PURPOSE_SAMPLES) || is_for(settings, MB_PURPOSE_BALLS)) return true;
     if (!draws_pictures(settings) || is_for(settings, MB_PURPOSE_WINDOW)) return false;
     const bool placed = given(settings, OPTION_CAMERA) && given(settings, OPTION_LOOK_AT);
@@ -214,9 +241,21 @@ static mb_status read_settings_file(document_settings *settings, mb_error *error
     return status;
 }
 
+static mb_status add_files(document_source *source, mb_error *error) {
+    frame_survey *survey = &source->survey;
+    MB_TRY(mb_groups_settle(&source->groups, error));
+    MB_TRY(mb_additions_read(&source->groups, survey->range.dims, &source->added, error));
+    mb_survey_add_to_all(survey, &source->added.points, &source->added.bulk);
+    const double scale = source->settings->radius_scale;
+    survey->largest_radius *= scale;
+    survey->broadest.score *= scale * scale;
+    return MB_OK;
+}
+
 mb_status mb_input_source_open(document_settings *settings, document_source *source,
                                mb_points *first, frame_bulk *bulk, mb_error *error) {
-    *source = (document_source){.settings = settings, .frame_count = 1};
+    *source =
+        (document_source){.settings = settings, .frame_count = 1, .groups.settings = settings};
     if (given(settings, OPTION_SETTINGS)) MB_TRY(read_settings_file(settings, error));
     if (settings->input_count > 0) {
         MB_TRY(mb_sequence_open(settings, &source->files, error));
@@ -226,21 +265,27 @@ mb_status mb_input_source_open(document_settings *settings, document_source *sou
     if (source->generated && has_input(settings)) MB_TRY(check_generator_input(source, error));
     MB_TRY(read_bare(source, 0, first, bulk, error));
     const bool alone = source->frame_count == 1;
-    if (alone && bulk->unsized) MB_TRY(take_default_radius(source, first, error));
+    if (alone && bulk->unsized)
+        MB_TRY(mb_default_radius(settings, first, &source->default_radius, error));
     MB_TRY(complete(source, first, error));
     mb_survey_add(&source->survey, source->surveyed++, first, bulk);
     if (!alone && (bulk->unsized || !first_frame_settles_all(source)))
         MB_TRY(settle_default_radius(source, error));
     MB_TRY(check_selection(source, error));
+    MB_TRY(add_files(source, error));
     /* With no balls at all, any input gives the empty mesh. */
     int *dims = &source->survey.range.dims;
     if (*dims == 0) *dims = is_for(settings, MB_PURPOSE_MESH) ? 3 : first->dims;
+    if (first->dims != *dims)
+        mb_points_free(first); /* it is empty, and its arrays are too narrow */
     first->dims = *dims;
+    MB_TRY(mb_points_resize(first, first->count, error));
     if (!alone && bulk->unsized) return mb_input_source_read(source, 0, first, bulk, error);
-    paint(source, first);
-    return MB_OK;
+    return finish(source, first, bulk, error);
 }
 
 void mb_input_source_close(document_source *source) {
     mb_sequence_close(&source->files);
+    mb_points_free(&source->added.points);
+    mb_points_free(&source->kept);
 }

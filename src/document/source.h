@@ -3,8 +3,8 @@
 #ifndef MB_DOCUMENT_SOURCE_H
 #define MB_DOCUMENT_SOURCE_H
 
+#include "document/additions.h"
 #include "document/sequence.h"
-#include "document/survey.h"
 
 typedef struct document_source {
     const document_settings *settings;
@@ -15,6 +15,10 @@ typedef struct document_source {
     frame_survey survey;   /* of all frames, unless the options leave them nothing to decide */
     size_t most_water, most_no_returns, most_unselected; /* left out of a frame that was read */
     size_t surveyed;                                     /* how many */
+    group_table groups;
+    added_balls added;
+    /* A lone scene file as it was read, where it is needed again: it may be edited meanwhile. */
+    mb_points kept;
 } document_source;
 
 /* Adds a scene file's options to the settings, which must outlive the source, and gives frame 0.

@@ -1,7 +1,8 @@
 /* What a document keeps to itself. Its files call each other in one direction:
  *
  *     document, report, save → framing, meshing, empty → frames, fit → resolve, run → source
- *              → sequence, survey, generate → cut, defaults → settings → values → options */
+ *              → sequence, additions, generate → groups, survey, keyframes → cut, defaults
+ *              → settings → values → options */
 #ifndef MB_DOCUMENT_STATE_H
 #define MB_DOCUMENT_STATE_H
 
@@ -12,8 +13,12 @@ typedef struct mb_document_state {
     document_settings asked;    /* by the caller alone */
     document_settings settings; /* with the scene files' options */
     document_source source;
-    frame_bulk bulk; /* of `points` */
-    bool travels[3]; /* a ball has a velocity along this axis of the picture, or will get one */
+    frame_bulk bulk;     /* of `points` */
+    bool travels[3];     /* a ball has a velocity along this axis of the picture, or will get one */
+    double key_seconds;  /* until the last key */
+    uint64_t key_frames; /* that show them, once */
+    mb_style group_styles[MB_MAX_GROUPS];
+    mb_field first_field;
     camera_fit fit;
     mb_camera first_camera; /* of --turntable, at frame 0 */
     mb_mesh_desc mesh;      /* its budget is 0 once the cell is settled */

@@ -115,6 +115,22 @@ static bool parse_choice(const char *const *choices, const char *text, int *choi
     return false;
 }
 
+int mb_option_choose(option_id option, const char *text) {
+    int choice;
+    return parse_choice(mb_option_table[option].choices, text, &choice) ? choice : -1;
+}
+
+static bool parse_files(const char *text, file_list *files) {
+    for (;; text++) {
+        const size_t length = strcspn(text, "\n");
+        if (length == 0 || length >= SETTING_TEXT_SIZE || files->count == MB_MAX_GROUPS)
+            return false;
+        (void)snprintf(files->paths[files->count++], length + 1, "%s", text);
+        text += length;
+        if (!*text) return true;
+    }
+}
+
 static bool parse_value(const option_row *row, const char *text, void *value) {
     const size_t length = strlen(text);
     double *number = value;
@@ -125,6 +141,8 @@ static bool parse_value(const option_row *row, const char *text, void *value) {
         return *(bool *)value || strcmp(text, "false") == 0;
     case VALUE_TEXT:
         return snprintf(value, SETTING_TEXT_SIZE, "%s", text) > 0 && length < SETTING_TEXT_SIZE;
+    case VALUE_FILES:
+        return parse_files(text, value);
     case VALUE_INTEGER:
         return parse_integer(text, length, integer) && (double)*integer >= row->low &&
                (double)*integer <= row->high;
@@ -157,6 +175,7 @@ static void describe_expected(option_id option, char *text, size_t size) {
     static const char *const fixed[] = {
         [VALUE_SWITCH] = "true or false",
         [VALUE_TEXT] = "a text of 1 to 1023 bytes",
+        [VALUE_FILES] = "a file's name, for up to the limit of 16 groups",
         [VALUE_DIRECTION] = "x, y, z or three numbers",
         [VALUE_AXES] = "two or three different axes, each x, y, z or a number from 1 to 16",
         [VALUE_COLOR] = "a colour such as '#ff4020'",
@@ -218,6 +237,8 @@ void mb_option_format(option_id option, const document_settings *settings,
         break;
     case VALUE_TEXT:
         mb_append_text(text, OPTION_TEXT_SIZE, "%s", (const char *)value);
+        break;
+    case VALUE_FILES:
         break;
     case VALUE_INTEGER:
         mb_append_text(text, OPTION_TEXT_SIZE, "%" PRIu64, *(const uint64_t *)value);

@@ -9,18 +9,6 @@ _Static_assert(sizeof(mb_device_ball) == 2 * sizeof(mb_texel_bits), "a place, th
 /* A centre that a float misses by less than this share of the radius keeps no remainder. */
 static const double harmless_rounding = 1.0 / 8192;
 
-mb_ball_arrays mb_arrays_of_balls(const mb_ball *balls, size_t count) {
-    if (!balls) return (mb_ball_arrays){.count = count};
-    return (mb_ball_arrays){.count = count,
-                            .positions = {balls->position, sizeof *balls, MB_FLOAT64},
-                            .radii = {&balls->radius, sizeof *balls, MB_FLOAT32},
-                            .weights = {&balls->weight, sizeof *balls, MB_FLOAT32},
-                            .velocities = {balls->velocity, sizeof *balls, MB_FLOAT32},
-                            .offsets = {&balls->offset, sizeof *balls, MB_FLOAT32},
-                            .colors = &balls->color,
-                            .color_stride = sizeof *balls};
-}
-
 static bool is_in_range(const mb_array *array, size_t index, int numbers) {
     bool fits = true;
     for (int i = 0; i < numbers; i++)

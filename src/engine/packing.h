@@ -16,8 +16,6 @@ static inline int mb_dims_of_balls(const mb_ball_arrays *balls) {
     return balls->dims ? balls->dims : 3;
 }
 
-mb_ball_arrays mb_arrays_of_balls(const mb_ball *balls, size_t count);
-
 /* Errors: MB_ERROR_ARGUMENT names the first bad ball; MB_ERROR_LIMIT. */
 mb_status mb_check_balls(const mb_ball_arrays *balls, mb_error *error);
 

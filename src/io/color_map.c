@@ -3,12 +3,6 @@
 
 #include <metaballs/files.h>
 
-static uint8_t to_srgb(double linear) {
-    linear = MB_CLAMP(linear, 0, 1);
-    const double coded = linear < 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
-    return (uint8_t)lround(255 * coded);
-}
-
 static double cube(double value) {
     return value * value * value;
 }
@@ -25,7 +19,7 @@ mb_color mb_color_map(double fraction) {
     const double l = cube(lightness + 0.39634 * a + 0.21580 * b);
     const double m = cube(lightness - 0.10556 * a - 0.06385 * b);
     const double s = cube(lightness - 0.08948 * a - 1.29149 * b);
-    return (mb_color){to_srgb(4.07674 * l - 3.30771 * m + 0.23097 * s),
-                      to_srgb(-1.26844 * l + 2.60976 * m - 0.34132 * s),
-                      to_srgb(-0.00420 * l - 0.70342 * m + 1.70761 * s), 255};
+    return (mb_color){mb_srgb_byte(4.07674 * l - 3.30771 * m + 0.23097 * s),
+                      mb_srgb_byte(-1.26844 * l + 2.60976 * m - 0.34132 * s),
+                      mb_srgb_byte(-0.00420 * l - 0.70342 * m + 1.70761 * s), 255};
 }

@@ -1,6 +1,7 @@
 /* Points as CSV or as a scene file, in forms that read back the same. */
 #include "core/error.h"
 #include "core/numbers.h"
+#include "io/dump_shapes.h"
 #include "io/points.h"
 #include "io/text.h"
 
@@ -32,7 +33,21 @@ static void write_velocity(mb_output *output, const mb_points *points, size_t i,
 
 /* ---- CSV ---- */
 
-static void write_csv_header(mb_output *output, int dims) {
+/* A quote in front keeps a name from being taken for a formula, a number or a missing value. */
+static void write_name_cell(mb_output *output, const char *name) {
+    const mb_text text = mb_text_of(name);
+    uint64_t count;
+    const bool word = mb_is_letter(*name) && !mb_text_in(text, "NA N/A null nan inf infinity");
+    const bool whole =
+        mb_parse_count(text, &count) && count < 1000000 && (*name != '0' || !name[1]);
+    mb_output_text(output, word || whole ? ",\"" : ",\"'");
+    for (; *name; name++)
+        mb_output_write(output, *name == '"' ? "\"\"" : name, *name == '"' ? 2 : 1);
+    mb_output_text(output, "\"");
+}
+
+static void write_csv_header(mb_output *output, const mb_points *points) {
+    const int dims = points->dims;
     if (dims == 2 || dims == 3) {
         mb_output_text(output, dims == 2 ? "x,y," : "x,y,z,");
     } else {
@@ -44,7 +59,9 @@ static void write_csv_header(mb_output *output, int dims) {
     }
     mb_output_text(output, "radius,weight,");
     mb_output_write(output, "vx,vy,vz,", 3 * (size_t)MB_MIN(dims, 3));
-    mb_output_text(output, "red,green,blue\n");
+    mb_output_text(output, "red,green,blue");
+    if (points->shapes) mb_write_shape_header(output, dims);
+    mb_output_text(output, points->groups ? ",group\n" : "\n");
 }
 
 static void write_csv_row(mb_output *output, const mb_points *points, size_t i) {
@@ -62,6 +79,8 @@ static void write_csv_row(mb_output *output, const mb_points *points, size_t i) 
         mb_output_write(output, ",", 1);
         mb_output_integer(output, channels[channel]);
     }
+    if (points->shapes) mb_write_shape_cells(output, &points->shapes[i], points->dims);
+    if (points->groups) write_name_cell(output, points->group_names[points->groups[i]]);
     mb_output_write(output, "\n", 1);
 }
 
@@ -71,7 +90,7 @@ mb_status mb_write_csv(mb_output *output, const mb_points *points, mb_error *err
     for (size_t i = 0; i < points->count; i++)
         if (!has(points->radii, i))
             return MB_FAIL(error, MB_ERROR_ARGUMENT, "point %zu has no radius", i);
-    write_csv_header(output, points->dims);
+    write_csv_header(output, points);
     for (size_t i = 0; i < points->count && mb_output_check(output, NULL) == MB_OK; i++)
         write_csv_row(output, points, i);
     return mb_output_check(output, error);
@@ -128,6 +147,27 @@ static mb_status write_option(mb_output *output, mb_option option, mb_error *err
     return MB_OK;
 }
 
+static void write_color(mb_output *output, const char *before, mb_color color) {
+    char text[MB_COLOR_TEXT_SIZE];
+    mb_format_color(text, color);
+    mb_output_text(output, before);
+    mb_output_text(output, "\"color\": \"");
+    mb_output_text(output, text);
+    mb_output_text(output, "\"");
+}
+
+static mb_status write_group(mb_output *output, const mb_group *group, mb_error *error) {
+    MB_TRY(write_string(output, group->name, error));
+    mb_output_text(output, ": {");
+    if (group->color.alpha) write_color(output, "", group->color);
+    if (*group->style) {
+        mb_output_text(output, group->color.alpha ? ", \"style\": " : "\"style\": ");
+        MB_TRY(write_string(output, group->style, error));
+    }
+    mb_output_text(output, "}");
+    return MB_OK;
+}
+
 static mb_status write_options(mb_output *output, const mb_scene_options *scene, mb_error *error) {
     for (size_t i = 0; i < scene->count; i++) {
         MB_TRY(write_option(output, scene->options[i], error));
@@ -138,10 +178,17 @@ static mb_status write_options(mb_output *output, const mb_scene_options *scene,
         mb_output_float(output, scene->table[i]);
     }
     if (scene->table_count) mb_output_text(output, "],\n  ");
+    for (size_t i = 0; i < scene->group_count; i++) {
+        mb_output_text(output, i ? ",\n    " : "\"groups\": {\n    ");
+        MB_TRY(write_group(output, &scene->groups[i], error));
+    }
+    if (scene->group_count) mb_output_text(output, "\n  },\n  ");
     return MB_OK;
 }
 
-static void write_ball(mb_output *output, const mb_points *points, size_t i) {
+/* `next_key` is the first that no earlier point has. */
+static mb_status write_ball(mb_output *output, const mb_points *points, size_t i, size_t *next_key,
+                            mb_error *error) {
     const mb_text comma = {", ", 2};
     mb_output_text(output, "{\"position\": [");
     write_position(output, points, i, comma);
@@ -154,19 +201,22 @@ static void write_ball(mb_output *output, const mb_points *points, size_t i) {
         mb_output_text(output, ", \"weight\": ");
         mb_output_float(output, points->weights[i]);
     }
-    if (has_color(points, i)) {
-        char color[MB_COLOR_TEXT_SIZE];
-        mb_format_color(color, points->colors[i]);
-        mb_output_text(output, ", \"color\": \"");
-        mb_output_text(output, color);
-        mb_output_text(output, "\"");
-    }
+    if (has_color(points, i)) write_color(output, ", ", points->colors[i]);
     if (points->velocities) {
         mb_output_text(output, ", \"velocity\": [");
         write_velocity(output, points, i, comma);
         mb_output_text(output, "]");
     }
+    if (points->groups && *points->group_names[points->groups[i]]) {
+        mb_output_text(output, ", \"group\": ");
+        MB_TRY(write_string(output, points->group_names[points->groups[i]], error));
+    }
+    const size_t first = *next_key;
+    while (*next_key < points->key_count && points->keys[*next_key].point == i) ++*next_key;
+    mb_write_shape_and_keys(output, points, i, points->keys ? points->keys + first : NULL,
+                            *next_key - first);
     mb_output_text(output, "}");
+    return MB_OK;
 }
 
 mb_status mb_write_scene(mb_output *output, const mb_points *points,
@@ -176,9 +226,10 @@ mb_status mb_write_scene(mb_output *output, const mb_points *points,
     mb_output_text(output, "{\n  \"version\": 1,\n  ");
     if (options) MB_TRY(write_options(output, options, error));
     mb_output_text(output, "\"balls\": [");
+    size_t next_key = 0;
     for (size_t i = 0; i < points->count && mb_output_check(output, NULL) == MB_OK; i++) {
         mb_output_text(output, i ? ",\n    " : "\n    ");
-        write_ball(output, points, i);
+        MB_TRY(write_ball(output, points, i, &next_key, error));
     }
     mb_output_text(output, "\n  ]\n}\n");
     return mb_output_check(output, error);

@@ -1,7 +1,9 @@
 #include "io/points.h"
 
 #include "core/error.h"
+#include "core/posing.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 mb_status mb_points_check(const mb_points *points, mb_error *error) {
@@ -11,6 +13,22 @@ mb_status mb_points_check(const mb_points *points, mb_error *error) {
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "points have 1 to %d dimensions, not %d",
                        MB_MAX_DIMS, points->dims);
     return MB_OK;
+}
+
+const char *const mb_property_names[MB_PROPERTY_COUNT] = {"position", "radius", "weight",   "color",
+                                                          "box",      "scale",  "rotation", "to"};
+const char *const mb_ease_names[MB_EASE_COUNT] = {"smooth", "linear", "spline"};
+
+const char *mb_property_fault(mb_property property, const double *values, size_t count) {
+    for (const double *value = values; value < values + count; value++) {
+        if (!(fabs(*value) <= MB_MAX_NUMBER)) return "is too large";
+        if (*value < 0 && (property == MB_PROPERTY_RADIUS || property == MB_PROPERTY_BOX))
+            return "cannot be negative";
+        if (*value < FLT_MIN && property == MB_PROPERTY_SCALE) return "must be positive";
+    }
+    if (property == MB_PROPERTY_ROTATION && count == 4 && mb_quaternion_length(values) < FLT_MIN)
+        return "is a zero quaternion; [1, 0, 0, 0] does not turn";
+    return NULL;
 }
 
 void mb_attribute_free(mb_attribute *attribute) {
@@ -26,6 +44,9 @@ void mb_points_free(mb_points *points) {
     free(points->velocities);
     free(points->colors);
     free(points->attribute);
+    free(points->shapes);
+    free(points->groups);
+    free(points->keys);
     for (size_t i = 0; i < points->attribute_count; i++) mb_attribute_free(&points->attributes[i]);
     free(points->attributes);
     *points = (mb_points){0};

@@ -30,7 +30,7 @@ static mb_status edit_balls(const viewer_stage *stage, ball_edit *edit, mb_error
         status = mb_scene_read_balls(scene, first, balls, part, error);
         for (size_t i = 0; i < part && status == MB_OK; i++)
             changed |= edit(stage, first + i, &balls[i]);
-        if (changed) status = mb_scene_write_balls(scene, first, balls, part, error);
+        if (changed) status = mb_document_write_balls(stage->document, first, balls, part, error);
     }
     free(balls);
     return status;

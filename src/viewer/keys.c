@@ -22,9 +22,11 @@ static int cycle(int value, int way, int count) {
 }
 
 static mb_status change_style(viewer_state *viewer, int way, mb_error *error) {
-    mb_picture *picture = &viewer->stage.document->picture;
-    do picture->style = (mb_style)cycle((int)picture->style, way, MB_STYLE_COUNT);
-    while (mb_picture_check(picture, error) == MB_ERROR_UNSUPPORTED);
+    mb_document *document = viewer->stage.document;
+    const mb_picture *picture = &document->picture;
+    const mb_style first = picture->style;
+    do mb_document_set_style(document, (mb_style)cycle((int)picture->style, way, MB_STYLE_COUNT));
+    while (picture->style != first && mb_picture_check(picture, error) == MB_ERROR_UNSUPPORTED);
     overlay_say(&viewer->overlay, "style %s", mb_option_choice("style", (int)picture->style));
     stage_changed(&viewer->stage);
     return MB_OK;
@@ -142,7 +144,7 @@ static mb_status reset_view(viewer_state *viewer, int way, mb_error *error) {
 static mb_status reset(viewer_state *viewer, int way, mb_error *error) {
     (void)way;
     viewer_stage *stage = &viewer->stage;
-    stage->document->picture.style = stage->first_picture.style;
+    mb_document_set_style(stage->document, stage->first_picture.style);
     stage->document->motion = stage->first_motion;
     stage->frame = 0;
     stage->spawned = 0;
@@ -202,7 +204,7 @@ static int traits_of(const viewer_stage *stage) {
     const mb_document *document = stage->document;
     const int hidden = document->cut.range.dims - document->cut.shown;
     return (document->picture.dims == 2 ? FLAT : SOLID) | (document->generated ? GENERATED : 0) |
-           (tool_is_offered(stage) ? TOOL : NO_TOOL) | (document->takes_steps ? STEPS : FRAMES) |
+           (tool_is_offered(stage) ? TOOL : NO_TOOL) | (plays_frames(document) ? FRAMES : STEPS) |
            (stage->cut_axis >= 0 ? CUT : 0) | (hidden > 1 ? SEVERAL_CUTS : 0) |
            (document->field.like == MB_LIKE_NONE ? OWN_KERNEL : 0);
 }

@@ -7,7 +7,7 @@ enum { MOST_STEPS_A_FRAME = 60 };
 
 bool play_runs(const viewer_stage *stage) {
     const mb_document *document = stage->document;
-    return !stage->paused && (!document->takes_steps || mb_document_given(document, "turntable") ||
+    return !stage->paused && (plays_frames(document) || mb_document_given(document, "turntable") ||
                               (document->moves && stage_ball_count(stage) > 0));
 }
 
@@ -31,7 +31,7 @@ static void play_frames(viewer_stage *stage, viewer_overlay *overlay, double sec
     if (mb_document_given(document, "turntable"))
         document->picture.camera =
             mb_camera_turn(document->picture.camera, frames / (double)document->period);
-    if (document->takes_steps) return;
+    if (!plays_frames(document)) return;
     mb_error error;
     const mb_status status = play_seek(stage, stage->frame + frames, &error);
     stage->paused |= status != MB_OK;
@@ -59,7 +59,7 @@ mb_status play_advance(viewer_stage *stage, viewer_pointer *pointer, viewer_over
     stage->played_at = runs ? now : 0;
     overlay->hint_left -= seconds;
     if (seconds > 0) play_frames(stage, overlay, seconds);
-    if (!document->takes_steps || !document->moves) seconds = 0;
+    if (plays_frames(document) || !document->moves) seconds = 0;
 
     TRY(gravity_drag(stage, seconds, error));
     TRY(tool_spawn(stage, pointer, overlay, now, seconds, error));

@@ -170,6 +170,7 @@ mb_status stage_regenerate(viewer_stage *stage, uint64_t count, mb_error *error)
     stage->first_count = first_count;
     stage->first_field.kernel = first_field.kernel;
     opened->picture = picture;
+    mb_document_set_style(opened, picture.style);
     memcpy(stage->room, room, sizeof room);
     opened->motion = motion;
     opened->field.threshold = field.threshold;

@@ -37,6 +37,11 @@ typedef struct viewer_stage {
     double preview_scale; /* of the next 3D picture's sides; 0 until the first */
 } viewer_stage;
 
+/* Whether time picks one of the document's frames. Otherwise the viewer takes the steps itself. */
+static inline bool plays_frames(const mb_document *document) {
+    return !document->takes_steps || document->keyed;
+}
+
 /* Takes the document, even if it fails; then the old stage stays. */
 mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter, app_console *console,
                       mb_document *document, mb_error *error);

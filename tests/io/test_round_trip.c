@@ -79,7 +79,8 @@ static void options_come_back(void **state) {
                                  {"no-antialias", "true"}, {"color-by", "a\",\n\"b\\"},
                                  {"slice", "x,3"},         {"radius", ".5"}};
     const float table[] = {2, 0.1F, 0};
-    const mb_scene_options scene = {options, MB_LENGTH(options), table, MB_LENGTH(table), NULL};
+    const mb_scene_options scene = {options, MB_LENGTH(options), table,
+                                    .table_count = MB_LENGTH(table)};
     const mb_points points = random_points(1, 0, 2);
     save("scene.json", &points, &scene);
     assert_contains(content("scene.json"), "\"size\": [800, 600],");

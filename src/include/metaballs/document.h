@@ -79,7 +79,8 @@ typedef struct mb_document_desc {
     /* Or arrays, which count as a particle file. All but the positions may be NULL. */
     const mb_points *points;
 
-    const mb_option *options; /* a later one overrides its namesake, but "select" adds up */
+    const mb_option
+        *options; /* a later one overrides its namesake, but "select" and "with" add up */
     size_t option_count;
     mb_use use;
 
@@ -146,6 +147,14 @@ typedef struct mb_document {
     bool generated, scene_file;
     bool fills_picture; /* a generated 2D scene does, at one unit a pixel */
     const char *device; /* for mb_context_desc */
+
+    /* Of `balls`, or NULL where `points` has none. */
+    mb_shape *shapes;
+    uint8_t *ball_groups;
+    /* The groups: the same in every frame, each with its name and colour. */
+    const mb_group *groups;
+    size_t group_count; /* 0 where the balls are in no groups */
+    bool keyed;         /* keys move some balls of a lone input; `period` frames show all of that */
 } mb_document;
 
 /* Reads or generates the balls, checks the options against them, and loads input frame 0.
@@ -170,6 +179,9 @@ MB_API bool mb_document_given(const mb_document *document, const char *option);
 /* The file that holds this frame, or NULL where there is none. Safe on any thread. */
 MB_API const char *mb_document_input(const mb_document *document, uint64_t frame);
 
+/* The other files that were read, as for "with" and "settings". Past the last it gives NULL. */
+MB_API const char *mb_document_side_input(const mb_document *document, size_t index);
+
 /* ---- Frames ---- */
 
 /* Makes `scene`, once, and frames the picture where no option has. Call mb_document_seek next. For
@@ -177,9 +189,9 @@ MB_API const char *mb_document_input(const mb_document *document, uint64_t frame
  * loaded. Errors: as mb_document_open and mb_scene_create. */
 MB_API mb_status mb_document_attach(mb_document *document, mb_context *context, mb_error *error);
 
-/* Brings the scene to any frame: by steps, by the closed paths of "loop", or by reading it. It also
- * turns the camera of "turntable". Without a scene, only frames that need no steps can be reached,
- * in `points` and `balls`. Errors: as mb_document_attach. */
+/* Brings the scene to any frame: by steps, by keys, by the closed paths of "loop", or by reading
+ * it. It also turns the camera of "turntable". Without a scene, only frames that need no steps can
+ * be reached, in `points` and `balls`. Errors: as mb_document_attach. */
 MB_API mb_status mb_document_seek(mb_document *document, uint64_t frame, mb_error *error);
 
 /* Goes back to frame 0 as it was read, whatever the caller has done to the scene's balls. */
@@ -210,6 +222,23 @@ MB_API const char *mb_cut_axis_name(const mb_cut *cut, int axis);
 /* Moves the cut along an axis that it hides. The balls stay where they have moved to. */
 MB_API mb_status mb_document_move_cut(mb_document *document, int axis, double through,
                                       mb_error *error);
+
+/* Sets the picture's style, and with it that of the groups that have none of their own. */
+MB_API void mb_document_set_style(mb_document *document, mb_style style);
+
+/* Multiplies the option "radius-scale", and so every radius in this frame and all others. */
+MB_API mb_status mb_document_scale_radii(mb_document *document, double factor, mb_error *error);
+
+/* As mb_scene_write_balls, but the document's own balls keep their shapes and groups. */
+MB_API mb_status mb_document_write_balls(mb_document *document, size_t first, const mb_ball *balls,
+                                         size_t count, mb_error *error);
+
+/* Tells the options with which the same inputs give the picture of the frame that was reached, as
+ * `picture` and `field` now stand. Changes to the scene's balls are not among them. A switch
+ * has no text. */
+MB_API mb_status mb_document_list_options(const mb_document *document,
+                                          void (*take)(void *user, mb_option option), void *user,
+                                          mb_error *error);
 
 /* Further balls in the manner of a generated scene, at `position`: the one that follows the cursor,
  * and the `serial`th one spawned. To carve, negate the weight. */

@@ -16,9 +16,10 @@ extern "C" {
 enum {
     MB_MAX_LINE = 1 << 20, /* bytes in a line of a text file */
     MB_MAX_COLUMNS = 4096,
-    MB_MAX_NESTING = 8,  /* of a scene file's arrays and objects */
-    MB_NUMBER_SIZE = 48, /* the room needed to format a number */
-    MB_NAME_SIZE = 80    /* longer names are cut short */
+    MB_MAX_KEYS = 1 << 24, /* of mb_key */
+    MB_MAX_NESTING = 8,    /* of a scene file's arrays and objects */
+    MB_NUMBER_SIZE = 48,   /* the room needed to format a number */
+    MB_NAME_SIZE = 80      /* longer names are cut short */
 };
 
 /* ---- Points ---- */
@@ -35,6 +36,33 @@ typedef struct mb_attribute {
     const char **names;
     size_t name_count;
 } mb_attribute;
+
+/* What a key may give. A colour is its three channels, out of 255. A rotation is one number, in
+ * degrees about z, or a quaternion. */
+typedef enum mb_property {
+    MB_PROPERTY_POSITION,
+    MB_PROPERTY_RADIUS,
+    MB_PROPERTY_WEIGHT,
+    MB_PROPERTY_COLOR,
+    MB_PROPERTY_BOX,
+    MB_PROPERTY_SCALE,
+    MB_PROPERTY_ROTATION,
+    MB_PROPERTY_TO, /* a capsule's end; the point then has keys for its start, the position, too */
+    MB_PROPERTY_COUNT,
+    MB_PROPERTY_NONE = MB_PROPERTY_COUNT /* the key only makes the animation last */
+} mb_property;
+
+typedef enum mb_ease { MB_EASE_SMOOTH, MB_EASE_LINEAR, MB_EASE_SPLINE, MB_EASE_COUNT } mb_ease;
+
+/* One property of one point at one time. */
+typedef struct mb_key {
+    size_t point;
+    mb_property property;
+    mb_ease ease;       /* of the way to it */
+    double time;        /* in seconds */
+    size_t value_count; /* the same in all of a point's keys for one property */
+    double values[MB_MAX_DIMS];
+} mb_key;
 
 /* Every array but `positions` is NULL where the file has no such thing. Where only some balls of a
  * scene file give a value, the others have NAN as radius or weight, and alpha 0 in their colour.
@@ -55,6 +83,14 @@ typedef struct mb_points {
     size_t water;      /* atoms that mb_reader_desc.without_water left out */
     mb_attribute *attributes; /* what mb_reader_desc.attributes names, in its order */
     size_t attribute_count;
+
+    mb_shape *shapes;    /* only in 2 or 3 dimensions */
+    uint64_t shape_line; /* where the file first gives one, for a message; or 0 */
+    uint8_t *groups;     /* places in `group_names`, where "" is for the points that name none */
+    char group_names[MB_MAX_GROUPS][MB_NAME_SIZE];
+    size_t group_count;
+    mb_key *keys; /* in order of point, then property, then time */
+    size_t key_count;
 } mb_points;
 
 /* Frees the arrays of points that mb_reader_read filled, and zeroes the struct. */
@@ -69,6 +105,10 @@ MB_API mb_status mb_points_default_radius(const mb_points *points, double *radiu
 /* Keeps the points that meet the conditions, as mb_reader_desc.select has them, on their axes,
  * radius, weight or speed. It changes nothing on failure. Errors: as mb_reader_read. */
 MB_API mb_status mb_points_select(mb_points *points, const char *select, mb_error *error);
+
+/* Makes a group of each value of an axis, the radius, the weight or the speed.
+ * Errors: as mb_reader_read. */
+MB_API mb_status mb_points_group(mb_points *points, const char *attribute, mb_error *error);
 
 /* A colour from dark violet at 0 through teal to yellow at 1, evenly rising in perceived lightness.
  * Values outside are clamped. */
@@ -92,6 +132,8 @@ typedef struct mb_reader_desc {
     const char *select;
     /* Leaves out a molecule's water, unless nothing else would be left. */
     bool without_water;
+    /* An attribute of numbers or names, each of which becomes a group. */
+    const char *group_by;
 } mb_reader_desc;
 
 /* An option in the command line's syntax, without its dashes: {"view", "-4,-3,4,3"},
@@ -101,6 +143,14 @@ typedef struct mb_option {
     const char *text;
 } mb_option;
 
+/* A member of a scene file's "groups". */
+typedef struct mb_group {
+    char name[MB_NAME_SIZE];
+    mb_color color;           /* of its balls that have none; alpha 0 for no choice */
+    char style[MB_NAME_SIZE]; /* as the option takes it, or "" for the picture's */
+    uint64_t line;            /* where a reader found it */
+} mb_group;
+
 /* What a scene file holds besides its version and balls. The reader does not check the keys. */
 typedef struct mb_scene_options {
     const mb_option *options;
@@ -108,6 +158,8 @@ typedef struct mb_scene_options {
     const float *table;    /* for mb_field.table */
     size_t table_count;    /* a reader gives at most MB_MAX_TABLE */
     const uint64_t *lines; /* where a reader found each option, from 1; writers ignore it */
+    const mb_group *groups;
+    size_t group_count; /* a reader gives at most MB_MAX_GROUPS */
 } mb_scene_options;
 
 /* Opens a file, or standard input for "-", and counts its frames; `desc` may be NULL. Messages name
@@ -209,7 +261,8 @@ MB_API void mb_png_destroy(mb_png *png);
 MB_API void mb_write_npy_header(mb_output *output, uint32_t width, uint32_t height);
 
 /* A header, then a row a point. Missing weights are 1, velocities 0 and colours MB_DEFAULT_COLOR.
- * Errors: MB_ERROR_ARGUMENT unless every point has a radius. */
+ * Shapes and groups get columns where there are any; keys do not. Errors: MB_ERROR_ARGUMENT unless
+ * every point has a radius. */
 MB_API mb_status mb_write_csv(mb_output *output, const mb_points *points, mb_error *error);
 
 /* A version 1 scene file; `options` may be NULL. Errors: MB_ERROR_ARGUMENT for text that is not

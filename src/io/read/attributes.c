@@ -25,10 +25,24 @@ static bool wants_all(const mb_columns *columns) {
     return columns->wanted.attributes && !strcmp(columns->wanted.attributes, "*");
 }
 
+/* A particle file's column "group" may mean anything. Beside all that dump writes it is ours. */
+static bool is_dump(const mb_columns *columns) {
+    return columns->takes_shapes && columns->has[MB_ROLE_RADIUS] && columns->has[MB_ROLE_WEIGHT] &&
+           columns->has[MB_ROLE_VELOCITY] && columns->has[MB_ROLE_CHANNEL] &&
+           mb_columns_find(columns, mb_text_of("group")).count == 1;
+}
+
+const char *mb_grouping_attribute(const mb_columns *columns) {
+    if (columns->wanted.group_by) return columns->wanted.group_by;
+    return is_dump(columns) ? "group" : NULL;
+}
+
 void mb_keep_wanted(mb_reader *reader) {
     mb_columns *columns = &reader->columns;
     const mb_reader_desc *wanted = &columns->wanted;
     if (wanted->attribute) mb_keep_attribute(columns, mb_text_of(wanted->attribute), true);
+    const char *grouping = mb_grouping_attribute(columns);
+    if (grouping) mb_keep_attribute(columns, mb_text_of(grouping), false);
     for (mb_text rest = mb_text_of(wanted->attributes ? wanted->attributes : ""); rest.length;)
         mb_keep_attribute(columns, mb_trim(mb_next_item(&rest, ',')), false);
     for (size_t i = 0; i < columns->count; i++) {
@@ -129,6 +143,19 @@ static mb_status copy_axis(mb_reader *reader, size_t axis, mb_attribute *attribu
     return MB_OK;
 }
 
+static mb_status copy_groups(mb_reader *reader, mb_attribute *attribute) {
+    const mb_points *points = &reader->points;
+    MB_TRY(allocate_values(reader, attribute, 1));
+    for (size_t i = 0; i < points->count; i++) attribute->values[i] = points->groups[i];
+    attribute->names = malloc(MB_MAX_GROUPS * sizeof(char *) + sizeof points->group_names);
+    if (!attribute->names) return MB_FAIL_MEMORY(reader->source.error);
+    const char *room = memcpy((void *)(attribute->names + MB_MAX_GROUPS), points->group_names,
+                              sizeof points->group_names);
+    for (; attribute->name_count < points->group_count; room += MB_NAME_SIZE)
+        attribute->names[attribute->name_count++] = room;
+    return MB_OK;
+}
+
 static const mb_column *axis_named(const mb_columns *columns, mb_text name) {
     if (!mb_text_in(name, "x y z")) return NULL;
     for (size_t i = 0; i < columns->count; i++) {
@@ -143,7 +170,7 @@ static bool is_single(const mb_column *column) {
     return column->type.kind == 'f' && column->type.size <= sizeof(float);
 }
 
-/* The radius, the weight and the velocity need no column of that name. */
+/* The radius, the weight, the velocity and the group need no column of that name. */
 static mb_status derive(mb_reader *reader, mb_text name, const char *purpose,
                         mb_attribute *attribute) {
     const mb_points *points = &reader->points;
@@ -157,6 +184,7 @@ static mb_status derive(mb_reader *reader, mb_text name, const char *purpose,
         return copy_floats(reader, points->radii, 1, attribute);
     if (mb_text_is(name, "weight") && points->weights)
         return copy_floats(reader, points->weights, 1, attribute);
+    if (mb_text_is(name, "group") && points->groups) return copy_groups(reader, attribute);
     if (!points->count) return allocate_values(reader, attribute, 1); /* it may have no arrays */
     return MB_BAD_FILE(&reader->source, "no %s '%.*s' %s; the file has %s",
                        speed ? "velocity, and so no" : "attribute", MB_QUOTED(name), purpose,
@@ -259,8 +287,24 @@ static size_t compact(const mb_reader *reader, void *array, size_t size) {
     return kept;
 }
 
+static void compact_keys(mb_reader *reader) {
+    mb_points *points = &reader->points;
+    size_t kept = 0, passed = 0, gone = 0;
+    for (size_t i = 0; i < points->key_count; i++) {
+        mb_key key = points->keys[i];
+        while (passed < key.point) gone += reader->dropped[passed++];
+        if (reader->dropped[key.point]) continue;
+        key.point -= gone;
+        points->keys[kept++] = key;
+    }
+    points->key_count = kept;
+}
+
 static void remove_dropped(mb_reader *reader) {
     mb_points *points = &reader->points;
+    compact_keys(reader);
+    compact(reader, points->shapes, sizeof(mb_shape));
+    compact(reader, points->groups, sizeof(uint8_t));
     compact(reader, points->radii, sizeof(float));
     compact(reader, points->weights, sizeof(float));
     compact(reader, points->velocities, 3 * sizeof(float));

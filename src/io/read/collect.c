@@ -1,5 +1,6 @@
 /* Checks the columns' values and gathers them as points. */
-#include "core/numbers.h"
+#include "core/posing.h"
+#include "io/points.h"
 #include "io/read/reader.h"
 
 #include <float.h>
@@ -36,6 +37,8 @@ static mb_status reserve(mb_reader *reader, uint64_t count) {
     points->velocities =
         resized(points->velocities, has[MB_ROLE_VELOCITY], room * 3 * sizeof(float), &failed);
     points->colors = resized(points->colors, colored, room * sizeof(mb_color), &failed);
+    points->shapes = resized(points->shapes, points->shapes, room * sizeof(mb_shape), &failed);
+    points->groups = resized(points->groups, points->groups, room, &failed);
     for (size_t i = 0; i < reader->columns.count && !failed; i++) {
         mb_column *column = &reader->columns.items[i];
         column->values = resized(column->values, column->kept, room * sizeof(double), &failed);
@@ -51,7 +54,32 @@ static mb_status reserve(mb_reader *reader, uint64_t count) {
 static void add_points(mb_points *points, size_t count) {
     if (points->velocities)
         memset(points->velocities + 3 * points->count, 0, 3 * count * sizeof(float));
+    for (size_t i = 0; points->shapes && i < count; i++)
+        points->shapes[points->count + i] = mb_plain_shape();
     points->count += count;
+}
+
+mb_status mb_collect_shapes(mb_reader *reader) {
+    mb_points *points = &reader->points;
+    if (points->shapes) return MB_OK;
+    if (points->dims != 2 && points->dims != 3)
+        return MB_BAD_FILE(&reader->source,
+                           "shapes need two or three dimensions, and these balls have %d",
+                           points->dims);
+    points->shapes = malloc(reader->capacity * sizeof(mb_shape));
+    if (!points->shapes) return MB_FAIL_MEMORY(reader->source.error);
+    for (size_t i = 0; i < points->count; i++) points->shapes[i] = mb_plain_shape();
+    return mb_source_find_line(&reader->source, &points->shape_line);
+}
+
+mb_status mb_collect_rotation(mb_reader *reader) {
+    mb_shape *shape = &reader->points.shapes[reader->points.count - 1];
+    const float *given = shape->rotation;
+    const double quaternion[4] = {given[0], given[1], given[2], given[3]};
+    const char *fault = mb_property_fault(MB_PROPERTY_ROTATION, quaternion, 4);
+    if (fault) return MB_BAD_FILE(&reader->source, "the rotation %s", fault);
+    mb_shape_set_rotation(shape, quaternion, 4);
+    return MB_OK;
 }
 
 mb_status mb_collect_begin(mb_reader *reader, uint64_t count) {
@@ -61,7 +89,7 @@ mb_status mb_collect_begin(mb_reader *reader, uint64_t count) {
     reader->points.dims = reader->columns.dims;
     MB_TRY(reserve(reader, count));
     add_points(&reader->points, (size_t)count);
-    return MB_OK;
+    return mb_columns_have_shape(&reader->columns) ? mb_collect_shapes(reader) : MB_OK;
 }
 
 mb_status mb_collect_extend(mb_reader *reader, uint64_t count) {
@@ -139,6 +167,24 @@ static size_t store_radii(float *radii, mb_encoding encoding, const double *valu
     return good;
 }
 
+static const char *shape_fault(const mb_column *column, double value) {
+    const mb_property property = MB_PROPERTY_BOX + (column->role - MB_ROLE_BOX);
+    return mb_property_fault(property, &value, 1);
+}
+
+static size_t store_shapes(mb_shape *shapes, const mb_column *column, const double *values,
+                           size_t count) {
+    size_t i = 0;
+    for (; i < count && !shape_fault(column, values[i]); i++) {
+        float *const parts[] = {shapes[i].box, shapes[i].scale, shapes[i].rotation};
+        if (column->encoding == MB_DEGREES)
+            mb_shape_set_rotation(&shapes[i], &values[i], 1);
+        else
+            parts[column->role - MB_ROLE_BOX][column->component] = (float)values[i];
+    }
+    return i;
+}
+
 static inline size_t store_role(mb_reader *reader, const mb_column *column, size_t first,
                                 const double *values, size_t count) {
     mb_points *points = &reader->points;
@@ -158,6 +204,10 @@ static inline size_t store_role(mb_reader *reader, const mb_column *column, size
         if (column->encoding == MB_HARMONIC)
             return store_harmonic(points->colors + first, column->component, values, count);
         return store_channel(reader, column, first, values, count);
+    case MB_ROLE_BOX:
+    case MB_ROLE_SCALE:
+    case MB_ROLE_ROTATION:
+        return store_shapes(points->shapes + first, column, values, count);
     default:
         return count;
     }
@@ -175,6 +225,7 @@ static inline size_t store(mb_reader *reader, const mb_column *column, size_t fi
 
 static mb_status refuse_value(mb_reader *reader, const mb_column *column, double value) {
     const char *fault = !isfinite(value)                  ? "is not a finite number"
+                        : column->role >= MB_ROLE_BOX     ? shape_fault(column, value)
                         : column->role == MB_ROLE_CHANNEL ? "is outside a colour's range, 0 to 255"
                         : column->role == MB_ROLE_RADIUS && value < 0 ? "is a negative radius"
                                                                       : "is too large";

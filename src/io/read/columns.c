@@ -176,6 +176,9 @@ static const char *const families[MB_ROLE_COUNT] = {
     [MB_ROLE_CHANNEL] = "red/green/blue r/g/b diffusered/diffusegreen/diffuseblue rgb# rgba# "
                         "color# colors# colour# cd# fdc#",
     [MB_ROLE_COLOR] = "color colour",
+    [MB_ROLE_BOX] = "box*",
+    [MB_ROLE_SCALE] = "scale*",
+    [MB_ROLE_ROTATION] = "rotationw/rotationx/rotationy/rotationz qw/qx/qy/qz rotation",
 };
 
 /* The component that `key` is in the pattern, or -1. */
@@ -202,7 +205,7 @@ static int match(mb_text pattern, mb_text key) {
 bool mb_name_has_role(mb_text name) {
     char key[MB_NAME_SIZE];
     make_key(name, key);
-    for (int role = MB_ROLE_POSITION; role < MB_ROLE_COUNT; role++)
+    for (int role = MB_ROLE_POSITION; role < MB_ROLE_BOX; role++)
         for (mb_text rest = mb_text_of(families[role]); rest.length;)
             if (match(mb_next_word(&rest), mb_text_of(key)) >= 0) return true;
     return false;
@@ -253,6 +256,10 @@ static bool is_usable(const family *found, mb_role role, mb_text pattern) {
         return members[0] && members[1] && (members[2] || mb_starts_with(pattern, "red"));
     case MB_ROLE_COLOR: /* a number called "color" is SPH's colour function */
         return members[0] && !members[0]->type.kind;
+    case MB_ROLE_BOX:
+    case MB_ROLE_SCALE:
+    case MB_ROLE_ROTATION:
+        return found->size;
     default:
         return members[0];
     }
@@ -288,7 +295,21 @@ static mb_status check_axes(const mb_columns *columns, mb_source *source, const 
 
 static mb_encoding encoding_of(const mb_column *column) {
     if (strstr(column->key, "diameter")) return MB_DIAMETER;
+    if (!strcmp(column->key, "rotation")) return MB_DEGREES;
     return mb_starts_with(mb_text_of(column->key), "fdc") ? MB_HARMONIC : MB_AS_IS;
+}
+
+static bool is_whole_rotation(const family *found) {
+    mb_column *const *members = found->members;
+    return members[0] &&
+           (encoding_of(members[0]) == MB_DEGREES || (members[1] && members[2] && members[3]));
+}
+
+static int count_components(const mb_columns *columns, mb_role role) {
+    if (role == MB_ROLE_POSITION) return MB_MAX_DIMS;
+    if (role == MB_ROLE_ROTATION) return 4;
+    if (role == MB_ROLE_VELOCITY) return MB_MIN(columns->dims, 3);
+    return role == MB_ROLE_CHANNEL || role == MB_ROLE_BOX || role == MB_ROLE_SCALE ? 3 : 1;
 }
 
 static mb_status assign_role(mb_columns *columns, mb_source *source, mb_role role) {
@@ -305,11 +326,10 @@ static mb_status assign_role(mb_columns *columns, mb_source *source, mb_role rol
                            found.twin->key);
     if (role == MB_ROLE_CHANNEL && found.size && !found.members[2])
         return MB_BAD_FILE(source, "there are columns red and green, but no blue");
-    const int most = role == MB_ROLE_CHANNEL    ? 3
-                     : role == MB_ROLE_VELOCITY ? MB_MIN(columns->dims, 3)
-                     : role == MB_ROLE_POSITION ? MB_MAX_DIMS
-                                                : 1;
-    for (int component = 0; component < most; component++) {
+    if (role == MB_ROLE_ROTATION && found.size && !is_whole_rotation(&found))
+        return MB_BAD_FILE(source, "%s is part of a quaternion, which needs w, x, y and z",
+                           found.members[found.size - 1]->name);
+    for (int component = 0; component < count_components(columns, role); component++) {
         mb_column *column = found.members[component];
         if (!column) continue;
         column->role = role;
@@ -335,7 +355,10 @@ mb_status mb_columns_assign(mb_columns *columns, mb_source *source) {
     for (size_t i = 0; i < MB_LENGTH(order); i++)
         if (order[i] != MB_ROLE_COLOR || !(columns->has[MB_ROLE_CHANNEL] || mapped))
             MB_TRY(assign_role(columns, source, order[i]));
-    return MB_OK;
+    if (!columns->takes_shapes) return MB_OK;
+    MB_TRY(assign_role(columns, source, MB_ROLE_BOX));
+    MB_TRY(assign_role(columns, source, MB_ROLE_SCALE));
+    return mb_columns_have_shape(columns) ? assign_role(columns, source, MB_ROLE_ROTATION) : MB_OK;
 }
 
 /* ---- Attributes ---- */

@@ -13,6 +13,9 @@ typedef enum mb_role {
     MB_ROLE_VELOCITY,
     MB_ROLE_CHANNEL, /* red, green or blue */
     MB_ROLE_COLOR,   /* #rrggbb */
+    MB_ROLE_BOX,     /* these three only in a table */
+    MB_ROLE_SCALE,
+    MB_ROLE_ROTATION,
     MB_ROLE_COUNT
 } mb_role;
 
@@ -26,6 +29,7 @@ typedef struct mb_type {
 typedef enum mb_encoding {
     MB_AS_IS,
     MB_DIAMETER,
+    MB_DEGREES,
     MB_HARMONIC /* a Gaussian splat's colour: the coefficient of the first spherical harmonic */
 } mb_encoding;
 
@@ -52,6 +56,7 @@ typedef struct mb_columns {
     size_t count, capacity;
     int dims; /* of the roles given */
     bool has[MB_ROLE_COUNT];
+    bool takes_shapes; /* the file is a table */
 } mb_columns;
 
 static inline bool mb_column_is_used(const mb_column *column) {
@@ -64,6 +69,10 @@ static inline bool mb_column_is_required(const mb_column *column) {
 
 static inline bool mb_columns_have_color(const mb_columns *columns) {
     return columns->has[MB_ROLE_CHANNEL] || columns->has[MB_ROLE_COLOR];
+}
+
+static inline bool mb_columns_have_shape(const mb_columns *columns) {
+    return columns->has[MB_ROLE_BOX] || columns->has[MB_ROLE_SCALE];
 }
 
 /* Removes all columns, and frees what they kept. */

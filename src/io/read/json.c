@@ -186,3 +186,42 @@ mb_status mb_json_key(mb_source *source, char key[MB_NAME_SIZE]) {
     MB_TRY(mb_json_name(source, "bad JSON: expected a key in quotes", key));
     return mb_json_expect(source, ':');
 }
+
+mb_status mb_json_color(mb_source *source, mb_color *color) {
+    char text[MB_NAME_SIZE];
+    MB_TRY(mb_json_name(source, "color must be \"#rrggbb\"", text));
+    if (mb_parse_color(text, strlen(text), color)) return MB_OK;
+    return MB_BAD_FILE(source, "color: '%s' is not a colour of the form #rrggbb", text);
+}
+
+mb_status mb_json_object(mb_source *source, const char *what,
+                         mb_status (*read_member)(void *user, const char *key), void *user) {
+    char opener;
+    MB_TRY(mb_json_peek(source, &opener));
+    if (opener != '{') {
+        MB_TRY(mb_json_skip(source, 0)); /* bad syntax has a better message */
+        return MB_BAD_FILE(source, "%s must be an object, in braces", what);
+    }
+    mb_source_take(source, 1);
+    for (size_t index = 0;; index++) {
+        bool more;
+        MB_TRY(mb_json_next(source, '}', index, &more));
+        if (!more) return MB_OK;
+        char key[MB_NAME_SIZE];
+        MB_TRY(mb_json_key(source, key));
+        MB_TRY(read_member(user, key));
+    }
+}
+
+mb_status mb_json_group_name(mb_source *source, char name[MB_NAME_SIZE]) {
+    double number;
+    mb_text text;
+    MB_TRY(mb_json_number(source, &number, &text));
+    if (text.length)
+        mb_format_double(name, number);
+    else
+        MB_TRY(mb_json_name(source, "\"group\" must be a name", name));
+    if (strlen(name) < MB_NAME_SIZE - 1) return MB_OK;
+    return MB_FAIL_AT(source, MB_ERROR_LIMIT, "a group's name is longer than the limit of %d bytes",
+                      MB_NAME_SIZE - 2);
+}

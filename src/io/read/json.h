@@ -43,6 +43,30 @@ mb_status mb_json_name(mb_source *source, const char *complaint, char name[MB_NA
 /* A member's name and the colon after it. */
 mb_status mb_json_key(mb_source *source, char key[MB_NAME_SIZE]);
 
+/* A string "#rrggbb". */
+mb_status mb_json_color(mb_source *source, mb_color *color);
+
+/* An object, which is called `what` if it is none. `read_member` takes the value of each key. */
+mb_status mb_json_object(mb_source *source, const char *what,
+                         mb_status (*read_member)(void *user, const char *key), void *user);
+
+/* The name of a group: a string or a number. */
+mb_status mb_json_group_name(mb_source *source, char name[MB_NAME_SIZE]);
+
+/* ---- json_shapes.c: parts of the last point ---- */
+
+typedef struct mb_json_ball {
+    size_t first_key;
+    unsigned shaping; /* a bit for each mb_property of a shape that it or its keys give */
+    bool has_to;
+    double to[3];
+} mb_json_ball;
+
+/* The value of "box", "scale", "rotation" or "to". */
+mb_status mb_json_read_shape(mb_reader *reader, mb_json_ball *ball, const char *name);
+mb_status mb_json_read_keys(mb_reader *reader, mb_json_ball *ball);
+mb_status mb_json_finish_ball(mb_reader *reader, const mb_json_ball *ball);
+
 /* ---- json_points.c ---- */
 
 /* Reads the array of points that comes next. */

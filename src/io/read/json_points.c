@@ -12,10 +12,24 @@ typedef enum point_form {
     FORM_BALL    /* {"position": [1, 2]} */
 } point_form;
 
-/* A ball's keys. The columns of FORM_BALL are the coordinates, then the others in this order. */
-enum { RADIUS, WEIGHT, COLOR, VELOCITY, POSITION, BALL_KEYS };
-static const char *const ball_keys[BALL_KEYS] = {"radius", "weight", "color", "velocity",
-                                                 "position"};
+/* A ball's keys. The columns of FORM_BALL are the coordinates, then the first four of these. */
+enum {
+    RADIUS,
+    WEIGHT,
+    COLOR,
+    VELOCITY,
+    POSITION,
+    GROUP,
+    KEYS,
+    BOX,
+    SCALE,
+    ROTATION,
+    TO,
+    BALL_KEYS
+};
+static const char *const ball_keys[BALL_KEYS] = {"radius",   "weight",   "color", "velocity",
+                                                 "position", "group",    "keys",  "box",
+                                                 "scale",    "rotation", "to"};
 
 typedef struct point_list {
     mb_reader *reader;
@@ -25,6 +39,8 @@ typedef struct point_list {
     int depth;                  /* of the arrays and objects around a point's values */
     bool in_any[BALL_KEYS];     /* the keys that some ball has had */
     bool found[MB_MAX_COLUMNS]; /* the keys, or columns, that this point has had */
+    size_t members;             /* how many */
+    mb_json_ball ball;
 } point_list;
 
 /* ---- Values of the last point ---- */
@@ -75,18 +91,10 @@ static mb_status note_key(point_list *list, size_t index, const char *key) {
 }
 
 /* Reads an object, and has `read_member` take the value of each key. */
-static mb_status read_object(point_list *list,
-                             mb_status (*read_member)(point_list *, const char *, size_t)) {
-    memset(list->found, 0, list->reader->columns.count);
-    MB_TRY(mb_json_expect(list->source, '{'));
-    for (size_t index = 0;; index++) {
-        bool more;
-        MB_TRY(mb_json_next(list->source, '}', index, &more));
-        if (!more) return MB_OK;
-        char key[MB_NAME_SIZE];
-        MB_TRY(mb_json_key(list->source, key));
-        MB_TRY(read_member(list, key, index));
-    }
+static mb_status read_object(point_list *list, mb_status (*read_member)(void *, const char *)) {
+    memset(list->found, 0, MB_MAX(list->reader->columns.count, BALL_KEYS));
+    list->members = 0;
+    return mb_json_object(list->source, "a point", read_member, list);
 }
 
 /* ---- Balls ---- */
@@ -95,19 +103,28 @@ static mb_status read_position(point_list *list) {
     return read_vector(list, "a position", 0, list->dims, list->dims);
 }
 
-static mb_status read_ball_member(point_list *list, const char *key, size_t index) {
-    (void)index;
+static mb_status read_group(point_list *list) {
+    char name[MB_NAME_SIZE];
+    MB_TRY(mb_json_group_name(list->source, name));
+    return mb_collect_group(list->reader, name);
+}
+
+static mb_status read_ball_member(void *user, const char *key) {
+    point_list *list = user;
     size_t part = 0;
     while (part < BALL_KEYS && strcmp(key, ball_keys[part]) != 0) part++;
     if (part == BALL_KEYS)
         return MB_BAD_FILE(list->source,
                            "unknown key \"%s\" in a ball; the known ones are position, radius, "
-                           "weight, color and velocity",
+                           "weight, color, velocity, box, scale, rotation, to, group and keys",
                            key);
     MB_TRY(note_key(list, part, key));
     list->in_any[part] = true;
     const size_t dims = list->dims;
     if (part == POSITION) return read_position(list);
+    if (part == GROUP) return read_group(list);
+    if (part == KEYS) return mb_json_read_keys(list->reader, &list->ball);
+    if (part >= BOX) return mb_json_read_shape(list->reader, &list->ball, key);
     if (part != VELOCITY) return read_cell(list, dims + part);
     /* Other programs write three components whatever the dimensions. */
     return read_vector(list, key, dims + part, MB_MIN(dims, 3), dims == 1 ? 1 : 3);
@@ -122,9 +139,15 @@ static mb_status read_ball(point_list *list) {
     if (weight->kept) weight->values[last] = 1;
     char opener;
     MB_TRY(mb_json_peek(list->source, &opener));
-    if (opener != '{') return read_position(list);
+    if (opener != '{') {
+        MB_TRY(read_position(list));
+        return mb_collect_group(list->reader, "");
+    }
+    list->ball = (mb_json_ball){.first_key = points->key_count};
     MB_TRY(read_object(list, read_ball_member));
-    return list->found[POSITION] ? MB_OK : MB_BAD_FILE(list->source, "a ball needs a \"position\"");
+    if (!list->found[POSITION]) return MB_BAD_FILE(list->source, "a ball needs a \"position\"");
+    if (!list->found[GROUP]) MB_TRY(mb_collect_group(list->reader, ""));
+    return mb_json_finish_ball(list->reader, &list->ball);
 }
 
 static mb_status add_ball_columns(mb_reader *reader, size_t dims) {
@@ -153,7 +176,9 @@ static void drop_unused_arrays(mb_points *points, const bool in_any[BALL_KEYS]) 
 /* ---- Records ---- */
 
 /* The search starts at the key's own place, since records mostly keep one order. */
-static mb_status read_record_member(point_list *list, const char *key, size_t index) {
+static mb_status read_record_member(void *user, const char *key) {
+    point_list *list = user;
+    const size_t index = list->members++;
     const mb_columns *columns = &list->reader->columns;
     for (size_t i = 0; i < columns->count; i++) {
         const size_t column = (index + i) % columns->count;
@@ -190,8 +215,8 @@ static mb_status count_coordinates(point_list *list, size_t *dims) {
 }
 
 /* Each key is a column, unless a position shows that the object is a ball. */
-static mb_status survey_member(point_list *list, const char *key, size_t index) {
-    (void)index;
+static mb_status survey_member(void *user, const char *key) {
+    point_list *list = user;
     if (!strcmp(key, "position")) {
         list->form = FORM_BALL;
         return count_coordinates(list, &list->dims);

@@ -109,6 +109,7 @@ static mb_status read_frame(mb_reader *reader, size_t frame) {
         points->colors = NULL;
     }
     MB_TRY(mb_drop_unwanted(reader));
+    MB_TRY(mb_assign_groups(reader));
     return mb_finish_points(reader);
 }
 
@@ -131,7 +132,7 @@ mb_status mb_reader_open(const char *path, const mb_reader_desc *desc, mb_reader
     const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
     mb_reader *made = calloc(1, sizeof *made + size_of(name) + size_of(wanted.columns) +
                                     size_of(wanted.attribute) + size_of(wanted.attributes) +
-                                    size_of(wanted.select));
+                                    size_of(wanted.select) + size_of(wanted.group_by));
     if (!made) return MB_FAIL_MEMORY(error);
     char *room = made->strings;
     made->source.name = keep(&room, name);
@@ -140,6 +141,7 @@ mb_status mb_reader_open(const char *path, const mb_reader_desc *desc, mb_reader
     made->columns.wanted.attribute = keep(&room, wanted.attribute);
     made->columns.wanted.attributes = keep(&room, wanted.attributes);
     made->columns.wanted.select = keep(&room, wanted.select);
+    made->columns.wanted.group_by = keep(&room, wanted.group_by);
     made->source.error = error;
     const mb_status status = open_file(made, path);
     if (status == MB_OK)

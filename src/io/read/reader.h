@@ -15,6 +15,8 @@ typedef struct mb_format {
      * their count; `read` then goes by `frames.current`. */
     mb_status (*open)(mb_reader *reader);
     void (*close)(void *shared); /* frees what `open` left in the reader, if anything */
+    /* Optional: marks where a point of the frame that was just read stands, for a message. */
+    mb_status (*mark)(mb_reader *reader, size_t point);
 } mb_format;
 
 extern const mb_format mb_format_table, mb_format_cloud, mb_format_scans, mb_format_json,
@@ -81,6 +83,12 @@ mb_status mb_collect_append(mb_reader *reader);
 /* Adds `count` points, where they come in parts. */
 mb_status mb_collect_extend(mb_reader *reader, uint64_t count);
 
+/* Gives the points shapes, unless they have them. Those that are not set are plain. */
+mb_status mb_collect_shapes(mb_reader *reader);
+
+/* Checks the last point's rotation once all its columns are stored, and gives it unit length. */
+mb_status mb_collect_rotation(mb_reader *reader);
+
 /* Stores a column's values for the points from `first` on. Value i stands at the source's mark plus
  * i * `step`, for the message about a bad one. */
 mb_status mb_collect(mb_reader *reader, const mb_column *column, size_t first, const double *values,
@@ -104,7 +112,11 @@ mb_status mb_collect_words(mb_reader *reader, size_t width, size_t index, mb_tex
 /* Has an attribute's columns kept, if the file has them. */
 void mb_keep_attribute(mb_columns *columns, mb_text name, bool strict);
 
-/* The same for all that the reader is to load. It comes last, since it sees what cells need. */
+/* The attribute whose values are groups, or NULL. */
+const char *mb_grouping_attribute(const mb_columns *columns);
+
+/* Has the columns kept of all that the reader is to load. It comes last, since it sees what cells
+ * need. */
 void mb_keep_wanted(mb_reader *reader);
 
 /* Stores a name in a kept column. Any numbers that it holds become names too. */
@@ -120,6 +132,14 @@ double mb_attribute_size(const mb_attribute *attribute, size_t index);
 
 /* Gives the points the attributes that were asked for, and removes the dropped points. */
 mb_status mb_finish_points(mb_reader *reader);
+
+/* ---- groups.c ---- */
+
+/* Puts the last point in a group, or for "" among those that name none. */
+mb_status mb_collect_group(mb_reader *reader, const char *name);
+
+/* Makes the groups of mb_grouping_attribute, if there is one, among the points that stay. */
+mb_status mb_assign_groups(mb_reader *reader);
 
 /* ---- select.c ---- */
 

@@ -32,6 +32,50 @@ static mb_status read_table(mb_source *source, mb_scene_options *scene) {
     return MB_BAD_FILE(source, "\"table\" must be an array of numbers");
 }
 
+/* ---- Groups ---- */
+
+typedef struct group_list {
+    mb_source *source;
+    mb_group *groups;
+    size_t count;
+} group_list;
+
+static mb_status read_group_member(void *user, const char *key) {
+    const group_list *list = user;
+    mb_group *group = &list->groups[list->count - 1];
+    if (!strcmp(key, "color") && !group->color.alpha)
+        return mb_json_color(list->source, &group->color);
+    if (!strcmp(key, "style") && !*group->style)
+        return mb_json_name(list->source, "\"style\" must be a name", group->style);
+    return MB_BAD_FILE(list->source,
+                       "the key \"%s\" is unknown in a group, or comes twice; the known ones are "
+                       "color and style",
+                       key);
+}
+
+static mb_status read_group(void *user, const char *name) {
+    group_list *list = user;
+    for (size_t i = 0; i < list->count; i++)
+        if (!strcmp(name, list->groups[i].name))
+            return MB_BAD_FILE(list->source, "the group \"%s\" comes twice", name);
+    if (list->count == MB_MAX_GROUPS)
+        return MB_FAIL_AT(list->source, MB_ERROR_LIMIT,
+                          "\"%s\" is one more than the limit of %d groups", name, MB_MAX_GROUPS);
+    mb_group *group = &list->groups[list->count++];
+    mb_copy_text(group->name, MB_NAME_SIZE, mb_text_of(name));
+    MB_TRY(mb_source_find_line(list->source, &group->line));
+    return mb_json_object(list->source, "each of the \"groups\"", read_group_member, list);
+}
+
+static mb_status read_groups(mb_source *source, mb_scene_options *scene) {
+    group_list list = {source, calloc(MB_MAX_GROUPS, sizeof(mb_group)), 0};
+    if (!list.groups) return MB_FAIL_MEMORY(source->error);
+    scene->groups = list.groups;
+    MB_TRY(mb_json_object(source, "\"groups\"", read_group, &list));
+    scene->group_count = list.count;
+    return MB_OK;
+}
+
 /* ---- Options, as the command line would spell them ---- */
 
 /* An option's key, a NUL, its text and a NUL, in one allocation. */
@@ -103,7 +147,7 @@ static mb_status read_option(mb_source *source, const char *key, mb_scene_option
     scene->lines = lines;
     MB_TRY(mb_source_find_line(source, &lines[scene->count]));
     const size_t key_size = strlen(key) + 1;
-    spelling option = {.separator = strcmp(key, "size") == 0 ? "x" : ","};
+    spelling option = {.separator = !strcmp(key, "size") ? "x" : !strcmp(key, "with") ? "\n" : ","};
     mb_status status = append(source, &option, (mb_text){key, key_size});
     if (status == MB_OK) status = spell(source, 1, &option);
     if (status == MB_OK)
@@ -118,6 +162,7 @@ void mb_scene_options_free(mb_scene_options *scene) {
     free((void *)scene->options);
     free((void *)scene->lines);
     free((void *)scene->table);
+    free((void *)scene->groups);
 }
 
 /* ---- The file ---- */
@@ -144,8 +189,9 @@ static mb_status read_value(mb_reader *reader, const char *key) {
     /* The options are kept from the first reading, on opening: the caller may hold them. */
     mb_scene_options again = {0};
     mb_scene_options *scene = reader->preloaded ? &reader->scene : &again;
-    const mb_status status =
-        strcmp(key, "table") ? read_option(source, key, scene) : read_table(source, scene);
+    const mb_status status = !strcmp(key, "table")    ? read_table(source, scene)
+                             : !strcmp(key, "groups") ? read_groups(source, scene)
+                                                      : read_option(source, key, scene);
     mb_scene_options_free(&again);
     return status;
 }

@@ -205,17 +205,27 @@ static mb_status select_points(mb_reader *reader) {
         if (names[i])
             MB_TRY(mb_columns_add(columns, &reader->source, mb_text_of(names[i]), (mb_type){0}));
     MB_TRY(mb_drop_unwanted(reader));
+    MB_TRY(mb_assign_groups(reader));
     return mb_finish_points(reader);
 }
 
-mb_status mb_points_select(mb_points *points, const char *select, mb_error *error) {
+static mb_status rework(mb_points *points, mb_reader_desc wanted, mb_error *error) {
     MB_TRY(mb_points_check(points, error));
     mb_reader reader = {.source = {.name = "the balls", .error = error, .mark = MB_NOWHERE},
-                        .columns.wanted.select = select,
+                        .columns.wanted = wanted,
                         .points = *points};
     const mb_status status = select_points(&reader);
-    if (status == MB_OK) *points = reader.points;
+    if (status == MB_OK || wanted.group_by) *points = reader.points;
     free(reader.columns.items);
     free(reader.dropped);
     return status;
+}
+
+mb_status mb_points_select(mb_points *points, const char *select, mb_error *error) {
+    return rework(points, (mb_reader_desc){.select = select}, error);
+}
+
+mb_status mb_points_group(mb_points *points, const char *attribute, mb_error *error) {
+    MB_REQUIRE(error, attribute);
+    return rework(points, (mb_reader_desc){.group_by = attribute}, error);
 }

@@ -198,17 +198,19 @@ static mb_status read_rows(mb_table *table) {
     mb_reader *reader = table->reader;
     MB_TRY(mb_table_read_head(table));
     MB_TRY(mb_collect_begin(reader, 0));
-    for (;;) {
+    while (reader->points.count < table->most_rows) {
         mb_text text;
         MB_TRY(mb_source_peek(&reader->source, MB_MAX_LINE + 2, &text));
         if (!text.length) return check_marks(table);
         reader->source.mark = mb_source_offset(&reader->source);
         const size_t length = scan_plain_row(table, text);
         MB_TRY(length ? store_plain_row(table, length) : read_row(table, text));
+        if (reader->points.shapes && reader->points.count) MB_TRY(mb_collect_rotation(reader));
     }
+    return MB_OK;
 }
 
-static mb_status read_as(mb_reader *reader, bool cloud, bool counted) {
+static mb_status read_as(mb_reader *reader, bool cloud, bool counted, size_t most_rows) {
     mb_table *table = malloc(sizeof *table);
     if (!table) return MB_FAIL_MEMORY(reader->source.error);
     table->reader = reader;
@@ -216,23 +218,33 @@ static mb_status read_as(mb_reader *reader, bool cloud, bool counted) {
     table->comma = table->point = (mb_mark_use){.doubt = MB_NOWHERE};
     table->counted = counted;
     table->wholes = false;
+    table->most_rows = most_rows;
+    reader->columns.takes_shapes = true;
     const mb_status status = read_rows(table);
     free(table);
     return status;
 }
 
 static mb_status read_table(mb_reader *reader) {
-    return read_as(reader, false, false);
+    return read_as(reader, false, false, SIZE_MAX);
+}
+
+/* Reads the table again, as far as that row. */
+static mb_status mark_row(mb_reader *reader, size_t point) {
+    mb_points_free(&reader->points);
+    mb_columns_clear(&reader->columns);
+    MB_TRY(mb_source_seek(&reader->source, reader->frames.starts[0]));
+    return read_as(reader, false, false, point + 1);
 }
 
 static mb_status read_cloud(mb_reader *reader) {
-    return read_as(reader, true, false);
+    return read_as(reader, true, false, SIZE_MAX);
 }
 
 static mb_status read_scans(mb_reader *reader) {
-    return read_as(reader, true, true);
+    return read_as(reader, true, true, SIZE_MAX);
 }
 
-const mb_format mb_format_table = {.name = "table", .read = read_table};
+const mb_format mb_format_table = {.name = "table", .read = read_table, .mark = mark_row};
 const mb_format mb_format_cloud = {.name = "text cloud", .read = read_cloud};
 const mb_format mb_format_scans = {.name = "PTS cloud", .read = read_scans};

@@ -18,7 +18,8 @@ typedef struct mb_table {
     bool counted; /* a count of rows may stand among them */
     char separator;
     mb_mark_use comma, point;
-    bool wholes; /* a coordinate other than 0 had no mark */
+    size_t most_rows; /* to read */
+    bool wholes;      /* a coordinate other than 0 had no mark */
     mb_fields fields;
     double values[MB_MAX_COLUMNS]; /* of a plain row */
 } mb_table;

@@ -1,0 +1,20 @@
+/* The balls that --with adds to every frame. */
+#ifndef MB_DOCUMENT_ADDITIONS_H
+#define MB_DOCUMENT_ADDITIONS_H
+
+#include "document/groups.h"
+#include "document/survey.h"
+
+typedef struct added_balls {
+    mb_points points; /* of all the files, with every attribute and the table's groups */
+    frame_bulk bulk;
+    double default_radii[MB_MAX_GROUPS]; /* of each file; 0 where no ball needs it */
+    const char *shaped_file;             /* the one that `points.shape_line` is in */
+} added_balls;
+
+/* The table must be settled. `dims` is the input's, or 0 if that has no balls. Free the points
+ * whether or not this succeeds. */
+mb_status mb_additions_read(const group_table *table, int dims, added_balls *added,
+                            mb_error *error);
+
+#endif
