@@ -24,7 +24,7 @@ vec4 density;
 void visit(Element ball) {
     if (!ball.is_real) ball.centre.x = -OUT_OF_REACH;
     [[unroll]] for (int i = 0; i < LATE(DENSITY_BALLS); i++)
-        density[i] += kernel_value(kernel, own_q2(ball, vec3(xs[i], centres[i].yz)));
+        density[i] += kernel_value(kernel, filed_q2(ball, vec3(xs[i], centres[i].yz)));
 }
 
 void main() {

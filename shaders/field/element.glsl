@@ -77,6 +77,48 @@ mat3x4 q2_shares(Element ball, vec4 xs, vec4 ys, vec4 zs) {
                   q2_share(zs - ball.centre.z, ball.inverse_support) + ball.base);
 }
 
+// A shape at 4 x 4 x 4 points.
+struct ShapeLattice {
+    Shape shape;
+    mat3x4 apart; // from the centre, in supports, along each axis
+    float base;
+};
+
+// Without a core only q2 matters, and that is the same for any turn of the shape's own axes. After
+// this one, the second does not vary with x, nor the third with y.
+mat3 upper_triangular(mat3 axes) {
+    vec3 first = normalize(axes[0]);
+    vec2 along = vec2(dot(first, axes[1]), dot(first, axes[2]));
+    vec3 y = axes[1] - along.x * first, z = axes[2] - along.y * first;
+    vec3 second = y * inversesqrt(max(dot(y, y), 1e-30));
+    return mat3(dot(first, axes[0]), 0, 0, along.x, dot(second, y), 0, along.y, dot(second, z),
+                length(z - dot(second, z) * second));
+}
+
+ShapeLattice shape_lattice(Element ball, Shape shape, bool has_core, vec4 xs, vec4 ys, vec4 zs) {
+    mat3x4 apart = mat3x4(xs - ball.centre.x, ys - ball.centre.y, zs - ball.centre.z);
+    if (!has_core) shape.axes = upper_triangular(shape.axes);
+    return ShapeLattice(shape, apart * ball.inverse_support, ball.base);
+}
+
+// At the four points along x of line y + 4 z.
+vec4 q2_on_line(ShapeLattice lattice, bool has_core, int line) {
+    mat3 axes = lattice.shape.axes;
+    vec3 start = axes[1] * lattice.apart[1][line & 3] + axes[2] * lattice.apart[2][line >> 2];
+    if (!has_core) {
+        vec4 first = axes[0].x * lattice.apart[0] + start.x;
+        float rest = squared(axes[2].z * lattice.apart[2][line >> 2]) + lattice.base;
+        return first * first + (squared(start.y) + rest);
+    }
+    vec4 q2 = vec4(lattice.base);
+    [[unroll]] for (int own = 0; own < 3; own++) {
+        vec4 local = axes[0][own] * lattice.apart[0] + start[own];
+        vec4 gap = max(abs(local) - lattice.shape.core[own], 0.0);
+        q2 += gap * gap;
+    }
+    return q2;
+}
+
 // Turns the axes so that this one is first, and back.
 vec3 axis_first(vec3 v, bvec3 axis) {
     return axis.x ? v : axis.y ? v.yzx : v.zxy;
@@ -95,6 +137,14 @@ vec4 q2_on_edge(Element ball, vec3 start, bvec3 axis, float travel) {
                 apart.x * apart.x + (dot(apart.yz, apart.yz) + ball.base));
 }
 
+vec4 q2_on_edge(Element ball, Shape shape, bool has_core, vec3 start, bvec3 axis, float travel) {
+    mat3 axes = shape.axes * ball.inverse_support, rows = transpose(axes);
+    [[unroll]] for (int own = 0; own < 3; own++) rows[own] = axis_first(rows[own], axis);
+    vec3 apart = axes * (start - ball.centre) + travel * transpose(rows)[0];
+    if (has_core) apart -= clamp(apart, -shape.core, shape.core);
+    return vec4(rows * apart, dot(apart, apart) + ball.base);
+}
+
 // ---- Over a box ----
 
 // The least q2 is the sum of the first column, and the greatest that of the second.
@@ -108,6 +158,19 @@ mat2x3 q2_range_shares(Element ball, vec3 middle, vec3 half_size) {
 float least_q2(Element ball, vec3 middle, vec3 half_size) {
     vec3 shares = q2_range_shares(ball, middle, half_size)[0];
     return shares.x + shares.y + shares.z;
+}
+
+// Bounds on a shape's q2 in a box, which close in as that shrinks. They take each own axis at its
+// nearest and its farthest. And q is convex, so it stays above its tangent plane at the middle.
+vec2 q2_range(Element ball, Shape shape, vec3 middle, vec3 half_size) {
+    mat3 axes = shape.axes * ball.inverse_support;
+    vec3 local = axes * (middle - ball.centre), gap = abs(local) - shape.core;
+    vec3 spread = mat3(abs(axes[0]), abs(axes[1]), abs(axes[2])) * half_size;
+    vec3 near = max(gap - spread, 0.0), far = max(gap + spread, 0.0);
+    vec3 apart = local - clamp(local, -shape.core, shape.core);
+    float q2 = max(dot(apart, apart), 1e-30);
+    float tangent = max(q2 - dot(abs(apart * axes), half_size), 0.0);
+    return vec2(max(dot(near, near), tangent * (tangent / q2)), dot(far, far)) + ball.base;
 }
 
 // ---- Along a ray and a beam ----

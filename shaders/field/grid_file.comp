@@ -28,7 +28,9 @@ void main() {
         Look look = load_look(index);
         imageStore(places, slot, vec4(centre, look.amplitude));
         vec2 terms = vec2(1.0 / support, squared(look.offset * grid.shift.w / support));
-        uvec4 extra = uvec4(floatBitsToUint(min(terms, 1e18)), look.color, tag_of(index, level));
+        // Walks fill their turns with whatever follows, and its shape must be a sound one.
+        int number = ball.support > 0.0 ? index : int(imageLoad(pairs, 0).y);
+        uvec4 extra = uvec4(floatBitsToUint(min(terms, 1e18)), look.color, tag_of(number, level));
         if (HAS_EXTRAS) imageStore(extras, slot, extra);
     } else {
         vec3 gap = max(grid.low.xyz - centre, centre - grid.high.xyz);

@@ -1,5 +1,6 @@
 // Visits the balls near a box, always in the same order.
 #include "grid.glsl"
+#include "shapes.glsl"
 
 READS(uint, cell_starts);
 READS(vec4, places);  // centre, amplitude
@@ -12,9 +13,15 @@ void visit(Element ball);
 #define BALLS_A_TURN 1
 #endif
 
-// Whether space is cut into cubes instead, each with a list of all the balls that count in it. The
-// key steps then number the cubes, whose side is 2 to the power of their .w.
+// Whether the balls stand in lists instead, each of all that count in some part of space. A walk
+// then visits this list, whatever its box.
 CONSTANT(bool, LISTED) = false;
+int walked_list;
+
+// Whether a walk passes over the shapes that miss its box, and not only the balls around them.
+#ifndef SEEKS_SHAPES
+#define SEEKS_SHAPES false
+#endif
 
 const bool INVERSE_SQUARE = KERNEL == KERNEL_INVERSE_SQUARE;
 const bool HAS_FAR_FIELD = INVERSE_SQUARE && !LISTED;
@@ -41,9 +48,14 @@ int filed_count() {
     return cell_start(grid.key_mask + 1);
 }
 
-int list_at(ivec3 point) {
-    ivec3 steps = (point >> grid.key_steps.w) * grid.key_steps.xyz;
-    return clamp(steps.x + steps.y + steps.z, 0, grid.key_mask);
+// These serve a ball and a shape alike.
+float filed_q2(Element ball, vec3 point) {
+    return SHAPED ? q2_at(ball, load_shape(ball.number), point) : own_q2(ball, point);
+}
+
+float filed_least_q2(Element ball, vec3 middle, vec3 half_size) {
+    return SHAPED ? q2_range(ball, load_shape(ball.number), middle, half_size).x
+                  : least_q2(ball, middle, half_size);
 }
 
 void begin_level(inout Walk walk) {
@@ -129,7 +141,9 @@ Element seek_ball(inout Walk walk, bool wants_extras) {
     for (int tries = 1; tries <= TRIES; tries++) {
         ball = take_ball(walk, wants_extras);
         advance_row(walk);
-        float q2 = least_q2(ball, 0.5 * (walk.low + walk.high), 0.5 * (walk.high - walk.low));
+        vec3 middle = 0.5 * (walk.low + walk.high), half_size = 0.5 * (walk.high - walk.low);
+        float q2 = SEEKS_SHAPES ? filed_least_q2(ball, middle, half_size)
+                                : least_q2(ball, middle, half_size);
         bool reaches = INVERSE_SQUARE ? ball.amplitude != 0.0 : ball.is_real && q2 < 1.0;
         if (reaches || tries == TRIES) break;
     }
@@ -141,8 +155,7 @@ Walk begin_walk(vec3 low, vec3 high, float share, uint levels, int skip, int bud
     Walk walk = Walk(low, high, share, levels, 0, 0, 0.0, vec2(0), vec2(0), vec2(0), 0, 0,
                      filed_count(), skip, budget);
     if (LISTED) {
-        int list = list_at(ivec3(low));
-        take_stretch(walk, cell_start(list), cell_start(list + 1));
+        take_stretch(walk, cell_start(walked_list), cell_start(walked_list + 1));
     } else {
         begin_level(walk);
     }

@@ -18,7 +18,7 @@ vec4 sums[16]; // F along x, by y + 4 z
 ivec3 begin_block(int block) {
     ivec3 brick = key_node(texelFetch(brick_keys, block >> 3).xy);
     ivec3 corner = brick * BRICK_SIDE + corner_of(block) * 4;
-    enter_patch(corner);
+    enter_list(corner, block >> 3);
     [[unroll]] for (int i = 0; i < 4; i++) {
         vec3 place = point_place(corner + i);
         xs[i] = place.x;
@@ -38,6 +38,15 @@ vec3 block_high() {
     return vec3(xs.w, ys.w, zs.w);
 }
 
+void add_shape(Element ball) {
+    ShapeLattice lattice = shape_lattice(ball, load_shape(ball.number), CORED, xs, ys, zs);
+    [[unroll]] for (int line = 0; line < LATE(16); line++) {
+        vec4 q2 = q2_on_line(lattice, CORED, line);
+        [[unroll]] for (int x = 0; x < 4; x++)
+            sums[line][x] += ball.amplitude * kernel_value(kernel, q2[x]);
+    }
+}
+
 void add_ball(Element ball) {
     mat3x4 shares = q2_shares(ball, xs, ys, zs);
     [[unroll]] for (int x = 0; x < 4; x++) shares[0][x] = kernel_column(kernel, shares[0][x]);
@@ -46,6 +55,11 @@ void add_ball(Element ball) {
         [[unroll]] for (int x = 0; x < 4; x++)
             sums[line][x] += ball.amplitude * kernel_joined(kernel, shares[0][x], row);
     }
+}
+
+void add_element(Element ball) {
+    if (SHAPED) add_shape(ball);
+    else add_ball(ball);
 }
 
 uvec2 uncropped_bits(ivec3 corner) {

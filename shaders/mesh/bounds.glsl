@@ -24,6 +24,17 @@ int begin_node() {
     return item;
 }
 
+// A term's q2 in a child lies between these.
+void add_range(int child, float amplitude, float least, float greatest) {
+    vec2 terms = amplitude * (1.0 + vec2(-WIDENING, WIDENING)) *
+                 vec2(kernel_value(kernel, greatest), kernel_value(kernel, least));
+    bounds[child] += amplitude < 0.0 ? terms.yx : terms;
+}
+
+vec3 child_middle(int child) {
+    return mix(middles[0], middles[1], bvec3(corner_of(child)));
+}
+
 // A ball that lies within `blur` of its centre, and whose base may be greater by `more_base`.
 void add_bounds(Element ball, float blur, float more_base) {
     vec3 nearest[2], furthest[2];
@@ -32,18 +43,15 @@ void add_bounds(Element ball, float blur, float more_base) {
         nearest[i] = range[0];
         furthest[i] = range[1] + vec3(0, 0, more_base);
     }
-    vec2 amplitudes = ball.amplitude * (1.0 + vec2(-WIDENING, WIDENING));
     [[unroll]] for (int child = 0; child < LATE(8); child++) {
         ivec3 c = corner_of(child);
-        vec2 terms = amplitudes * vec2(
-            kernel_value(kernel, furthest[c.x].x + furthest[c.y].y + furthest[c.z].z),
-            kernel_value(kernel, nearest[c.x].x + nearest[c.y].y + nearest[c.z].z));
-        bounds[child] += ball.amplitude < 0.0 ? terms.yx : terms;
+        add_range(child, ball.amplitude, nearest[c.x].x + nearest[c.y].y + nearest[c.z].z,
+                  furthest[c.x].x + furthest[c.y].y + furthest[c.z].z);
     }
 }
 
 bool may_hold_surface(int child) {
-    vec3 middle = mix(middles[0], middles[1], bvec3(corner_of(child)));
+    vec3 middle = child_middle(child);
     vec3 past = max(vec3(mesh.first.xyz) - middle, middle - vec3(mesh.last.xyz));
     float crop_distance = max(past.x, max(past.y, past.z));
     if (crop_distance > half_side || bounds[child].y < scene.threshold) return false;

@@ -27,6 +27,15 @@ vec3 point_place(ivec3 point) {
     return mix(place, mesh.last_place.xyz, greaterThanEqual(point, mesh.last.xyz));
 }
 
+// The cube that holds a brick's points and the edges that start at them.
+vec3 brick_centre(ivec3 brick) {
+    return vec3(brick * BRICK_SIDE) + 0.5 * (BRICK_SIDE - 1);
+}
+
+float brick_half_side() {
+    return 0.5 * (BRICK_SIDE - 1) + grid.margin;
+}
+
 int saved_texel(int index) {
     return FIRST_SAVED_TEXEL + index * push.count + min(slot, push.count - 1);
 }

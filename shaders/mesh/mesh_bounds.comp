@@ -2,6 +2,7 @@
 #version 450
 #include "dispatch.glsl"
 
+#define SEEKS_SHAPES CORED
 #include "field/grid_walk.glsl"
 
 #include "field.glsl"
@@ -10,8 +11,16 @@
 
 const int BUDGET = 8192;
 
+void add_shape_bounds(Element ball, Shape shape) {
+    [[unroll]] for (int child = 0; child < LATE(8); child++) {
+        vec2 range = q2_range(ball, shape, child_middle(child), vec3(half_side));
+        add_range(child, ball.amplitude, range.x, range.y);
+    }
+}
+
 void visit(Element ball) {
-    add_bounds(ball, 0.0, 0.0);
+    if (SHAPED) add_shape_bounds(ball, load_shape(ball.number));
+    else add_bounds(ball, 0.0, 0.0);
 }
 
 void main() {

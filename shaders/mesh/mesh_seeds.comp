@@ -39,7 +39,7 @@ void main() {
     bool is_new = index == 0 || node != node_of(index - 1);
     bool is_lone = index + 1 >= filed || node != node_of(index + 1);
     vec3 centre = texelFetch(places, index).xyz;
-    float support = 1.001 * (VARIED ? inversesqrt(uintBitsToFloat(texelFetch(extras, index).x))
+    float support = 1.001 * (VARIED ? 1.0 / uintBitsToFloat(texelFetch(extras, index).x)
                                     : grid.max_support);
     uvec2 seed = seed_of(centre, support, node, is_lone);
     if (is_lone && misses_all_points(centre, support)) seed = uvec2(EMPTY_SEED);

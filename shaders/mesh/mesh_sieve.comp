@@ -9,7 +9,6 @@
 CONSTANT(bool, CAN_PROVE) = false;
 
 const int BUDGET = 1024;
-const float NEAREST_SHARE = 0.465; // of the support
 
 // The spline needs a root, and 1.668 (0.87 - q2)^4 stays just under it at a third of the cost.
 void add_under_spline(Element ball) {
@@ -17,16 +16,19 @@ void add_under_spline(Element ball) {
     ball.inverse_support *= sqrt(root);
     ball.base = (ball.base - 0.87) * root;
     mat3x4 shares = q2_shares(ball, xs, ys, zs);
+    ShapeLattice lattice;
+    if (SHAPED) lattice = shape_lattice(ball, load_shape(ball.number), false, xs, ys, zs);
     [[unroll]] for (int line = 0; line < LATE(16); line++) {
-        vec4 rest = min(shares[0] + (shares[1][line & 3] + shares[2][line >> 2]), 0.0);
+        vec4 rest = min(SHAPED ? q2_on_line(lattice, false, line)
+                               : shares[0] + (shares[1][line & 3] + shares[2][line >> 2]), 0.0);
         rest *= rest;
         sums[line] += rest * rest;
     }
 }
 
 void visit(Element ball) {
-    if (KERNEL == KERNEL_SPLINE) add_under_spline(ball);
-    else add_ball(ball);
+    if (KERNEL == KERNEL_SPLINE && !CORED) add_under_spline(ball);
+    else add_element(ball);
 }
 
 bool are_all_inside() {
@@ -41,7 +43,7 @@ void main() {
     ivec3 corner = begin_block(block);
     vec3 more = vec3(0.5, 0, 0); // balls further along a row cost less than further rows
     vec3 low = block_low(), high = block_high();
-    if (CAN_PROVE) walk_box(low - more, high + more, NEAREST_SHARE, push.levels, 0, BUDGET, false);
+    if (CAN_PROVE) walk_box(low - more, high + more, mesh.nearest_share, push.levels, 0, BUDGET, false);
     uvec2 uncropped = uncropped_bits(corner);
     bool is_proven = are_all_inside() || uncropped == uvec2(0);
     int work = count_box(low, high, push.levels, is_proven ? -1 : BUDGET);

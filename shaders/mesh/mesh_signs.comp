@@ -12,7 +12,7 @@ READS(vec4, far_values);
 const int BUDGET = 8192;
 
 void visit(Element ball) {
-    add_ball(ball);
+    add_element(ball);
 }
 
 // A column for each of the four places.

@@ -34,8 +34,11 @@ vec4 colors[3]; // linear light times its weight, and the weight
 
 void visit(Element ball) {
     vec3 color = COLORED ? unpack_linear(ball.color) : vec3(0);
+    Shape shape;
+    if (SHAPED) shape = load_shape(ball.number);
     [[unroll]] for (int i = 0; i < LATE(3); i++) {
-        vec4 found = q2_on_edge(ball, span_start, axis, stride * i);
+        vec4 found = SHAPED ? q2_on_edge(ball, shape, CORED, span_start, axis, stride * i)
+                            : q2_on_edge(ball, span_start, axis, stride * i);
         float q2 = found.w;
         float term = ball.amplitude * kernel_value(kernel, q2);
         samples[i] += vec4(found.xyz * (ball.amplitude * kernel_slope(kernel, q2)), term);
@@ -133,7 +136,7 @@ struct Edge {
 
 Edge begin_edge(int item) {
     ivec4 listed = ivec4(texelFetch(items, item));
-    enter_patch(listed.xyz);
+    enter_list(listed.xyz, listed.w >> 3);
     near_middle = brick_middle(listed.xyz);
     axis = equal(ivec3(0, 1, 2), ivec3(listed.w & 3));
     float outward = (listed.w & 4) != 0 ? 1.0 : -1.0;

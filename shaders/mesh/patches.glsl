@@ -1,8 +1,14 @@
-// In an atlas, each patch is cropped to a box of its own. Those follow the balls in `places`.
+// An atlas is cut into tiles, each with a list. The key steps number them, and their side is 2 to the
+// power of the steps' .w. Each tile's patch is cropped to a box, which follows the balls in `places`.
+// Other lists are those of the bricks.
+CONSTANT(bool, IN_ATLAS) = false;
 
-void enter_patch(ivec3 point) {
-    if (!LISTED) return;
-    int texel = filed_count() + PATCH_TEXELS * list_at(point);
+void enter_list(ivec3 point, int brick) {
+    walked_list = brick;
+    if (!IN_ATLAS) return;
+    ivec3 steps = (point >> grid.key_steps.w) * grid.key_steps.xyz;
+    walked_list = clamp(steps.x + steps.y + steps.z, 0, grid.key_mask);
+    int texel = filed_count() + PATCH_TEXELS * walked_list;
     mesh.first = ivec4(texelFetch(places, texel));
     mesh.last = ivec4(texelFetch(places, texel + 1));
     mesh.first_place = texelFetch(places, texel + 2);

@@ -1,6 +1,8 @@
 /* Chooses a mesh's grid step. */
-#include "core/falloff.h"
+#include "core/arrays.h"
+#include "core/element.h"
 #include "engine/mesh.h"
+#include "engine/packing.h"
 #include "geom/boxes.h"
 #include "passes/mesh/mesher.h"
 
@@ -14,51 +16,97 @@ double mb_coarser_cell(double cell, double excess) {
     return mb_round_cell(cell * MB_CLAMP(1.05 * sqrt(excess), 1.15, 4), ceil);
 }
 
-/* Strays have no say in the cell. */
-static bool has_say(const mb_ball *ball, const mb_box *bulk) {
-    const mb_box centre = mb_box_around(ball->position, 0);
-    return ball->radius > 0 && mb_box_gap2(&centre, bulk) == 0;
+/* A shape so many times as long as thick is too long for a finer grid of its own. */
+static const double slender = 8;
+
+/* The radii of balls that are as thick as an element, and have as much surface. */
+typedef struct sizes {
+    double thickness, breadth;
+    bool is_slender;
+} sizes;
+
+/* All zeros for a stray, which has no say in the cell. A core counts in radii that show. */
+static sizes sizes_of(const mb_ball_arrays *balls, size_t index, const mb_box *bulk, double shown) {
+    double position[3] = {0}, half[3];
+    for (int axis = 0; axis < mb_dims_of_balls(balls); axis++)
+        position[axis] = mb_array_get(&balls->positions, index, axis, 0);
+    const mb_box centre = mb_box_around(position, 0);
+    const double radius = mb_array_get(&balls->radii, index, 0, 1);
+    if (!(radius > 0) || mb_box_gap2(&centre, bulk) != 0) return (sizes){0};
+    if (!balls->shapes) return (sizes){radius, radius, false};
+    const mb_shape shape = mb_shape_at(balls, index);
+    for (int axis = 0; axis < 3; axis++)
+        half[axis] = mb_shape_scale(&shape, axis) * (radius + shape.box[axis] / shown);
+    const double least = fmin(fmin(half[0], half[1]), half[2]);
+    /* The edges of a stout box need not be resolved, however sharp they are. */
+    return (sizes){fmax(mb_thickness(&shape, radius), least / 16),
+                   sqrt((half[0] * half[1] + half[1] * half[2] + half[2] * half[0]) / 3),
+                   fmax(fmax(half[0], half[1]), half[2]) > slender * least};
 }
 
-/* The smallest radius of the octave that takes the count past a tenth. */
-static double small_radius(const mb_ball *balls, size_t count, const mb_box *bulk) {
-    enum { OCTAVES = 320, BIAS = 160 };
-    size_t counts[OCTAVES] = {0}, total = 0;
-    float least[OCTAVES] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const float radius = balls[i].radius;
-        if (!has_say(&balls[i], bulk) || !isfinite(radius)) continue;
-        const int octave = ilogbf(radius) + BIAS;
-        if (counts[octave]++ == 0 || radius < least[octave]) least[octave] = radius;
-        total++;
-    }
+enum { OCTAVES = 320, OCTAVE_BIAS = 160 };
+
+typedef struct census {
+    size_t counts[OCTAVES], total; /* by thickness */
+    float least[OCTAVES];
+    double thickest, broadest, thinnest_slender;
+    double squares, weighted; /* of the breadths */
+} census;
+
+static void add_to_census(census *all, sizes one, double weight) {
+    const float thickness = (float)one.thickness;
+    all->squares += squared(one.breadth);
+    all->weighted += squared(one.breadth) * MB_MAX(weight, 0);
+    if (!(thickness > 0 && isfinite(thickness))) return;
+    const int octave = ilogbf(thickness) + OCTAVE_BIAS;
+    if (all->counts[octave]++ == 0 || thickness < all->least[octave])
+        all->least[octave] = thickness;
+    all->total++;
+    all->thickest = MB_MAX(all->thickest, one.thickness);
+    all->broadest = MB_MAX(all->broadest, one.breadth);
+    if (one.is_slender) all->thinnest_slender = fmin(all->thinnest_slender, one.thickness);
+}
+
+/* The least thickness of the octave that takes the count past a tenth, or of a slender shape. */
+static double small_thickness(const census *all) {
     for (size_t octave = 0, below = 0; octave < OCTAVES; octave++)
-        if ((below += counts[octave]) > total / 10) return least[octave];
+        if ((below += all->counts[octave]) > all->total / 10)
+            return fmin(all->least[octave], all->thinnest_slender);
     return 0;
 }
 
-double mb_mesh_default_cell(const mb_field *field, const mb_ball *balls, size_t count) {
+/* Balls too faint to show alone still show together, at about the width of their kernel. */
+static double shown_radius(const mb_falloff *falloff, double weight) {
+    return fmax(mb_falloff_visible_radius(falloff, weight), falloff->support_scale / 4);
+}
+
+double mb_mesh_cell_for_arrays(const mb_field *field, const mb_ball_arrays *balls) {
     mb_falloff falloff;
-    if (!balls || mb_falloff_set(&falloff, field, NULL) != MB_OK) return 1;
-    mb_box bulk;
-    (void)mb_find_bulk((const double *)(const void *)balls, sizeof *balls, count, 3,
-                       count ? 2.0 * balls[count / 2].radius : 0, bulk.low, bulk.high);
-    double largest = 0, squares = 0, weighted = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!has_say(&balls[i], &bulk)) continue;
-        largest = MB_MAX(largest, balls[i].radius);
-        squares += squared(balls[i].radius);
-        weighted += squared(balls[i].radius) * MB_MAX(balls[i].weight, 0);
-    }
-    if (!(squares > 0 && isfinite(squares + weighted))) return 1;
-    /* Balls too faint to show alone still show together, at about the width of their kernel. */
-    const double shown =
-        fmax(mb_falloff_visible_radius(&falloff, weighted / squares), falloff.support_scale / 4);
-    const double few = fmax(sqrt(MB_TRIANGLE_DENSITY * 4 * MB_PI * squares / 2e5), largest / 24);
+    if (!balls || !balls->count || !balls->positions.first || mb_dims_of_balls(balls) > 3 ||
+        mb_dims_of_balls(balls) < 1 || mb_falloff_set(&falloff, field, NULL) != MB_OK)
+        return 1;
+    const size_t middle = balls->count / 2;
+    mb_box bulk = {{0}, {0}};
+    (void)mb_find_array_bulk(&balls->positions, balls->count, mb_dims_of_balls(balls),
+                             2 * mb_array_get(&balls->radii, middle, 0, 1), bulk.low, bulk.high);
+    const double usual = shown_radius(&falloff, mb_array_get(&balls->weights, middle, 0, 1));
+    census all = {.thinnest_slender = INFINITY};
+    for (size_t i = 0; i < balls->count; i++)
+        add_to_census(&all, sizes_of(balls, i, &bulk, usual),
+                      mb_array_get(&balls->weights, i, 0, 1));
+    if (!(all.squares > 0 && isfinite(all.squares + all.weighted))) return 1;
+    const double few =
+        fmax(sqrt(MB_TRIANGLE_DENSITY * 4 * MB_PI * all.squares / 2e5), all.thickest / 24);
     /* One huge ball, or the sphere that inverse-square balls make together, must not cost more
      * than some millions of triangles. */
     const double finest =
-        falloff.kernel == MB_KERNEL_INVERSE_SQUARE ? sqrt(squares) / 128 : largest / 512;
-    return mb_round_cell(
-        shown * fmax(fmin(small_radius(balls, count, &bulk) / 2, few), finest) * 1.0001, floor);
+        falloff.kernel == MB_KERNEL_INVERSE_SQUARE ? sqrt(all.squares) / 128 : all.broadest / 512;
+    const double radii = fmax(fmin(small_thickness(&all) / 2, few), finest);
+    return mb_round_cell(shown_radius(&falloff, all.weighted / all.squares) * radii * 1.0001,
+                         floor);
+}
+
+double mb_mesh_default_cell(const mb_field *field, const mb_ball *balls, size_t count) {
+    const mb_ball_arrays arrays = mb_arrays_of_balls(balls, count);
+    return mb_mesh_cell_for_arrays(field, &arrays);
 }

@@ -46,14 +46,17 @@ static mb_status file_balls(mb_meshing *job) {
 static mb_status count_triangles(mb_meshing *job) {
     mb_mesher *mesher = &job->mesher;
     MB_TRY(mb_mesher_expect_bricks(mesher));
+    MB_TRY(mb_mesher_expect_lists(mesher));
     MB_TRY(mb_mesher_expect_signs(mesher));
     MB_TRY(mb_mesher_expect_count(mesher));
     MB_TRY(mb_mesher_expect_emit(mesher));
+    mesher->is_listed = false;
     MB_TRY(file_balls(job));
     mb_meshing_end_stage(job, "sort", 0.1);
     MB_TRY(mb_mesher_find_bricks(mesher));
     mb_meshing_end_stage(job, "bounds", 0.55);
     if (mesher->triangle_count > MB_MAX_TRIANGLES) return MB_OK;
+    MB_TRY(mb_mesher_list_shapes(mesher));
     MB_TRY(mb_mesher_find_signs(mesher));
     mb_meshing_end_stage(job, "signs", 0.55);
     MB_TRY(mb_mesher_count(mesher));

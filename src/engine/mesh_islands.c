@@ -1,5 +1,6 @@
 #include "engine/mesh_islands.h"
 
+#include "core/arrays.h"
 #include "geom/boxes.h"
 #include "passes/mesh/patches.h"
 
@@ -16,31 +17,53 @@ static const double endless_gap = 100;
 /* Islands of a few balls become patches, once they are enough to repay that mesher's pipelines. */
 enum { PATCH_BALLS = 256, LEAST_PATCHES = 16 };
 
+static void record_nothing(mb_batch *batch, const void *job) {
+    (void)batch;
+    (void)job;
+}
+
 mb_status mb_archipelago_read(mb_archipelago *all) {
-    if (all->balls) return MB_OK;
-    const size_t count = all->scene->balls.count;
-    all->balls = malloc((count + 1) * sizeof *all->balls);
-    if (!all->balls) return MB_FAIL_MEMORY(all->error);
-    /* Patches need the scene's field on the device, even if all its balls go to the stage. */
-    MB_TRY(mb_work_run(&(mb_work){.scene = all->scene}, NULL, all->error));
-    return mb_scene_read_balls(all->scene, 0, all->balls, count, all->error);
+    mb_roster *roster = &all->roster;
+    if (roster->balls) return MB_OK;
+    const mb_traits *traits = &all->scene->balls.traits;
+    const size_t count = all->scene->balls.count, room = count + 1;
+    *roster = (mb_roster){count, malloc(room * sizeof(mb_ball)), malloc(room * sizeof(uint32_t)),
+                          traits->has_shapes ? malloc(room * sizeof(mb_shape)) : NULL,
+                          traits->last_group ? malloc(room) : NULL};
+    if (!roster->balls || !roster->numbers || (traits->has_shapes && !roster->shapes) ||
+        (traits->last_group && !roster->groups))
+        return MB_FAIL_MEMORY(all->error);
+    for (uint32_t i = 0; i < count; i++) roster->numbers[i] = i;
+    /* Patches need the scene's field and shapes on the device, even if all go to the stage. */
+    const mb_work work = {.scene = all->scene,
+                          .recorder = traits->has_shapes ? record_nothing : NULL};
+    MB_TRY(mb_work_run(&work, NULL, all->error));
+    return mb_scene_read_elements(all->scene, 0, count, roster->balls, roster->shapes,
+                                  roster->groups, all->error);
 }
 
 /* How far from the nearest of their centres these balls can make a surface. */
-static double range_of(const mb_falloff *falloff, const mb_ball *balls, size_t count) {
+static double range_of(const mb_falloff *falloff, const mb_roster *roster) {
     double largest = 0, mass = 0;
-    for (size_t i = 0; i < count; i++) {
-        largest = MB_MAX(largest, balls[i].radius);
-        mass += fabsf(balls[i].weight) * squared(balls[i].radius);
+    for (size_t i = 0; i < roster->count; i++) {
+        const mb_ball *ball = &roster->balls[i];
+        const mb_shape *shape = mb_roster_shape(roster, i);
+        largest =
+            fmax(largest, shape ? mb_bounding_radius(shape, ball->radius, falloff->support_scale)
+                                : ball->radius);
+        mass += fabsf(ball->weight) * squared(ball->radius);
     }
     return falloff->kernel == MB_KERNEL_INVERSE_SQUARE ? sqrt(mass / falloff->threshold)
                                                        : largest * falloff->support_scale;
 }
 
+static mb_roster roster_of(const mb_archipelago *all, const mb_island *island) {
+    return mb_roster_part(all->roster, island->first, island->count);
+}
+
 static mb_box region_of(const mb_archipelago *all, const mb_island *island) {
-    const double range =
-        range_of(&all->scene->balls.falloff, &all->balls[island->first], island->count);
-    return mb_box_widened(island->centres, 1.01 * range);
+    const mb_roster roster = roster_of(all, island);
+    return mb_box_widened(island->centres, 1.01 * range_of(&all->scene->balls.falloff, &roster));
 }
 
 static bool is_cropped_away(const mb_archipelago *all, const mb_island *island) {
@@ -49,13 +72,34 @@ static bool is_cropped_away(const mb_archipelago *all, const mb_island *island) 
     return mb_box_gap2(&region, all->desc->crop) > 0;
 }
 
+static mb_status set_elements(mb_scene *stage, const mb_roster *roster, mb_error *error) {
+    mb_shape *shapes = roster->shapes ? malloc((roster->count + 1) * sizeof *shapes) : NULL;
+    uint8_t *groups = malloc(roster->count + 1);
+    const bool enough = groups && (shapes || !roster->shapes);
+    for (size_t i = 0; enough && i < roster->count; i++) {
+        if (shapes) shapes[i] = *mb_roster_shape(roster, i);
+        groups[i] = mb_roster_group(roster, i);
+    }
+    mb_ball_arrays arrays = mb_arrays_of_balls(roster->balls, roster->count);
+    arrays.shapes = shapes;
+    arrays.shape_stride = sizeof *shapes;
+    arrays.groups = groups;
+    arrays.group_stride = sizeof *groups;
+    mb_status status = enough ? MB_OK : MB_FAIL_MEMORY(error);
+    if (enough) status = mb_scene_set_arrays(stage, &arrays, error);
+    free(shapes);
+    free(groups);
+    return status;
+}
+
 static mb_status stage_island(mb_archipelago *all, const mb_island *island) {
     _Static_assert(offsetof(mb_context, gpu) == 0, "a scene's device is its context");
     if (!all->stage)
         MB_TRY(mb_scene_create((mb_context *)all->scene->gpu, NULL, 0, &all->stage, all->error));
     all->stage->balls.falloff = all->scene->balls.falloff;
     mb_scene_changed(all->stage);
-    return mb_scene_set_balls(all->stage, &all->balls[island->first], island->count, all->error);
+    const mb_roster roster = roster_of(all, island);
+    return set_elements(all->stage, &roster, all->error);
 }
 
 static mb_status find_islands(mb_archipelago *all, double cell) {
@@ -67,11 +111,10 @@ static mb_status find_islands(mb_archipelago *all, double cell) {
         (is_narrow && beyond <= stray_gap * cell))
         return MB_OK;
     MB_TRY(mb_archipelago_read(all));
-    const double range = range_of(&scene->falloff, all->balls, scene->count);
+    const double range = range_of(&scene->falloff, &all->roster);
     const double gap = (mb_is_inverse_square(scene) ? endless_gap : 2) * range +
                        (is_narrow ? stray_gap : wide_gap) * cell;
-    if (mb_find_islands(&all->balls, scene->count, gap, is_narrow ? &bulk : NULL, &all->islands))
-        return MB_OK;
+    if (mb_find_islands(&all->roster, gap, is_narrow ? &bulk : NULL, &all->islands)) return MB_OK;
     return MB_FAIL_MEMORY(all->error);
 }
 
@@ -114,14 +157,16 @@ static mb_status add_piece(void *user, const mb_patch *patch, const mb_mesh *pie
 
 /* The islands that wait to be meshed as patches. */
 typedef struct waiting {
-    mb_list patches, balls;
+    mb_list patches, balls, numbers;
 } waiting;
 
 static mb_status add_patches(mb_archipelago *all, const waiting *small) {
     mb_source_tree tree;
     const mb_patch_job job = {&all->like, &tree, add_piece, all};
+    const mb_roster roster = {small->balls.count, small->balls.items, small->numbers.items,
+                              all->roster.shapes, all->roster.groups};
     const bool enough =
-        mb_sources_build(&tree, &all->scene->balls.falloff, small->balls.items, small->balls.count);
+        mb_sources_build(&tree, &all->scene->balls.falloff, &roster, all->like.group);
     mb_status status = enough ? MB_OK : MB_FAIL_MEMORY(all->error);
     if (enough) status = mb_mesh_patches(&job, small->patches.items, small->patches.count);
     mb_sources_free(&tree);
@@ -129,11 +174,13 @@ static mb_status add_patches(mb_archipelago *all, const waiting *small) {
 }
 
 static mb_status add_island(mb_archipelago *all, const mb_island *island, waiting *small) {
-    const mb_ball *balls = &all->balls[island->first];
+    const mb_roster roster = roster_of(all, island);
+    const mb_ball *balls = roster.balls;
     size_t positive = 0, in_drops = 0;
     for (size_t i = 0; i < island->count; i++) {
-        positive += balls[i].radius > 0 && balls[i].weight > 0;
-        in_drops += all->drops.holds_ball && all->drops.holds_ball[island->first + i];
+        positive += balls[i].radius > 0 && balls[i].weight > 0 &&
+                    mb_roster_group(&roster, i) == all->like.group;
+        in_drops += all->drops.holds_ball && all->drops.holds_ball[roster.numbers[i]];
     }
     if (in_drops == positive || is_cropped_away(all, island)) return MB_OK;
     const mb_box region = region_of(all, island);
@@ -143,7 +190,8 @@ static mb_status add_island(mb_archipelago *all, const mb_island *island, waitin
         return add_by_grid(all, island);
     bool enough = mb_list_push(&small->patches, &patch, sizeof patch);
     for (size_t i = 0; enough && i < island->count; i++)
-        enough = mb_list_push(&small->balls, &balls[i], sizeof *balls);
+        enough = mb_list_push(&small->balls, &balls[i], sizeof *balls) &&
+                 mb_list_push(&small->numbers, &roster.numbers[i], sizeof *roster.numbers);
     return enough ? MB_OK : MB_FAIL_MEMORY(all->error);
 }
 
@@ -157,11 +205,15 @@ mb_status mb_archipelago_add_others(mb_archipelago *all) {
     if (status == MB_OK && small.patches.count) status = add_patches(all, &small);
     free(small.patches.items);
     free(small.balls.items);
+    free(small.numbers.items);
     return status;
 }
 
 void mb_archipelago_free(mb_archipelago *all) {
-    free(all->balls);
+    free(all->roster.balls);
+    free(all->roster.numbers);
+    free(all->roster.shapes);
+    free(all->roster.groups);
     free(all->islands.items);
     mb_scene_destroy(all->stage);
     mb_drops_free(&all->drops);

@@ -8,7 +8,7 @@
 #include "geom/mesh_arrays.h"
 #include "passes/mesh/drops.h"
 
-/* It starts zeroed from `balls` on. */
+/* It starts zeroed from `roster` on. */
 typedef struct mb_archipelago {
     mb_scene *scene;
     const mb_mesh_desc *desc;
@@ -17,14 +17,14 @@ typedef struct mb_archipelago {
     mb_mesher like; /* for patches; its cell is that of all islands */
     mb_assembly whole;
 
-    mb_ball *balls; /* the host's copy, once it is needed */
+    mb_roster roster; /* once it is needed */
     mb_list islands;
     mb_island main;  /* the fullest */
     mb_scene *stage; /* holds one island at a time */
     mb_drops drops;
 } mb_archipelago;
 
-/* Fills `balls`, unless that has been done. */
+/* Fills the roster, unless that has been done. */
 mb_status mb_archipelago_read(mb_archipelago *all);
 
 /* Finds the islands, and a scene that holds the main one until the next call. */

@@ -14,11 +14,15 @@ static const double most_crowding = 1 << 24;
 /* A body that fills so many cubic cells is the grid's to find. */
 static const double large_volume = 27;
 
+/* A thin shape that goes further from its centre is a thread or a sheet, which no patch holds. */
+static const double longest_cells = 12;
+
 bool mb_is_small(Kernel kernel, double threshold, const mb_source *source, double cell) {
     const double radius = MB_SMALL_CELLS * cell;
-    const double peak = source->support > 0 ? mb_source_term(kernel, source, 0) : 0;
-    if (!(peak > threshold)) return peak > 0 && source->support / 4 < radius;
-    return mb_source_term(kernel, source, squared(radius)) <= threshold;
+    if (source->element.support - source->thickness > longest_cells * cell) return false;
+    const double peak = mb_source_least_term(kernel, source, 0);
+    if (!(peak > threshold)) return peak > 0 && source->girth + source->thickness / 4 < radius;
+    return mb_source_least_term(kernel, source, radius) <= threshold;
 }
 
 typedef struct flood {
@@ -35,9 +39,11 @@ typedef struct flood {
     bool is_large;
 } flood;
 
-/* Where its q2 has this value; 0 if nowhere. */
+/* Where its q2 has this value, at the nearest; 0 if nowhere. */
 static double radius_at(const mb_source *source, double q2) {
-    return sqrt(fmax(q2 * squared(source->support) - squared(source->offset), 0));
+    return q2 > source->element.base
+               ? source->girth + source->thickness * sqrt(q2 - source->element.base)
+               : 0;
 }
 
 static void find_radii(const flood *fill) {
@@ -47,15 +53,29 @@ static void find_radii(const flood *fill) {
         const mb_source *source = &tree->sources[i];
         const bool is_small =
             mb_is_small(tree->kernel, tree->falloff->threshold, source, fill->cell);
-        fill->owners[i] = is_small || source->amplitude <= 0 ? MB_NO_CLUMP : MB_LARGE_BODY;
+        fill->owners[i] = is_small || source->element.amplitude <= 0 ? MB_NO_CLUMP : MB_LARGE_BODY;
         if (!is_small) continue;
-        if (source->amplitude != amplitude) {
-            amplitude = source->amplitude;
+        if (source->element.amplitude != amplitude) {
+            amplitude = source->element.amplitude;
             edge =
                 kernel_inverse(tree->kernel, tree->falloff->threshold / amplitude, RADIUS_HALVINGS);
         }
         const double radius = radius_at(source, edge);
-        fill->radii[i] = radius > 0 ? (float)radius : source->support / 4;
+        fill->radii[i] = radius > 0 ? (float)radius : source->girth + source->thickness / 4;
+    }
+}
+
+/* A shape counts as the balls of its least radius that fit in it. */
+static void add_centres(mb_box *centres, const mb_source *source, double radius) {
+    const mb_element *element = &source->element;
+    mb_box_add(centres, element->centre, 0);
+    for (int axis = 0; element->form && axis < 3; axis++) {
+        const double direction[3] = {axis == 0, axis == 1, axis == 2};
+        const mb_element ahead = mb_element_ahead(element, direction);
+        const double shown = ahead.support * (radius - source->girth) / source->thickness;
+        const double overhang = ahead.centre[axis] - element->centre[axis] + shown - radius;
+        centres->low[axis] = fmin(centres->low[axis], element->centre[axis] - overhang);
+        centres->high[axis] = fmax(centres->high[axis], element->centre[axis] + overhang);
     }
 }
 
@@ -63,7 +83,7 @@ static bool add_member(flood *fill, uint32_t member) {
     if (!mb_list_push(&fill->members, &member, sizeof member)) return false;
     fill->owners[member] = fill->index;
     mb_clump *clump = &fill->clump;
-    mb_box_add(&clump->centres, fill->tree->sources[member].centre, 0);
+    add_centres(&clump->centres, &fill->tree->sources[member], fill->radii[member]);
     if (fill->radii[member] > clump->radius) {
         clump->radius = fill->radii[member];
         clump->source = member;
@@ -82,14 +102,14 @@ static bool touch(const flood *fill, uint32_t member, uint32_t other) {
     const mb_source_tree *tree = fill->tree;
     const mb_source *a = &tree->sources[member], *b = &tree->sources[other];
     const double threshold = tree->falloff->threshold;
-    const double distance = sqrt(mb_distance2(a->centre, b->centre));
+    const double distance = sqrt(mb_distance2(a->element.centre, b->element.centre));
     const double gap = MB_MAX(distance - fill->radii[member], 0);
-    if (fill->radii[other] == 0) return mb_source_term(tree->kernel, b, squared(gap)) > threshold;
+    if (fill->radii[other] == 0) return mb_source_least_term(tree->kernel, b, gap) > threshold;
     if (gap < fill->radii[other]) return true;
     /* Densities lower both terms. */
     return tree->falloff->like != MB_LIKE_SPLASHSURF &&
-           mb_source_term(tree->kernel, a, squared(distance / 2)) > threshold / 2 &&
-           mb_source_term(tree->kernel, b, squared(distance / 2)) > threshold / 2;
+           mb_source_least_term(tree->kernel, a, distance / 2) > threshold / 2 &&
+           mb_source_least_term(tree->kernel, b, distance / 2) > threshold / 2;
 }
 
 /* What the balls found that are not small add at a point. Sets whether any carves. */
@@ -99,16 +119,15 @@ static double ambient_at(const flood *fill, const double *point, bool *is_carved
     for (size_t i = 0; i < tree->found.count; i++) {
         const uint32_t other = ((const uint32_t *)tree->found.items)[i];
         const mb_source *source = &tree->sources[other];
-        *is_carved |= source->amplitude < 0;
-        if (fill->radii[other] == 0)
-            sum += mb_source_term(tree->kernel, source, mb_distance2(source->centre, point));
+        *is_carved |= source->element.amplitude < 0;
+        if (fill->radii[other] == 0) sum += mb_source_term(tree->kernel, source, point);
     }
     return tree->falloff->like == MB_LIKE_SPLASHSURF ? 0 : sum; /* which lacks the densities */
 }
 
 static bool spread_from(flood *fill, uint32_t member) {
     mb_source_tree *tree = fill->tree;
-    const double *centre = tree->sources[member].centre;
+    const double *centre = tree->sources[member].element.centre;
     const mb_box box = mb_box_around(centre, 1.5 * fill->radii[member]);
     if (!mb_sources_find(tree, &box)) return false;
     const size_t crowd = tree->found.count;
@@ -136,11 +155,12 @@ static bool swell(flood *fill) {
     const double threshold = tree->falloff->threshold;
     if (tree->falloff->kernel == MB_KERNEL_INVERSE_SQUARE) {
         const double distance = mb_box_width(&fill->clump.centres) * 2 + fill->cell;
-        fill->ambient = mb_sources_far_field(tree, largest->centre, distance);
+        fill->ambient = mb_sources_far_field(tree, largest->element.centre, distance);
         if (fill->ambient > 1.1 * threshold) return false;
     }
     if (fill->ambient <= 0) return true;
-    const double level = fmax(threshold - fill->ambient, threshold / 10) / largest->amplitude;
+    const double level =
+        fmax(threshold - fill->ambient, threshold / 10) / largest->element.amplitude;
     const double radius = radius_at(largest, kernel_inverse(tree->kernel, level, RADIUS_HALVINGS));
     fill->clump.radius = fmax(fill->clump.radius, fmin(radius, MB_SMALL_CELLS * fill->cell));
     return true;
@@ -152,7 +172,8 @@ static bool joins_recent_body(const flood *fill, uint32_t seed) {
     for (uint32_t other = seed; other-- > 0 && seed - other <= RECENT_SOURCES;) {
         const double near = 1.5 * (fill->radii[seed] + fill->radii[other]);
         if (fill->owners[other] == MB_LARGE_BODY && fill->radii[other] > 0 &&
-            mb_distance2(sources[seed].centre, sources[other].centre) < squared(near) &&
+            mb_distance2(sources[seed].element.centre, sources[other].element.centre) <
+                squared(near) &&
             touch(fill, seed, other))
             return true;
     }

@@ -117,25 +117,32 @@ static bool count_islands(const chart *map, const mb_ball *balls, size_t count, 
     return true;
 }
 
-static bool sort_balls(const chart *map, mb_ball **balls, size_t count, const mb_list *list) {
+static bool sort_balls(const chart *map, mb_roster *roster, const mb_list *list) {
     if (list->count < 2) return true;
-    mb_ball *sorted = malloc((count + 1) * sizeof *sorted);
-    if (!sorted) return false;
+    mb_ball *balls = malloc((roster->count + 1) * sizeof *balls);
+    uint32_t *numbers = malloc((roster->count + 1) * sizeof *numbers);
+    const bool enough = balls && numbers;
     mb_island *islands = list->items;
     for (size_t i = 0, end = 0; i < list->count; i++) islands[i].first = end += islands[i].count;
-    for (size_t i = count; i-- > 0;) sorted[--islands[map->homes[i]].first] = (*balls)[i];
-    free(*balls);
-    *balls = sorted;
-    return true;
+    for (size_t i = roster->count; enough && i-- > 0;) {
+        const size_t place = --islands[map->homes[i]].first;
+        balls[place] = roster->balls[i];
+        numbers[place] = roster->numbers[i];
+    }
+    free(roster->balls);
+    free(roster->numbers);
+    roster->balls = balls;
+    roster->numbers = numbers;
+    return enough;
 }
 
-bool mb_find_islands(mb_ball **balls, size_t count, double gap, const mb_box *mainland,
-                     mb_list *islands) {
+bool mb_find_islands(mb_roster *roster, double gap, const mb_box *mainland, mb_list *islands) {
+    const size_t count = roster->count;
     chart map = {.homes = calloc(count + 1, sizeof(uint32_t))};
-    bool enough = map.homes && chart_balls(&map, *balls, count, gap);
+    bool enough = map.homes && chart_balls(&map, roster->balls, count, gap);
     if (enough) join_cubes(&map, gap, mainland);
-    enough = enough && count_islands(&map, *balls, count, islands) &&
-             sort_balls(&map, balls, count, islands);
+    enough = enough && count_islands(&map, roster->balls, count, islands) &&
+             sort_balls(&map, roster, islands);
     free(map.cubes.items);
     free(map.slots);
     free(map.homes);

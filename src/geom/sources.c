@@ -32,27 +32,33 @@ static bool is_endless(const mb_falloff *falloff) {
     return falloff->kernel == MB_KERNEL_INVERSE_SQUARE;
 }
 
-mb_source mb_source_of(const mb_falloff *falloff, const mb_ball *ball) {
-    const double support = ball->radius * falloff->support_scale;
-    const double amplitude = mb_falloff_amplitude(falloff, ball->weight);
+mb_source mb_source_of(const mb_falloff *falloff, const mb_ball *ball, const mb_shape *shape,
+                       mb_form *form) {
+    const mb_element element = mb_element_of(falloff, ball, shape, form);
     const double supports =
-        is_endless(falloff) ? sqrt(2 * fabs(amplitude) / falloff->threshold) : 1;
-    return (mb_source){.centre = {ball->position[0], ball->position[1], ball->position[2]},
-                       .support = (float)support,
-                       .amplitude = (float)amplitude,
-                       .offset = fabsf(ball->offset),
-                       .reach = (float)(support * supports),
-                       .color = ball->color};
+        is_endless(falloff) ? sqrt(2 * fabsf(element.amplitude) / falloff->threshold) : 1;
+    mb_source source = {element, element.support, .reach = (float)(element.support * supports),
+                        .color = ball->color};
+    if (!element.form) return source;
+    source.thickness = (float)(mb_thickness(shape, ball->radius) * falloff->support_scale);
+    source.girth = INFINITY;
+    for (int axis = 0; axis < 3; axis++)
+        source.girth = fminf(source.girth, (float)mb_shape_scale(shape, axis) * shape->box[axis]);
+    return source;
+}
+
+static float offset_of(const mb_source *ball) {
+    return sqrtf(ball->element.base) * ball->element.support;
 }
 
 static void measure_node(const mb_source_tree *tree, node *at) {
     at->box = mb_box_empty();
     for (const mb_source *one = &tree->sources[at->first], *end = one + at->count; one < end;
          one++) {
-        mb_box_add(&at->box, one->centre, 0);
+        mb_box_add(&at->box, one->element.centre, 0);
         at->reach = MB_MAX(at->reach, one->reach);
-        at->support = MB_MAX(at->support, one->support);
-        at->offset = MB_MAX(at->offset, one->offset);
+        at->support = MB_MAX(at->support, one->element.support);
+        at->offset = MB_MAX(at->offset, offset_of(one));
     }
 }
 
@@ -64,7 +70,7 @@ static uint32_t partition(const mb_source_tree *tree, const node *at) {
     mb_source *sources = &tree->sources[at->first];
     uint32_t below = 0;
     for (uint32_t i = 0; at->depth < SPATIAL_DEPTH && i < at->count; i++) {
-        if (sources[i].centre[axis] >= middle) continue;
+        if (sources[i].element.centre[axis] >= middle) continue;
         const mb_source displaced = sources[below];
         sources[below++] = sources[i];
         sources[i] = displaced;
@@ -91,10 +97,11 @@ static bool split_nodes(mb_source_tree *tree) {
 }
 
 static group group_of_one(const mb_source *source) {
-    const double mass = fabsf(source->amplitude) * squared(source->support);
-    return (group){mass,
-                   {source->centre[0], source->centre[1], source->centre[2]},
-                   -mass * squared(source->offset)};
+    const double mass = fabsf(source->element.amplitude) * squared(source->element.support);
+    return (group){
+        mass,
+        {source->element.centre[0], source->element.centre[1], source->element.centre[2]},
+        -mass * squared(offset_of(source))};
 }
 
 static void join_group(group *to, const group *more) {
@@ -117,23 +124,27 @@ static bool weigh_groups(mb_source_tree *tree) {
             join_group(&groups[2 * i + k % 2], &groups[2 * (size_t)at->children + k]);
         for (size_t k = at->first; !at->children && k < at->first + at->count; k++) {
             const group one = group_of_one(&tree->sources[k]);
-            join_group(&groups[2 * i + (tree->sources[k].amplitude < 0)], &one);
+            join_group(&groups[2 * i + (tree->sources[k].element.amplitude < 0)], &one);
         }
     }
     return true;
 }
 
-bool mb_sources_build(mb_source_tree *tree, const mb_falloff *falloff, const mb_ball *balls,
-                      size_t count) {
+bool mb_sources_build(mb_source_tree *tree, const mb_falloff *falloff, const mb_roster *roster,
+                      int wanted) {
+    const size_t count = roster->count;
     *tree = (mb_source_tree){.falloff = falloff,
                              .kernel = mb_falloff_kernel(falloff),
                              .sources = malloc((count + 1) * sizeof(mb_source)),
+                             .forms = roster->shapes ? calloc(count + 1, sizeof(mb_form)) : NULL,
                              .densities = calloc(count + 1, sizeof(float))};
-    if (!tree->sources || !tree->densities) return false;
+    if (!tree->sources || !tree->densities || (roster->shapes && !tree->forms)) return false;
     for (size_t i = 0; i < count; i++) {
-        if (balls[i].radius <= 0) continue;
-        tree->sources[tree->count] = mb_source_of(falloff, &balls[i]);
-        tree->sources[tree->count++].number = (uint32_t)i;
+        if (roster->balls[i].radius <= 0 || mb_roster_group(roster, i) != wanted) continue;
+        tree->sources[tree->count] =
+            mb_source_of(falloff, &roster->balls[i], mb_roster_shape(roster, i),
+                         tree->forms ? &tree->forms[i] : NULL);
+        tree->sources[tree->count++].number = roster->numbers[i];
     }
     return split_nodes(tree) && (!is_endless(falloff) || weigh_groups(tree));
 }
@@ -156,17 +167,20 @@ static bool open_node(descent *walk, const node *at) {
     return true;
 }
 
+static bool reaches(const mb_source *source, const mb_box *box) {
+    const mb_box centre = mb_box_around(source->element.centre, 0);
+    return mb_box_gap2(&centre, box) <= squared(source->reach) &&
+           (!source->element.form || mb_element_least_q2(&source->element, box) < 1);
+}
+
 static bool find_into(const mb_source_tree *tree, const mb_box *box, mb_list *found) {
     found->count = 0;
     descent walk = {.count = 1};
     for (const node *at = NULL; (at = next_node(tree, &walk));) {
         if (mb_box_gap2(&at->box, box) > squared(at->reach) || open_node(&walk, at)) continue;
         if (!mb_list_reserve(found, at->count, sizeof(uint32_t))) return false;
-        for (uint32_t i = at->first; i < at->first + at->count; i++) {
-            const mb_box centre = mb_box_around(tree->sources[i].centre, 0);
-            if (mb_box_gap2(&centre, box) <= squared(tree->sources[i].reach))
-                ((uint32_t *)found->items)[found->count++] = i;
-        }
+        for (uint32_t i = at->first; i < at->first + at->count; i++)
+            if (reaches(&tree->sources[i], box)) ((uint32_t *)found->items)[found->count++] = i;
     }
     return true;
 }
@@ -220,8 +234,9 @@ static bool sum_far_field(const mb_source_tree *tree, far_field *sum, mb_list *n
             const mb_source *source = &tree->sources[i];
             group one = group_of_one(source);
             one.spread = 0;
-            if (!is_near(sum, mb_distance2(source->centre, sum->point), source->support))
-                add_far(sum, source->amplitude < 0, &one, squared(source->offset));
+            if (!is_near(sum, mb_distance2(source->element.centre, sum->point),
+                         source->element.support))
+                add_far(sum, source->element.amplitude < 0, &one, squared(offset_of(source)));
             else if (near)
                 ((uint32_t *)near->items)[near->count++] = i;
         }
@@ -240,10 +255,11 @@ static mb_source stand_in(const far_field *sum, int sign, const double *middle) 
     const double radii = 100, *gradient = sum->gradients[sign];
     const double steepness = sqrt(mb_distance2(gradient, (const double[3]){0}));
     const double distance = fmin(2 * sum->values[sign] / steepness, 1e4 * sum->distance);
-    mb_source made = {.support = (float)(distance / radii),
-                      .amplitude = (float)((sign ? -1 : 1) * sum->values[sign] * squared(radii))};
+    mb_source made = {
+        .element = {.support = (float)(distance / radii),
+                    .amplitude = (float)((sign ? -1 : 1) * sum->values[sign] * squared(radii))}};
     for (int axis = 0; axis < 3; axis++)
-        made.centre[axis] =
+        made.element.centre[axis] =
             middle[axis] + distance * (steepness > 0 ? gradient[axis] / steepness : axis == 0);
     return made;
 }
@@ -270,14 +286,14 @@ static bool list_far_field(mb_source_tree *tree, const double *origin, const mb_
 
 /* As shaders/field/density.comp, whose floats cannot tell far balls apart. */
 static bool find_density(const mb_source_tree *tree, uint32_t index, mb_list *around) {
-    const double *centre = tree->sources[index].centre;
+    const double *centre = tree->sources[index].element.centre;
     const mb_box point = mb_box_around(centre, 0);
     if (!find_into(tree, &point, around)) return false;
     double density = 0;
     for (size_t i = 0; i < around->count; i++) {
         const mb_source *other = &tree->sources[((const uint32_t *)around->items)[i]];
         density += kernel_value(tree->kernel,
-                                mb_distance2(centre, other->centre) / squared(other->support));
+                                mb_element_q2(&other->element, centre) - other->element.base);
     }
     tree->densities[index] = (float)density;
     return true;
@@ -295,9 +311,9 @@ bool mb_sources_list(mb_source_tree *tree, const double *origin, const mb_box *b
         const uint32_t index = ((const uint32_t *)tree->found.items)[i];
         mb_source *listed = (mb_source *)list->items + list->count++;
         *listed = tree->sources[index];
-        for (int axis = 0; axis < 3; axis++) listed->centre[axis] -= origin[axis];
+        for (int axis = 0; axis < 3; axis++) listed->element.centre[axis] -= origin[axis];
         if (divides && tree->densities[index] == 0) enough = find_density(tree, index, &around);
-        if (divides) listed->amplitude /= fmaxf(tree->densities[index], 1);
+        if (divides) listed->element.amplitude /= fmaxf(tree->densities[index], 1);
     }
     free(around.items);
     return enough;
@@ -305,6 +321,7 @@ bool mb_sources_list(mb_source_tree *tree, const double *origin, const mb_box *b
 
 void mb_sources_free(mb_source_tree *tree) {
     free(tree->sources);
+    free(tree->forms);
     free(tree->nodes.items);
     free(tree->groups.items);
     free(tree->densities);

@@ -3,16 +3,18 @@
 #ifndef MB_GEOM_SOURCES_H
 #define MB_GEOM_SOURCES_H
 
-#include "core/falloff.h"
+#include "core/element.h"
 #include "core/list.h"
+#include "geom/roster.h"
 
-/* It adds amplitude * kernel_value((distance^2 + offset^2) / support^2) to F. */
 typedef struct mb_source {
-    double centre[3];
-    float support, amplitude, offset;
+    mb_element element;
+    /* A shape's term is at least that of a ball with this support, which is the least of its own,
+     * around every point within `girth` of its centre. */
+    float thickness, girth;
     float reach; /* the support; for inverse-square, where the term is half the threshold */
     mb_color color;
-    uint32_t number; /* among the balls that were given */
+    uint32_t number; /* in the scene */
 } mb_source;
 
 typedef struct mb_source_tree {
@@ -20,24 +22,32 @@ typedef struct mb_source_tree {
     Kernel kernel;
     mb_source *sources;
     size_t count;
+    mb_form *forms; /* of the sources that are shapes */
     mb_list nodes;
     mb_list groups;   /* of each node, for inverse-square */
     float *densities; /* for MB_LIKE_SPLASHSURF; 0 until needed */
     mb_list found;    /* the last search's sources, as uint32_t */
 } mb_source_tree;
 
-/* Not divided by any density. */
-mb_source mb_source_of(const mb_falloff *falloff, const mb_ball *ball);
+/* As mb_element_of. It is not divided by any density. */
+mb_source mb_source_of(const mb_falloff *falloff, const mb_ball *ball, const mb_shape *shape,
+                       mb_form *form);
 
-/* The term at this squared distance. */
-static inline double mb_source_term(Kernel kernel, const mb_source *source, double distance2) {
-    const double q2 = (distance2 + squared(source->offset)) / squared(source->support);
-    return source->amplitude * kernel_value(kernel, q2);
+/* The least that its term can be at this distance from its centre: of a ball, just that. */
+static inline double mb_source_least_term(Kernel kernel, const mb_source *source, double distance) {
+    const mb_element thinnest = {.support = source->thickness, .base = source->element.base};
+    const double gap = distance > source->girth ? distance - source->girth : 0;
+    return source->element.amplitude * kernel_value(kernel, mb_ball_q2(&thinnest, gap * gap));
 }
 
-/* Leaves out the balls that add nothing. This and the rest return false when out of memory. */
-bool mb_sources_build(mb_source_tree *tree, const mb_falloff *falloff, const mb_ball *balls,
-                      size_t count);
+static inline double mb_source_term(Kernel kernel, const mb_source *source, const double *point) {
+    return source->element.amplitude * kernel_value(kernel, mb_element_q2(&source->element, point));
+}
+
+/* Of the `wanted` group, without the balls that add nothing. This and the rest return false when
+ * out of memory. */
+bool mb_sources_build(mb_source_tree *tree, const mb_falloff *falloff, const mb_roster *roster,
+                      int wanted);
 
 /* Sets `found` to the sources whose reach meets the box. */
 bool mb_sources_find(mb_source_tree *tree, const mb_box *box);

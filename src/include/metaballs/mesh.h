@@ -56,6 +56,9 @@ typedef struct mb_mesh_desc {
  * ball has a radius, or the field is bad. */
 MB_API double mb_mesh_default_cell(const mb_field *field, const mb_ball *balls, size_t count);
 
+/* The same for balls that may have shapes, whose thickness then counts. */
+MB_API double mb_mesh_cell_for_arrays(const mb_field *field, const mb_ball_arrays *balls);
+
 /* Meshes the scene as it now stands. Balls and clumps smaller than a cell get finer grids of their
  * own, unless they are in a host's buffer; sheets and threads thinner than a cell may be missed. A
  * mesh with no triangles is no error. One device gives the same bytes every time. On failure `mesh`

@@ -46,6 +46,7 @@ static inline double mb_ample_color_weight(const mb_balls *balls) {
 
 /* What shapes.glsl takes. */
 #define MB_SHAPE_INPUTS(balls)                                                                     \
-    .SHAPED = (balls)->traits.has_shapes, .shape_rows = (balls)->shape_rows
+    .SHAPED = (balls)->traits.has_shapes, .CORED = (balls)->traits.has_cores,                      \
+    .shape_rows = (balls)->shape_rows
 
 #endif

@@ -22,9 +22,9 @@ void mb_density_record_on(mb_batch *batch, mb_density_pass *pass, const mb_balls
     const uint32_t groups = mb_divide_up(balls->count, (uint64_t)DENSITY_BALLS * GROUP_SIZE);
     const mb_dispatch dispatch = MB_DISPATCH(
         density, .KERNEL = KERNEL_SPLINE, .RESUMES = true, MB_BALL_INPUTS(balls),
-        MB_GRID_WALK_INPUTS(grid), .pairs = grid->order, .given_looks = balls->given_looks,
-        .look_floats = balls->looks, .densities = grid->spare, .place_floats = &grid->places,
-        .round_requests = &pass->rounds.requests,
+        MB_SHAPE_INPUTS(balls), MB_GRID_WALK_INPUTS(grid), .pairs = grid->order,
+        .given_looks = balls->given_looks, .look_floats = balls->looks, .densities = grid->spare,
+        .place_floats = &grid->places, .round_requests = &pass->rounds.requests,
         .push = {.count = (int)groups, .levels = 1U << grid->layout.max_level}, .groups = groups);
     const uint32_t rounds = round_count(balls->count);
     mb_rounds_start(batch, &pass->rounds, round_count(balls->capacity));

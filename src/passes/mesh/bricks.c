@@ -33,10 +33,11 @@ static void record_seeds(mb_batch *batch, const void *job) {
     const mb_balls *balls = mesher->balls;
     const mb_grid *grid = &mesher->grid;
     mb_batch_fill(batch, &mesher->results, 0, sizeof(census), 0);
-    mb_batch_dispatch(batch, MB_DISPATCH(mesh_seeds, .KERNEL = KERNEL_SEXTIC, MB_BALL_INPUTS(balls),
-                                         MB_GRID_WALK_INPUTS(grid), .seeds = &mesher->sort.pairs[0],
-                                         .counts = &mesher->results,
-                                         .groups = mb_divide_up(balls->count, GROUP_SIZE)));
+    mb_batch_dispatch(batch,
+                      MB_DISPATCH(mesh_seeds, .KERNEL = KERNEL_SEXTIC, MB_BALL_INPUTS(balls),
+                                  MB_GRID_WALK_INPUTS(grid), .shape_rows = balls->shape_rows,
+                                  .seeds = &mesher->sort.pairs[0], .counts = &mesher->results,
+                                  .groups = mb_divide_up(balls->count, GROUP_SIZE)));
 }
 
 static void record_refiling(mb_batch *batch, const void *job) {

@@ -45,13 +45,13 @@ typedef struct search {
 bool mb_may_have_drops(const mb_balls *balls, double cell) {
     const mb_traits *traits = &balls->traits;
     if (!traits->positive_count) return false;
-    const mb_ball least = {.radius = traits->min_radius,
+    const mb_ball least = {.radius = traits->min_thickness,
                            .weight = traits->min_positive_weight,
                            .offset = traits->max_offset};
-    const mb_source source = mb_source_of(&balls->falloff, &least);
+    const mb_source source = mb_source_of(&balls->falloff, &least, NULL, NULL);
     const Kernel kernel = mb_falloff_kernel(&balls->falloff);
     const double threshold = balls->falloff.threshold;
-    if (mb_source_term(kernel, &source, squared(MB_SMALL_CELLS * cell)) > threshold) return false;
+    if (mb_source_least_term(kernel, &source, MB_SMALL_CELLS * cell) > threshold) return false;
     const bool are_alike = mb_traits_are_alike(traits) && traits->max_offset == 0;
     return !are_alike || mb_is_small(kernel, threshold, &source, cell);
 }
@@ -78,7 +78,7 @@ static bool find_held(search *job, const mb_mesh *piece, const mb_box *box) {
     size_t held = 0;
     for (size_t i = 0; i < found->count; i++) {
         double place[3];
-        place_centre(job, piece, job->tree.sources[indices[i]].centre, place);
+        place_centre(job, piece, job->tree.sources[indices[i]].element.centre, place);
         const mb_box point = mb_box_around(place, 0);
         if (job->owners[indices[i]] != MB_NO_CLUMP && mb_box_gap2(&point, box) == 0 &&
             mb_mesh_encloses(piece, place))
@@ -155,7 +155,8 @@ static bool plan_patch(const search *job, uint32_t owner, int round, mb_patch *p
                          : round                   ? fmin(FEW_CELLS + across, MOST_CELLS)
                                                    : MOST_CELLS;
     const double cell = fmax(clump->radius / job->detail, mb_box_width(&box) / cells);
-    const bool fits = mb_patch_around(patch, &box, job->tree.sources[clump->source].centre, cell);
+    const bool fits =
+        mb_patch_around(patch, &box, job->tree.sources[clump->source].element.centre, cell);
     patch->owner = owner;
     return fits && cell <= 1.001 * job->like->cell;
 }
@@ -178,12 +179,12 @@ static mb_status run_rounds(search *job) {
     return MB_OK;
 }
 
-static bool begin_search(search *job, const mb_ball *balls, double spare_triangles) {
+static bool begin_search(search *job, const mb_roster *roster, double spare_triangles) {
     const mb_balls *scene = job->like->balls;
     job->drops->holds_ball = calloc(scene->count, sizeof(bool));
     job->owners = calloc(scene->count, sizeof *job->owners);
     if (!job->drops->holds_ball || !job->owners ||
-        !mb_sources_build(&job->tree, &scene->falloff, balls, scene->count) ||
+        !mb_sources_build(&job->tree, &scene->falloff, roster, job->like->group) ||
         !mb_find_clumps(&job->tree, job->like->cell, &job->clumps, job->owners))
         return false;
     job->attempts = calloc(job->clumps.count + 1, sizeof *job->attempts);
@@ -200,21 +201,25 @@ static bool begin_search(search *job, const mb_ball *balls, double spare_triangl
     return true;
 }
 
-static bool has_small_ball(const mb_balls *scene, const mb_ball *balls, double cell) {
-    const Kernel kernel = mb_falloff_kernel(&scene->falloff);
-    for (size_t i = 0; i < scene->count; i++) {
-        const mb_source source = mb_source_of(&scene->falloff, &balls[i]);
-        if (mb_is_small(kernel, scene->falloff.threshold, &source, cell)) return true;
+static bool has_small_ball(const mb_mesher *like, const mb_roster *roster) {
+    const mb_falloff *falloff = &like->balls->falloff;
+    const Kernel kernel = mb_falloff_kernel(falloff);
+    for (size_t i = 0; i < roster->count; i++) {
+        if (roster->balls[i].radius <= 0 || mb_roster_group(roster, i) != like->group) continue;
+        mb_form form;
+        const mb_source source =
+            mb_source_of(falloff, &roster->balls[i], mb_roster_shape(roster, i), &form);
+        if (mb_is_small(kernel, falloff->threshold, &source, like->cell)) return true;
     }
     return false;
 }
 
-mb_status mb_drops_find(mb_drops *drops, const mb_mesher *like, const mb_ball *balls,
+mb_status mb_drops_find(mb_drops *drops, const mb_mesher *like, const mb_roster *roster,
                         double spare_triangles) {
-    if (!has_small_ball(like->balls, balls, like->cell)) return MB_OK;
+    if (!has_small_ball(like, roster)) return MB_OK;
     search job = {.like = like, .drops = drops};
     mb_status status =
-        begin_search(&job, balls, spare_triangles) ? MB_OK : MB_FAIL_MEMORY(like->error);
+        begin_search(&job, roster, spare_triangles) ? MB_OK : MB_FAIL_MEMORY(like->error);
     if (status == MB_OK) status = run_rounds(&job);
     mb_sources_free(&job.tree);
     free(job.owners);

@@ -59,9 +59,9 @@ static mb_status emit_triangles(const slab *part, mb_mesh *mesh) {
 
 static mb_dispatch vertices_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
     return MB_DISPATCH(mesh_vertices, .COLORED = mesher->balls->traits.has_many_colors,
-                       MB_SUM_ON_GRID(mesher, sums), .items = &mesher->vertex_list,
-                       .vertices = &mesher->results, .far_values = &mesher->far_values,
-                       .trims = &mesher->trims);
+                       .IN_ATLAS = mesher->is_atlas, MB_SUM_ON_GRID(mesher, sums),
+                       .items = &mesher->vertex_list, .vertices = &mesher->results,
+                       .far_values = &mesher->far_values, .trims = &mesher->trims);
 }
 
 static mb_field_sums vertex_sums(const mb_mesher *mesher, size_t count) {
@@ -138,6 +138,7 @@ mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *me
         return MB_FAIL_MEMORY(mesher->error);
     MB_TRY(emit_slabs(mesher, slab_triangles, TASK_LIST_VERTICES, mesh));
     mb_grid_release(mesher->gpu, &mesher->grid); /* to make room for the triangles */
+    mb_grid_release(mesher->gpu, &mesher->lists);
     const mb_traits *traits = &mesher->balls->traits;
     if (!traits->has_many_colors)
         mb_parallel(paint, &(painting){mesh->colors, traits->first_color}, mesh->vertex_count,

@@ -108,6 +108,7 @@ void mb_mesher_release(mb_mesher *mesher) {
     mb_sort_release(mesher->gpu, &mesher->sort);
     mb_tree_release(mesher->gpu, &mesher->tree);
     mb_grid_release(mesher->gpu, &mesher->grid);
+    mb_grid_release(mesher->gpu, &mesher->lists);
     free(mesher->bricks.items);
     free(mesher->tallies);
 }

@@ -30,6 +30,7 @@ typedef struct mb_mesher {
     bool is_quiet;  /* it shows no progress */
     bool is_island; /* its origin is the grid point nearest to its balls */
     bool is_atlas;  /* of patches */
+    int group;      /* the one that it meshes */
 
     double cell, origin[3];
     /* In cells: how far a ball reaches, the widest side of the box that can hold surface, and the
@@ -38,6 +39,9 @@ typedef struct mb_mesher {
     MeshInfo layout;
     mb_sort sort; /* not the scene's, so that it can go before the mesh needs the room */
     mb_grid grid;
+    mb_grid
+        lists; /* in its place, once `is_listed`: one for each brick, or each tile of an atlas */
+    bool is_listed;
     mb_tree tree;                         /* for inverse-square */
     uint32_t levels;                      /* a bit for each that has balls */
     bool crowded;                         /* some sum has needed more than one dispatch */
@@ -65,6 +69,7 @@ bool mb_mesher_plan(mb_mesher *mesher, double cell);
 
 /* Each lists its step's pipelines, so that all are built side by side before the first runs. */
 mb_status mb_mesher_expect_bricks(mb_mesher *mesher);
+mb_status mb_mesher_expect_lists(mb_mesher *mesher); /* it may set `is_listed` */
 mb_status mb_mesher_expect_signs(mb_mesher *mesher);
 mb_status mb_mesher_expect_count(mb_mesher *mesher);
 mb_status mb_mesher_expect_emit(mb_mesher *mesher);
@@ -72,6 +77,7 @@ mb_status mb_mesher_expect_emit(mb_mesher *mesher);
 /* These follow mb_grid_record, and for inverse-square mb_tree_record. If the first finds far too
  * many bricks, it leaves an estimate past MB_MAX_TRIANGLES in `triangle_count`. */
 mb_status mb_mesher_find_bricks(mb_mesher *mesher);
+mb_status mb_mesher_list_shapes(mb_mesher *mesher);
 mb_status mb_mesher_find_signs(mb_mesher *mesher);
 mb_status mb_mesher_count(mb_mesher *mesher);
 
@@ -108,8 +114,9 @@ typedef struct mb_field_sums {
     .mesh_block = &(mesher)->info, .round_requests = &(mesher)->rounds.requests,                   \
     .push = (sums)->push, .groups = mb_divide_up((uint64_t)(sums)->push.count, GROUP_SIZE)
 #define MB_SUM_ON_GRID(mesher, sums)                                                               \
-    MB_SUM_FOR_MESH(mesher, sums), .LISTED = (mesher)->is_atlas,                                   \
-                                   MB_GRID_WALK_INPUTS(&(mesher)->grid)
+    MB_SUM_FOR_MESH(mesher, sums),                                                                 \
+        .LISTED = (mesher)->is_listed, MB_SHAPE_INPUTS((mesher)->balls),                           \
+        MB_GRID_WALK_INPUTS((mesher)->is_listed ? &(mesher)->lists : &(mesher)->grid)
 #define MB_SUM_ON_TREE(mesher, sums)                                                               \
     MB_SUM_FOR_MESH(mesher, sums), MB_GRID_INPUTS(&(mesher)->grid), MB_TREE_INPUTS(&(mesher)->tree)
 

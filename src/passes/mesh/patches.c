@@ -81,15 +81,17 @@ static bool add_balls(atlas *sheet, const mb_patch *patch, const double *origin)
         return false;
     for (size_t i = 0; i < sources->count; i++) {
         const mb_source *source = (const mb_source *)sources->items + i;
+        const mb_element *element = &source->element;
         float centre[3];
         for (int axis = 0; axis < 3; axis++)
-            centre[axis] = (float)(origin[axis] + source->centre[axis] / patch->cell);
+            centre[axis] = (float)(origin[axis] + element->centre[axis] / patch->cell);
         ((vec4 *)places->items)[places->count++] =
-            (vec4){centre[0], centre[1], centre[2], source->amplitude};
+            (vec4){centre[0], centre[1], centre[2], element->amplitude};
         ((extra *)extras->items)[extras->count++] =
-            (extra){.inverse_support = (float)fmin(patch->cell / source->support, 1e6),
-                    .base = (float)fmin(squared((double)source->offset / source->support), 1e18),
-                    .color = source->color};
+            (extra){.inverse_support = (float)fmin(patch->cell / element->support, 1e6),
+                    .base = fminf(element->base, 1e18F),
+                    .color = source->color,
+                    .tag = source->number << TAG_LEVEL_BITS};
     }
     return true;
 }
@@ -161,7 +163,7 @@ static mb_status upload_atlas(atlas *sheet, mb_mesher *mesher) {
     for (size_t i = 0; enough && i < lists[CROPS].count; i++)
         enough = mb_list_push(&lists[PLACES], (const vec4 *)lists[CROPS].items + i, sizeof(vec4));
     if (!enough) return MB_FAIL_MEMORY(mesher->error);
-    mb_grid *grid = &mesher->grid;
+    mb_grid *grid = &mesher->lists;
     const int side = (int)tiles_a_side(sheet);
     grid->varied = true;
     grid->layout = (GridInfo){.key_steps = {1, side, side * side, sheet->tile_bits},
@@ -206,8 +208,9 @@ static mb_status flush(atlas *sheet) {
     const mb_mesher *like = sheet->job->like;
     mb_balls balls = *like->balls;
     balls.looks = balls.given_looks; /* bound but not read, and the densities may not exist */
-    mb_mesher mesher = {like->gpu,        &balls,           like->desc,          like->error,
-                        .is_atlas = true, .is_quiet = true, .shown = like->shown};
+    mb_mesher mesher = {
+        like->gpu,         &balls,           like->desc,          like->error, .is_atlas = true,
+        .is_listed = true, .is_quiet = true, .shown = like->shown};
     mb_mesh mesh = {0};
     mb_status status = sheet->lists[PLACES].count ? mesh_atlas(sheet, &mesher, &mesh) : MB_OK;
     mb_mesher_release(&mesher);

@@ -38,8 +38,9 @@ static bool sieve_can_prove(const mb_mesher *mesher) {
 }
 
 #define BLOCK_INPUTS(mesher, sums)                                                                 \
-    MB_SUM_ON_GRID(mesher, sums), .brick_keys = &(mesher)->keys, .signs = &(mesher)->signs,        \
-                                  .blocks = (sums)->blocks, .contents = &(mesher)->contents
+    MB_SUM_ON_GRID(mesher, sums), .IN_ATLAS = (mesher)->is_atlas, .brick_keys = &(mesher)->keys,   \
+                                  .signs = &(mesher)->signs, .blocks = (sums)->blocks,             \
+                                  .contents = &(mesher)->contents
 
 static mb_dispatch sieve_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
     return MB_DISPATCH(mesh_sieve, .CAN_PROVE = sieve_can_prove(mesher),
