@@ -14,8 +14,9 @@ vec3 on_sky_axes(vec3 direction) {
 // As pack_light in src/engine/images.c has it.
 vec3 environment_pixel(int column, int row) {
     int bits = int(texelFetch(environment, row * scenery.environment_size.x + column).x);
-    return vec3(ivec3(bits, bits >> 9, bits >> 18) & 511) *
-           intBitsToFloat((bits >> 27 & 31) + 127 - 24 << 23);
+    vec3 roots = vec3(ivec3(bits, bits >> 9, bits >> 18) & 511) *
+                 intBitsToFloat((bits >> 27 & 31) + 127 - 24 << 23);
+    return roots * roots;
 }
 
 vec3 environment_light(vec3 d) {

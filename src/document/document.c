@@ -6,6 +6,7 @@
 #include "document/frames.h"
 #include "document/framing.h"
 #include "document/generate.h"
+#include "document/looks.h"
 #include "document/meshing.h"
 #include "document/options.h"
 #include "document/points.h"
@@ -181,6 +182,8 @@ void mb_document_close(mb_document *document) {
     if (!own) return;
     mb_input_source_close(&own->source);
     mb_points_free(&own->arrays);
+    mb_image_free(&own->backdrop);
+    mb_image_free(&own->environment);
     for (char **path = own->paths; path && *path; path++) free(*path);
     free(own->paths);
     free(own);
@@ -206,6 +209,7 @@ mb_status mb_document_attach(mb_document *document, mb_context *context, mb_erro
     }
     MB_TRY(mb_scene_create(context, NULL, 0, &document->scene, error));
     MB_TRY(mb_scene_set_field(document->scene, &document->field, error));
+    MB_TRY(mb_looks_attach(document, error));
     mb_error cause;
     if (mb_framing_measures(document)) return mb_framing_settle(document, error ? error : &cause);
     MB_TRY(mb_frames_upload(document, document->points.count, error));

@@ -24,8 +24,8 @@ void mb_fit_begin(camera_fit *fit, mb_picture picture, bool turns) {
         const mb_camera_axes axes = mb_camera_axes_of(&turned);
         const double sides[FIT_SIDES][2] = {{narrowing, 0}, {-narrowing, 0}, {0, 1}, {0, -1}};
         for (int side = 0; side < FIT_SIDES; side++) {
-            fit->normals[angle][side] =
-                mb_camera_direction(&axes, sides[side][0], sides[side][1], -fit->slope);
+            fit->normals[angle][side] = mb_camera_direction(&axes, sides[side][0], sides[side][1],
+                                                            picture.ortho ? 0 : -fit->slope);
             fit->supports[angle][side] = -INFINITY;
         }
     }

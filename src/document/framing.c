@@ -5,6 +5,7 @@
 #include "document/frames.h"
 #include "document/generate.h"
 #include "document/keyframes.h"
+#include "document/looks.h"
 #include "document/resolve.h"
 #include "document/run.h"
 #include "document/source.h"
@@ -20,6 +21,7 @@ bool mb_framing_is_fixed(const mb_document *document) {
 bool mb_framing_measures(const mb_document *document) {
     const document_settings *settings = &document->own->settings;
     if (is_for(settings, MB_PURPOSE_WINDOW)) return true;
+    if (is_for(settings, MB_PURPOSE_PICTURE) && settings->floor) return true;
     return (draws_pictures(settings) || saves_scene(settings)) && !mb_framing_is_fixed(document);
 }
 
@@ -196,6 +198,7 @@ static void frame_camera(mb_document *document) {
         memcpy(camera->look_at, settings->look_at.values, sizeof camera->look_at);
     mb_fit_apply(&document->own->fit, given(settings, OPTION_LOOK_AT), camera);
     document->own->first_camera = *camera;
+    mb_looks_place(document);
 }
 
 mb_status mb_framing_apply(mb_document *document, mb_error *error) {
@@ -224,6 +227,10 @@ mb_status mb_framing_settle(mb_document *document, mb_error *error) {
     MB_TRY(mb_frames_upload(document, mb_frames_drop_strays(document), error));
     MB_TRY(measure_extent(document, error));
     if (document->keyed && !document->fills_picture) MB_TRY(widen_to_poses(document, error));
+    const bool roams =
+        shows_walls(document) || (document_travels(document) && document->generated &&
+                                  is_for(&document->own->settings, MB_PURPOSE_WINDOW));
+    MB_TRY(mb_looks_find_floor(document, document->own->bulk.count, roams, error));
     MB_TRY(mb_framing_apply(document, error));
     return document->frame > 0 ? mb_document_restart(document, error)
                                : mb_frames_restore_strays(document, error);

@@ -19,7 +19,7 @@ typedef enum value_kind {
     VALUE_AXES,       /* number_list */
     VALUE_CHOICE,     /* int */
     VALUE_COLOR,      /* mb_color */
-    VALUE_BACKGROUND, /* mb_color */
+    VALUE_BACKGROUND, /* background_setting */
     VALUE_SIZE        /* uint32_t[2] */
 } value_kind;
 
@@ -46,6 +46,10 @@ typedef enum option_need {
     NEEDS_GAUSSIAN,
     NEEDS_BACKGROUND,
     NEEDS_OUTLINE,
+    NEEDS_GLASS,
+    NEEDS_MATERIAL,
+    NEEDS_SKY,
+    NEEDS_SOLID,
     NEEDS_LIGHTING,
     NEEDS_2D,
     NEEDS_CAMERA,

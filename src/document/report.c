@@ -1,6 +1,7 @@
 /* Notes on what a document assumed, and on the options that it has no use for. */
 #include "core/numbers.h"
 #include "document/framing.h"
+#include "document/looks.h"
 #include "document/options.h"
 #include "document/run.h"
 #include "document/source.h"
@@ -28,6 +29,10 @@ static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_GAUSSIAN] = "it is for --kernel gaussian",
     [NEEDS_BACKGROUND] = "this style does not show that background",
     [NEEDS_OUTLINE] = "it is for --style outline",
+    [NEEDS_GLASS] = "it is for --style glass",
+    [NEEDS_MATERIAL] = "it is for pictures and .glb files",
+    [NEEDS_SKY] = "a mask shows only the shape",
+    [NEEDS_SOLID] = "it is for meshes and 3D pictures",
     [NEEDS_LIGHTING] = "it is for a lit style in 3D",
     [NEEDS_2D] = "the picture is 3D",
     [NEEDS_CAMERA] = "it is for 3D pictures",
@@ -66,10 +71,14 @@ static void find_for_output(const mb_document *document, bool *met) {
     met[NEEDS_LOOK] = !numbers;
     met[NEEDS_COLORS] = open || !(numbers || settings->use.colorless || (pictures && grey));
     met[NEEDS_BACKGROUND] =
-        open || !grey || (picture->style == MB_STYLE_MASK && settings->background.alpha == 0);
+        open || !grey || (picture->style == MB_STYLE_MASK && picture->background.alpha == 0);
     met[NEEDS_OUTLINE] = open || picture->style == MB_STYLE_OUTLINE;
-    met[NEEDS_LIGHTING] =
-        solid && (open || (picture->style != MB_STYLE_FLAT && picture->style != MB_STYLE_MASK));
+    met[NEEDS_LIGHTING] = solid && (open || mb_looks_have(picture, MB_STYLE_GLOSSY) ||
+                                    mb_looks_have(picture, MB_STYLE_MATTE));
+    met[NEEDS_GLASS] = open || mb_looks_have(picture, MB_STYLE_GLASS);
+    met[NEEDS_MATERIAL] = pictures || settings->use.y_up;
+    met[NEEDS_SKY] = open || !grey;
+    met[NEEDS_SOLID] = met[NEEDS_MESH] || (pictures && solid);
     met[NEEDS_2D] = !solid;
     met[NEEDS_CAMERA] = pictures && solid;
     met[NEEDS_EYE] = met[NEEDS_CAMERA] || (document->generated && !given(settings, OPTION_DIMS) &&

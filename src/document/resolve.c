@@ -5,6 +5,7 @@
 #include "document/defaults.h"
 #include "document/generate.h"
 #include "document/options.h"
+#include "document/looks.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -187,6 +188,7 @@ void mb_document_set_style(mb_document *document, mb_style style) {
         styles[i] = own < 0 || uniform ? style : (mb_style)own;
         if (styles[i] != style) document->picture.group_styles = styles;
     }
+    mb_looks_choose_backdrop(document);
 }
 
 mb_status mb_resolve_picture(mb_document *document, mb_error *error) {
@@ -200,11 +202,11 @@ mb_status mb_resolve_picture(mb_document *document, mb_error *error) {
     picture->method = (mb_method)settings->method;
     picture->antialias = !settings->no_antialias;
     picture->occlusion = !settings->no_occlusion;
-    if (given(settings, OPTION_BACKGROUND)) picture->background = settings->background;
     if (given(settings, OPTION_LINE_WIDTH)) picture->line_width = (float)settings->line_width;
     memcpy(picture->camera.up, settings->up.values, sizeof picture->camera.up);
     if (!given(settings, OPTION_UP)) take_files_up(document, &picture->camera);
     picture->camera.fov = settings->fov;
+    MB_TRY(mb_looks_resolve(document, error));
     document->own->first_camera = picture->camera;
     if (!settings->turntable || cut->shown == 3) return MB_OK;
     mb_describe(error, MB_ERROR_ARGUMENT, "--turntable needs a 3D picture");

@@ -118,7 +118,10 @@ const char *mb_document_input(const mb_document *document, uint64_t frame) {
 const char *mb_document_side_input(const mb_document *document, size_t index) {
     const document_settings *settings = &document->own->settings;
     if (index < settings->with.count) return settings->with.paths[index];
-    return index == settings->with.count && given(settings, OPTION_SETTINGS)
-               ? settings->settings_file
-               : NULL;
+    index -= settings->with.count;
+    const char *others[] = {settings->settings_file, settings->background.file,
+                            settings->environment};
+    for (size_t i = 0; i < MB_LENGTH(others); i++)
+        if (*others[i] && index-- == 0) return others[i];
+    return NULL;
 }

@@ -151,6 +151,9 @@ static mb_status add_scene_option(document_settings *settings, mb_option entry, 
     MB_TRY(set_option(settings, option, entry.text, from, error));
     for (size_t i = 0; option == OPTION_WITH && i < settings->with.count; i++)
         start_in_folder(mb_settings_file(settings, from), settings->with.paths[i]);
+    char *image = option == OPTION_BACKGROUND ? settings->background.file : settings->environment;
+    if ((option == OPTION_BACKGROUND || option == OPTION_ENVIRONMENT) && *image)
+        start_in_folder(mb_settings_file(settings, from), image);
     return MB_OK;
 }
 

@@ -29,7 +29,11 @@ typedef enum option_id {
     OPTION_METHOD,
     OPTION_SIZE,
     OPTION_STYLE,
+    OPTION_IOR,
+    OPTION_TINT_DEPTH,
     OPTION_BACKGROUND,
+    OPTION_ENVIRONMENT,
+    OPTION_FLOOR,
     OPTION_LINE_WIDTH,
     OPTION_NO_ANTIALIAS,
     OPTION_NO_OCCLUSION,
@@ -38,6 +42,7 @@ typedef enum option_id {
     OPTION_LOOK_AT,
     OPTION_UP,
     OPTION_FOV,
+    OPTION_ORTHO,
     OPTION_SLICE,
     OPTION_THROUGH,
     OPTION_FRAMES,
@@ -72,6 +77,12 @@ typedef struct file_list {
     size_t count;
     char paths[MB_MAX_GROUPS][SETTING_TEXT_SIZE];
 } file_list;
+
+typedef struct background_setting {
+    mb_backdrop kind;
+    mb_color top, bottom;
+    char file[SETTING_TEXT_SIZE];
+} background_setting;
 
 /* A plain value that may be copied. Only `inputs` and `arrays` point elsewhere. A member
  * without a default is zero or empty until its option is given. */
@@ -108,7 +119,10 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
 
     uint32_t size[2];
     int style; /* mb_style */
-    mb_color background;
+    double ior, tint_depth;
+    background_setting background;
+    char environment[SETTING_TEXT_SIZE];
+    bool floor, ortho;
     double line_width;
     bool no_antialias, no_occlusion;
     number_list view, camera, look_at, up;

@@ -1,6 +1,6 @@
 /* What a document keeps to itself. Its files call each other in one direction:
  *
- *     document, report, save → framing, meshing, empty → frames, fit → resolve, run → source
+ *     document, report, save → framing, meshing, empty → frames, fit → resolve, run → looks, source
  *              → sequence, additions, generate → groups, survey, keyframes → cut, defaults
  *              → settings → values → options */
 #ifndef MB_DOCUMENT_STATE_H
@@ -23,6 +23,8 @@ typedef struct mb_document_state {
     mb_camera first_camera; /* of --turntable, at frame 0 */
     mb_mesh_desc mesh;      /* its budget is 0 once the cell is settled */
     bool reported_cell;
+    mb_image backdrop, environment; /* until the scene has them */
+    double floor_height;
 
     /* The copies that the settings point to. */
     char **paths;

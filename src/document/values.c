@@ -131,6 +131,22 @@ static bool parse_files(const char *text, file_list *files) {
     }
 }
 
+/* Anything with a dot names a file, and a colour has none. */
+static bool parse_background(const char *text, background_setting *background) {
+    *background = (background_setting){0};
+    if (strpbrk(text, "./")) {
+        background->kind = MB_BACKDROP_IMAGE;
+        return snprintf(background->file, SETTING_TEXT_SIZE, "%s", text) < SETTING_TEXT_SIZE;
+    }
+    const size_t length = strcspn(text, ",");
+    if (!mb_parse_color(text, length, &background->top))
+        return strcasecmp(text, "transparent") == 0;
+    if (!text[length]) return true;
+    const char *second = text + length + 1 + strspn(text + length + 1, " ");
+    background->kind = MB_BACKDROP_GRADIENT;
+    return mb_parse_color(second, strlen(second), &background->bottom);
+}
+
 static bool parse_value(const option_row *row, const char *text, void *value) {
     const size_t length = strlen(text);
     double *number = value;
@@ -161,10 +177,9 @@ static bool parse_value(const option_row *row, const char *text, void *value) {
     case VALUE_CHOICE:
         return parse_choice(row->choices, text, value);
     case VALUE_COLOR:
+        return mb_parse_color(text, length, value);
     case VALUE_BACKGROUND:
-        *(mb_color *)value = (mb_color){0};
-        return mb_parse_color(text, length, value) ||
-               (row->kind == VALUE_BACKGROUND && strcasecmp(text, "transparent") == 0);
+        return parse_background(text, value);
     case VALUE_SIZE:
         return parse_size(text, value);
     }
@@ -179,7 +194,7 @@ static void describe_expected(option_id option, char *text, size_t size) {
         [VALUE_DIRECTION] = "x, y, z or three numbers",
         [VALUE_AXES] = "two or three different axes, each x, y, z or a number from 1 to 16",
         [VALUE_COLOR] = "a colour such as '#ff4020'",
-        [VALUE_BACKGROUND] = "a colour such as '#ff4020', or transparent",
+        [VALUE_BACKGROUND] = "a colour such as '#ff4020', two of them, transparent, or a .png file",
         [VALUE_SIZE] = "WxH, with sides from 1 to the limit of 16384"};
     const option_row *row = &mb_option_table[option];
     if (fixed[row->kind])
@@ -225,6 +240,17 @@ static void format_color(const mb_color *color, char *text) {
                        color->blue);
 }
 
+static void format_background(const background_setting *background, char *text) {
+    if (background->kind == MB_BACKDROP_IMAGE) {
+        mb_append_text(text, OPTION_TEXT_SIZE, "%s", background->file);
+        return;
+    }
+    format_color(&background->top, text);
+    if (background->kind != MB_BACKDROP_GRADIENT) return;
+    mb_append_text(text, OPTION_TEXT_SIZE, ",");
+    format_color(&background->bottom, text);
+}
+
 void mb_option_format(option_id option, const document_settings *settings,
                       char text[OPTION_TEXT_SIZE]) {
     const option_row *row = &mb_option_table[option];
@@ -258,8 +284,10 @@ void mb_option_format(option_id option, const document_settings *settings,
         mb_append_text(text, OPTION_TEXT_SIZE, "%s", row->choices[*(const int *)value]);
         break;
     case VALUE_COLOR:
-    case VALUE_BACKGROUND:
         format_color(value, text);
+        break;
+    case VALUE_BACKGROUND:
+        format_background(value, text);
         break;
     case VALUE_SIZE:
         mb_append_text(text, OPTION_TEXT_SIZE, "%" PRIu32 "x%" PRIu32, size[0], size[1]);

@@ -54,16 +54,19 @@ mb_status mb_scene_set_backdrop(mb_scene *scene, const mb_color *pixels, uint32_
     return replace_with_staged(scene, &scene->images.backdrop, width, height, error);
 }
 
-/* Three mantissas of 9 bits share an exponent of 5, which shaders/rays/sky.glsl reads. */
+/* The square roots, so that a dim channel beside a bright one keeps its 8-bit steps. Three
+ * mantissas of 9 bits share an exponent of 5, which shaders/rays/sky.glsl reads. */
 static uint32_t pack_light(const float *light) {
-    const float most = 65000;
+    float roots[3], most = 0x1p-16F;
+    for (int i = 0; i < 3; i++) {
+        roots[i] = MB_MIN(sqrtf(light[i]), 65000);
+        most = MB_MAX(most, roots[i]);
+    }
     int exponent = 0;
-    (void)frexpf(MB_CLAMP(MB_MAX(MB_MAX(light[0], light[1]), light[2]) * 1.001F, 0x1p-16F, most),
-                 &exponent);
+    (void)frexpf(most * 1.001F, &exponent);
     const float scale = ldexpf(1, 9 - exponent);
     uint32_t packed = (uint32_t)(exponent + 15) << 27;
-    for (int i = 0; i < 3; i++)
-        packed |= (uint32_t)(MB_MIN(light[i], most) * scale + 0.5F) << 9 * i;
+    for (int i = 0; i < 3; i++) packed |= (uint32_t)lrintf(roots[i] * scale) << 9 * i;
     return packed;
 }
 

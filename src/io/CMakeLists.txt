@@ -1,4 +1,5 @@
 find_package(PNG REQUIRED)
+find_path(METABALLS_STB stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.11)
 pkg_check_modules(DECODERS REQUIRED IMPORTED_TARGET expat zlib liblz4)
@@ -19,4 +20,7 @@ target_compile_definitions(metaballs_files PRIVATE
   $<$<BOOL:${METABALLS_SHARED}>:MB_BUILDING_SHARED>)
 target_include_directories(metaballs_files INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>)
+target_include_directories(metaballs_files SYSTEM PRIVATE ${METABALLS_STB})
 target_link_libraries(metaballs_files PRIVATE PNG::PNG PkgConfig::JANSSON PkgConfig::DECODERS)
+# stb_image is private to this file, so that it clashes with no host's copy, and is mostly unused.
+set_source_files_properties(image.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)

@@ -54,6 +54,10 @@ bool mb_system_is_file(const char *path) {
 }
 
 /* Not tmpfile, which ignores TMPDIR. */
+int mb_system_working_folder(char *path, size_t size) {
+    return getcwd(path, size) ? 0 : errno;
+}
+
 int mb_system_create_scratch(FILE **file) {
     const char *folder = getenv("TMPDIR");
     char path[PATH_MAX];

@@ -17,6 +17,9 @@ int mb_system_seek(FILE *file, uint64_t offset);
 /* Whether it is an ordinary file, which cannot keep a reader waiting as a pipe or a device can. */
 bool mb_system_is_file(const char *path);
 
+/* The working folder's absolute path. */
+int mb_system_working_folder(char *path, size_t size);
+
 /* A file to write and read back, in TMPDIR. It has no name, so it goes when it is closed. */
 int mb_system_create_scratch(FILE **file);
 

@@ -256,6 +256,24 @@ MB_API mb_status mb_png_write_rows(mb_png *png, const mb_color *pixels, uint32_t
 
 MB_API void mb_png_destroy(mb_png *png);
 
+/* An image that was read, top row first. It has one of the two arrays. */
+typedef struct mb_image {
+    uint32_t width, height;
+    mb_color *pixels;
+    float *light; /* linear red, green and blue for each pixel */
+} mb_image;
+
+/* Read a PNG as `pixels`, for mb_scene_set_backdrop; or a PNG or a Radiance .hdr as `light`, for
+ * mb_scene_set_environment. Errors: MB_ERROR_FILE, MB_ERROR_FORMAT; MB_ERROR_LIMIT past
+ * MB_MAX_IMAGE_PIXELS. */
+MB_API mb_status mb_read_pixels(const char *path, mb_image *image, mb_error *error);
+MB_API mb_status mb_read_light(const char *path, mb_image *image, mb_error *error);
+
+MB_API void mb_image_free(mb_image *image);
+
+/* Makes `path`, which has room for `size` bytes, absolute. Errors: MB_ERROR_FILE. */
+MB_API mb_status mb_make_absolute(char *path, size_t size, mb_error *error);
+
 /* Starts a float32 array of height x width. Follow it with mb_output_write of the floats, in this
  * machine's byte order, top row first. */
 MB_API void mb_write_npy_header(mb_output *output, uint32_t width, uint32_t height);
