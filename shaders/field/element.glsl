@@ -173,6 +173,18 @@ vec2 q2_range(Element ball, Shape shape, vec3 middle, vec3 half_size) {
     return vec2(max(dot(near, near), tangent * (tangent / q2)), dot(far, far)) + ball.base;
 }
 
+// Of the least box around a shape's support, on the scene's axes.
+vec3 support_half_size(Element ball, Shape shape) {
+    mat3 rows = transpose(shape.axes);
+    vec3 of_core = vec3(0), rounding2 = vec3(0);
+    [[unroll]] for (int axis = 0; axis < 3; axis++) {
+        vec3 one_support = rows[axis] / dot(rows[axis], rows[axis]);
+        of_core += abs(one_support) * shape.core[axis];
+        rounding2 += one_support * one_support;
+    }
+    return (of_core + sqrt(rounding2)) / ball.inverse_support;
+}
+
 // ---- Along a ray and a beam ----
 
 // q2 along a ray that takes even steps: a parabola. Lengths are in supports.
@@ -221,6 +233,115 @@ BeamProfile profile_along_beam(Element ball, vec3 origin, vec3 direction, float 
 float q2_bound(BeamProfile profile, int slice) {
     float to_middle = abs((float(slice) + 0.5) * profile.wall.step - profile.wall.nearest);
     return profile.wall.least_q2 + squared(max(to_middle - profile.half_step, 0.0));
+}
+
+// A ray on a shape's own axes, in its supports.
+struct ShapeRay {
+    vec3 start, step, core;
+    float base; // of a plain ball among shapes
+};
+
+ShapeRay ray_past(Element ball, Shape shape, vec3 origin, vec3 direction, float step) {
+    return ShapeRay(shape.axes * from_centre(ball, origin),
+                    shape.axes * direction * (step * ball.inverse_support), shape.core,
+                    ball.base);
+}
+
+// How far the ray is from the core on each axis.
+vec3 gaps_after(ShapeRay ray, float steps) {
+    return max(abs(ray.start + steps * ray.step) - ray.core, 0.0);
+}
+
+float q2_after(ShapeRay ray, float steps) {
+    vec3 gaps = gaps_after(ray, steps);
+    return dot(gaps, gaps) + ray.base;
+}
+
+// The axes that have no core add up to a parabola. Each other one is taken at its least.
+vec2 q2_range(ShapeRay ray, float steps) {
+    bvec3 is_round = equal(ray.core, vec3(0));
+    vec3 step = mix(vec3(0), ray.step, is_round), half_way = 0.5 * steps * ray.step;
+    float vertex = clamp(-dot(ray.start, step) / (dot(step, step) + 1e-30), 0.0, steps);
+    vec3 gaps = mix(max(abs(ray.start + half_way) - abs(half_way) - ray.core, 0.0),
+                    ray.start + vertex * step, is_round);
+    return vec2(dot(gaps, gaps) + ray.base, max(q2_after(ray, 0.0), q2_after(ray, steps)));
+}
+
+// At each point q2 bends as a ball's would if the ray moved only on the axes on which it is outside
+// the core. This is the longest such step, so a ray that glides along a face meets no bend.
+float bending_step(ShapeRay ray, float steps) {
+    vec3 farthest = max(abs(ray.start), abs(ray.start + steps * ray.step));
+    return length(mix(vec3(0), ray.step, greaterThan(farthest, ray.core)));
+}
+
+// A length in the index's units, as supports along each of the shape's axes.
+vec3 own_lengths(Element ball, Shape shape, float length) {
+    mat3 squares = matrixCompMult(shape.axes, shape.axes);
+    return sqrt(squares[0] + squares[1] + squares[2]) * (length * ball.inverse_support);
+}
+
+// As BeamProfile.
+struct ShapeBeam {
+    ShapeRay axis;
+    vec3 widths;
+    bool is_lower;
+};
+
+ShapeBeam beam_past(Element ball, Shape shape, vec3 origin, vec3 direction, float step, float width,
+                    bool is_lower) {
+    return ShapeBeam(ray_past(ball, shape, origin, direction, step),
+                     own_lengths(ball, shape, width), is_lower);
+}
+
+// From the tangent at the slice's middle. The distance is convex, and so stays above its own, while
+// q2 exceeds its own by no more than the square of the way.
+float q2_bound(ShapeBeam beam, int slice) {
+    vec3 middle = beam.axis.start + (float(slice) + 0.5) * beam.axis.step;
+    vec3 gaps = max(abs(middle) - beam.axis.core, 0.0);
+    vec3 apart = mix(gaps, -gaps, lessThan(middle, vec3(0)));
+    float q2 = dot(gaps, gaps);
+    float fall = 0.5 * abs(dot(apart, beam.axis.step)) + length(gaps * beam.widths);
+    float way = 0.5 * length(beam.axis.step) + max(max(beam.widths.x, beam.widths.y), beam.widths.z);
+    return beam.axis.base + mix(q2 + 2.0 * fall + squared(way),
+                                squared(max(q2 - fall, 0.0)) / (q2 + 1e-30), beam.is_lower);
+}
+
+// A shape without a core is a ball on its own axes.
+RayProfile ellipsoid_profile(ShapeRay ray) {
+    float step = length(ray.step), along = -dot(ray.start, ray.step) / step;
+    vec3 aside = ray.start + along / step * ray.step;
+    return RayProfile(step, along, dot(aside, aside) + ray.base);
+}
+
+// There a slice's ends are slanted. `aspect` is the beam's width over its step.
+BeamProfile ellipsoid_profile(ShapeBeam beam, float aspect) {
+    float step = length(beam.axis.step);
+    vec3 heading = beam.axis.step / step, widths = beam.widths;
+    float along = -dot(beam.axis.start, heading);
+    vec3 aside = beam.axis.start + along * heading, lean = heading * widths;
+    float apart = length(aside);
+    float wall = mix(apart + max(max(widths.x, widths.y), widths.z),
+                     max(apart - length(aside * widths) / (apart + 1e-20), 0.0), beam.is_lower);
+    float half_step = 0.5 * step + sqrt(max(dot(lean, lean) - squared(aspect * step), 0.0));
+    return BeamProfile(RayProfile(step, along, squared(wall) + beam.axis.base),
+                       mix(-half_step, half_step, beam.is_lower));
+}
+
+// Where a ray that is so wide enters and leaves a shape's support; out of order if it misses. That
+// lies within a box, and within a ball, a cylinder or a slab on the axes that have no core.
+vec2 support_crossing(ShapeRay ray, vec3 widths) {
+    vec3 inverse = 1.0 / mix(ray.step, vec3(1e-15), lessThan(abs(ray.step), vec3(1e-15)));
+    vec3 middles = -ray.start * inverse, halves = (ray.core + 1.0 + widths) * abs(inverse);
+    vec3 entries = middles - halves, exits = middles + halves;
+
+    vec3 round = vec3(equal(ray.core, vec3(0)));
+    vec3 start = ray.start * round, step = ray.step * round, margins = widths * round;
+    float slowness = 1.0 / (dot(step, step) + 1e-30), vertex = -dot(start, step) * slowness;
+    vec3 aside = start + vertex * step;
+    float chord2 = squared(1.0 + max(max(margins.x, margins.y), margins.z)) - dot(aside, aside);
+    float chord = sqrt(max(chord2, 0.0) * slowness);
+    return vec2(max(max(entries.x, entries.y), max(entries.z, vertex - chord)),
+                min(min(exits.x, exits.y), min(exits.z, vertex + chord)));
 }
 
 // Where a ray enters and leaves a sphere, which is a ball's support or holds a group. If it misses,

@@ -1,6 +1,7 @@
 // Sums the field at one point by a walk over the tree. Distant inverse-square balls are taken in
 // groups (Barnes and Hut, 1986). A sum is a gradient and then a value, in thresholds. The includer
 // first says whether it WANTS_GRADIENT, which is otherwise 0.
+#include "field/shapes.glsl"
 #include "field/tree_walk.glsl"
 
 struct PointSum {
@@ -10,23 +11,25 @@ struct PointSum {
     vec4 sum;
 };
 
-// The includer says where a ball lies if the point is the origin. `number` is the ball's index in
-// the scene, if the tree keeps those.
-Element seen_from(vec3 point, Element ball, int number);
+// The includer says where a ball lies if the point is the origin.
+Element seen_from(vec3 point, Element ball);
 
-PointSum begin_sum(vec3 point, float rounding, int count, int top_level) {
+PointSum begin_sum(vec3 point, int group, float rounding, int count, int top_level) {
+    summed_groups = 1u << group;
     Multipole root = load_multipole(count, level_start(count, top_level));
     float farthest = distance(point, root.centre) + root.radius;
-    return PointSum(point, rounding, min(root.group.positive_mass / squared(farthest), 1e3),
-                    vec4(0));
+    // The root's mass is that of all the groups.
+    float magnitude = GROUPED ? 0.0 : min(root.group.positive_mass / squared(farthest), 1e3);
+    return PointSum(point, rounding, magnitude, vec4(0));
 }
 
 // Nothing, unless the node is a ball.
 vec4 ball_term(vec3 point, uvec4 bounds, uvec4 look) {
-    Element ball = seen_from(point, element_of(bounds, look), mix(0, int(look.w), is_ball(bounds)));
-    float q2 = clamp(q2_at(ball, vec3(0)), 1e-20, 1e30);
+    Element ball = seen_from(point, element_of(bounds, look));
+    vec4 q2s = q2_and_gradient(ball, vec3(0));
+    float q2 = clamp(q2s.w, 1e-20, 1e30);
     float slope = ball.amplitude * kernel_slope(kernel, max(q2, 1e-12));
-    vec4 term = vec4(WANTS_GRADIENT ? q2_gradient(ball, vec3(0), slope) : vec3(0),
+    vec4 term = vec4(WANTS_GRADIENT ? q2s.xyz * slope : vec3(0),
                      ball.amplitude * kernel_value(kernel, q2));
     return mix(vec4(0), term, bvec4(is_ball(bounds)));
 }
@@ -60,8 +63,9 @@ bool add_group(inout PointSum state, int count, int node) {
 }
 
 bool add_box(inout PointSum state, int node) {
-    uvec4 bounds = texelFetch(node_bounds, node);
-    state.sum += ball_term(state.point, bounds, texelFetch(node_looks, node));
+    uvec4 bounds = texelFetch(node_bounds, node), look = texelFetch(node_looks, node);
+    bounds = if_summed(bounds, groups_in(bounds, look, uvec4(0)));
+    state.sum += ball_term(state.point, bounds, look);
     vec3 apart = abs(state.point - uintBitsToFloat(bounds.xyz));
     return int(bounds.w) < 0 && all(lessThan(apart, half_size_of(bounds) + state.rounding));
 }

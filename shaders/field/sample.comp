@@ -35,13 +35,13 @@ vec4 difference(int ball, int texel) {
 }
 
 // Further axes count as its base.
-Element seen_from(vec3 point, Element ball, int number) {
+Element seen_from(vec3 point, Element ball) {
     ball.centre -= point;
     if (AXIS_TEXELS == 0) return ball;
-    vec4 first = difference(number, 0);
+    vec4 first = difference(ball.number, 0);
     float further2 = squared(first.w);
     [[unroll]] for (int texel = 1; texel < AXIS_TEXELS; texel++) {
-        vec4 apart = difference(number, texel);
+        vec4 apart = difference(ball.number, texel);
         further2 += dot(apart, apart);
     }
     ball.centre = first.xyz;
@@ -72,7 +72,7 @@ void main() {
     Walk walk = resumes ? Walk(saved.x, saved.y, saved.z)
                                   : Walk(SUMS_ALL ? 0 : push.top_level, 0, 0);
     float rounding = PARTS > 1 ? 1e-6 * length(point) : 0.0;
-    PointSum state = begin_sum(point, rounding, push.count, push.top_level);
+    PointSum state = begin_sum(point, push.group, rounding, push.count, push.top_level);
     work = 0;
     while (walk.level >= 0 && work < SAMPLE_WORK)
         if (!take_step(state, walk)) walk.level = -1;

@@ -14,6 +14,9 @@ SHARED_FUNCTION int level_size(int count, int level) {
     return (count + (1 << level) - 1) >> level;
 }
 
+/* A leaf keeps its group above its number. */
+#define GROUP_SHIFT 24
+
 /* A class of size spans 2^this octaves. Each is a tree of its own, which every ray must walk. */
 #define SIZE_CLASS_SHIFT 2
 
@@ -24,8 +27,9 @@ SHARED_STRUCT(KeysPush) {
     int size_bits;         /* of the class of size */
     int word;              /* the low half of the key comes first, then the high half */
     int has_strays;        /* and so a bit for them */
+    int group_bits;        /* 0 unless the groups are to lie apart */
 };
-SHARED_SIZE(KeysPush, 36)
+SHARED_SIZE(KeysPush, 40)
 
 SHARED_STRUCT(TreePush) {
     int count, level;
@@ -41,7 +45,8 @@ SHARED_STRUCT(SamplePush) {
     Round round;
     int points, count, top_level;
     float scale; /* as in TreePush */
+    int group;
 };
-SHARED_SIZE(SamplePush, 24)
+SHARED_SIZE(SamplePush, 28)
 
 #endif

@@ -1,6 +1,6 @@
-// Gives each ball its key: whether it is a stray, its sign, its class of size, and its place on a
-// Hilbert curve (Skilling, 2004). Any run of that curve is compact, so halving the sorted balls
-// makes a good tree. Strays come last, where they widen no box of the bulk's.
+// Gives each ball its key: whether it is a stray, its group, its sign, its class of size, and its
+// place on a Hilbert curve (Skilling, 2004). Any run of that curve is compact, so halving the sorted
+// balls makes a good tree. Strays come last, where they widen no box of the bulk's.
 #version 450
 #include "dispatch.glsl"
 #include "field/balls.glsl"
@@ -47,12 +47,14 @@ void main() {
 
     int octaves = floatBitsToInt(push.largest_support) - floatBitsToInt(ball.support) >> 23;
     int size_class = clamp(octaves >> SIZE_CLASS_SHIFT, 0, (1 << push.size_bits) - 1);
-    int carves = int(load_look(index).amplitude < 0.0);
+    Look look = load_look(index);
     float side = float(1 << push.bits);
     vec3 cell = (ball.centre - push.grid.xyz) * push.grid.w;
     bool is_stray = any(greaterThan(abs(cell - 0.5 * side), vec3(side)));
     cell = clamp(mix(cell, stray_cell(cell, side), bvec3(is_stray)), 0.0, side - 1.0);
-    int kind = (int(is_stray && push.has_strays != 0) << 1 | carves) << push.size_bits | size_class;
+    int kind = int(is_stray && push.has_strays != 0) << push.group_bits |
+               look.group & (1 << push.group_bits) - 1;
+    kind = (kind << 1 | int(look.amplitude < 0.0)) << push.size_bits | size_class;
     uvec2 key = append_curve(uvec2(kind, 0), uvec3(cell), push.bits);
     if (invocation_index() < scene.count)
         imageStore(pairs, place, uvec4(push.word == 0 ? key.x : key.y, index, 0, 0));

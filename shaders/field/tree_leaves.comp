@@ -4,6 +4,8 @@
 #include "field/balls.glsl"
 #include "field/tree_node.glsl"
 
+CONSTANT(bool, SHAPED) = false;
+
 READS(uvec2, sorted);
 WRITES(uvec4, node_bounds);
 WRITES(uvec4, node_looks);
@@ -24,10 +26,10 @@ void main() {
                 (INVERSE_SQUARE || abs(look.offset) < ball.support);
     uvec2 numbers =
         floatBitsToUint(vec2(look.amplitude / scene.threshold, look.offset * push.scale));
-    int kept_index = push.keeps_indices != 0 ? index : 0;
+    int label = look.group << GROUP_SHIFT | (SHAPED || push.keeps_indices != 0 ? index : 0);
     if (place > push.count) return;
     imageStore(node_bounds, place,
                adds ? floatBitsToUint(vec4(centre, support)) : uvec4(0));
     imageStore(node_looks, place,
-               adds ? uvec4(numbers.x, look.color, numbers.y, kept_index) : uvec4(0));
+               adds ? uvec4(numbers.x, look.color, numbers.y, label) : uvec4(0));
 }

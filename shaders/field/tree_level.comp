@@ -2,9 +2,8 @@
 #version 450
 #include "dispatch.glsl"
 #include "color.glsl"
-#include "kernel.h"
-
-CONSTANT(int, KERNEL) = KERNEL_SEXTIC;
+#include "field/balls.glsl"
+#include "field/shapes.glsl"
 #include "field/tree_node.glsl"
 
 WRITES(uvec4, node_bounds);
@@ -21,9 +20,20 @@ Node load_node(int count, int index) {
                 INVERSE_SQUARE ? imageLoad(node_spreads, spread_index(count, index)) : uvec4(0));
 }
 
+Shape shape_in(Node node) {
+    return load_shape(element_of(node.bounds, node.look).number);
+}
+
+uint groups_in(Node node) {
+    return groups_in(node.bounds, node.look, node.spread);
+}
+
 // A crowd at one point then costs no more than one ball.
-bool coincide(Node a, Node b) {
-    return is_ball(a.bounds) && a.bounds == b.bounds && a.look.zw == b.look.zw &&
+bool coincide(Node a, Node b, bool keeps_indices) {
+    bool are_alike = a.look.w == b.look.w;
+    if (SHAPED && !keeps_indices)
+        are_alike = groups_in(a) == groups_in(b) && shape_in(a) == shape_in(b);
+    return is_ball(a.bounds) && a.bounds == b.bounds && a.look.z == b.look.z && are_alike &&
            int(a.look.x ^ b.look.x) >= 0;
 }
 
@@ -38,13 +48,17 @@ Node merged(Node a, Node b) {
 
 // A box keeps its exact half sizes in its look, so that rounding does not add up.
 vec3 exact_half_size(Node node) {
-    return uintBitsToFloat(is_ball(node.bounds) ? node.bounds.www : node.look.xyz);
+    vec3 of_leaf = uintBitsToFloat(node.bounds.www);
+    if (SHAPED)
+        of_leaf = 1.00001 * support_half_size(element_of(node.bounds, node.look), shape_in(node));
+    return is_ball(node.bounds) ? of_leaf : uintBitsToFloat(node.look.xyz);
 }
 
 Node boxed(Node a, Node b) {
     vec3 first = uintBitsToFloat(a.bounds.xyz), second = uintBitsToFloat(b.bounds.xyz);
-    vec3 low = min(first - exact_half_size(a), second - exact_half_size(b));
-    vec3 high = max(first + exact_half_size(a), second + exact_half_size(b));
+    vec3 first_half = exact_half_size(a), second_half = exact_half_size(b);
+    vec3 low = min(first - first_half, second - second_half);
+    vec3 high = max(first + first_half, second + second_half);
     vec3 centre = 0.5 * (low + high);
     vec3 half_size = 0.5 * (high - low) + 4e-7 * abs(centre);
     vec3 apart = abs(second - first);
@@ -52,7 +66,7 @@ Node boxed(Node a, Node b) {
     bvec3 back = lessThan(second, first);
     int order = axis + ((axis == 0 ? back.x : axis == 1 ? back.y : back.z) ? 4 : 0);
     return Node(uvec4(floatBitsToUint(centre), pack_box(half_size, order)),
-                uvec4(floatBitsToUint(half_size), 0), uvec4(0));
+                uvec4(floatBitsToUint(half_size), groups_in(a) | groups_in(b)), uvec4(0));
 }
 
 // How far the balls of a node lie from its centroid, judged by its nodes a few levels down: by its
@@ -77,9 +91,9 @@ float radius_about(vec3 centre, float offset2, TreePush push, int place) {
 Node grouped(Node a, Node b, TreePush push, int place) {
     vec4 first = uintBitsToFloat(a.bounds), second = uintBitsToFloat(b.bounds);
     Group one = group_of(first, a.look), other = group_of(second, b.look);
-    bool same_sign = sign(one.mass) * sign(other.mass) > 0.0;
-    float mass = same_sign ? one.mass + other.mass : 0.0;
-    float share = same_sign ? other.mass / mass : 0.5;
+    bool are_alike = sign(one.mass) * sign(other.mass) > 0.0 && groups_in(a) == groups_in(b);
+    float mass = are_alike ? one.mass + other.mass : 0.0;
+    float share = are_alike ? other.mass / mass : 0.5;
     vec3 apart = second.xyz - first.xyz;
     vec3 centre = first.xyz + share * apart;
     float offset2 = mix(squared(one.offset), squared(other.offset), share);
@@ -90,11 +104,13 @@ Node grouped(Node a, Node b, TreePush push, int place) {
     bool in_range = radius * (length(centre) + radius) < 1e17;
     vec4 look = vec4(in_range ? mass : 0.0, max(one.support, other.support), sqrt(offset2),
                      one.positive_mass + other.positive_mass);
+    uvec3 packed = pack_spread(spread * (in_range ? 1.0 / squared(radius) : 0.0));
     return Node(floatBitsToUint(vec4(centre, -radius)), floatBitsToUint(look),
-                pack_spread(spread * (in_range ? 1.0 / squared(radius) : 0.0)));
+                uvec4(packed, groups_in(a) | groups_in(b)));
 }
 
 void main() {
+    load_scene();
     TreePush push = push_block;
     int place = invocation_index();
     int size = level_size(push.count, push.level);
@@ -102,7 +118,7 @@ void main() {
     Node a = load_node(push.count, first), b = load_node(push.count, first + 1);
 
     Node node = INVERSE_SQUARE ? grouped(a, b, push, min(place, size - 1)) : boxed(a, b);
-    if (coincide(a, b)) node = merged(a, b);
+    if (coincide(a, b, push.keeps_indices != 0)) node = merged(a, b);
     if (is_empty(a.bounds)) node = b;
     if (is_empty(b.bounds)) node = a;
     if (place == size) node = Node(uvec4(0), uvec4(0), uvec4(0));

@@ -1,7 +1,8 @@
 // A node of the tree is two texels: its bounds and its look. It is one of these:
 //   empty    bounds.w is 0
 //   a ball   bounds are its centre and support; balls that coincide make one.
-//            Its look is its amplitude, colour and offset, and its index if the tree keeps those
+//            Its look is its amplitude, colour and offset, and a word with its group and, if
+//            the tree keeps those or it has a shape, its index
 //   a box    bounds are its centre and, with the sign bit set, its half sizes and its order
 //   a group  of inverse-square balls, in place of a box: their centroid and minus their radius
 // Amplitudes are in thresholds, so the surface is where the terms add up to 1.
@@ -15,6 +16,26 @@ bool is_empty(uvec4 bounds) {
 
 bool is_ball(uvec4 bounds) {
     return int(bounds.w) > 0;
+}
+
+// From a node that is a ball. Any other gives a harmless one.
+Element element_of(uvec4 bounds, uvec4 look) {
+    vec4 place = uintBitsToFloat(bounds);
+    float inverse_support = 1.0 / mix(1.0, place.w, place.w > 0.0);
+    int number = mix(0, int(look.w) & (1 << GROUP_SHIFT) - 1, is_ball(bounds));
+    return Element(place.xyz, inverse_support, squared(uintBitsToFloat(look.z) * inverse_support),
+                   uintBitsToFloat(look.x), look.y, number, is_ball(bounds));
+}
+
+// Of a node that is a ball.
+int group_in(uvec4 look) {
+    return int(look.w >> GROUP_SHIFT) & 15;
+}
+
+// A bit for each of the scene's groups that a node has balls of. Above the balls, they are the last
+// word of the look, or with inverse-square of the spread.
+uint groups_in(uvec4 bounds, uvec4 look, uvec4 spread) {
+    return mix(INVERSE_SQUARE ? spread.w : look.w, 1u << group_in(look), is_ball(bounds));
 }
 
 // Three 7-bit sizes share an exponent. `order` is the axis along which the second child lies from
@@ -40,7 +61,7 @@ bool meets_second_first(uvec4 bounds, int negative_axes) {
 
 // The look of a group, which a ball can stand in for.
 struct Group {
-    float mass;    // the sum of amplitude * support^2; 0 if their signs differ, or they are too far
+    float mass;    // the sum of amplitude * support^2; 0 if signs or groups differ, or if too far
     float support; // the largest
     float offset;  // the root of the mean square
     float positive_mass;
@@ -55,10 +76,10 @@ Group group_of(vec4 bounds, uvec4 look) {
 }
 
 // A group's covariance is kept in units of its squared radius.
-uvec4 pack_spread(mat3 spread) {
-    return uvec4(packSnorm2x16(vec2(spread[0][0], spread[0][1])),
+uvec3 pack_spread(mat3 spread) {
+    return uvec3(packSnorm2x16(vec2(spread[0][0], spread[0][1])),
                  packSnorm2x16(vec2(spread[1][1], spread[1][2])),
-                 packSnorm2x16(vec2(spread[2][2], spread[2][0])), 0);
+                 packSnorm2x16(vec2(spread[2][2], spread[2][0])));
 }
 
 mat3 spread_of(vec4 bounds, uvec4 packed) {

@@ -5,12 +5,13 @@ READS(uvec4, node_bounds);
 READS(uvec4, node_looks);
 READS(uvec4, node_spreads);
 
-// From a node that is a ball. Any other gives a harmless one.
-Element element_of(uvec4 bounds, uvec4 look) {
-    vec4 place = uintBitsToFloat(bounds);
-    float inverse_support = 1.0 / mix(1.0, place.w, place.w > 0.0);
-    return Element(place.xyz, inverse_support, squared(uintBitsToFloat(look.z) * inverse_support),
-                   uintBitsToFloat(look.x), look.y, int(look.w), is_ball(bounds));
+CONSTANT(bool, GROUPED) = false; // else all balls are of group 0
+
+// A bit for each of the scene's groups that a sum is over. To it, nodes without those are empty.
+uint summed_groups;
+
+uvec4 if_summed(uvec4 texel, uint groups) {
+    return GROUPED ? mix(uvec4(0), texel, bvec4((groups & summed_groups) != 0)) : texel;
 }
 
 // Loop turns so far. Work that needs many carries on in a later dispatch, for a GPU's watchdog.
@@ -49,8 +50,12 @@ struct Multipole {
 
 Multipole load_multipole(int count, int node) {
     uvec4 bits = texelFetch(node_bounds, node), look = texelFetch(node_looks, node);
+    uvec4 packed = texelFetch(node_spreads, spread_index(count, node));
+    uint groups = groups_in(bits, look, packed);
+    bits = if_summed(bits, groups);
+    look = if_summed(look, groups);
     vec4 bounds = uintBitsToFloat(bits);
-    mat3 spread = spread_of(bounds, texelFetch(node_spreads, spread_index(count, node)));
+    mat3 spread = spread_of(bounds, packed);
     return Multipole(bits, look, bounds.xyz, max(-bounds.w, 0.0),
                   spread[0][0] + spread[1][1] + spread[2][2], group_of(bounds, look), spread);
 }

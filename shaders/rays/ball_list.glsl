@@ -14,7 +14,7 @@ int list_size; // past the capacity if they did not fit
 const int SHORT_LIST = 12;
 
 // A walk that goes on too long counts as a list that does not fit.
-const int MAX_WALK = INVERSE_SQUARE ? 8192 : 2048;
+const int MAX_WALK = INVERSE_SQUARE ? (GROUPED ? 16384 : 8192) : 2048;
 
 bool list_fits() {
     return list_size <= LIST_CAPACITY;
@@ -27,14 +27,68 @@ void list_node(bool keeps, bool is_one, int node, Walk walk) {
     list_size += int(keeps);
 }
 
-// A place in the list's runs.
+// Each group has its own field, so its entries are chained together.
+const int NO_ENTRY = 255;
+int next_entries[LIST_CAPACITY + 1];
+uvec4 first_entries; // a byte a group
+int listed_groups;   // a bit for each whose surface may lie in the step
+
+void clear_list() {
+    list_size = 0;
+    first_entries = uvec4(~0u);
+}
+
+int all_groups() {
+    return (2 << disguised(int(scene.last_group))) - 1;
+}
+
+int first_entry(int group) {
+    uvec2 pair = mix(first_entries.xy, first_entries.zw, bvec2(group >= 8));
+    return int(mix(pair.x, pair.y, (group & 4) != 0) >> 8 * (group & 3)) & NO_ENTRY;
+}
+
+// Chains the entries from `first` on to a group, or each ball to its own if that is negative.
+// Returns a bit for each of those groups.
+int chain_entries(int first, int given_group) {
+    int entry = mix(first, list_size, list_fits()), groups = 0;
+    while (entry > first) {
+        entry--;
+        int own = group_in(texelFetch(node_looks, list[entry] >> 5));
+        int group = mix(given_group, own, given_group < 0), next = first_entry(group);
+        next_entries[entry] = next;
+        first_entries ^= mix(uvec4(0), uvec4(next ^ entry) << 8 * (group & 3),
+                             equal(ivec4(group >> 2), ivec4(0, 1, 2, 3)));
+        groups |= 1 << group;
+        if (entry <= first) break;
+    }
+    return groups;
+}
+
+// Runs mix the groups, so then all share one chain.
+void chain_list(bool has_runs) {
+    int groups = chain_entries(0, mix(-1, 0, has_runs));
+    listed_groups = mix(groups, all_groups(), has_runs);
+    first_entries = mix(first_entries, uvec4(first_entry(0)) * 0x01010101u, bvec4(has_runs));
+}
+
+// For a loop over some groups that tests at both ends. Without groups, it is no loop.
+bool has_group(int groups) {
+    return !GROUPED || groups != 0;
+}
+
+bool has_other_group(inout int groups, int group) {
+    groups &= ~(1 << group);
+    return GROUPED && groups != 0;
+}
+
+// A place in the runs of one group.
 struct Cursor {
-    int entry, node, end;
+    int entry, node, end, group;
 };
 
 // `is_wanted` lets idle lanes of a software driver skip the list.
-Cursor start_of_list(bool is_wanted) {
-    return Cursor(mix(list_size, 0, is_wanted), 0, 0);
+Cursor start_of_list(int group, bool is_wanted) {
+    return Cursor(mix(list_size, GROUPED ? first_entry(group) : 0, is_wanted), 0, 0, group);
 }
 
 bool has_more(Cursor cursor) {
@@ -48,13 +102,22 @@ Element next_ball(inout Cursor cursor) {
     if (cursor.node >= cursor.end) {
         int first = mix(0, entry >> 5, adds);
         int run = min(1 << (entry & 31), max(frame.count - first, 1));
-        cursor = Cursor(cursor.entry + 1, first, mix(0, first + run, adds));
+        int next = GROUPED ? mix(NO_ENTRY, next_entries[min(cursor.entry, LIST_CAPACITY)], adds)
+                           : cursor.entry + 1;
+        cursor = Cursor(next, first, mix(0, first + run, adds), cursor.group);
     }
-    Element ball = element_of(texelFetch(node_bounds, cursor.node), texelFetch(node_looks, cursor.node));
+    uvec4 look = texelFetch(node_looks, cursor.node);
+    Element ball = element_of(texelFetch(node_bounds, cursor.node), look);
+    if (GROUPED) adds = all(bvec2(adds, group_in(look) == cursor.group));
     ball.amplitude = mix(0.0, ball.amplitude, adds);
     cursor.node++;
     work++;
     return ball;
+}
+
+Shape shape_of(Element ball) {
+    Shape shape = load_shape(ball.number);
+    return Shape(shape.axes, CORED ? shape.core : vec3(0));
 }
 
 // Keeps inverse-square finite at a ball's centre.

@@ -25,7 +25,19 @@ struct Query {
     bool is_shadow; // any hit will do, and a surface that is barely there may be missed
     bool blends_colors;
     float error_scale; // how many times the usual error a far field may have
+    int inside;        // a bit for the group that they start in, if any
+    int group;         // whose field `side` is about
 };
+
+// The same for the first of some groups. That which the rays are in comes before the others.
+Query for_first_group(Query query, int groups) {
+    if (GROUPED) {
+        bool is_own = (groups & query.inside) != 0;
+        query.group = lowest_bit(mix(groups, query.inside, is_own));
+        query.side = mix(1.0, -1.0, is_own);
+    }
+    return query;
+}
 
 // Where along the beam its rays must seek roots. The ball list holds good for it. If nothing more
 // lies ahead, `start` is NO_SURFACE.

@@ -38,8 +38,9 @@ struct Overlap {
     bool meets_box;
     bool meets_contents; // a ball's support, or anything else that is not empty
     float entry;
-    float support; // of a ball, or a box's half size on x
-    float width;   // of the beam there
+    float support;   // of a ball, a shape's along the beam, or a box's half size on x
+    float thickness; // the same, but a shape's least half size
+    float width;     // of the beam there
 };
 
 Overlap overlap_with(uvec4 bounds, Beam beam, Slabs slabs, float limit) {
@@ -50,7 +51,19 @@ Overlap overlap_with(uvec4 bounds, Beam beam, Slabs slabs, float limit) {
     float entry = max(is_ball(bounds) ? sphere.x : box.x, beam.start);
     return Overlap(box.x < box.y && box.x < limit && box.y > beam.start,
                    mix(!is_empty(bounds), entry < min(sphere.y, limit), is_ball(bounds)), entry,
-                   half_size.x, width);
+                   half_size.x, half_size.x, width);
+}
+
+// A shape may fill little of the sphere around it.
+Overlap overlap_with_shape(Overlap of_sphere, Element ball, Beam beam, float limit) {
+    Shape shape = shape_of(ball);
+    ShapeRay axis = ray_past(ball, shape, beam.origin, beam.direction, 1.0);
+    vec3 unit = own_lengths(ball, shape, 1.0), halves = (1.0 + shape.core) / unit;
+    vec2 ends = support_crossing(axis, unit * of_sphere.width);
+    float entry = max(ends.x, of_sphere.entry);
+    return Overlap(of_sphere.meets_box, of_sphere.meets_contents && entry < min(ends.y, limit),
+                   entry, max(0.5 * (ends.y - entry), inversesqrt(dot(axis.step, axis.step))),
+                   min(min(halves.x, halves.y), halves.z), of_sphere.width);
 }
 
 // The part of a beam that the list holds good for. Nothing adds to the field before it.
@@ -68,7 +81,8 @@ void fit_span(inout Span span, bool is_listed, Overlap overlap, float length) {
     span.fine_start = mix(span.fine_start, overlap.entry, is_listed && end < span.end);
     span.end = mix(span.end, end, is_listed && end < span.end);
     span.least_support =
-        mix(span.least_support, overlap.support, is_listed && overlap.support < span.least_support);
+        mix(span.least_support, overlap.thickness,
+            is_listed && overlap.thickness < span.least_support);
 }
 
 // A span is this many supports long, unless its list overflows.
@@ -83,12 +97,17 @@ Span list_next_span(Beam beam, Query query, StepControl control) {
     Slabs slabs = slabs_of(beam);
     int heading = negative_axes(slabs), last_turn = work + MAX_WALK;
     Walk walk = Walk(frame.top_level, 0, 0);
-    list_size = 0;
+    clear_list();
     bool goes_on = limit > beam.start;
     while (goes_on) {
         int node = node_at(frame.count, walk);
         uvec4 bounds = texelFetch(node_bounds, node);
         Overlap overlap = overlap_with(bounds, beam, slabs, span.end);
+        if (SHAPED) {
+            Element ball = element_of(bounds, texelFetch(node_looks, node));
+            Overlap exact = overlap_with_shape(overlap, ball, beam, span.end);
+            if (ball.is_real) overlap = exact;
+        }
         bool enters = overlap.meets_box && int(bounds.w) < 0 && walk.level > list_level;
         bool is_listed = overlap.meets_box && overlap.meets_contents && !enters;
         bool had_room = list_fits();
@@ -99,6 +118,7 @@ Span list_next_span(Beam beam, Query query, StepControl control) {
                   work < last_turn;
     }
     if (work >= last_turn) list_size = LIST_CAPACITY + 1;
+    if (GROUPED) chain_list(list_level > 0);
     span.most_balls = list_size << list_level;
     return span;
 }
@@ -111,23 +131,46 @@ float slice_length(Span span) {
     return (span.end - span.start) / SLICES;
 }
 
-// The mask of the slices in which the listed balls could pass the level.
-int bound_listed_balls(Beam beam, Span span, Query query, bool is_wanted) {
+void add_to_bounds(inout float bounds[SLICES], Element ball, vec3 origin, vec3 direction,
+                   float step, float width, bool is_lower) {
+    BeamProfile profile = profile_along_beam(ball, origin, direction, step, width, is_lower);
+    ShapeBeam shaped;
+    if (SHAPED) {
+        shaped = beam_past(ball, shape_of(ball), origin, direction, step, width, is_lower);
+        profile = ellipsoid_profile(shaped, width / step);
+    }
+    [[unroll]] for (int i = 0; i < LATE(SLICES); i++)
+        bounds[i] += term_of(ball, CORED ? q2_bound(shaped, i) : q2_bound(profile, i));
+}
+
+// The mask of the slices in which one group's listed balls could pass the level.
+int bound_group(Beam beam, Span span, Query query, bool is_wanted) {
     vec3 origin = beam.origin + span.start * beam.direction;
     float step = slice_length(span), width = width_at(beam, span.end);
     float bounds[SLICES];
     [[unroll]] for (int i = 0; i < SLICES; i++) bounds[i] = -query.level;
-    Cursor cursor = start_of_list(is_wanted);
+    Cursor cursor = start_of_list(query.group, is_wanted);
     while (has_more(cursor)) {
         Element ball = next_ball(cursor);
-        BeamProfile profile = profile_along_beam(ball, origin, beam.direction, step, width,
-                                                 query.side * ball.amplitude > 0.0);
-        [[unroll]] for (int i = 0; i < LATE(SLICES); i++)
-            bounds[i] += term_of(ball, q2_bound(profile, i));
+        add_to_bounds(bounds, ball, origin, beam.direction, step, width,
+                      query.side * ball.amplitude > 0.0);
         if (!has_more(cursor)) break;
     }
     int mask = 0;
     [[unroll]] for (int i = 0; i < SLICES; i++) mask |= int(query.side * bounds[i] > 0.0) << i;
+    return mask;
+}
+
+// The same for all. Groups that pass it nowhere come off the list.
+int bound_listed_balls(Beam beam, Span span, Query query, bool is_wanted) {
+    int groups = mix(0, listed_groups, is_wanted), mask = 0;
+    while (has_group(groups)) {
+        Query of_group = for_first_group(query, groups);
+        int own = bound_group(beam, span, of_group, is_wanted);
+        mask |= own;
+        listed_groups &= ~(int(own == 0) << of_group.group);
+        if (!has_other_group(groups, of_group.group)) break;
+    }
     return mask;
 }
 
@@ -148,6 +191,7 @@ bool has_specks(Beam beam, Span span) {
 // From the first slice that may hold the surface to the last. If none may, it is empty.
 Interval interval_in(Beam beam, Span span, Query query) {
     bool is_bounded = is_worth_bounding(span, query);
+    listed_groups |= query.inside;
     int bounded = bound_listed_balls(beam, span, query, list_fits() && is_bounded);
     int mask = mix(mix(ALL_SLICES, bounded, is_bounded), 0, holds_no_ball(span));
     ivec3 run = first_run(mask);

@@ -19,6 +19,7 @@ const int MAX_REACH_WALK = 512;
 // The part of the beam outside of which the sum stays below the level; swapped if there is none.
 // Without strays the root decides. With them it is opened, and the nodes share the level by count.
 vec2 within_reach(Beam beam) {
+    summed_groups = ~0u;
     vec2 hull = vec2(NO_SURFACE, -NO_SURFACE);
     Walk walk = Walk(frame.top_level, 0, 0);
     int last_turn = work + MAX_REACH_WALK;
@@ -100,6 +101,7 @@ struct RoughSum {
     int near_balls;         // within a slice's length
     bool has_specks;
     bool is_complete;
+    int mask;
 };
 
 // Adds a node, or returns true if that takes its children. `pixel` is a pixel's width there.
@@ -121,42 +123,58 @@ bool add_roughly(inout RoughSum sum, Multipole pole, Cylinder cylinder, float si
     return !adds && int(pole.bounds.w) < 0;
 }
 
+// The slices in which the sum may pass the level.
+int unclear_slices(RoughSum sum, Query query) {
+    float margin =
+        mix(min(sum.error, ROUGH_MARGIN * max(sum.magnitude, 1.0)), 0.0, query.is_shadow);
+    int mask = 0;
+    [[unroll]] for (int i = 0; i < SLICES; i++) {
+        float bound = (i < 4 ? sum.front.bound : sum.back.bound)[i & 3];
+        mask |= int(!(query.side * (query.level - bound) > margin && sum.is_complete)) << i;
+    }
+    return mask;
+}
+
+// Each of the scene's groups has bounds of its own, and all else is summed over them all.
 RoughSum sum_roughly(Beam beam, float length, Query query, bool is_wanted) {
     Cylinder cylinder = Cylinder(beam.origin + beam.start * beam.direction, beam.direction, length,
                                  width_at(beam, beam.start + length));
     float pixel = pixel_size(distance(cylinder.origin, frame.eye.xyz) + length);
     const SliceSums none = SliceSums(vec4(0), vec4(0));
-    RoughSum sum = RoughSum(none, none, 0.0, 0.0, 0, false, false);
-    Walk walk = Walk(frame.top_level, 0, 0);
-    int last_turn = work + MAX_WALK;
-    bool goes_on = is_wanted;
-    while (goes_on) {
-        Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
-        bool enters = add_roughly(sum, pole, cylinder, query.side, pixel);
-        goes_on = advance(walk, enters, false) && work < last_turn;
+    RoughSum sum = RoughSum(none, none, 0.0, 0.0, 0, false, false, 0);
+    int groups = all_groups(), last_turn = work + MAX_WALK;
+    listed_groups = 0;
+    while (has_group(groups)) {
+        Query of_group = for_first_group(query, groups);
+        summed_groups = 1u << of_group.group;
+        sum.front.bound = sum.back.bound = vec4(0);
+        sum.error = sum.magnitude = 0.0;
+        Walk walk = Walk(frame.top_level, 0, 0);
+        bool goes_on = is_wanted;
+        while (goes_on) {
+            Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
+            bool enters = add_roughly(sum, pole, cylinder, of_group.side, pixel);
+            goes_on = advance(walk, enters, false) && work < last_turn;
+        }
+        sum.is_complete = work < last_turn;
+        int mask = unclear_slices(sum, of_group);
+        sum.mask |= mask;
+        listed_groups |= int(mask != 0) << of_group.group;
+        if (!has_other_group(groups, of_group.group)) break;
     }
-    sum.is_complete = work < last_turn;
     return sum;
 }
 
-struct SliceBounds {
-    int mask;
-    float exact_length; // over which a cubic holds the far field, from the mask's first slice on
-};
-
-SliceBounds slice_bounds(RoughSum sum, Query query) {
-    float margin =
-        mix(min(sum.error, ROUGH_MARGIN * max(sum.magnitude, 1.0)), 0.0, query.is_shadow);
+// Over which a cubic holds the far field, from the mask's first slice on.
+float cubic_length(RoughSum sum, Query query) {
     float fourth = 0.0, next_fourth = 0.0;
-    int mask = 0;
     [[unroll]] for (int i = SLICES - 1; i >= 0; i--) {
         SliceSums sums = i < 4 ? sum.front : sum.back;
-        bool is_clear = query.side * (query.level - sums.bound[i & 3]) > margin && sum.is_complete;
-        mask |= int(!is_clear) << i;
+        bool is_clear = (sum.mask & 1 << i) == 0;
         fourth = mix(max(sums.fourth_derivative[i & 3], next_fourth), fourth, is_clear);
         next_fourth = sums.fourth_derivative[i & 3];
     }
-    return SliceBounds(mask, CUBIC_LENGTH * sqrt(sqrt(query.error_scale / max(fourth, 1e-36))));
+    return CUBIC_LENGTH * sqrt(sqrt(query.error_scale / max(fourth, 1e-36)));
 }
 
 // Steps grow while they are clear, and shrink around the first slice that is not, until that is
@@ -172,16 +190,16 @@ Interval find_rough_interval(inout Beam beam, Query query, inout StepControl con
         float least_slice = max(query.least_length, 0.5 * beam.width);
         float length = max(min(control.max_step, reach.y - start), SLICES * least_slice);
         RoughSum sum = sum_roughly(beam, length, query, goes_on);
-        SliceBounds bounds = slice_bounds(sum, query);
 
         // The far field keeps clear of the beam's width, so a shorter interval would gain nothing.
-        float exact_length = max(bounds.exact_length, max(2.0 * beam.width, query.least_length));
+        float exact_length =
+            max(cubic_length(sum, query), max(2.0 * beam.width, query.least_length));
         bool is_crowded = sum.near_balls > LIST_CAPACITY || !sum.is_complete;
         float slice = length / SLICES;
         float wanted_slice = max(mix(0.3 * exact_length, 0.0, is_crowded), least_slice);
-        bool is_clear = bounds.mask == 0, is_found = !is_clear && slice <= 1.3 * wanted_slice;
+        bool is_clear = sum.mask == 0, is_found = !is_clear && slice <= 1.3 * wanted_slice;
 
-        vec3 places = start + slice * vec3(first_run(bounds.mask));
+        vec3 places = start + slice * vec3(first_run(sum.mask));
         start = places.x;
         end = mix(start, min(places.y, start + exact_length), is_found);
         clear_to = mix(end, places.z, end == places.y);
@@ -197,6 +215,7 @@ Interval find_rough_interval(inout Beam beam, Query query, inout StepControl con
 
 // The direct method culls only what no ball can reach.
 Interval whole_reach(Beam beam, Query query) {
+    listed_groups = all_groups();
     vec2 reach = within_reach(beam);
     float start = mix(NO_SURFACE, reach.x, reach.x < reach.y), end = reach.y + query.least_length;
     return Interval(start, end, start, end, end, false);
@@ -214,11 +233,11 @@ Interval cull_inverse_square(Beam beam, Query query, inout StepControl control) 
         max(whole / float(1 << min(control.overflows, 3)), min(whole, query.least_length));
     int list_level = DIRECT ? frame.top_level : 2 * max(control.overflows - 3, 0);
     move_to(beam, interval.start);
-    gather_near_and_far(beam, length, list_level, query, length > 0.0);
+    float skew = gather_near_and_far(beam, length, list_level, query, length > 0.0);
 
     float width = width_at(beam, interval.start + length);
     // Errors across the beam add up where the balls all lie to one side.
-    bool is_skewed = cubed(width) * distance(far.skew, vec2(0)) > 2.5e-4 * query.error_scale;
+    bool is_skewed = cubed(width) * skew > 2.5e-4 * query.error_scale;
     bool fits = list_fits();
     bool splits = !query.is_one_ray && (is_skewed || !fits && length < 4.0 * width);
     note_list(control, splits, list_size < LIST_CAPACITY / 4 && length > 0.0);

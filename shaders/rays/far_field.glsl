@@ -18,6 +18,21 @@ struct FarField {
     vec2 skew; // how the first power left out adds up, across the beam
 } far;
 
+// Each of the scene's groups has derivatives of its own.
+vec4 kept_derivatives[16][6];
+
+void keep_far_field(int group) {
+    kept_derivatives[group] = vec4[](far.value, far.by_x, far.by_y, far.by_xx, far.by_xy, far.by_yy);
+}
+
+void recall_far_field(int group) {
+    if (GROUPED && INVERSE_SQUARE) {
+        vec4 kept[6] = kept_derivatives[group];
+        far = FarField(far.middle, far.axes, far.half_length, kept[0], kept[1], kept[2], kept[3],
+                       kept[4], kept[5], far.skew);
+    }
+}
+
 void add_to_far_field(bool adds, Multipole pole) {
     vec3 from_group = far.middle - pole.centre;
     vec3 local = from_group * far.axes;
@@ -57,8 +72,10 @@ bool is_far(Multipole pole, float width, Query query) {
            error * abs(group.mass) < allowed * squared(squared(gap));
 }
 
-// Lists the balls near this much of the beam, and sums the rest.
-void gather_near_and_far(Beam beam, float length, int list_level, Query query, bool is_wanted) {
+// Lists one group's balls near this much of the beam, and sums the rest.
+void gather_group(Beam beam, float length, int list_level, Query query, int last_turn,
+                  bool is_wanted) {
+    summed_groups = 1u << query.group;
     vec3 across = normalize(
         cross(beam.direction, abs(beam.direction.x) < 0.6 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     far = FarField(beam.origin + (beam.start + 0.5 * length) * beam.direction,
@@ -66,8 +83,6 @@ void gather_near_and_far(Beam beam, float length, int list_level, Query query, b
                    vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec2(0));
     float width = width_at(beam, beam.start + length);
     Walk walk = Walk(frame.top_level, 0, 0);
-    int last_turn = work + MAX_WALK;
-    list_size = 0;
     bool goes_on = is_wanted;
     while (goes_on) {
         int node = node_at(frame.count, walk);
@@ -80,7 +95,26 @@ void gather_near_and_far(Beam beam, float length, int list_level, Query query, b
         goes_on =
             advance(walk, near && !listed, false) && list_fits() && work < last_turn;
     }
+}
+
+// The same for the groups whose surfaces may lie there. Returns the most that their skews come to.
+float gather_near_and_far(Beam beam, float length, int list_level, Query query, bool is_wanted) {
+    int groups = mix(0, listed_groups | query.inside, is_wanted), last_turn = work + MAX_WALK;
+    float skew = 0.0;
+    clear_list();
+    while (has_group(groups)) {
+        Query of_group = for_first_group(query, groups);
+        int first = list_size;
+        gather_group(beam, length, list_level, of_group, last_turn, is_wanted);
+        skew = max(distance(far.skew, vec2(0)), skew);
+        if (GROUPED) {
+            chain_entries(first, of_group.group);
+            keep_far_field(of_group.group);
+        }
+        if (!has_other_group(groups, of_group.group)) break;
+    }
     if (work >= last_turn) list_size = LIST_CAPACITY + 1;
+    return skew;
 }
 
 vec4 far_at_knots(vec4 x, vec4 y) {

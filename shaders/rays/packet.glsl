@@ -4,6 +4,7 @@
 //
 // SwiftShader's compile time doubles with each short branch in a row within a loop, hence `mix`.
 #include "blend.glsl"
+#include "field/shapes.glsl"
 #include "field/tree_walk.glsl"
 #include "rays/crop.glsl"
 #include "rays/progress.glsl"
@@ -99,7 +100,7 @@ Query query_for(Beam beam, int rays, int inside) {
     float least_length = 1e-5 * (length(beam.origin) + distances[lowest_bit(rays)]) + 1e-12;
     return Query(level, float(1 - 2 * disguised(inside)), least_length,
                  (rays & rays - 1) == 0, are_shadow_rays(),
-                 frame.has_many_colors != 0 && !are_shadow_rays(), error_scale());
+                 frame.has_many_colors != 0 && !are_shadow_rays(), error_scale(), inside, 0);
 }
 
 // A beam's interval, as distances along one of its rays.
@@ -116,6 +117,7 @@ Interval on_ray(Interval interval, Beam beam, Ray ray) {
 struct Pass {
     float distance, next_length;
     bool hits, is_through; // the interval
+    int group;             // of a hit
 };
 
 // Samples a segment of up to `length` from `t`, unless the ray `has_none` of the interval left.
@@ -125,16 +127,27 @@ Pass search_segment(Ray ray, float t, float length, Interval own, bool has_none,
     float rounding = 2e-7 * t + 1e-20;
     float step =
         max(min(length, mix(own.end, own.fine_start, stops_early) - t), 4.0 * rounding) / STEPS;
-    Samples samples =
-        sample_segment(ray.origin + t * ray.direction, ray.direction, step, !has_none);
     float tolerance = mix(mix(1e-4, 0.01, query.is_shadow), NO_SURFACE, step <= rounding);
-    RootStep root = isolate_root(samples, query, tolerance);
+    int group;
+    RootStep root = seek_root(ray.origin + t * ray.direction, ray.direction, step, query, tolerance,
+                              !has_none, group);
 
-    bool is_shadowed = highest(samples) * float(query.is_shadow) > query.level;
-    bool hits = all(bvec2(any(bvec2(root.hits, is_shadowed)), !has_none));
+    bool hits = all(bvec2(root.hits, !has_none));
     t += mix(root.advance * step, 0.0, has_none);
     return Pass(t, root.next_length * step, hits,
-                all(bvec2(!hits, t >= own.end - 2.0 * rounding || has_none)));
+                all(bvec2(!hits, t >= own.end - 2.0 * rounding || has_none)), group);
+}
+
+// The group that each ray has hit: four bits a ray, of which the low two are in x.
+uvec2 hit_groups;
+
+void note_hit_group(int index, int group) {
+    hit_groups = hit_groups & ~(3u << 2 * index) | uvec2(group & 3, group >> 2) << 2 * index;
+}
+
+int hit_group(int index) {
+    uvec2 halves = hit_groups >> 2 * index & 3u;
+    return GROUPED ? int(halves.x | halves.y << 2) : 0;
 }
 
 // Takes each of the rays to the surface or through the interval. Returns those that hit, or have
@@ -154,6 +167,7 @@ int find_roots(int rays, Beam beam, Interval interval, Query query) {
         bool is_valid = loops_repeat(), is_done = any(bvec2(pass.hits, pass.is_through));
         if (is_valid) {
             hits |= int(pass.hits) << index;
+            if (GROUPED) note_hit_group(index, pass.group);
             distances[index] =
                 mix(pass.distance, max(pass.distance, own.clear_to), pass.is_through);
             next_length = mix(pass.next_length, 0.0, pass.is_through);
@@ -174,10 +188,12 @@ void finish_rays(int rays, bool hit, Query query) {
         float t = distances[index];
         bool has_ended = CROPS && t >= NO_SURFACE;
         Surface surface = surface_at(ray.origin + t * ray.direction, ray.direction, query,
-                                     hit && !query.is_shadow && !has_ended);
-        // At a grazing hit the step is long, and no better than what it would correct.
+                                     hit_group(index), hit && !query.is_shadow && !has_ended);
+        // At a grazing hit the step is long, and no better than what it would correct, unless the
+        // field is well off the level, as it may be beside a flat face.
         float cosine = abs(dot(surface.normal, ray.direction));
-        t += mix(0.0, max(surface.correction, -t), cosine > 0.05);
+        bool is_off = abs(surface.correction) * cosine * surface.steepness > 2e-4;
+        t += mix(0.0, max(surface.correction, -t), any(bvec2(cosine > 0.05, is_off)));
         if (loops_repeat()) {
             unfinished &= ~(1 << index);
             next_length = 0.0;

@@ -14,7 +14,8 @@ struct Samples {
     vec2 deviation; // how far the field may lie above and below the chords
 };
 
-Samples sample_far_field(vec3 origin, vec3 direction, float step) {
+Samples sample_far_field(vec3 origin, vec3 direction, float step, int group) {
+    recall_far_field(group);
     vec4 c = INVERSE_SQUARE && !DIRECT ? far_cubic(origin, direction) : vec4(0);
     Samples samples;
     [[unroll]] for (int i = 0; i <= STEPS; i++) {
@@ -28,17 +29,25 @@ Samples sample_far_field(vec3 origin, vec3 direction, float step) {
 
 void add_to_samples(inout Samples samples, Element ball, vec3 origin, vec3 direction, float step) {
     RayProfile profile = profile_along_ray(ball, origin, direction, step);
+    ShapeRay shaped;
+    if (SHAPED) {
+        shaped = ray_past(ball, shape_of(ball), origin, direction, step);
+        profile = ellipsoid_profile(shaped);
+    }
     [[unroll]] for (int i = 0; i <= LATE(STEPS); i++)
-        samples.values[i] += term_of(ball, q2_after(profile, float(i)));
-    vec4 curvature = kernel_curvature(q2_range(profile, STEPS));
-    vec2 deviation = (0.125 * profile.step * curvature.xy + 0.25 * curvature.zw) *
-                     (profile.step * abs(ball.amplitude));
+        samples.values[i] +=
+            term_of(ball, CORED ? q2_after(shaped, float(i)) : q2_after(profile, float(i)));
+    vec4 curvature =
+        kernel_curvature(CORED ? q2_range(shaped, STEPS) : q2_range(profile, STEPS));
+    float bending = CORED ? bending_step(shaped, STEPS) : profile.step;
+    vec2 deviation =
+        (0.125 * bending * curvature.xy + 0.25 * curvature.zw) * (bending * abs(ball.amplitude));
     samples.deviation += mix(deviation.yx, deviation, bvec2(ball.amplitude > 0.0));
 }
 
-Samples sample_segment(vec3 origin, vec3 direction, float step, bool is_wanted) {
-    Samples samples = sample_far_field(origin, direction, step);
-    Cursor cursor = start_of_list(is_wanted);
+Samples sample_segment(vec3 origin, vec3 direction, float step, int group, bool is_wanted) {
+    Samples samples = sample_far_field(origin, direction, step, group);
+    Cursor cursor = start_of_list(group, is_wanted);
     while (has_more(cursor)) {
         [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
             add_to_samples(samples, next_ball(cursor), origin, direction, step);
@@ -82,6 +91,7 @@ Bracket first_bracket(Samples samples, Query query, float overshoots) {
 struct RootStep {
     float advance, next_length;
     bool hits;
+    float error; // of a hit's advance, at most
 };
 
 // For a bracket whose ends lie on opposite sides of the surface.
@@ -92,19 +102,72 @@ RootStep refine_root(Bracket bracket, vec2 deviation, float tolerance) {
         clamp(root + 0.5 * bracket.second_difference * root * (1.0 - root) / rise, 0.0, 1.0);
     // Once the root is alone and nearly known, the Newton step of `surface_at` finishes it.
     const float nearly = KERNEL == KERNEL_TABLE || KERNEL == KERNEL_SPRITE ? 0.0005 : 0.02;
-    if (max(deviation.x, deviation.y) <= max(tolerance, min(nearly, 0.1 * rise)))
-        return RootStep(bracket.index + curved_root, STEPS, true);
+    float most = max(deviation.x, deviation.y);
+    if (most <= max(tolerance, min(nearly, 0.08 * rise)))
+        return RootStep(bracket.index + curved_root, STEPS, true,
+                        mix(0.0, 2.0 * most / rise, most > tolerance));
     float low = max(root - deviation.x / rise - 0.01, 0.0);
     float high = min(root + deviation.y / rise, 1.0) + 0.01;
-    return RootStep(bracket.index + low, high - low, false);
+    return RootStep(bracket.index + low, high - low, false, 0.0);
 }
 
 // A crossing that goes less than `tolerance` past the level may be missed.
 RootStep isolate_root(Samples samples, Query query, float tolerance) {
     vec2 deviation = mix(samples.deviation, samples.deviation.yx, bvec2(query.side < 0.0));
     Bracket bracket = first_bracket(samples, query, mix(0.0, deviation.x, deviation.x > tolerance));
-    if (bracket.before > 0.0) return RootStep(bracket.index, STEPS, true);
+    if (bracket.before > 0.0) return RootStep(bracket.index, STEPS, true, 0.0);
     if (bracket.after <= 0.0)
-        return RootStep(bracket.index, bracket.index == STEPS ? 6.0 * STEPS : 2.0, false);
+        return RootStep(bracket.index, bracket.index == STEPS ? 6.0 * STEPS : 2.0, false, 0.0);
     return refine_root(bracket, deviation, tolerance);
+}
+
+// Of two groups. At a crease either root may be the first, and the next pass looks closer.
+RootStep earlier_of(RootStep a, RootStep b) {
+    vec3 one = vec3(a.advance, a.next_length, a.error), two = vec3(b.advance, b.next_length, b.error);
+    bool swaps = mix(b.advance < a.advance, b.hits || !a.hits && b.next_length < a.next_length,
+                     b.advance == a.advance);
+    vec3 first = mix(one, two, bvec3(swaps)), second = mix(two, one, bvec3(swaps));
+    bool hits = mix(a.hits, b.hits, swaps), is_open = first.x + first.z > second.x - second.z;
+    float low = max(min(first.x - first.z, second.x - second.z), 0.0);
+    float length = first.x - low + mix(first.y, first.z + 0.01, hits);
+    first = mix(first, vec3(low, length, 0), bvec3(is_open));
+    return RootStep(first.x, first.y, all(bvec2(hits, !is_open)), first.z);
+}
+
+// A point belongs to the group whose field is greatest. So inside one, another must pass that field
+// in place of the level, and by more than rounding.
+const float RIVAL_LEAD = 1.00002;
+
+// Makes `samples` the field of a rival, as far as it is to pass the level.
+void measure_against(inout Samples samples, Samples own, Query query) {
+    bool is_rival = all(bvec2(query.inside != 0, query.side > 0.0));
+    [[unroll]] for (int i = 0; i <= STEPS; i++)
+        samples.values[i] -= mix(0.0, RIVAL_LEAD * own.values[i] - query.level, is_rival);
+    samples.deviation += mix(vec2(0), own.deviation.yx, bvec2(is_rival));
+}
+
+// One pass over the list. `group` is whose surface the ray hits, if it does.
+RootStep seek_root(vec3 origin, vec3 direction, float step, Query query, float tolerance,
+                   bool is_wanted, out int group) {
+    RootStep first = RootStep(STEPS, 6.0 * STEPS, false, 0.0);
+    Samples own = Samples(float[](0, 0, 0, 0, 0, 0, 0, 0, 0), vec2(0));
+    int groups = mix(0, listed_groups | query.inside, is_wanted);
+    bool is_shadowed = false;
+    group = 0;
+    while (has_group(groups)) {
+        Query of_group = for_first_group(query, groups);
+        Samples samples = sample_segment(origin, direction, step, of_group.group, is_wanted);
+        is_shadowed = any(bvec2(is_shadowed, highest(samples) * float(query.is_shadow) > query.level));
+        if (GROUPED) {
+            if (of_group.side < 0.0) own = samples;
+            measure_against(samples, own, of_group);
+        }
+        RootStep root = isolate_root(samples, of_group, tolerance);
+        group = mix(group, of_group.group, all(bvec2(root.hits, root.advance <= first.advance)));
+        if (GROUPED) root = earlier_of(first, root);
+        first = root;
+        if (!has_other_group(groups, of_group.group)) break;
+    }
+    first.hits = any(bvec2(first.hits, is_shadowed));
+    return first;
 }

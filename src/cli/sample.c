@@ -34,6 +34,8 @@ static mb_status print_values(const app_job *job, const mb_points *places, mb_ou
                                  .centres = balls->positions,
                                  .radii = balls->radii,
                                  .weights = balls->weights,
+                                 .shapes = balls->shapes,
+                                 .groups = balls->groups,
                                  .point_count = places->count,
                                  .points = places->positions,
                                  .progress = show_progress,

@@ -6,7 +6,6 @@
 #include "engine/work.h"
 
 #include <metaballs/sample.h>
-#include <string.h>
 
 static const double farthest = 1e18, largest_value = 1e30; /* floats hold their sums */
 
@@ -77,24 +76,27 @@ static void record_batch(mb_batch *batch, const void *pointer) {
     mb_sample_pass_record(batch, &job->scene->sample_pass, &job->scene->balls, &job->points);
 }
 
-static void add_to(float *total, double term) {
-    *total = (float)MB_CLAMP(*total + term, -largest_value, largest_value);
+static float bounded(double value) {
+    return (float)MB_CLAMP(value, -largest_value, largest_value);
 }
 
-static void add_sums(const mb_scene *scene, const mb_sampling *sampling, size_t first,
-                     size_t count) {
+static void take_sums(const mb_scene *scene, const mb_sampling *sampling, size_t first,
+                      size_t count) {
     const mb_point_sum *sums = scene->staging.mapped;
     const double threshold = scene->balls.falloff.threshold;
     const double slope_unit = threshold * mb_tree_scale(&scene->balls);
     for (size_t i = 0; i < count; i++) {
-        add_to(&sampling->values[first + i], sums[i].value * threshold);
+        float *value = &sampling->values[first + i];
+        const double sum = sums[i].value * threshold;
+        if (!sampling->adds && sum <= *value) continue;
+        *value = bounded(sampling->adds ? *value + sum : sum);
         for (size_t axis = 0; sampling->gradients && axis < 3; axis++)
-            add_to(&sampling->gradients[3 * (first + i) + axis],
-                   sums[i].gradient[axis] * slope_unit);
+            sampling->gradients[3 * (first + i) + axis] =
+                bounded(sums[i].gradient[axis] * slope_unit);
     }
 }
 
-mb_status mb_scene_add_samples(mb_scene *scene, const mb_sampling *sampling, mb_error *error) {
+mb_status mb_scene_take_samples(mb_scene *scene, const mb_sampling *sampling, mb_error *error) {
     const size_t point_bytes =
         (1 + mb_coordinate_texels(&scene->sample_pass.format)) * sizeof(mb_texel_bits);
     MB_TRY(mb_buffer_reserve(scene->gpu, &scene->staging,
@@ -103,14 +105,17 @@ mb_status mb_scene_add_samples(mb_scene *scene, const mb_sampling *sampling, mb_
     for (size_t first = 0; first < sampling->points.count; first += MB_SAMPLE_BATCH) {
         const uint32_t count = (uint32_t)MB_MIN(sampling->points.count - first, MB_SAMPLE_BATCH);
         mb_progress progress = {.report = report, .share = 1};
-        batch_job job = {
-            scene, {&scene->staging, count, sampling->gradients}, sampling, first, &progress};
+        batch_job job = {scene,
+                         {&scene->staging, count, sampling->gradients, sampling->group},
+                         sampling,
+                         first,
+                         &progress};
         progress.user = &job;
         if (!report(&job, 0)) return MB_FAIL(error, MB_ERROR_CANCELLED, "cancelled");
         stage_points(scene, &sampling->points, first, count);
         MB_TRY(mb_work_run(&(mb_work){.scene = scene, .recorder = record_batch, .job = &job}, NULL,
                            error));
-        add_sums(scene, sampling, first, count);
+        take_sums(scene, sampling, first, count);
     }
     return MB_OK;
 }
@@ -123,13 +128,19 @@ mb_status mb_scene_sample(mb_scene *scene, const mb_array *points, size_t count,
     MB_REQUIRE(error, points);
     if (points->type != MB_FLOAT32 && points->type != MB_FLOAT64)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the points' type is not an mb_number");
-    const mb_sampling sampling = {
+    mb_sampling sampling = {
         .points = {*points, count, 3}, .values = values, .gradients = gradients};
     MB_TRY(mb_check_places("point", &sampling.points, error));
     /* A host's balls may have changed at any time. */
     if (scene->sampled_revision != scene->balls.revision || scene->host_buffer.handle)
         MB_TRY(mb_scene_index_for_samples(scene, &(mb_coordinates){.dims = 3}, error));
-    memset(values, 0, count * sizeof *values);
-    if (gradients) memset(gradients, 0, 3 * count * sizeof *gradients);
-    return mb_scene_add_samples(scene, &sampling, error);
+    for (size_t i = 0; i < count; i++) values[i] = -INFINITY;
+    bool is_empty = true;
+    for (int group = 0; group < MB_MAX_GROUPS; group++) {
+        if (scene->balls.traits.group_counts[group] == 0) continue;
+        is_empty = false;
+        sampling.group = group;
+        MB_TRY(mb_scene_take_samples(scene, &sampling, error));
+    }
+    return is_empty ? mb_scene_take_samples(scene, &sampling, error) : MB_OK;
 }

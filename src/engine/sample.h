@@ -15,7 +15,10 @@ mb_status mb_check_places(const char *name, const mb_places *places, mb_error *e
 
 typedef struct mb_sampling {
     mb_places points;
-    float *values, *gradients; /* added to; the gradients may be NULL */
+    int group;
+    /* Its F is added to the values, or else replaces the lesser ones, and their gradients. */
+    bool adds;
+    float *values, *gradients; /* the gradients may be NULL */
     /* Optional. It is told how many points are done, and returns false to cancel. */
     bool (*progress)(void *user, size_t done);
     void *user;
@@ -27,6 +30,6 @@ mb_status mb_scene_index_for_samples(mb_scene *scene, const mb_coordinates *form
                                      mb_error *error);
 
 /* Needs that index. */
-mb_status mb_scene_add_samples(mb_scene *scene, const mb_sampling *sampling, mb_error *error);
+mb_status mb_scene_take_samples(mb_scene *scene, const mb_sampling *sampling, mb_error *error);
 
 #endif

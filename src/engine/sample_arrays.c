@@ -2,7 +2,10 @@
  *
  * F is a sum, so the balls can be taken a cluster at a time. Each cluster becomes a scene around an
  * origin of its own, where floats tell its balls apart and its tree is quick. A scene that is still
- * too wide for floats, such as that of the strays, gets exact coordinates. */
+ * too wide for floats, such as that of the strays, gets exact coordinates. Groups are summed one
+ * after the other. */
+#include "core/arrays.h"
+#include "core/element.h"
 #include "core/numbers.h"
 #include "engine/sample.h"
 
@@ -19,10 +22,10 @@ enum { PIVOTS_TRIED = 8 };
 typedef struct sampler {
     const mb_sample_desc *desc;
     mb_scene *scene;
-    uint32_t *order; /* of the balls that have a radius, cluster after cluster */
+    uint32_t *order; /* of one group's balls that have a radius, cluster after cluster */
     size_t ball_count;
-    double work_done, work_in_all; /* in points */
-    double share;                  /* of the balls, that the present cluster has */
+    double work_done, work_in_all; /* in points times balls */
+    size_t cluster_size;
 } sampler;
 
 typedef struct cluster {
@@ -52,6 +55,31 @@ static mb_status check_sizes(const mb_sample_desc *desc, mb_error *error) {
     return MB_OK;
 }
 
+static bool has_shape(const mb_sample_desc *desc, size_t ball) {
+    return desc->shapes && !mb_shape_is_plain(&desc->shapes[ball]);
+}
+
+static int group_of(const mb_sample_desc *desc, size_t ball) {
+    return desc->groups ? desc->groups[ball] : 0;
+}
+
+static mb_status check_shapes_and_groups(const mb_sample_desc *desc, mb_error *error) {
+    for (size_t i = 0; i < desc->ball_count; i++) {
+        const char *fault = desc->shapes ? mb_shape_fault(&desc->shapes[i]) : NULL;
+        if (fault)
+            return MB_FAIL(error, MB_ERROR_ARGUMENT, "the %s of ball %zu is out of range", fault,
+                           i);
+        if (has_shape(desc, i) && (desc->dims < 2 || desc->dims > 3))
+            return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
+                           "ball %zu has a shape, but shapes have two or three dimensions, not %d",
+                           i, desc->dims);
+        if (group_of(desc, i) >= MB_MAX_GROUPS)
+            return MB_FAIL(error, MB_ERROR_ARGUMENT, "the group of ball %zu is not below %d", i,
+                           MB_MAX_GROUPS);
+    }
+    return MB_OK;
+}
+
 static mb_status check_desc(const mb_sample_desc *desc, const float *values, mb_error *error) {
     MB_REQUIRE(error, desc);
     MB_REQUIRE_UNRESERVED(error, desc);
@@ -63,6 +91,7 @@ static mb_status check_desc(const mb_sample_desc *desc, const float *values, mb_
         return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls are past the limit of %d",
                        desc->ball_count, MB_MAX_BALLS);
     MB_TRY(check_sizes(desc, error));
+    MB_TRY(check_shapes_and_groups(desc, error));
     if (desc->point_count) MB_REQUIRE(error, values);
     const mb_places centres = places_of(desc, desc->centres, desc->ball_count);
     const mb_places points = places_of(desc, desc->points, desc->point_count);
@@ -70,9 +99,13 @@ static mb_status check_desc(const mb_sample_desc *desc, const float *values, mb_
     return mb_check_places("point", &points, error);
 }
 
+static double thickness_of(const mb_sample_desc *desc, uint32_t ball) {
+    return desc->shapes ? mb_thickness(&desc->shapes[ball], desc->radii[ball]) : desc->radii[ball];
+}
+
 /* On each of the first `dims` axes, in the smaller of their radii. */
 static bool lie_within(const mb_sample_desc *desc, uint32_t a, uint32_t b, int dims, double radii) {
-    const double most = radii * MB_MIN(desc->radii[a], desc->radii[b]);
+    const double most = radii * fmin(thickness_of(desc, a), thickness_of(desc, b));
     for (int axis = 0; axis < dims; axis++)
         if (fabs(centre_of(desc, a)[axis] - centre_of(desc, b)[axis]) > most) return false;
     return true;
@@ -116,15 +149,23 @@ static mb_status set_balls(const sampler *s, const cluster *part, const float *w
                            mb_error *error) {
     const mb_sample_desc *desc = s->desc;
     mb_ball *balls = calloc(part->count + 1, sizeof *balls);
-    if (!balls) return MB_FAIL_MEMORY(error);
-    for (size_t i = 0; i < part->count; i++) {
+    mb_shape *shapes = calloc(desc->shapes ? part->count + 1 : 1, sizeof *shapes);
+    for (size_t i = 0; balls && shapes && i < part->count; i++) {
         const uint32_t ball = part->balls[i];
         memcpy(balls[i].position, centre_of(desc, ball),
                (size_t)MB_MIN(desc->dims, 3) * sizeof(double));
         balls[i].radius = desc->radii[ball];
         balls[i].weight = weights ? weights[ball] : 1;
+        if (desc->shapes) shapes[i] = desc->shapes[ball];
     }
-    const mb_status status = mb_scene_set_balls(s->scene, balls, part->count, error);
+    mb_status status = balls && shapes ? MB_OK : MB_FAIL_MEMORY(error);
+    if (status == MB_OK) {
+        mb_ball_arrays arrays = mb_arrays_of_balls(balls, part->count);
+        arrays.shapes = desc->shapes ? shapes : NULL;
+        arrays.shape_stride = sizeof *shapes;
+        status = mb_scene_set_arrays(s->scene, &arrays, error);
+    }
+    free(shapes);
     free(balls);
     return status;
 }
@@ -148,7 +189,7 @@ static mb_status load_cluster(const sampler *s, cluster *part, const float *weig
 
 static bool report(void *user, size_t points_done) {
     const sampler *s = user;
-    const double done = s->work_done + s->share * (double)points_done;
+    const double done = s->work_done + (double)s->cluster_size * (double)points_done;
     return !s->desc->progress || s->desc->progress(s->desc->user, done / s->work_in_all);
 }
 
@@ -156,13 +197,17 @@ static mb_status sum_at(sampler *s, const float *weights, const double *points, 
                         float *values, mb_error *error) {
     if (count == 0) return MB_OK;
     memset(values, 0, count * sizeof *values);
-    const mb_sampling sampling = {places_of(s->desc, points, count), values, NULL, report, s};
+    const mb_sampling sampling = {.points = places_of(s->desc, points, count),
+                                  .adds = true,
+                                  .values = values,
+                                  .progress = report,
+                                  .user = s};
     for (size_t first = 0; first < s->ball_count;) {
         cluster part = next_cluster(s, s->order + first, s->ball_count - first);
         MB_TRY(load_cluster(s, &part, weights, error));
-        s->share = (double)part.count / (double)s->ball_count;
-        MB_TRY(mb_scene_add_samples(s->scene, &sampling, error));
-        s->work_done += s->share * (double)count;
+        s->cluster_size = part.count;
+        MB_TRY(mb_scene_take_samples(s->scene, &sampling, error));
+        s->work_done += (double)part.count * (double)count;
         first += part.count;
     }
     return MB_OK;
@@ -178,7 +223,6 @@ static mb_status sum_like_splashsurf(sampler *s, float *values, mb_error *error)
     MB_TRY(mb_scene_set_field(s->scene, &splines, error));
     float *weights = calloc(desc->ball_count + 1, sizeof *weights);
     if (!weights) return MB_FAIL_MEMORY(error);
-    s->work_in_all += (double)desc->ball_count;
     mb_status status = sum_at(s, NULL, desc->centres, desc->ball_count, weights, error);
     for (size_t i = 0; i < desc->ball_count; i++)
         if (weights[i] > 0) weights[i] = (desc->weights ? desc->weights[i] : 1) / weights[i];
@@ -188,25 +232,53 @@ static mb_status sum_like_splashsurf(sampler *s, float *values, mb_error *error)
     return status;
 }
 
-static mb_status sum(sampler *s, float *values, mb_error *error) {
+static mb_status sum_group(sampler *s, float *values, mb_error *error) {
     const mb_sample_desc *desc = s->desc;
-    for (uint32_t ball = 0; ball < desc->ball_count; ball++)
-        if (desc->radii[ball] > 0) s->order[s->ball_count++] = ball;
     if (desc->field.like == MB_LIKE_SPLASHSURF) return sum_like_splashsurf(s, values, error);
     MB_TRY(mb_scene_set_field(s->scene, &desc->field, error));
     return sum_at(s, desc->weights, desc->points, desc->point_count, values, error);
+}
+
+static void choose_group(sampler *s, int group) {
+    s->ball_count = 0;
+    for (uint32_t ball = 0; ball < s->desc->ball_count; ball++)
+        if (s->desc->radii[ball] > 0 && group_of(s->desc, ball) == group)
+            s->order[s->ball_count++] = ball;
+}
+
+static mb_status keep_greater(sampler *s, float *values, mb_error *error) {
+    float *own = malloc((s->desc->point_count + 1) * sizeof *own);
+    if (!own) return MB_FAIL_MEMORY(error);
+    const mb_status status = sum_group(s, own, error);
+    for (size_t i = 0; status == MB_OK && i < s->desc->point_count; i++)
+        values[i] = fmaxf(values[i], own[i]);
+    free(own);
+    return status;
+}
+
+static mb_status find_greatest(sampler *s, float *values, mb_error *error) {
+    bool is_first = true;
+    for (int group = 0; group < (s->desc->groups ? MB_MAX_GROUPS : 1); group++) {
+        choose_group(s, group);
+        if (s->ball_count == 0) continue;
+        MB_TRY(is_first ? sum_group(s, values, error) : keep_greater(s, values, error));
+        is_first = false;
+    }
+    return is_first ? sum_group(s, values, error) : MB_OK;
 }
 
 mb_status mb_sample(mb_context *context, const mb_sample_desc *desc, float *values,
                     mb_error *error) {
     MB_REQUIRE(error, context);
     MB_TRY(check_desc(desc, values, error));
+    const size_t points =
+        desc->point_count + (desc->field.like == MB_LIKE_SPLASHSURF ? desc->ball_count : 0);
     sampler s = {.desc = desc,
                  .order = malloc((desc->ball_count + 1) * sizeof *s.order),
-                 .work_in_all = (double)desc->point_count};
+                 .work_in_all = (double)points * (double)desc->ball_count};
     if (!s.order) return MB_FAIL_MEMORY(error);
     mb_status status = mb_scene_create(context, NULL, 0, &s.scene, error);
-    if (status == MB_OK) status = sum(&s, values, error);
+    if (status == MB_OK) status = find_greatest(&s, values, error);
     mb_scene_destroy(s.scene);
     free(s.order);
     return status;

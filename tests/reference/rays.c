@@ -38,51 +38,87 @@ reference_ray reference_camera_ray(const mb_picture *picture, double x, double y
     return ray;
 }
 
-/* Copies the balls that reach the ray's line. */
-static size_t balls_in_reach(const reference_scene *scene, const reference_ray *ray,
-                             mb_ball *kept) {
-    size_t count = 0;
-    for (const mb_ball *ball = scene->balls; ball < scene->balls + scene->count; ball++) {
-        double to_centre[3];
-        for (int i = 0; i < 3; i++) to_centre[i] = ball->position[i] - ray->origin[i];
-        const double along = dot(to_centre, ray->direction);
-        const double aside = sqrt(fmax(dot(to_centre, to_centre) - along * along, 0));
-        if (reference_term(&scene->field, aside, ball->radius, 1) != 0) kept[count++] = *ball;
+/* The elements that may reach a ray's line, and the group that the ray starts in, or -1. */
+typedef struct path {
+    const mb_field *field;
+    const reference_ray *ray;
+    reference_elements near;
+    int last_group, home;
+} path;
+
+static bool may_reach(const mb_field *field, const mb_ball *ball, const mb_shape *shape,
+                      const reference_ray *ray) {
+    double to_centre[3], core[3], stretch = 0;
+    for (int i = 0; i < 3; i++) {
+        const double scale = shape->scale[i] ? shape->scale[i] : 1;
+        to_centre[i] = ball->position[i] - ray->origin[i];
+        core[i] = scale * shape->box[i];
+        stretch = fmax(stretch, scale);
     }
-    return count;
+    const double along = dot(to_centre, ray->direction);
+    const double aside = sqrt(fmax(dot(to_centre, to_centre) - along * along, 0));
+    const double gap = fmax(aside - sqrt(dot(core, core)), 0) / stretch;
+    return reference_term(field, gap, ball->radius, 1) != 0;
 }
 
-/* F less the threshold, as a share of the stated accuracy. */
-static double excess(const reference_scene *scene, const reference_ray *ray, double distance) {
+/* How far the ray is past the end of what it started in, as a share of the stated accuracy. */
+static double excess(const path *p, double distance) {
     double point[3];
-    for (int i = 0; i < 3; i++) point[i] = ray->origin[i] + distance * ray->direction[i];
-    const reference_sum sum = reference_field(&scene->field, scene->balls, scene->count, point);
-    const double threshold = scene->field.threshold;
-    return isfinite(sum.value) ? (sum.value - threshold) / (0.001 * fmax(threshold, sum.magnitude))
-                               : sum.value;
+    for (int i = 0; i < 3; i++) point[i] = p->ray->origin[i] + distance * p->ray->direction[i];
+    const reference_sum air = {p->field->threshold, p->field->threshold};
+    reference_sum home = air, rival = p->home < 0 ? (reference_sum){-INFINITY, 0} : air;
+    for (int group = 0; group <= p->last_group; group++) {
+        const reference_sum sum = reference_group_field(p->field, &p->near, group, point);
+        if (group == p->home)
+            home = sum;
+        else if (sum.value > rival.value)
+            rival = sum;
+    }
+    const double lead = rival.value - home.value;
+    return isfinite(lead) ? lead / (0.001 * fmax(air.value, fmax(home.magnitude, rival.magnitude)))
+                          : lead;
 }
 
-double reference_ray_miss(const reference_scene *scene, const reference_ray *ray, double distance) {
-    mb_ball *kept = malloc((scene->count + 1) * sizeof *kept);
-    if (!kept || !(distance >= 0)) {
-        free(kept);
-        return INFINITY;
-    }
-    reference_scene near = *scene;
-    near.count = balls_in_reach(scene, ray, kept);
-    near.balls = kept;
-
+static double miss_along(path p, const reference_scene *scene, double distance) {
+    if (!(reference_greatest_field(p.field, &p.near, p.ray->origin, &p.home).value >
+          p.field->threshold))
+        p.home = -1;
     double miss = 0;
     if (isfinite(distance)) {
         /* The distance is a float, and may be off by that rounding. */
-        const double before = excess(&near, ray, distance * (1 - 3e-7));
-        const double after = excess(&near, ray, distance * (1 + 3e-7));
+        const double before = excess(&p, distance * (1 - 3e-7));
+        const double after = excess(&p, distance * (1 + 3e-7));
         miss = before * after < 0 ? 0 : fmin(fabs(before), fabs(after));
     }
-    const double side = excess(&near, ray, 0) > 0 ? -1 : 1;
     const long steps = lround(fmin(distance * (1 - 3e-7), scene->farthest) / scene->step);
-    for (long i = 0; i < steps && near.count; i++)
-        miss = fmax(miss, side * excess(&near, ray, (double)i * scene->step));
-    free(kept);
+    for (long i = 0; i < steps && p.near.count; i++)
+        miss = fmax(miss, excess(&p, (double)i * scene->step));
     return miss;
+}
+
+double reference_ray_miss_among(const reference_scene *scene, const mb_shape *shapes,
+                                const uint8_t *groups, const reference_ray *ray, double distance) {
+    mb_ball *near_balls = malloc((scene->count + 1) * sizeof *near_balls);
+    mb_shape *near_shapes = malloc((scene->count + 1) * sizeof *near_shapes);
+    uint8_t *near_groups = malloc(scene->count + 1);
+    const bool is_sound = near_balls && near_shapes && near_groups && distance >= 0;
+    path p = {&scene->field, ray, {near_balls, shapes ? near_shapes : NULL, near_groups, 0}, 0, 0};
+    for (size_t i = 0; is_sound && i < scene->count; i++) {
+        const mb_shape shape = shapes ? shapes[i] : (mb_shape){{0}, {0}, {0}};
+        if (!may_reach(&scene->field, &scene->balls[i], &shape, ray)) continue;
+        const uint8_t group = groups ? groups[i] : 0;
+        near_balls[p.near.count] = scene->balls[i];
+        near_shapes[p.near.count] = shape;
+        near_groups[p.near.count++] = group;
+        if (group > p.last_group) p.last_group = group;
+    }
+    const double miss = is_sound ? miss_along(p, scene, distance) : INFINITY;
+    free(near_balls);
+    free(near_shapes);
+    free(near_groups);
+    return miss;
+}
+
+double reference_ray_miss(const reference_scene *scene, const reference_ray *ray, double distance) {
+    return reference_ray_miss_among(scene, NULL, NULL, ray, distance);
 }

@@ -24,4 +24,9 @@ typedef struct reference_scene {
  * and how far it goes past the threshold anywhere before. */
 double reference_ray_miss(const reference_scene *scene, const reference_ray *ray, double distance);
 
+/* The same with a shape and a group for each ball; either may be NULL. From inside a group, the
+ * surface is also where another's field passes its own. */
+double reference_ray_miss_among(const reference_scene *scene, const mb_shape *shapes,
+                                const uint8_t *groups, const reference_ray *ray, double distance);
+
 #endif

@@ -24,12 +24,18 @@ typedef struct mb_sample_desc {
     /* Optional. It is told the share of the work that is done, and returns false to cancel. */
     bool (*progress)(void *user, double fraction);
     void *user;
-    uint64_t reserved[16];
+
+    /* Optional, one a ball, as in mb_ball_arrays. Shapes need 2 or 3 dimensions. */
+    const mb_shape *shapes;
+    const uint8_t *groups;
+    uint64_t reserved[14];
 } mb_sample_desc;
 
-/* Sets `values[i]` to F at point i, and waits for them. The accuracy holds however far apart the
- * balls and points lie. Either count may be 0, and its arrays may then be NULL.
+/* Sets `values[i]` to F at point i, and waits for them. With groups it is the greatest F of those
+ * that have balls. The accuracy holds however far apart the balls and points lie. Either count may
+ * be 0, and its arrays may then be NULL.
  * Errors: as mb_field_check; MB_ERROR_ARGUMENT names the first bad ball or point;
+ * MB_ERROR_UNSUPPORTED for shapes in other dimensions, or with inverse-square;
  * MB_ERROR_LIMIT past MB_MAX_BALLS or MB_MAX_DIMS; MB_ERROR_CANCELLED. */
 MB_API mb_status mb_sample(mb_context *context, const mb_sample_desc *desc, float *values,
                            mb_error *error);

@@ -32,6 +32,7 @@ void mb_sample_pass_record_index(mb_batch *batch, mb_sample_pass *pass, mb_sort 
     const VkDeviceSize bytes = mb_coordinate_texels(&pass->format) * sizeof(vec4) * balls->count;
     mb_batch_reserve(batch, &pass->ball_coordinates, bytes + sizeof(vec4));
     mb_batch_copy(batch, staging, &pass->ball_coordinates, (VkBufferCopy){.size = bytes});
+    pass->tree.parts_groups = true;
     mb_tree_record(batch, &pass->tree, sort, balls);
 }
 
@@ -47,12 +48,12 @@ void mb_sample_pass_record(mb_batch *batch, mb_sample_pass *pass, const mb_balls
     const SamplePush push = {.points = (int)points->count,
                              .count = mb_tree_leaf_count(balls),
                              .top_level = mb_tree_top_level(balls),
-                             .scale = (float)mb_tree_scale(balls)};
+                             .scale = (float)mb_tree_scale(balls),
+                             .group = points->group};
     const mb_dispatch dispatch =
-        MB_DISPATCH(sample, .KERNEL = balls->falloff.kernel, .AXIS_TEXELS = axis_texels(format),
+        MB_DISPATCH(sample, MB_WALK_INPUTS(&pass->tree, balls), .AXIS_TEXELS = axis_texels(format),
                     .PARTS = MB_MAX(format->parts, 1), .HAS_FURTHER_AXES = format->dims > 3,
-                    .WANTS_GRADIENT = points->wants_gradient, MB_BALL_INPUTS(balls),
-                    MB_TREE_INPUTS(&pass->tree), .points = &pass->points,
+                    .WANTS_GRADIENT = points->wants_gradient, .points = &pass->points,
                     .ball_coordinates = &pass->ball_coordinates, .sums = &pass->sums,
                     .round_requests = &pass->rounds.requests, .push = push,
                     .groups = mb_divide_up(points->count, GROUP_SIZE));

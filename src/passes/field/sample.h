@@ -41,6 +41,7 @@ typedef struct mb_sample_points {
     const mb_buffer *staging; /* holds the points, and gets the sums */
     uint32_t count;
     bool wants_gradient;
+    int group; /* whose field it is */
 } mb_sample_points;
 
 /* `staging` holds the balls' coordinates, if the format has any. */

@@ -8,7 +8,13 @@
 #include "tree_leaves.comp.h"
 #include "tree_level.comp.h"
 
-enum { MIN_CURVE_BITS = 9, MAX_CURVE_BITS = 19, MAX_SIZE_BITS = 2, MAX_LEVELS = 25 };
+enum {
+    MIN_CURVE_BITS = 9,
+    MAX_CURVE_BITS = 19,
+    MAX_KEY_BITS = 64,
+    MAX_SIZE_BITS = 2,
+    MAX_LEVELS = 25
+};
 
 int mb_tree_leaf_count(const mb_balls *balls) {
     return (int)MB_MAX(balls->count, 1);
@@ -25,8 +31,12 @@ int mb_tree_top_level(const mb_balls *balls) {
     return level;
 }
 
+static int key_bits(const KeysPush *push) {
+    return push->has_strays + push->group_bits + 1 + push->size_bits + 3 * push->bits;
+}
+
 /* The curve's cells are no larger than the bulk's smallest ball, however wide the bulk is. */
-static KeysPush plan_keys(const mb_balls *balls) {
+static KeysPush plan_keys(const mb_tree *tree, const mb_balls *balls) {
     const mb_traits *traits = &balls->traits;
     const double *low = traits->bulk.low;
     double width = 1e-30;
@@ -35,24 +45,27 @@ static KeysPush plan_keys(const mb_balls *balls) {
                          (float)(traits->bulk_max_radius * balls->falloff.support_scale),
                      .bits = MIN_CURVE_BITS,
                      .has_strays = mb_traits_have_strays(traits)};
-    while (push.bits < MAX_CURVE_BITS && ldexp(traits->bulk_min_radius, push.bits) < width)
-        push.bits++;
+    if (tree->parts_groups || mb_is_inverse_square(balls))
+        while (traits->last_group >> push.group_bits) push.group_bits++;
     while (push.size_bits < MAX_SIZE_BITS &&
            ldexp(traits->bulk_min_radius, 1 << (SIZE_CLASS_SHIFT + push.size_bits)) <=
                traits->bulk_max_radius)
         push.size_bits++;
     /* Far groups of inverse-square balls are the better for taking all sizes. */
     if (mb_is_inverse_square(balls)) push.size_bits = 0;
+    while (push.bits < MAX_CURVE_BITS && key_bits(&push) + 3 <= MAX_KEY_BITS &&
+           ldexp(traits->bulk_min_radius, push.bits) < width)
+        push.bits++;
     push.grid = (vec4){(float)low[0], (float)low[1], (float)low[2],
                        (float)fmin(ldexp(1 / width, push.bits), 1e30)};
     return push;
 }
 
-static const mb_buffer *record_sort(mb_batch *batch, const mb_sort *sort, const mb_balls *balls) {
-    KeysPush push = plan_keys(balls);
-    const int key_bits = push.has_strays + 1 + push.size_bits + 3 * push.bits;
+static const mb_buffer *record_sort(mb_batch *batch, const mb_tree *tree, const mb_sort *sort,
+                                    const mb_balls *balls) {
+    KeysPush push = plan_keys(tree, balls);
     const mb_buffer *sorted = &sort->pairs[0];
-    for (int bits = key_bits; bits > 0; bits -= 32, push.word++) {
+    for (int bits = key_bits(&push); bits > 0; bits -= 32, push.word++) {
         mb_batch_dispatch(batch,
                           MB_DISPATCH(tree_keys, MB_BALL_INPUTS(balls), .earlier_pairs = sorted,
                                       .pairs = &sort->pairs[0], .push = push,
@@ -71,21 +84,23 @@ void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_ball
     mb_batch_reserve(batch, &tree->looks, nodes * 16);
     mb_batch_reserve(batch, &tree->spreads, (is_inverse_square ? nodes - balls->capacity : 1) * 16);
 
-    const mb_buffer *sorted = record_sort(batch, sort, balls);
+    const mb_buffer *sorted = record_sort(batch, tree, sort, balls);
     TreePush push = {.count = mb_tree_leaf_count(balls),
                      .keeps_indices = tree->keeps_indices,
                      .scale = (float)mb_tree_scale(balls)};
     /* Only whether the kernel ends matters here, so fewer pipelines are built. */
     const int kernel = is_inverse_square ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC;
     mb_batch_dispatch(
-        batch, MB_DISPATCH(tree_leaves, .KERNEL = kernel, MB_BALL_INPUTS(balls), .sorted = sorted,
-                           .node_bounds = &tree->bounds, .node_looks = &tree->looks, .push = push,
+        batch, MB_DISPATCH(tree_leaves, .KERNEL = kernel, .SHAPED = balls->traits.has_shapes,
+                           MB_BALL_INPUTS(balls), .sorted = sorted, .node_bounds = &tree->bounds,
+                           .node_looks = &tree->looks, .push = push,
                            .groups = mb_divide_up((uint32_t)push.count + 1, GROUP_SIZE)));
     for (push.level = 1; push.level <= mb_tree_top_level(balls); push.level++) {
         const uint32_t size = (uint32_t)level_size(push.count, push.level);
         mb_batch_dispatch(batch,
-                          MB_DISPATCH(tree_level, .KERNEL = kernel, MB_TREE_INPUTS(tree),
-                                      .push = push, .groups = mb_divide_up(size + 1, GROUP_SIZE)));
+                          MB_DISPATCH(tree_level, .KERNEL = kernel, MB_BALL_INPUTS(balls),
+                                      MB_SHAPE_INPUTS(balls), MB_TREE_INPUTS(tree), .push = push,
+                                      .groups = mb_divide_up(size + 1, GROUP_SIZE)));
     }
     mb_batch_mark(batch, "tree");
 }

@@ -10,6 +10,7 @@
 typedef struct mb_tree {
     mb_buffer bounds, looks, spreads;
     bool keeps_indices; /* for balls that have coordinates beside it, and so must not merge */
+    bool parts_groups;  /* into subtrees of their own, as inverse-square always does */
 } mb_tree;
 
 /* The tree's units over the scene's: its unit is about the bulk's largest support. It is a power of
@@ -27,6 +28,11 @@ void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_ball
 /* The tree's bindings, to read or to write. */
 #define MB_TREE_INPUTS(tree)                                                                       \
     .node_bounds = &(tree)->bounds, .node_looks = &(tree)->looks, .node_spreads = &(tree)->spreads
+
+/* What a shader takes that walks it with point_sum.glsl or packet.glsl. */
+#define MB_WALK_INPUTS(tree, balls)                                                                \
+    .KERNEL = (balls)->falloff.kernel, .GROUPED = (balls)->traits.last_group > 0,                  \
+    MB_BALL_INPUTS(balls), MB_SHAPE_INPUTS(balls), MB_TREE_INPUTS(tree)
 
 void mb_tree_release(mb_gpu *gpu, mb_tree *tree);
 

@@ -135,6 +135,10 @@ static vec4 table_curvature(const mb_falloff *falloff) {
                   (float)(2 * kink_down + tip), (float)(2 * kink_up)};
 }
 
+static double least_radius(const mb_traits *traits) {
+    return traits->has_shapes ? traits->min_thickness : traits->bulk_min_radius;
+}
+
 double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame) {
     const mb_box *box = &balls->traits.bulk;
     const double eye[] = {frame->eye.x, frame->eye.y, frame->eye.z};
@@ -143,7 +147,7 @@ double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame) {
         const double place = eye[axis] / frame->scale;
         distance2 += squared(fmax(place - box->low[axis], box->high[axis] - place));
     }
-    return balls->traits.bulk_min_radius * balls->falloff.support_scale /
+    return least_radius(&balls->traits) * balls->falloff.support_scale /
            (frame->pixel_width / frame->scale + frame->pixel_angle * sqrt(distance2));
 }
 

@@ -35,12 +35,12 @@ static inline const mb_buffer *or_any(const mb_ray_job *j, const mb_buffer *buff
 
 /* What packet.glsl takes, but for MAX_RAYS. */
 #define PACKET_INPUTS(j)                                                                           \
-    .KERNEL = (j)->balls->falloff.kernel, .CROPS = (j)->canvas->picture->cropped,                  \
-    .DIRECT = (j)->canvas->picture->method == MB_METHOD_DIRECT,                                    \
-    .BALLS_A_TURN = mb_ray_balls_a_turn(j),                                                        \
-    .WRITES_EVERY_NODE = tuning_of(j)->rays.always_in_packets, MB_BALL_INPUTS((j)->balls),         \
-    MB_TREE_INPUTS(&(j)->pass->tree), .frame_block = &(j)->pass->frame,                            \
-    .round_requests = &(j)->pass->rounds.requests
+    MB_WALK_INPUTS(&(j)->pass->tree, (j)->balls),                                                  \
+        .CROPS = (j)->canvas->picture->cropped,                                                    \
+        .DIRECT = (j)->canvas->picture->method == MB_METHOD_DIRECT,                                \
+        .BALLS_A_TURN = mb_ray_balls_a_turn(j),                                                    \
+        .WRITES_EVERY_NODE = tuning_of(j)->rays.always_in_packets,                                 \
+        .frame_block = &(j)->pass->frame, .round_requests = &(j)->pass->rounds.requests
 
 /* What pixel_pass.glsl takes. */
 #define PIXEL_INPUTS(j)                                                                            \

@@ -17,9 +17,8 @@ static const double max_direct_pairs = 1e11;
 static void record_eye(const mb_ray_job *j) {
     const EyePush push = {j->frame.eye, j->frame.count, j->frame.top_level};
     mb_batch_dispatch(j->batch,
-                      MB_DISPATCH(eye, .KERNEL = j->balls->falloff.kernel, MB_BALL_INPUTS(j->balls),
-                                  MB_TREE_INPUTS(&j->pass->tree), .frame_texels = &j->pass->frame,
-                                  .push = push, .groups = 1));
+                      MB_DISPATCH(eye, MB_WALK_INPUTS(&j->pass->tree, j->balls),
+                                  .frame_texels = &j->pass->frame, .push = push, .groups = 1));
 }
 
 static void record_depth(const mb_ray_job *j) {
