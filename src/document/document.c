@@ -60,6 +60,7 @@ static mb_status load(mb_document *document, mb_error *error) {
     document_source *source = &document->own->source;
     MB_TRY(mb_input_source_open(settings, source, &document->points, &document->own->bulk, error));
     document->fps = settings->fps;
+    document->radius_scale = settings->radius_scale;
     document->device = given(settings, OPTION_DEVICE) ? settings->device : NULL;
     document->generated = source->generated;
     document->scene_file = source->files.scene_file;

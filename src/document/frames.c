@@ -5,6 +5,7 @@
 #include "core/numbers.h"
 #include "document/generate.h"
 #include "document/keyframes.h"
+#include "document/options.h"
 #include "document/points.h"
 #include "document/run.h"
 #include "document/source.h"
@@ -202,16 +203,16 @@ mb_status mb_document_read_back(mb_document *document, mb_error *error) {
     return MB_OK;
 }
 
-mb_status mb_document_scale_radii(mb_document *document, double factor, mb_error *error) {
+mb_status mb_document_set_radius_scale(mb_document *document, double scale, mb_error *error) {
     MB_REQUIRE(error, document);
-    document_settings *settings = &document->own->settings;
-    char scale[MB_NUMBER_SIZE];
-    mb_format_double(scale, settings->radius_scale * factor);
-    MB_TRY(mb_settings_add(&document->own->asked, &(mb_option){"radius-scale", scale}, 1, error));
-    settings->radius_scale = document->own->asked.radius_scale;
-    settings->origins[OPTION_RADIUS_SCALE] = FROM_CALLER;
+    if (scale == document->radius_scale) return MB_OK;
+    if (!(scale > 0 && scale < mb_option_table[OPTION_RADIUS_SCALE].high))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "%g is no scale for radii", scale);
     MB_TRY(mb_document_read_back(document, error));
-    mb_points_scale_radii(&document->points, factor);
+    mb_points_scale_radii(&document->points, scale / document->radius_scale);
+    document_settings *asked = &document->own->asked, *settings = &document->own->settings;
+    document->radius_scale = asked->radius_scale = settings->radius_scale = scale;
+    asked->origins[OPTION_RADIUS_SCALE] = settings->origins[OPTION_RADIUS_SCALE] = FROM_CALLER;
     return mb_frames_cut(document, error);
 }
 

@@ -62,6 +62,11 @@ bool identify_file(const char *path, bool written, file_identity *identity) {
     return S_ISREG(file.st_mode);
 }
 
+bool is_lasting_file(const char *path) {
+    file_identity identity;
+    return strcmp(path, "-") != 0 && identify_file(path, false, &identity);
+}
+
 struct app_task {
     pthread_t thread;
     void (*work)(void *);

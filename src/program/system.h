@@ -28,6 +28,9 @@ typedef struct file_identity {
 /* False unless this is a regular file. "-" is standard output if `written`, else standard input. */
 bool identify_file(const char *path, bool written, file_identity *identity);
 
+/* Whether it can be read again: a regular file, and not standard input. */
+bool is_lasting_file(const char *path);
+
 /* ---- Work beside the main thread ---- */
 
 typedef struct app_task app_task;

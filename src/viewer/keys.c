@@ -2,6 +2,7 @@
 #include "viewer/keys.h"
 
 #include "program/basics.h"
+#include "viewer/command.h"
 #include "viewer/gravity.h"
 #include "viewer/play.h"
 #include "viewer/saving.h"
@@ -34,17 +35,48 @@ static mb_status change_style(viewer_state *viewer, int way, mb_error *error) {
 
 static mb_status change_kernel(viewer_state *viewer, int way, mb_error *error) {
     mb_field field = viewer->stage.document->field;
+    const bool needs_reach = viewer->stage.document->shapes != NULL;
     do field.kernel = (mb_kernel)cycle((int)field.kernel, way, MB_KERNEL_COUNT);
-    while (mb_field_check(&field, NULL) != MB_OK);
+    while (mb_field_check(&field, NULL) != MB_OK ||
+           (needs_reach && field.kernel == MB_KERNEL_INVERSE_SQUARE));
     overlay_say(&viewer->overlay, "kernel %s", mb_option_choice("kernel", (int)field.kernel));
+    return set_field(viewer, field, error);
+}
+
+/* The next of the values that double from `first` in so many steps, up to 2^`most` either way. */
+static double next_step(double value, double first, int way, int steps, int most) {
+    const double step = round(steps * log2(value / first)) + way;
+    return first * exp2(CLAMP(step / steps, -most, most));
+}
+
+/* For a short command line. */
+static double to_thousandths(double value) {
+    return round(1000 * value) / 1000;
+}
+
+static mb_status change_radius(viewer_state *viewer, int way, mb_error *error) {
+    viewer_stage *stage = &viewer->stage;
+    const double first = stage->first_radius_scale;
+    const double scale =
+        first * to_thousandths(next_step(stage->document->radius_scale / first, 1, way, 8, 4));
+    overlay_say(&viewer->overlay, "radius x %.3g", scale);
+    stage_changed(stage);
+    TRY(stage_lift_cursor(stage, error));
+    return mb_document_set_radius_scale(stage->document, scale, error);
+}
+
+static mb_status change_reach(viewer_state *viewer, int way, mb_error *error) {
+    mb_field field = viewer->stage.document->field;
+    const double first = viewer->stage.first_field.reach;
+    const double beyond = next_step(field.reach - 1, first - 1, way, 4, 3);
+    field.reach = beyond == first - 1 || beyond < 0.01 ? 1 + beyond : to_thousandths(1 + beyond);
+    overlay_say(&viewer->overlay, "reach %.3g", field.reach);
     return set_field(viewer, field, error);
 }
 
 static mb_status change_threshold(viewer_state *viewer, int way, mb_error *error) {
     mb_field field = viewer->stage.document->field;
-    const double first = viewer->stage.first_field.threshold;
-    const double fifths = round(5 * log2(field.threshold / first)) + way;
-    field.threshold = first * exp2(CLAMP(fifths, -40, 40) / 5);
+    field.threshold = next_step(field.threshold, viewer->stage.first_field.threshold, way, 5, 8);
     overlay_say(&viewer->overlay, "threshold %.3g", field.threshold);
     return set_field(viewer, field, error);
 }
@@ -148,9 +180,11 @@ static mb_status reset(viewer_state *viewer, int way, mb_error *error) {
     stage->document->motion = stage->first_motion;
     stage->frame = 0;
     stage->spawned = 0;
+    stage->has_stepped = false;
     viewer->stage.played_at = 0;
     stage_reset_view(&viewer->stage);
     TRY(stage_lift_cursor(stage, error));
+    TRY(mb_document_set_radius_scale(stage->document, stage->first_radius_scale, error));
     TRY(mb_document_restart(stage->document, error));
     TRY(set_field(viewer, stage->first_field, error));
     if (!stage->document->generated || stage_ball_count(stage) == stage->first_count) return MB_OK;
@@ -171,6 +205,11 @@ static mb_status screenshot(viewer_state *viewer, int way, mb_error *error) {
 static mb_status write_scene(viewer_state *viewer, int way, mb_error *error) {
     (void)way;
     return save_scene(&viewer->stage, &viewer->overlay, error);
+}
+
+static mb_status print_command(viewer_state *viewer, int way, mb_error *error) {
+    (void)way;
+    return command_print(&viewer->stage, &viewer->overlay, error);
 }
 
 static mb_status toggle_help(viewer_state *viewer, int way, mb_error *error) {
@@ -198,12 +237,19 @@ enum {
     CUT = 1 << 7,
     SEVERAL_CUTS = 1 << 8,
     OWN_KERNEL = 1 << 9,
+    OWN_REACH = 1 << 10,
 };
+
+static bool has_own_reach(const mb_field *field) {
+    return field->like != MB_LIKE_BLENDER && field->like != MB_LIKE_POVRAY &&
+           field->kernel != MB_KERNEL_INVERSE_SQUARE && field->kernel != MB_KERNEL_SPRITE;
+}
 
 static int traits_of(const viewer_stage *stage) {
     const mb_document *document = stage->document;
     const int hidden = document->cut.range.dims - document->cut.shown;
-    return (document->picture.dims == 2 ? FLAT : SOLID) | (document->generated ? GENERATED : 0) |
+    return (has_own_reach(&document->field) ? OWN_REACH : 0) |
+           (document->picture.dims == 2 ? FLAT : SOLID) | (document->generated ? GENERATED : 0) |
            (tool_is_offered(stage) ? TOOL : NO_TOOL) | (plays_frames(document) ? FRAMES : STEPS) |
            (stage->cut_axis >= 0 ? CUT : 0) | (hidden > 1 ? SEVERAL_CUTS : 0) |
            (document->field.like == MB_LIKE_NONE ? OWN_KERNEL : 0);
@@ -244,12 +290,15 @@ static const binding bindings[] = {
     {{"K", "kernel"}, change_kernel, {'k'}, .needs = OWN_KERNEL},
     {{"[ and ]", "threshold"}, change_threshold, {']'}, {'['}, .repeats = true},
     {.action = change_threshold, {'t'}, .repeats = true},
+    {{"D, Shift D", "larger, smaller radii"}, change_radius, {'d'}, .repeats = true},
+    {{"E, Shift E", "longer, shorter reach"}, change_reach, {'e'}, .needs = OWN_REACH, true},
     {{"G", "gravity"}, toggle_gravity, {'g'}, .needs = STEPS},
     {{"+ and -", "more, fewer balls"}, change_count, {'+', '='}, {'-', '_'}, .needs = GENERATED},
     {{"R", "reset"}, reset, .keys = {'r'}},
     {{"F", "full screen"}, toggle_full_screen, .keys = {'f', KEY(F11)}},
     {{"P", "screenshot"}, screenshot, .keys = {'p', KEY(F12)}},
     {{"W", "write a scene file"}, write_scene, .keys = {'w'}},
+    {{"C", "print the command line"}, print_command, .keys = {'c'}},
     {.help = {"Drop a file", "open it"}},
     {{"H", "this help"}, toggle_help, .keys = {'h', '?', KEY(F1)}},
     {{"Esc", "quit"}, quit, .keys = {KEY(ESCAPE)}},

@@ -14,6 +14,7 @@ static const double notice_seconds = 1.5, error_seconds = 8, fade_seconds = 0.4;
 enum { LINE_HEIGHT = 12, PADDING = 4, MARGIN = 5, COLUMN_GAP = 10 };
 
 static const mb_color panel_color = {10, 12, 20, 205};
+static const mb_color fault_color = {130, 16, 24, 235};
 static const mb_color text_color = {225, 230, 240, 255};
 static const mb_color key_color = {255, 205, 115, 255};
 
@@ -40,6 +41,15 @@ void overlay_report(viewer_overlay *overlay, mb_status status, const mb_error *e
     (void)fprintf(stderr, "metaballs: %s\n", error->message);
     overlay_say(overlay, "%s", error->message);
     overlay->notice_end = seconds_now() + error_seconds;
+}
+
+void overlay_hold(viewer_overlay *overlay, mb_status status, const mb_error *error) {
+    overlay->stale |= *overlay->fault != '\0';
+    *overlay->fault = '\0';
+    if (status == MB_OK) return;
+    overlay_report(overlay, status, error);
+    memcpy(overlay->fault, overlay->notice, sizeof overlay->fault);
+    overlay->notice_end = 0;
 }
 
 double overlay_due(const viewer_overlay *overlay) {
@@ -119,10 +129,38 @@ static void draw_corner(const viewer_presenter *presenter, const char *text, dou
     print(&pen, MARGIN + PADDING, top, text, text_color);
 }
 
+/* Takes the words that fit the width from `rest`, or else as much of one as does. */
+static void take_line(const char **rest, int width, char *line) {
+    size_t length = 0, after_space = 0;
+    for (int used = 0; (*rest)[length]; length++) {
+        used += width_of((char[]){(*rest)[length], '\0'});
+        if (used > width && length > 0) break;
+        if ((*rest)[length] == ' ') after_space = length + 1;
+    }
+    if ((*rest)[length] && after_space) length = after_space;
+    memcpy(line, *rest, length);
+    line[length] = '\0';
+    *rest += length;
+}
+
+/* A band along the top, in as many lines as it takes. */
+static void draw_fault(const viewer_presenter *presenter, const viewer_overlay *overlay) {
+    const viewer_pen pen = pen_for(presenter, 2, 400, LINE_HEIGHT, 1);
+    const int width = (int)presenter->swapchain.extent.width / pen.scale + 1;
+    int top = 0;
+    for (const char *rest = overlay->fault; *rest; top += LINE_HEIGHT) {
+        char line[sizeof overlay->fault];
+        take_line(&rest, width - 2 * MARGIN, line);
+        fill(&pen, 0, top, width, LINE_HEIGHT, fault_color);
+        print(&pen, MARGIN, top, line, text_color);
+    }
+}
+
 void overlay_draw(viewer_overlay *overlay, const viewer_presenter *presenter, const help_page *help,
                   double now) {
     overlay->stale = false;
     if (overlay->help) draw_help(presenter, help);
+    draw_fault(presenter, overlay);
     overlay->shows_notice = now < overlay->notice_end;
     if (overlay->shows_notice)
         draw_corner(presenter, overlay->notice, overlay->notice_end - now);

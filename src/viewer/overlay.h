@@ -7,7 +7,8 @@
 typedef struct viewer_overlay {
     bool help;
     double hint_left; /* seconds of play */
-    char notice[256];
+    char notice[512];
+    char fault[512]; /* shows for as long as it is not empty */
     double notice_end;
     bool shows_notice; /* in the last frame */
     bool stale;        /* it differs from the last frame's */
@@ -17,7 +18,7 @@ typedef struct help_line {
     const char *keys, *meaning;
 } help_line;
 
-enum { MOST_HELP_LINES = 32 };
+enum { MOST_HELP_LINES = 48 };
 
 typedef struct help_page {
     help_line lines[MOST_HELP_LINES];
@@ -32,6 +33,9 @@ void overlay_say(viewer_overlay *overlay, const char *format, ...);
 
 /* A failure that the viewer outlives goes to the window and to stderr. MB_OK does nothing. */
 void overlay_report(viewer_overlay *overlay, mb_status status, const mb_error *error);
+
+/* The same for one that shows until MB_OK takes it away. */
+void overlay_hold(viewer_overlay *overlay, mb_status status, const mb_error *error);
 
 /* When the overlay next changes by itself, or infinity. */
 double overlay_due(const viewer_overlay *overlay);

@@ -15,7 +15,7 @@ mb_status play_seek(viewer_stage *stage, double frame, mb_error *error) {
     mb_document *document = stage->document;
     const double length =
         (double)(document->frame_count > 1 ? document->frame_count : document->period);
-    stage->frame = fmod(frame + length, length);
+    stage->frame = plays_frames(document) ? fmod(frame + length, length) : frame;
     if ((uint64_t)stage->frame == document->frame) return MB_OK;
     TRY(stage_lift_cursor(stage, error));
     const mb_camera steered = document->picture.camera;
@@ -31,7 +31,11 @@ static void play_frames(viewer_stage *stage, viewer_overlay *overlay, double sec
     if (mb_document_given(document, "turntable"))
         document->picture.camera =
             mb_camera_turn(document->picture.camera, frames / (double)document->period);
-    if (!plays_frames(document)) return;
+    if (!plays_frames(document)) {
+        stage->frame += frames;
+        stage->has_stepped |= document->moves;
+        return;
+    }
     mb_error error;
     const mb_status status = play_seek(stage, stage->frame + frames, &error);
     stage->paused |= status != MB_OK;

@@ -7,7 +7,7 @@
 /* Whether time changes the picture. */
 bool play_runs(const viewer_stage *stage);
 
-/* Shows a frame of an animation or a loop, which wraps around. */
+/* Shows a frame. Those of an animation or a loop wrap around. */
 mb_status play_seek(viewer_stage *stage, double frame, mb_error *error);
 
 /* Brings the scene to the time `now`. `step` is what remains for the frame to record, unless its

@@ -8,12 +8,18 @@
 
 typedef mb_status content(const viewer_stage *stage, mb_output *output, mb_error *error);
 
+saved_name free_name(const char *extension) {
+    saved_name name;
+    unsigned number = 0;
+    do (void)snprintf(name.text, sizeof name.text, "metaballs-%03u.%s", ++number, extension);
+    while (file_exists(name.text));
+    return name;
+}
+
 static mb_status save(const viewer_stage *stage, viewer_overlay *overlay, const char *extension,
                       content *write, mb_error *error) {
-    char name[64];
-    unsigned number = 0;
-    do (void)snprintf(name, sizeof name, "metaballs-%03u.%s", ++number, extension);
-    while (file_exists(name));
+    const saved_name unused = free_name(extension);
+    const char *name = unused.text;
     mb_output *output = NULL;
     TRY(guarded_output_create(name, &output, error));
     TRY(guarded_output_finish(output, write(stage, output, error), error));

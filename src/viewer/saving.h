@@ -8,4 +8,11 @@
 mb_status save_screenshot(const viewer_stage *stage, viewer_overlay *overlay, mb_error *error);
 mb_status save_scene(const viewer_stage *stage, viewer_overlay *overlay, mb_error *error);
 
+typedef struct saved_name {
+    char text[64];
+} saved_name;
+
+/* The name that the next file of this kind is saved under. */
+saved_name free_name(const char *extension);
+
 #endif

@@ -114,6 +114,7 @@ mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter, ap
                             .first_field = document->field,
                             .first_picture = document->picture,
                             .first_motion = document->motion,
+                            .first_radius_scale = document->radius_scale,
                             .paused = particles && document->frame_count == 1 &&
                                       !mb_document_given(document, "turntable"),
                             .frame = (double)document->frame,

@@ -10,6 +10,7 @@ typedef struct viewer_stage {
     const viewer_presenter *presenter;
     mb_document *document;
     app_console *console;
+    bool is_watched;            /* its files are, for reloading */
     int first_size[2], size[2]; /* window units: what the view was made for, and what it fits now */
     int room[2];                /* between the walls that follow the window */
     /* As opened, for a reset. */
@@ -17,11 +18,13 @@ typedef struct viewer_stage {
     mb_field first_field;
     mb_picture first_picture;
     mb_motion first_motion;
+    double first_radius_scale;
     size_t own_count;             /* the document's balls; unlike first_count, + and - change it */
     float (*first_velocities)[3]; /* theirs, or NULL if they lay still */
 
     bool paused;
-    double frame;             /* of an animation or a loop, between whole frames too */
+    double frame;             /* between whole frames too */
+    bool has_stepped;         /* by the clock, since the document's own frame */
     int cut_axis;             /* the hidden axis that keys move the cut along, or -1 */
     double undragged_seconds; /* since falling balls were last slowed */
 

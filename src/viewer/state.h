@@ -2,6 +2,7 @@
 #ifndef VIEWER_STATE_H
 #define VIEWER_STATE_H
 
+#include "program/watch.h"
 #include "viewer/tool.h"
 
 /* The key that has just gone down; zero once one has come up. */
@@ -24,6 +25,7 @@ typedef struct viewer_state {
     viewer_overlay overlay;
     viewer_pace pace;
     viewer_key key;
+    app_watch *watch;
 
     bool window_stale;
     double frame_seconds; /* smoothed */

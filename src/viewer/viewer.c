@@ -1,14 +1,16 @@
 /* The loop of events and frames, and the title. The viewer's files call each other in one
  * direction:
  *
- *     viewer → input, drawing → keys → play, saving → tool, gravity → fountain
- *            → stage, overlay → presenter, steering → fills, resources → swapchain → window */
+ *     viewer → input, drawing, reloading → keys → command → play, saving → tool, gravity
+ *            → fountain → stage, overlay → presenter, steering → fills, resources → swapchain
+ *            → window */
 #include "viewer/viewer.h"
 
 #include "program/basics.h"
 #include "program/system.h"
 #include "viewer/drawing.h"
 #include "viewer/input.h"
+#include "viewer/reloading.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -35,6 +37,9 @@ static void update_title(viewer_state *viewer) {
     if (document->frame_count > 1)
         (void)snprintf(frame, sizeof frame, " | frame %" PRIu64 " of %zu", document->frame,
                        document->frame_count);
+    if (document->keyed)
+        (void)snprintf(frame, sizeof frame, " | frame %" PRIu64 " of %" PRIu64, document->frame,
+                       document->period);
     (void)snprintf(title, sizeof title, "metaballs | %zu ball%s | %.1f ms%s%s%s%s%s", count,
                    count == 1 ? "" : "s", 1000 * viewer->frame_seconds, frame,
                    stage->paused ? " | paused" : "", drawing_is_preview(viewer) ? " | preview" : "",
@@ -49,6 +54,7 @@ static void update_title(viewer_state *viewer) {
 static void await_frame(viewer_state *viewer, double earliest) {
     glfwPollEvents();
     while (!glfwWindowShouldClose(viewer->window.handle)) {
+        reloading_check(viewer);
         const bool minimised = window_pixels(&viewer->window).width == 0;
         const double due = minimised ? INFINITY : fmax(drawing_due(viewer), earliest);
         const double now = seconds_now();
@@ -98,6 +104,7 @@ mb_status viewer_run(const mb_document_desc *desc, app_console *console, mb_erro
         mb_document_report_unused(document);
         status = run(viewer, error);
     }
+    watch_stop(viewer->watch);
     presenter_destroy(&viewer->presenter);
     stage_free(&viewer->stage);
     window_close(&viewer->window);

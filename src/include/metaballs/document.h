@@ -155,6 +155,7 @@ typedef struct mb_document {
     const mb_group *groups;
     size_t group_count; /* 0 where the balls are in no groups */
     bool keyed;         /* keys move some balls of a lone input; `period` frames show all of that */
+    double radius_scale;
 } mb_document;
 
 /* Reads or generates the balls, checks the options against them, and loads input frame 0.
@@ -226,8 +227,8 @@ MB_API mb_status mb_document_move_cut(mb_document *document, int axis, double th
 /* Sets the picture's style, and with it that of the groups that have none of their own. */
 MB_API void mb_document_set_style(mb_document *document, mb_style style);
 
-/* Multiplies the option "radius-scale", and so every radius in this frame and all others. */
-MB_API mb_status mb_document_scale_radii(mb_document *document, double factor, mb_error *error);
+/* Changes the option "radius-scale", for this frame and all others. */
+MB_API mb_status mb_document_set_radius_scale(mb_document *document, double scale, mb_error *error);
 
 /* As mb_scene_write_balls, but the document's own balls keep their shapes and groups. */
 MB_API mb_status mb_document_write_balls(mb_document *document, size_t first, const mb_ball *balls,
