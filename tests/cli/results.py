@@ -1,6 +1,7 @@
 """Reads what the program writes, and gives the exact results to compare it with."""
 
 import io
+import json
 
 import numpy as np
 from PIL import Image
@@ -25,6 +26,11 @@ def columns(rows, *names):
 def table(header, rows):
     """CSV text."""
     return header + "\n" + "".join(",".join(repr(float(v)) for v in row) + "\n" for row in rows)
+
+
+def scene_file(metaballs, balls, **options):
+    """Writes scene.json, and returns its name."""
+    return metaballs.write("scene.json", json.dumps({"version": 1, **options, "balls": balls}))
 
 
 def sextic_field(centres, radii, points, reach=2.5):
