@@ -10,18 +10,31 @@ _Static_assert(KERNEL_INVERSE_SQUARE == MB_KERNEL_INVERSE_SQUARE &&
                "the shaders number the kernels as the header does");
 
 static const double sprite_reach = 1.5;
+static const double usual_reach = 2.5, least_reach = 1.001;
 static const double blender_max_stiffness = 10;
 
+/* The host never sees a liquid's kernels. It plans for blobs that show alone at so many radii,
+ * which is as large as a lone drop can be. */
+static const double drop_radii = 1.25;
+
 mb_field mb_field_default(void) {
-    return (mb_field){.kernel = MB_KERNEL_SEXTIC, .threshold = 1, .reach = 2.5, .sharpness = 1.5};
+    return (mb_field){
+        .kernel = MB_KERNEL_SEXTIC, .threshold = 1, .reach = usual_reach, .sharpness = 1.5};
 }
 
 static mb_kernel kernel_of(const mb_field *field) {
     static const mb_kernel kernels[] = {[MB_LIKE_BLENDER] = MB_KERNEL_SEXTIC,
                                         [MB_LIKE_POVRAY] = MB_KERNEL_QUARTIC,
                                         [MB_LIKE_SPLASHSURF] = MB_KERNEL_SPLINE};
+    if (field->surface != MB_SURFACE_BLOBS) return MB_KERNEL_SEXTIC;
     return field->like > MB_LIKE_NONE && field->like < MB_LIKE_COUNT ? kernels[field->like]
                                                                      : field->kernel;
+}
+
+static double reach_of(const mb_field *field) {
+    if (field->surface == MB_SURFACE_LIQUID) return usual_reach;
+    if (field->surface == MB_SURFACE_SPHERES) return least_reach;
+    return kernel_of(field) == MB_KERNEL_SPRITE ? sprite_reach : field->reach;
 }
 
 mb_field mb_field_like(mb_like like) {
@@ -63,17 +76,29 @@ static mb_status check_table(const mb_field *field, mb_error *error) {
     return MB_OK;
 }
 
+static mb_status check_surface(const mb_field *field, mb_error *error) {
+    if ((unsigned)field->surface >= MB_SURFACE_COUNT)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the field names no known surface");
+    if (field->surface != MB_SURFACE_BLOBS && field->like != MB_LIKE_NONE)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "only blobs can be like another tool's");
+    if (field->dims != 0 && field->dims != 2 && field->dims != 3)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "a liquid has 2 or 3 dims, not %d", field->dims);
+    if (field->spacing == 0) return MB_OK;
+    return check_range("spacing", field->spacing, 1 / MB_MAX_NUMBER, MB_MAX_NUMBER, error);
+}
+
 mb_status mb_field_check(const mb_field *field, mb_error *error) {
     MB_REQUIRE(error, field);
     MB_REQUIRE_UNRESERVED(error, field);
     if ((unsigned)field->kernel >= MB_KERNEL_COUNT || (unsigned)field->like >= MB_LIKE_COUNT)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the field names no known kernel or tool");
+    MB_TRY(check_surface(field, error));
     if (!(field->threshold > 0))
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the threshold must be positive");
     if (!(field->reach > 1)) return MB_FAIL(error, MB_ERROR_ARGUMENT, "the reach must exceed 1");
     /* Beyond these, float32 no longer holds the stated accuracy. */
     MB_TRY(check_range("threshold", field->threshold, 1e-12, 1e12, error));
-    MB_TRY(check_range("reach", field->reach, 1.001, 1000, error));
+    MB_TRY(check_range("reach", field->reach, least_reach, 1000, error));
     if (kernel_of(field) == MB_KERNEL_GAUSSIAN)
         return check_range("sharpness", field->sharpness, 0.01, 50, error);
     return kernel_of(field) == MB_KERNEL_TABLE ? check_table(field, error) : MB_OK;
@@ -84,10 +109,13 @@ mb_status mb_falloff_set(mb_falloff *falloff, const mb_field *field, mb_error *e
     const mb_kernel kernel = kernel_of(field);
     const bool radius_is_support = kernel == MB_KERNEL_INVERSE_SQUARE ||
                                    field->like == MB_LIKE_BLENDER || field->like == MB_LIKE_POVRAY;
-    const double reach = kernel == MB_KERNEL_SPRITE ? sprite_reach : field->reach;
+    const double reach = reach_of(field);
     *falloff = (mb_falloff){
         .kernel = kernel,
         .like = field->like,
+        .surface = field->surface,
+        .is_flat = field->dims == 2,
+        .spacing = field->spacing,
         .threshold = field->threshold,
         .support_scale = radius_is_support ? 1 : reach,
         .amplitude_scale = 1,
@@ -99,9 +127,10 @@ mb_status mb_falloff_set(mb_falloff *falloff, const mb_field *field, mb_error *e
     for (uint32_t i = 0; i + 1 < falloff->table_count; i++)
         falloff->table[i] = (vec2){field->table[i] / field->table[0],
                                    (field->table[i + 1] - field->table[i]) / field->table[0]};
+    const double shown = field->surface == MB_SURFACE_LIQUID ? drop_radii : 1;
     if (field->like == MB_LIKE_NONE)
-        falloff->amplitude_scale =
-            1 / kernel_value(mb_falloff_kernel(falloff), 1 / squared(falloff->support_scale));
+        falloff->amplitude_scale = 1 / kernel_value(mb_falloff_kernel(falloff),
+                                                    squared(shown) / squared(falloff->support_scale));
     return MB_OK;
 }
 

@@ -11,6 +11,9 @@
 typedef struct mb_falloff {
     uint32_t kernel; /* as kernel.h numbers them */
     mb_like like;
+    mb_surface surface;
+    bool is_flat;   /* a liquid in two dimensions */
+    double spacing; /* as in mb_field */
     double threshold, support_scale, amplitude_scale;
     double max_weight; /* of either sign; a ball with more counts as having this */
     double steepness;

@@ -79,6 +79,10 @@ mb_status mb_cut_choose(const document_settings *settings, const mb_range *range
     return place_cut(settings, cut, error);
 }
 
+bool mb_cut_is_flat(const mb_cut *cut) {
+    return cut->shown == 2 && (cut->range.dims < 3 || cut->axes[2] == find_flat_axis(&cut->range));
+}
+
 bool mb_cut_hides(const mb_cut *cut, int axis) {
     for (int i = 0; i < cut->shown; i++)
         if (cut->axes[i] == axis) return false;

@@ -21,4 +21,7 @@ mb_shape mb_cut_shape(const mb_cut *cut, const mb_shape *shape);
  */
 void mb_cut_store_ball(const mb_cut *cut, const mb_ball *ball, mb_points *points, size_t index);
 
+/* Whether all the balls lie in the plane of a 2D picture. */
+bool mb_cut_is_flat(const mb_cut *cut);
+
 #endif

@@ -8,6 +8,8 @@ mb_field mb_choose_field(const document_settings *settings, bool generated_2d, b
     mb_field field = mb_field_default();
     if (given(settings, OPTION_LIKE))
         field = mb_field_like((mb_like)settings->like);
+    else if (settings->surface != MB_SURFACE_BLOBS)
+        field.kernel = MB_KERNEL_SEXTIC;
     else if (given(settings, OPTION_KERNEL))
         field.kernel = (mb_kernel)settings->kernel;
     else if (settings->table_count > 0)
@@ -19,6 +21,7 @@ mb_field mb_choose_field(const document_settings *settings, bool generated_2d, b
     if (given(settings, OPTION_THRESHOLD)) field.threshold = settings->threshold;
     if (given(settings, OPTION_REACH)) field.reach = settings->reach;
     if (given(settings, OPTION_SHARPNESS)) field.sharpness = settings->sharpness;
+    field.surface = (mb_surface)settings->surface;
     field.table = settings->table_count > 0 ? settings->table : NULL;
     field.table_count = settings->table_count;
     return field;

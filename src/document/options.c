@@ -7,6 +7,7 @@
 
 static const char *const kernels[MB_KERNEL_COUNT + 1] = {
     "inverse-square", "sextic", "quartic", "wyvill", "spline", "gaussian", "sprite", "table"};
+static const char *const surfaces[MB_SURFACE_COUNT + 1] = {"blobs", "liquid", "spheres"};
 static const char *const likes[MB_LIKE_COUNT + 1] = {"", "blender", "povray", "splashsurf"};
 static const char *const methods[] = {"auto", "direct", NULL};
 static const char *const styles[MB_STYLE_COUNT + 1] = {
@@ -65,13 +66,16 @@ const option_row mb_option_table[OPTION_COUNT] = {
     [OPTION_WITH] = ROW("with", "FILE", FILES, with,
         "Add this file's balls to every frame, as a group named after it. Repeat it for more."),
 
+    [OPTION_SURFACE] = ROW("surface", "NAME", CHOICE, surface,
+        "The sum of the balls' kernels, the liquid that they sample, or their plain union:",
+        .choices = surfaces, .section = "Field", .needs = {NEEDS_FIELD}),
     [OPTION_KERNEL] = ROW("kernel", "NAME", CHOICE, kernel,
         "The falloff. Generated 2D scenes default to inverse-square, molecules to gaussian and "
-        "all else to sextic. One of", .choices = kernels, .section = "Field",
-        .needs = {NEEDS_KERNEL}),
+        "all else to sextic. One of", .choices = kernels,
+        .needs = {NEEDS_KERNEL, NEEDS_BLOBS}),
     [OPTION_REACH] = ROW("reach", "RADII", BETWEEN, reach,
         "Where a ball's field ends; above 1. Default: 2.5.", .low = 1, .high = MB_MAX_NUMBER,
-        .needs = {NEEDS_FIELD, NEEDS_REACH}),
+        .needs = {NEEDS_FIELD, NEEDS_BLOBS, NEEDS_REACH}),
     [OPTION_SHARPNESS] = ROW("sharpness", "A", BETWEEN, sharpness,
         "How steeply the gaussian kernel falls. Default: 1.5.", .high = MB_MAX_NUMBER,
         .needs = {NEEDS_FIELD, NEEDS_GAUSSIAN}),

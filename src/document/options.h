@@ -42,6 +42,7 @@ typedef enum option_need {
     NEEDS_FIELD,
     NEEDS_KERNEL,
     NEEDS_SURFACE,
+    NEEDS_BLOBS,
     NEEDS_REACH,
     NEEDS_GAUSSIAN,
     NEEDS_BACKGROUND,

@@ -25,6 +25,7 @@ static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_FIELD] = "the output holds the balls, not their field",
     [NEEDS_KERNEL] = "the output holds the balls, not their field",
     [NEEDS_SURFACE] = "the output holds the field's values, not its surface",
+    [NEEDS_BLOBS] = "it is for --surface blobs",
     [NEEDS_REACH] = "this kernel has no reach that can be set",
     [NEEDS_GAUSSIAN] = "it is for --kernel gaussian",
     [NEEDS_BACKGROUND] = "this style does not show that background",
@@ -102,6 +103,7 @@ static void find_for_balls(const mb_document *document, bool *met) {
     met[NEEDS_KERNEL] = met[NEEDS_FIELD] || document->generated;
     met[NEEDS_SURFACE] =
         !is_for(settings, MB_PURPOSE_SAMPLES) && !(flat_values && mb_framing_is_fixed(document));
+    met[NEEDS_BLOBS] = field->surface == MB_SURFACE_BLOBS;
     met[NEEDS_GAUSSIAN] =
         is_for(settings, MB_PURPOSE_WINDOW) || field->kernel == MB_KERNEL_GAUSSIAN;
     met[NEEDS_REACH] =

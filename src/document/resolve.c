@@ -26,12 +26,26 @@ static mb_status check_shapes_have_reach(const mb_document *document, mb_error *
         added ? source->added.shaped_file : mb_sequence_name(&source->files), line);
 }
 
+static mb_status check_surface(const mb_document *document, mb_error *error) {
+    const mb_field *field = &document->field;
+    if (field->surface == MB_SURFACE_LIQUID && document->cut.range.dims > 3)
+        mb_describe(error, MB_ERROR_ARGUMENT,
+                    "--surface liquid needs balls in at most 3 dimensions");
+    else if (field->surface != MB_SURFACE_BLOBS && field->like != MB_LIKE_NONE)
+        mb_describe(error, MB_ERROR_ARGUMENT, "--like goes only with --surface blobs");
+    else
+        return MB_OK;
+    return mb_settings_blame(&document->own->settings, OPTION_SURFACE, error);
+}
+
 mb_status mb_resolve_field(mb_document *document, mb_error *error) {
     const document_settings *settings = &document->own->settings;
     const mb_points *points = &document->points;
     document->field = mb_choose_field(
         settings, document->generated && points->dims == 2 && !points->shapes, points->molecule);
     MB_TRY(check_shapes_have_reach(document, error));
+    document->field.dims = mb_cut_is_flat(&document->cut) ? 2 : 3;
+    MB_TRY(check_surface(document, error));
     const bool tabled = document->field.kernel == MB_KERNEL_TABLE;
     if (tabled && settings->table_count == 0) {
         mb_describe(error, MB_ERROR_ARGUMENT,

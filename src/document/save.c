@@ -27,15 +27,18 @@ static number_list list_of(const double *values, size_t count) {
 
 static void save_field(const mb_field *field, document_settings *saved) {
     const bool own = field->like == MB_LIKE_NONE;
+    const bool blobs = field->surface == MB_SURFACE_BLOBS;
+    saved->surface = (int)field->surface;
     saved->kernel = (int)field->kernel;
     saved->like = (int)field->like;
     saved->threshold = field->threshold;
     saved->reach = field->reach;
     saved->sharpness = field->sharpness;
-    keep_if(saved, OPTION_KERNEL, own);
+    keep_if(saved, OPTION_SURFACE, !blobs);
+    keep_if(saved, OPTION_KERNEL, own && blobs);
     keep_if(saved, OPTION_LIKE, !own);
     keep_if(saved, OPTION_THRESHOLD, true);
-    keep_if(saved, OPTION_REACH, own || field->like == MB_LIKE_SPLASHSURF);
+    keep_if(saved, OPTION_REACH, (own && blobs) || field->like == MB_LIKE_SPLASHSURF);
     keep_if(saved, OPTION_SHARPNESS, field->kernel == MB_KERNEL_GAUSSIAN);
 }
 
@@ -208,6 +211,8 @@ static void keep_only_changes(const mb_document *document, document_settings *sa
         bool changed;
     } changes[] = {{OPTION_KERNEL, field->kernel != first->kernel},
                    {OPTION_THRESHOLD, field->threshold != first->threshold},
+                   /* A threshold would make blobs the default. */
+                   {OPTION_SURFACE, field->surface != MB_SURFACE_BLOBS && field->threshold != first->threshold},
                    {OPTION_REACH, field->reach != first->reach},
                    {OPTION_STYLE, saved->style != settings->style},
                    {OPTION_FOV, saved->fov != settings->fov},

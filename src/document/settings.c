@@ -17,7 +17,9 @@ static const option_id overrides[][2] = {{OPTION_SLICE, OPTION_THROUGH},
                                          {OPTION_SLICE, OPTION_VIEW},
                                          {OPTION_DIMS, OPTION_SLICE},
                                          {OPTION_DIMS, OPTION_THROUGH},
-                                         {OPTION_CAMERA, OPTION_VIEW}};
+                                         {OPTION_CAMERA, OPTION_VIEW},
+ {OPTION_LIKE, OPTION_SURFACE},
+{OPTION_SURFACE, OPTION_LIKE}};
 
 void mb_note(const document_settings *settings, const char *format, ...) {
     if (!settings->send_note) return;

@@ -21,6 +21,7 @@ typedef enum option_id {
     OPTION_SELECT,
     OPTION_GROUP_BY,
     OPTION_WITH,
+    OPTION_SURFACE,
     OPTION_KERNEL,
     OPTION_REACH,
     OPTION_SHARPNESS,
@@ -111,7 +112,7 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
     size_t group_count;
     origin groups_origin;
 
-    int kernel, like, method; /* mb_kernel, mb_like, mb_method */
+    int surface, kernel, like, method; /* mb_surface, mb_kernel, mb_like, mb_method */
     double reach, sharpness, threshold;
     float table[MB_MAX_TABLE];
     size_t table_count;

@@ -172,6 +172,14 @@ typedef enum mb_like {
     MB_LIKE_COUNT
 } mb_like;
 
+/* What the balls stand for. All but the first fix the kernel and the reach, and take no `like`. */
+typedef enum mb_surface {
+    MB_SURFACE_BLOBS,   /* the sum of their kernels */
+    MB_SURFACE_LIQUID,  /* particles, each with a cube of liquid whose side is twice its radius */
+    MB_SURFACE_SPHERES, /* their union, to a thousandth of a radius */
+    MB_SURFACE_COUNT
+} mb_surface;
+
 typedef struct mb_field {
     mb_kernel kernel;
     mb_like like;
@@ -181,7 +189,13 @@ typedef struct mb_field {
     /* f at even steps from u = 0 to the reach: never rising, falling at u = 1, ending in 0. */
     const float *table;
     size_t table_count;
-    uint64_t reserved[8];
+    mb_surface surface;
+    /* A liquid's particles lie in a plane and hold squares if `dims` is 2; 0 means 3. A
+     * `spacing` of 0 means twice the commonest radius. Shapes, negative balls and those with a
+     * radius above the spacing are no particles, and stay blobs. */
+    int dims;
+    double spacing;
+    uint64_t reserved[6];
 } mb_field;
 
 /* Sextic, threshold 1, reach 2.5, sharpness 1.5. */
