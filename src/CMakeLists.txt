@@ -5,7 +5,7 @@ mb_configure_target(metaballs_error)
 # The unit tests link these objects, to reach what the library hides.
 add_library(metaballs_objects OBJECT)
 mb_configure_target(metaballs_objects)
-mb_add_folders(metaballs_objects core geom gpu passes/field passes/motion passes/picture passes/rays passes/mesh engine)
+mb_add_folders(metaballs_objects core geom gpu passes/field passes/motion passes/surface passes/picture passes/rays passes/mesh engine)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.comp)
 mb_embed_shaders(metaballs_objects ${shaders})
 target_include_directories(metaballs_objects PRIVATE ${PROJECT_SOURCE_DIR}/shaders)

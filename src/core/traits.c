@@ -126,6 +126,25 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
     traits->has_many_colors = true;
 }
 
+void mb_traits_allow_radii(mb_traits *traits, float least, float most) {
+    traits->has_zero_radius = true;
+    traits->min_thickness = MB_MIN(traits->min_thickness, least);
+    traits->min_radius = MB_MIN(traits->min_radius, least);
+    traits->max_radius = MB_MAX(traits->max_radius, most);
+    traits->bulk_min_radius = MB_MIN(traits->bulk_min_radius, least);
+    traits->bulk_max_radius = MB_MAX(traits->bulk_max_radius, most);
+    const uint32_t first = octave_of(least), last = octave_of(most);
+    uint32_t count = 0;
+    for (uint32_t index = first; index <= last; index++) count += traits->octaves[index].count;
+    for (uint32_t index = first; index <= last; index++) {
+        struct mb_octave *octave = &traits->octaves[index];
+        const float start = ldexpf(1, (int)index - (FLT_MAX_EXP - 1));
+        octave->count = MB_MAX(mb_divide_up(count, last - first + 1), 1);
+        octave->min_radius = MB_MAX(start, traits->min_radius);
+        octave->max_radius = MB_MIN(nextafterf(2 * start, 0), traits->max_radius);
+    }
+}
+
 double mb_traits_typical_radius(const mb_traits *traits) {
     double area = 0, volume = 0;
     for (int octave = 0; octave < MB_OCTAVES; octave++) {

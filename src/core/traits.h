@@ -67,6 +67,9 @@ bool mb_traits_are_alike(const mb_traits *traits);
 /* The traits of balls that the host cannot see. */
 void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls);
 
+/* Widens the ranges, for balls that the device may give any radius and thickness between these. */
+void mb_traits_allow_radii(mb_traits *traits, float least, float most);
+
 /* The radius of the balls that make most of the picture. */
 double mb_traits_typical_radius(const mb_traits *traits);
 

@@ -143,7 +143,7 @@ mb_status mb_scene_extent(mb_scene *scene, int dims, double plane, mb_box *exten
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "an extent needs 2 or 3 dims and a finite plane");
     MB_TRY(mb_scene_check_own_balls(scene, error));
     const size_t room = (size_t)scene->balls.count + 1;
-    const bool has_shapes = scene->balls.traits.has_shapes;
+    const bool has_shapes = scene->traits.has_shapes;
     part *read = malloc(sizeof *read);
     survey all = {&scene->balls.falloff, malloc(room * sizeof *all.elements),
                   has_shapes ? malloc(room * sizeof *all.forms) : NULL, 0};

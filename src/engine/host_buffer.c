@@ -59,7 +59,7 @@ mb_status mb_scene_use_buffer(mb_scene *scene, const mb_ball_buffer *balls, mb_e
     drawn->count = (uint32_t)balls->count;
     for (int axis = 0; axis < 3; axis++) drawn->origin[axis] = scene->origin[axis] = 0;
     scene->centres = scene->bulk = balls->bounds;
-    mb_traits_assume(&drawn->traits, balls);
+    mb_traits_assume(&scene->traits, balls);
     mb_scene_changed(scene);
     return MB_OK;
 }

@@ -36,14 +36,16 @@ const mb_buffer *mb_scene_plane(const mb_scene *scene, mb_plane plane) {
 void mb_scene_changed(mb_scene *scene) {
     mb_balls *balls = &scene->balls;
     balls->revision++;
+    balls->traits = scene->traits;
     balls->traits.centres = shifted_box(scene, scene->centres);
     balls->traits.bulk = shifted_box(scene, scene->bulk);
     balls->traits.hides_balls = mb_scene_is_shifted(scene) || scene->group != MB_ALL_GROUPS;
+    if (mb_is_liquid(balls)) mb_liquid_describe(&balls->traits, &balls->falloff);
     balls->places = mb_scene_derives_places(scene) ? &scene->derived_places
                                                    : mb_scene_plane(scene, MB_PLANE_PLACE);
     balls->shape_rows = mb_scene_derives_places(scene) ? &scene->shape_rows : &balls->table;
     balls->given_looks = mb_scene_plane(scene, MB_PLANE_LOOK);
-    balls->looks = divides_weights(scene) ? &scene->divided_looks : balls->given_looks;
+    balls->looks = divides_weights(scene) || mb_is_liquid(balls) ? &scene->derived_looks : balls->given_looks;
 }
 
 void mb_scene_shift_origin(mb_scene *scene, const double *origin) {

@@ -11,6 +11,7 @@
 #include "passes/field/sort.h"
 #include "passes/picture/picture.h"
 #include "passes/rays/rays.h"
+#include "passes/surface/liquid.h"
 
 struct mb_context {
     mb_gpu gpu;
@@ -22,6 +23,7 @@ struct mb_scene {
 
     mb_planes planes;
     mb_ledger ledger;
+    mb_traits traits;      /* of the planes, but for the boxes; the passes get theirs from these */
     double origin[3];      /* of the planes */
     mb_box centres, bulk;  /* as in the traits, but always from that origin */
     mb_buffer host_buffer; /* drawn in place of the planes, if set */
@@ -30,7 +32,7 @@ struct mb_scene {
     /* Derived planes, which the passes see in place of the given ones. */
     mb_buffer derived_places, shape_rows; /* as derive.comp writes them */
     int group;                            /* the one that the passes see, or MB_ALL_GROUPS */
-    mb_buffer divided_looks;              /* with each weight over its density */
+    mb_buffer derived_looks;              /* with a liquid's weights, or each over its density */
     uint64_t derived_revision;
 
     /* The last frame that mb_time_frame drew, if it was so quick that the next needs no pacing. */
@@ -43,6 +45,7 @@ struct mb_scene {
     mb_buffer staging, pixels, values;
     mb_sort sort;
     mb_density_pass density_pass;
+    mb_liquid_pass liquid_pass;
     mb_picture_pass picture_pass;
     mb_ray_pass ray_pass;
     mb_sample_pass sample_pass;

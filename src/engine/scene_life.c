@@ -25,7 +25,7 @@ mb_status mb_scene_create(mb_context *context, const mb_ball *balls, size_t coun
 void mb_scene_destroy(mb_scene *scene) {
     if (!scene) return;
     mb_buffer *buffers[] = {&scene->host_buffer,   &scene->derived_places, &scene->shape_rows,
-                            &scene->divided_looks, &scene->staging,        &scene->pixels,
+                            &scene->derived_looks, &scene->staging,        &scene->pixels,
                             &scene->values,        &scene->balls.info,     &scene->balls.table};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(scene->gpu, buffers[i]);
     mb_buffer_release(scene->gpu, &scene->images.backdrop.texels);
@@ -33,6 +33,7 @@ void mb_scene_destroy(mb_scene *scene) {
     mb_planes_release(scene->gpu, &scene->planes);
     mb_sort_release(scene->gpu, &scene->sort);
     mb_density_pass_release(scene->gpu, &scene->density_pass);
+    mb_liquid_pass_release(scene->gpu, &scene->liquid_pass);
     mb_picture_pass_release(scene->gpu, &scene->picture_pass);
     mb_ray_pass_release(scene->gpu, &scene->ray_pass);
     mb_sample_pass_release(scene->gpu, &scene->sample_pass);

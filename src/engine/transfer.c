@@ -16,9 +16,9 @@ static void note_ball(mb_scene *scene, size_t index, mb_packed from, size_t slot
     mb_balls *seen = &scene->balls;
     const mb_device_ball ball = mb_packed_ball(from, slot);
     const mb_ball_kind kind = mb_packed_kind(from, slot, seen->falloff.support_scale);
-    if (index < seen->count) mb_traits_remove(&seen->traits, mb_ledger_get(&scene->ledger, index));
-    mb_traits_add(&seen->traits, kind, ball.offset);
-    if (from.planes & MB_SHAPE_PLANES) note_shape(&seen->traits, mb_packed_shape(from, slot));
+    if (index < seen->count) mb_traits_remove(&scene->traits, mb_ledger_get(&scene->ledger, index));
+    mb_traits_add(&scene->traits, kind, ball.offset);
+    if (from.planes & MB_SHAPE_PLANES) note_shape(&scene->traits, mb_packed_shape(from, slot));
     mb_ledger_set(&scene->ledger, seen->count, index, kind);
     seen->count += index == seen->count;
 }
@@ -29,7 +29,7 @@ static void pack(mb_scene *scene, size_t first, const mb_ball_arrays *balls, siz
     mb_balls *seen = &scene->balls;
     for (size_t i = 0; i < count; i++) {
         scene->planes.wanted |= mb_pack_ball(balls, from + i, scene->origin, to, i);
-        seen->traits.has_shapes = scene->planes.wanted & MB_SHAPE_PLANES;
+        scene->traits.has_shapes = scene->planes.wanted & MB_SHAPE_PLANES;
         note_ball(scene, first + i, to, i);
         const mb_device_ball ball = mb_packed_ball(to, i);
         mb_box_take_in(&scene->centres, ball.position);
@@ -96,7 +96,7 @@ static mb_status upload(mb_scene *scene, size_t first, const mb_ball_arrays *bal
     if (balls->count == 0) return MB_OK;
     if (balls->count <= MB_MAX_EDITED_BALLS) return add_edit(scene, first, balls, error);
     MB_TRY(reserve_staging(scene, balls->count, error));
-    const bool has_shapes = balls->shapes || scene->balls.traits.has_shapes;
+    const bool has_shapes = balls->shapes || scene->traits.has_shapes;
     const unsigned planes = has_shapes ? MB_ALL_PLANES : MB_ALL_PLANES - MB_SHAPE_PLANES;
     for (size_t done = 0; done < balls->count; done += STAGED_BALLS) {
         const staged part = {scene, first + done, MB_MIN(balls->count - done, STAGED_BALLS), true};
@@ -123,10 +123,10 @@ static mb_box bulk_of(const mb_ball_arrays *balls) {
 static void start_afresh(mb_scene *scene, const mb_box *bulk) {
     mb_buffer_release(scene->gpu, &scene->host_buffer);
     mb_planes_clear(&scene->planes);
-    mb_traits_clear(&scene->balls.traits);
+    mb_traits_clear(&scene->traits);
     scene->balls.count = 0;
     scene->group = MB_ALL_GROUPS;
-    scene->centres = scene->bulk = scene->balls.traits.centres;
+    scene->centres = scene->bulk = scene->traits.centres;
     for (int axis = 0; axis < 3; axis++)
         scene->balls.origin[axis] = scene->origin[axis] = (bulk->low[axis] + bulk->high[axis]) / 2;
     mb_scene_changed(scene);
@@ -138,8 +138,8 @@ static void note_bulk(mb_scene *scene, const mb_ball_arrays *balls, const mb_box
         scene->bulk.high[axis] = mb_round_to_float(bulk->high[axis] - scene->origin[axis]);
     }
     mb_scene_changed(scene);
-    mb_traits *traits = &scene->balls.traits;
-    if (!mb_traits_have_strays(traits)) return;
+    mb_traits *traits = &scene->traits;
+    if (!mb_traits_have_strays(&scene->balls.traits)) return;
     float least = traits->max_radius, most = 0;
     for (size_t i = 0; i < balls->count; i++) {
         const float radius = mb_ledger_get(&scene->ledger, i).radius;
@@ -154,6 +154,7 @@ static void note_bulk(mb_scene *scene, const mb_ball_arrays *balls, const mb_box
     if (most == 0) return;
     traits->bulk_min_radius = least;
     traits->bulk_max_radius = most;
+    mb_scene_changed(scene);
 }
 
 mb_status mb_scene_set_arrays(mb_scene *scene, const mb_ball_arrays *balls, mb_error *error) {
@@ -214,7 +215,7 @@ mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count, mb_
     }
     mb_ledger *ledger = &scene->ledger;
     for (size_t i = 0; i < count; i++)
-        mb_traits_remove(&scene->balls.traits, mb_ledger_get(ledger, first + i));
+        mb_traits_remove(&scene->traits, mb_ledger_get(ledger, first + i));
     for (size_t i = 0; i < moved; i++)
         mb_ledger_set(ledger, total, first + i, mb_ledger_get(ledger, total - moved + i));
     scene->balls.count -= (uint32_t)count;
@@ -272,7 +273,7 @@ mb_status mb_scene_set_field(mb_scene *scene, const mb_field *field, mb_error *e
     const double support_scale = balls->falloff.support_scale;
     MB_TRY(mb_falloff_set(&balls->falloff, field, error));
     /* A shape's bounding radius depends on the reach. */
-    const bool resizes = balls->traits.has_shapes &&
+    const bool resizes = scene->traits.has_shapes &&
                          balls->falloff.support_scale != support_scale &&
                          !scene->host_buffer.handle;
     const mb_status status =

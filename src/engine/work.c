@@ -43,13 +43,13 @@ static void record_field(mb_batch *batch, mb_scene *scene) {
     mb_balls *balls = &scene->balls;
     const mb_falloff *falloff = &balls->falloff;
     const Kernel kernel = mb_falloff_kernel(falloff);
-    const bool is_hosts = scene->host_buffer.handle;
+    const bool looks_are_hosts = balls->looks == &scene->host_buffer;
     const SceneInfo info = {.count = (int)balls->count,
                             .place_stride =
                                 mb_scene_derives_places(scene) ? 1 : (int)given_stride(scene),
-                            .look_stride = (int)given_stride(scene),
+                            .look_stride = looks_are_hosts ? (int)given_stride(scene) : 1,
                             .last_group = balls->traits.last_group,
-                            .look_offset = is_hosts,
+                            .look_offset = looks_are_hosts,
                             .threshold = (float)falloff->threshold,
                             .support_scale = (float)falloff->support_scale,
                             .amplitude_scale = (float)falloff->amplitude_scale,
@@ -86,7 +86,7 @@ static void record_motion(mb_batch *batch, const mb_work *work) {
 static void record_derived_places(mb_batch *batch, const mb_work *work) {
     mb_scene *scene = work->scene;
     const mb_planes *planes = &scene->planes;
-    const bool has_shapes = scene->balls.traits.has_shapes;
+    const bool has_shapes = scene->traits.has_shapes;
     const bool has_remainders =
         mb_scene_is_shifted(scene) &&
         mb_has_plane(planes->present | planes->wanted | needed_planes(work), MB_PLANE_REMAINDER);
@@ -102,17 +102,23 @@ static void record_derived_places(mb_batch *batch, const mb_work *work) {
         .group = scene->group};
     mb_batch_reserve(batch, &scene->derived_places, mb_plane_bytes(planes->capacity));
     mb_batch_reserve(batch, &scene->shape_rows,
-                     has_shapes ? 3 * mb_plane_bytes(planes->capacity) : 0);
+                     scene->balls.traits.has_shapes ? 3 * mb_plane_bytes(planes->capacity) : 0);
     mb_derive_record(batch, &scene->balls, &given);
 }
 
 static void record_divided_looks(mb_batch *batch, const mb_work *work) {
     mb_scene *scene = work->scene;
-    mb_batch_reserve(batch, &scene->divided_looks, mb_plane_bytes(scene->planes.capacity));
-    mb_batch_copy(batch, &scene->planes.buffers[MB_PLANE_LOOK], &scene->divided_looks,
+    mb_batch_reserve(batch, &scene->derived_looks, mb_plane_bytes(scene->planes.capacity));
+    mb_batch_copy(batch, &scene->planes.buffers[MB_PLANE_LOOK], &scene->derived_looks,
                   (VkBufferCopy){.size = mb_plane_bytes(scene->balls.count)});
     if (!work->finds_densities)
         mb_density_record(batch, &scene->density_pass, &scene->balls, &scene->sort);
+}
+
+static void record_liquid(mb_batch *batch, mb_scene *scene) {
+    const mb_particles particles = {&scene->traits, given_stride(scene)};
+    mb_batch_reserve(batch, &scene->derived_looks, mb_plane_bytes(scene->planes.capacity));
+    mb_liquid_record(batch, &scene->liquid_pass, &scene->balls, &particles, &scene->sort);
 }
 
 static bool needs_derived_planes(const mb_work *work) {
@@ -124,6 +130,7 @@ static void record_derived_planes(mb_batch *batch, const mb_work *work) {
     const bool is_stale = work->motion || scene->host_buffer.handle ||
                           scene->derived_revision != scene->balls.revision;
     if (is_stale && mb_scene_derives_places(scene)) record_derived_places(batch, work);
+    if (is_stale && mb_is_liquid(&scene->balls)) record_liquid(batch, work->scene);
     if (is_stale && scene->balls.falloff.like == MB_LIKE_SPLASHSURF)
         record_divided_looks(batch, work);
 }

@@ -25,6 +25,10 @@ static inline bool mb_is_inverse_square(const mb_balls *balls) {
     return balls->falloff.kernel == MB_KERNEL_INVERSE_SQUARE;
 }
 
+static inline bool mb_is_liquid(const mb_balls *balls) {
+    return balls->falloff.surface == MB_SURFACE_LIQUID;
+}
+
 static inline double mb_color_reach(const mb_balls *balls) {
     return color_reach(balls->traits.min_positive_weight / balls->falloff.threshold,
                        balls->traits.max_weight / balls->falloff.threshold);
