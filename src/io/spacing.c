@@ -1,10 +1,11 @@
-/* The default radius, from the median distance to a point's closest neighbours. That holds for
- * lattices, sheets, lines and clumps alike, where a count over a volume does not.
+/* The default radius. It starts from the median distance to a point's closest neighbours, which
+ * holds for lattices, sheets, lines and clumps alike, and filling.c corrects that for uneven seeding.
  *
  * A few probes stand for all the points. The probes form a small k-d tree, and every point passes
  * through it once, so each probe finds its exact neighbours without an index of the points. */
 #include "core/error.h"
 #include "core/numbers.h"
+#include "io/filling.h"
 #include "io/points.h"
 #include "io/thinning.h"
 
@@ -256,7 +257,7 @@ static mb_status find_spacing(mb_cloud *points, double *spacing, mb_error *error
         measure(points, 0, &found);
     }
     *spacing = sqrt(found.spacing);
-    return MB_OK;
+    return mb_correct_spacing(points, spacing, error);
 }
 
 mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error) {

@@ -103,8 +103,38 @@ static void one_place_gives_one(void **state) {
     assert_near(radius_of(lattice(0, MOST, 1, 1, 0, 7), 3), 1, 0);
 }
 
-/* Among n uniform points in a unit square, the median neighbour is sqrt(ln 2 / (pi n)) away,
- * and the shell reaches up to 1.4 times as far. */
+static void uneven_seedings_give_each_point_its_share(void **state) {
+    (void)state;
+    static const double gauss[4][4] = {
+        {0.2113, 0.7887}, {0.1127, 0.5, 0.8873}, {0.0694, 0.33, 0.67, 0.9306}};
+    for (size_t order = 2; order <= 4; order++) {
+        const size_t count = lattice(0, 12, 12, 12, 1, 0);
+        for (size_t i = 0; i < 3 * count; i++) {
+            const size_t step = (size_t)positions[i];
+            positions[i] = (double)(step - step % order) + (double)order * gauss[order - 2][step % order];
+        }
+        assert_near(radius_of(count, 3), 0.6, 0.02);
+    }
+    uint64_t seed = 2;
+    for (size_t i = 0; i < (size_t)3 * 8000; i++) positions[i] = random_between(&seed, 0, 20);
+    assert_near(radius_of(8000, 3), 0.6, 0.02);
+    for (size_t layers = 2; layers <= 5; layers++)
+        assert_near(radius_of(lattice(0, 40, layers, 40, 1, 0), 3), 0.6, 1e-9);
+}
+
+static void a_scan_gives_each_point_its_share_of_the_surface(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    for (double *point = positions; point < positions + (size_t)3 * 5000; point += 3) {
+        const double z = random_between(&seed, -1, 1), angle = random_between(&seed, 0, 2 * MB_PI);
+        memcpy(point, (double[]){sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z},
+               3 * sizeof *point);
+    }
+    assert_near(radius_of(5000, 3) / sqrt(4 * MB_PI / 5000), 0.6, 0.04);
+}
+
+/* Each of n uniform points in a unit square has 1 / n of it. In more than three dimensions the
+ * neighbours decide: the median one is sqrt(ln 2 / (pi n)) away, and the shell up to 1.4 times as far. */
 static void a_random_sheet_follows_the_closed_form(void **state) {
     (void)state;
     uint64_t seed = 3;
@@ -112,7 +142,8 @@ static void a_random_sheet_follows_the_closed_form(void **state) {
         for (size_t i = 0; i < MOST * dims; i++)
             positions[i] = i % dims >= dims - 2 ? random_between(&seed, 0, 1) : 3;
         const double expected = 0.6 * sqrt(log(2) / (MB_PI * MOST));
-        assert_near(radius_of(MOST, (int)dims) / expected, 1.2, dims == 2 ? 0.2 : 0.45);
+        if (dims == 2) assert_near(radius_of(MOST, 2) * sqrt(MOST), 0.6, 0.04);
+        if (dims > 3) assert_near(radius_of(MOST, (int)dims) / expected, 1.2, 0.45);
     }
 }
 
@@ -144,6 +175,8 @@ int main(void) {
                                        cmocka_unit_test(small_bodies_are_no_repeats),
                                        cmocka_unit_test(far_strays_change_nothing),
                                        cmocka_unit_test(one_place_gives_one),
+        cmocka_unit_test(uneven_seedings_give_each_point_its_share),
+        cmocka_unit_test(a_scan_gives_each_point_its_share_of_the_surface),
                                        cmocka_unit_test(a_random_sheet_follows_the_closed_form),
                                        cmocka_unit_test(the_color_map_lightens_evenly)};
     return cmocka_run_group_tests(tests, NULL, NULL);

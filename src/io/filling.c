@@ -1,0 +1,160 @@
+/* Weighs the points around some probes by a smooth kernel. Where they spread as evenly as in a full
+ * ball, or else a full disc, their weight gives the density with no edge in it. */
+#include "io/filling.h"
+
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PROBES = 1024, CORNERS = 8, BUCKET_BITS = 16, FEWEST_POINTS = 64, MOST_PASSES = 6 };
+
+/* The kernel's support, in spacings: wide enough to span a cell of 4 x 4 x 4 Gauss points. */
+static const double reach = 4;
+
+/* Ratios of two spacings. */
+static const double agreeing = 1.02, settled = 1.08;
+
+/* Lengths are in supports. */
+typedef struct probe {
+    double position[3];
+    double weight, first[3], second[3][3]; /* the neighbours' moments */
+} probe;
+
+/* A probe is listed in each of the cells that its kernel touches, which are two supports wide. */
+typedef struct survey {
+    const mb_cloud *cloud;
+    double per_support;
+    size_t count;
+    probe probes[PROBES];
+    uint16_t heads[1 << BUCKET_BITS], next[PROBES * CORNERS + 1]; /* entries count from 1 */
+} survey;
+
+static void locate(const survey *s, size_t index, double point[3]) {
+    const mb_cloud *cloud = s->cloud;
+    const double *position = cloud->positions + index * cloud->dims;
+    for (size_t axis = 0; axis < 3; axis++)
+        point[axis] =
+            axis < cloud->dims ? (position[axis] - cloud->positions[axis]) * s->per_support : 0;
+}
+
+/* A probe's eight cells get eight different buckets, so it meets no point twice. */
+static size_t bucket_of(double x, double y, double z) {
+    const double point[3] = {x, y, z};
+    uint64_t hash = 0, parities = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t cell = (uint64_t)(int64_t)floor(MB_CLAMP(point[axis] / 2, -1e15, 1e15));
+        hash = (hash + cell) * 0x9e3779b97f4a7c15U;
+        parities = parities << 1 | (cell & 1);
+    }
+    return (size_t)((hash >> (64 - BUCKET_BITS) & ~(uint64_t)7) | parities);
+}
+
+/* One point from each equal stretch, at an uneven place so as not to follow a lattice's rows. */
+static void place_probes(survey *s) {
+    const size_t points = s->cloud->count;
+    memset(s->heads, 0, sizeof s->heads);
+    for (size_t i = 0; i < s->count; i++) {
+        const size_t first = i * points / s->count, length = (i + 1) * points / s->count - first;
+        s->probes[i] = (probe){0};
+        double *at = s->probes[i].position;
+        locate(s, first + i * i * 7919 % length, at);
+        for (size_t corner = 0; corner < CORNERS; corner++) {
+            const size_t bucket = bucket_of(at[0] + (corner & 1 ? 1 : -1), at[1] + (corner & 2 ? 1 : -1),
+                                            at[2] + (corner & 4 ? 1 : -1));
+            const size_t entry = 1 + i * CORNERS + corner;
+            s->next[entry] = s->heads[bucket];
+            s->heads[bucket] = (uint16_t)entry;
+        }
+    }
+}
+
+static void add_point(probe *at, const double point[3]) {
+    double apart[3], rest = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        apart[axis] = point[axis] - at->position[axis];
+        rest -= apart[axis] * apart[axis];
+    }
+    if (!(rest > 0)) return;
+    const double weight = rest * rest * rest;
+    at->weight += weight;
+    for (int row = 0; row < 3; row++) {
+        at->first[row] += weight * apart[row];
+        for (int column = 0; column < 3; column++)
+            at->second[row][column] += weight * apart[row] * apart[column];
+    }
+}
+
+static void weigh_neighbours(survey *s) {
+    for (size_t i = 0; i < s->cloud->count; i++) {
+        double point[3];
+        locate(s, i, point);
+        for (size_t entry = s->heads[bucket_of(point[0], point[1], point[2])]; entry;
+             entry = s->next[entry])
+            add_point(&s->probes[(entry - 1) / CORNERS], point);
+    }
+}
+
+/* The geometric mean of the neighbours' variances along `dims` axes, over that of a full ball or
+ * disc. */
+static double fullness(const probe *at, int dims) {
+    double c[3][3], minors = 0, determinant = 0;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            c[row][column] =
+                (at->second[row][column] - at->first[row] * at->first[column] / at->weight) /
+                at->weight;
+    for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        minors += c[j][j] * c[k][k] - c[j][k] * c[k][j];
+        determinant += c[0][i] * (c[1][j] * c[2][k] - c[1][k] * c[2][j]);
+    }
+    return dims == 3 ? 11 * cbrt(determinant) : 10 * sqrt(fmax(minors, 0));
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* In supports; 0 unless enough probes lie amid points that fill so many dimensions. Some layers of
+ * points are neither a volume nor a surface. */
+static double filling_spacing(const survey *s, int dims) {
+    double weights[PROBES];
+    size_t count = 0;
+    for (const probe *at = s->probes; at < s->probes + s->count; at++)
+        if (fullness(at, dims) > 0.95 && (dims == 3 || fullness(at, 3) < 0.45))
+            weights[count++] = at->weight;
+    if (count < MB_MAX(s->count / (dims == 3 ? 50 : 10), 4)) return 0;
+    qsort(weights, count, sizeof *weights, by_value);
+    const double kernel_size = dims == 3 ? 64 * MB_PI / 315 : MB_PI / 4;
+    return pow(kernel_size / weights[count / 2], 1.0 / dims);
+}
+
+/* The spacing that a kernel for this one finds, or 0. */
+static double measure(survey *s, double spacing) {
+    s->per_support = 1 / (reach * spacing);
+    place_probes(s);
+    weigh_neighbours(s);
+    const double in_volume = filling_spacing(s, 3);
+    return reach * spacing * (in_volume > 0 ? in_volume : filling_spacing(s, 2));
+}
+
+mb_status mb_correct_spacing(const mb_cloud *cloud, double *spacing, mb_error *error) {
+    if (cloud->dims > 3 || cloud->count < FEWEST_POINTS || !isnormal(*spacing)) return MB_OK;
+    survey *s = malloc(sizeof *s);
+    if (!s) return MB_FAIL_MEMORY(error);
+    s->cloud = cloud;
+    s->count = MB_MIN(cloud->count, PROBES);
+    double best = *spacing, tried = best;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        const double found = measure(s, tried);
+        if (found > 0) best = found;
+        if (found > 0 ? found < settled * tried : pass > 0) break;
+        /* A narrow kernel may have seen only a probe's own bunch. */
+        tried = found > 0 ? found : 2 * tried;
+    }
+    free(s);
+    if (best > agreeing * *spacing) *spacing = best;
+    return MB_OK;
+}

@@ -1,0 +1,12 @@
+/* The spacing of points that fill a volume or cover a surface: the side of the cube or the square
+ * that each has to itself. */
+#ifndef MB_IO_FILLING_H
+#define MB_IO_FILLING_H
+
+#include "io/thinning.h"
+
+/* Raises the distance between neighbours to that side, which it falls short of where points bunch.
+ * It stays where they fill nothing or have over three dimensions. Errors: MB_ERROR_MEMORY. */
+mb_status mb_correct_spacing(const mb_cloud *cloud, double *spacing, mb_error *error);
+
+#endif
