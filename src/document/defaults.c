@@ -28,7 +28,8 @@ mb_field mb_choose_field(const document_settings *settings, bool generated_2d, b
 }
 
 double mb_radius_per_shown_radius(const document_settings *settings) {
-    if (settings->like == MB_LIKE_SPLASHSURF) return 0.5 / 0.6; /* particles that just touch */
+    if (settings->like == MB_LIKE_SPLASHSURF || settings->surface != MB_SURFACE_BLOBS)
+        return 0.5 / MB_RADIUS_PER_SPACING; /* particles that just touch */
     return settings->like == MB_LIKE_NONE ? 1 : 1.8;
 }
 

@@ -25,7 +25,7 @@ static void record_nothing(mb_batch *batch, const void *job) {
 mb_status mb_archipelago_read(mb_archipelago *all) {
     mb_roster *roster = &all->roster;
     if (roster->balls) return MB_OK;
-    const mb_traits *traits = &all->scene->balls.traits;
+    const mb_traits *traits = &all->scene->traits;
     const size_t count = all->scene->balls.count, room = count + 1;
     *roster = (mb_roster){count, malloc(room * sizeof(mb_ball)), malloc(room * sizeof(uint32_t)),
                           traits->has_shapes ? malloc(room * sizeof(mb_shape)) : NULL,

@@ -13,8 +13,11 @@ enum { PROBES = 1024, CORNERS = 8, BUCKET_BITS = 16, FEWEST_POINTS = 64, MOST_PA
 /* The kernel's support, in spacings: wide enough to span a cell of 4 x 4 x 4 Gauss points. */
 static const double reach = 4;
 
-/* Ratios of two spacings. */
-static const double agreeing = 1.02, settled = 1.08;
+/* A result within these shares of the neighbours' distance leaves that as it is. Simulators pack
+ * their particles up to a tenth closer than they seed them. */
+static const double least_agreeing = 0.91, most_agreeing = 1.02;
+
+static const double settled = 1.08; /* the most that a last pass adds */
 
 /* Lengths are in supports. */
 typedef struct probe {
@@ -155,6 +158,6 @@ mb_status mb_correct_spacing(const mb_cloud *cloud, double *spacing, mb_error *e
         tried = found > 0 ? found : 2 * tried;
     }
     free(s);
-    if (best > agreeing * *spacing) *spacing = best;
+    if (best < least_agreeing * *spacing || best > most_agreeing * *spacing) *spacing = best;
     return MB_OK;
 }

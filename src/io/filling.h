@@ -5,8 +5,8 @@
 
 #include "io/thinning.h"
 
-/* Raises the distance between neighbours to that side, which it falls short of where points bunch.
- * It stays where they fill nothing or have over three dimensions. Errors: MB_ERROR_MEMORY. */
+/* Turns the distance between neighbours into that side. It stays where the two agree, and where the
+ * points fill nothing or have over three dimensions. Errors: MB_ERROR_MEMORY. */
 mb_status mb_correct_spacing(const mb_cloud *cloud, double *spacing, mb_error *error);
 
 #endif
