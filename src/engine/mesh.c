@@ -22,7 +22,7 @@ static mb_status start_assembly(mb_archipelago *all, mb_mesh *part) {
 }
 
 static mb_status find_drops(mb_archipelago *all, double spare_triangles) {
-    if (all->scene->host_buffer.handle || !mb_may_have_drops(&all->scene->balls, all->like.cell))
+    if (all->scene->host_buffer.handle || mb_is_liquid(&all->scene->balls) || !mb_may_have_drops(&all->scene->balls, all->like.cell))
         return MB_OK;
     MB_TRY(mb_archipelago_read(all));
     return mb_drops_find(&all->drops, &all->like, &all->roster, spare_triangles);

@@ -43,8 +43,9 @@ mb_status mb_archipelago_read(mb_archipelago *all) {
 }
 
 /* How far from the nearest of their centres these balls can make a surface. */
-static double range_of(const mb_falloff *falloff, const mb_roster *roster) {
-    double largest = 0, mass = 0;
+static double range_of(const mb_balls *scene, const mb_roster *roster) {
+    const mb_falloff *falloff = &scene->falloff;
+    double largest = mb_is_liquid(scene) ? scene->traits.bulk_max_radius : 0, mass = 0;
     for (size_t i = 0; i < roster->count; i++) {
         const mb_ball *ball = &roster->balls[i];
         const mb_shape *shape = mb_roster_shape(roster, i);
@@ -63,7 +64,7 @@ static mb_roster roster_of(const mb_archipelago *all, const mb_island *island) {
 
 static mb_box region_of(const mb_archipelago *all, const mb_island *island) {
     const mb_roster roster = roster_of(all, island);
-    return mb_box_widened(island->centres, 1.01 * range_of(&all->scene->balls.falloff, &roster));
+    return mb_box_widened(island->centres, 1.01 * range_of(&all->scene->balls, &roster));
 }
 
 static bool is_cropped_away(const mb_archipelago *all, const mb_island *island) {
@@ -97,6 +98,7 @@ static mb_status stage_island(mb_archipelago *all, const mb_island *island) {
     if (!all->stage)
         MB_TRY(mb_scene_create((mb_context *)all->scene->gpu, NULL, 0, &all->stage, all->error));
     all->stage->balls.falloff = all->scene->balls.falloff;
+    all->stage->balls.falloff.spacing = mb_liquid_spacing(&all->scene->balls.falloff, &all->scene->traits);
     mb_scene_changed(all->stage);
     const mb_roster roster = roster_of(all, island);
     return set_elements(all->stage, &roster, all->error);
@@ -111,7 +113,7 @@ static mb_status find_islands(mb_archipelago *all, double cell) {
         (is_narrow && beyond <= stray_gap * cell))
         return MB_OK;
     MB_TRY(mb_archipelago_read(all));
-    const double range = range_of(&scene->falloff, &all->roster);
+    const double range = range_of(scene, &all->roster);
     const double gap = (mb_is_inverse_square(scene) ? endless_gap : 2) * range +
                        (is_narrow ? stray_gap : wide_gap) * cell;
     if (mb_find_islands(&all->roster, gap, is_narrow ? &bulk : NULL, &all->islands)) return MB_OK;
@@ -185,7 +187,7 @@ static mb_status add_island(mb_archipelago *all, const mb_island *island, waitin
     if (in_drops == positive || is_cropped_away(all, island)) return MB_OK;
     const mb_box region = region_of(all, island);
     mb_patch patch;
-    if (in_drops || island->count > PATCH_BALLS || all->islands.count < LEAST_PATCHES ||
+    if (in_drops || mb_is_liquid(&all->scene->balls) || island->count > PATCH_BALLS || all->islands.count < LEAST_PATCHES ||
         !mb_patch_around(&patch, &region, all->whole.mesh->origin, all->like.cell))
         return add_by_grid(all, island);
     bool enough = mb_list_push(&small->patches, &patch, sizeof patch);

@@ -87,6 +87,8 @@ static mb_status check_desc(const mb_sample_desc *desc, const float *values, mb_
     if (desc->dims < 1 || desc->dims > MB_MAX_DIMS)
         return MB_FAIL(error, desc->dims < 1 ? MB_ERROR_ARGUMENT : MB_ERROR_LIMIT,
                        "points have 1 to %d dimensions, not %d", MB_MAX_DIMS, desc->dims);
+    if (desc->field.surface == MB_SURFACE_LIQUID && desc->dims > 3)
+        return MB_FAIL(error, MB_ERROR_UNSUPPORTED, "a liquid has at most 3 dimensions");
     if (desc->ball_count > MB_MAX_BALLS)
         return MB_FAIL(error, MB_ERROR_LIMIT, "%zu balls are past the limit of %d",
                        desc->ball_count, MB_MAX_BALLS);
@@ -138,6 +140,7 @@ static cluster next_cluster(const sampler *s, uint32_t *balls, size_t count) {
 
 static mb_coordinates format_for(const mb_sample_desc *desc, const cluster *part) {
     mb_coordinates format = {desc->dims, desc->dims > 3, centre_of(desc, part->pivot)};
+    if (desc->field.surface == MB_SURFACE_LIQUID) return format; /* its kernels lie elsewhere */
     for (size_t i = 0; i < part->count && format.parts != MB_EXACT_PARTS; i++)
         if (!lie_within(desc, part->balls[i], part->pivot, desc->dims, accurate_radii))
             format.parts = MB_EXACT_PARTS;

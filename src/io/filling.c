@@ -152,7 +152,8 @@ mb_status mb_correct_spacing(const mb_cloud *cloud, double *spacing, mb_error *e
     double best = *spacing, tried = best;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
         const double found = measure(s, tried);
-        if (found > 0) best = found;
+        /* To a wider kernel, a few layers look like one dense sheet. */
+        if (found > (pass == 0 ? 0 : *spacing)) best = found;
         if (found > 0 ? found < settled * tried : pass > 0) break;
         /* A narrow kernel may have seen only a probe's own bunch. */
         tried = found > 0 ? found : 2 * tried;
