@@ -13,7 +13,7 @@ def keyed(*keys, **members):
 
 def track(name, values, ease="smooth", times=None):
     times = range(len(values)) if times is None else times
-    return [{"time": t, name: value, "ease": ease} for t, value in zip(times, values)]
+    return [{"time": t, name: value, "ease": ease} for t, value in zip(times, values, strict=True)]
 
 
 def all_frames(metaballs, balls, *arguments, **options):
