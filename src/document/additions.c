@@ -66,8 +66,20 @@ static mb_status size_balls(const document_settings *settings, added_file *file,
     return MB_OK;
 }
 
-static mb_status add_file(const group_table *table, added_file *file, added_balls *added,
-                          mb_error *error) {
+/* From below and from the sides. It may be open at the top. */
+static bool surrounds(const mb_range *outer, const mb_range *inner) {
+    int passed = 0, wider = 0;
+    for (int axis = 0; axis < outer->dims; axis++) {
+        if (inner->low[axis] < outer->low[axis] || inner->low[axis] > outer->high[axis])
+            return false;
+        passed += inner->high[axis] > outer->high[axis];
+        wider += inner->low[axis] > outer->low[axis];
+    }
+    return passed <= 1 && wider >= 2;
+}
+
+static mb_status add_file(group_table *table, const frame_bulk *input, added_file *file,
+                          added_balls *added, mb_error *error) {
     MB_TRY(read_file(table->settings, file, error));
     const mb_points *points = &file->points;
     if (points->count == 0) return MB_OK;
@@ -78,6 +90,10 @@ static mb_status add_file(const group_table *table, added_file *file, added_ball
                        file->path, points->dims, added->points.dims);
     frame_bulk bulk;
     MB_TRY(size_balls(table->settings, file, &bulk, error));
+    if (!added->has_container && input->count > 0 && surrounds(&bulk.range, &input->range)) {
+        added->has_container = true;
+        mb_groups_make_neutral(table, file->group);
+    }
     MB_TRY(join_group(table, file, error));
     if (points->shapes && !added->points.shapes) added->shaped_file = file->path;
     MB_TRY(mb_points_append(&added->points, points, error));
@@ -85,14 +101,14 @@ static mb_status add_file(const group_table *table, added_file *file, added_ball
     return MB_OK;
 }
 
-mb_status mb_additions_read(const group_table *table, int dims, added_balls *added,
-                            mb_error *error) {
+mb_status mb_additions_read(group_table *table, const frame_bulk *input, int dims,
+                            added_balls *added, mb_error *error) {
     *added = (added_balls){.points.dims = dims};
     const file_list *with = &table->settings->with;
     mb_status status = MB_OK;
     for (size_t i = 0; i < with->count && status == MB_OK; i++) {
         added_file file = {.path = with->paths[i], .group = table->first_added + i};
-        status = add_file(table, &file, added, error);
+        status = add_file(table, input, &file, added, error);
         added->default_radii[i] = file.default_radius;
         mb_points_free(&file.points);
         mb_reader_close(file.reader);

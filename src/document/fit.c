@@ -8,8 +8,16 @@ enum { RIGHT, LEFT, TOP, BOTTOM };
 /* The picture's size over the shape's. */
 static const double room = 1.06;
 
-void mb_fit_begin(camera_fit *fit, mb_picture picture, bool turns) {
+/* By 30 degrees, about its target. */
+static void raise_camera(mb_camera *camera) {
+    mb_camera tilting = *camera;
+    mb_vector_store(mb_camera_axes_of(camera).right, tilting.up);
+    mb_vector_store(mb_vector_of(mb_camera_turn(tilting, -1.0 / 12).position), camera->position);
+}
+
+void mb_fit_begin(camera_fit *fit, mb_picture picture, bool turns, bool looks_in) {
     mb_picture_frame(&picture, &(mb_box){{-1, -1, -1}, {1, 1, 1}});
+    if (looks_in) raise_camera(&picture.camera);
     const mb_camera_axes first = mb_camera_axes_of(&picture.camera);
     const mb_vector axle = mb_vector_unit(mb_vector_of(picture.camera.up));
     const double narrowing = (double)picture.height / picture.width;

@@ -71,7 +71,8 @@ static mb_status fit_poses(mb_document *document, mb_error *error) {
 }
 
 static mb_status fit_frames(mb_document *document, mb_error *error) {
-    mb_fit_begin(&document->own->fit, document->picture, document->own->settings.turntable);
+    mb_fit_begin(&document->own->fit, document->picture, document->own->settings.turntable,
+                 document->own->source.added.has_container);
     if (document->keyed) return fit_poses(document, error);
     for (size_t frame = 0; frame < document->frame_count; frame++) {
         if (frame != document->frame) MB_TRY(mb_frames_load(document, frame, error));

@@ -92,6 +92,12 @@ static void dress_from(group_table *table, size_t first) {
         if (!table->groups[i].color.alpha) table->groups[i].color = choose_color(table);
 }
 
+void mb_groups_make_neutral(group_table *table, size_t index) {
+    const mb_group *described = mb_group_described(table->settings, table->groups[index].name);
+    if (!described || !described->color.alpha)
+        table->groups[index].color = (mb_color){0xb4, 0xb0, 0xaa, 0xff};
+}
+
 /* ---- Numbers ---- */
 
 static size_t find_label(const group_table *table, const char *label) {

@@ -241,10 +241,10 @@ static mb_status read_settings_file(document_settings *settings, mb_error *error
     return status;
 }
 
-static mb_status add_files(document_source *source, mb_error *error) {
+static mb_status add_files(document_source *source, const frame_bulk *first, mb_error *error) {
     frame_survey *survey = &source->survey;
     MB_TRY(mb_groups_settle(&source->groups, error));
-    MB_TRY(mb_additions_read(&source->groups, survey->range.dims, &source->added, error));
+    MB_TRY(mb_additions_read(&source->groups, first, survey->range.dims, &source->added, error));
     mb_survey_add_to_all(survey, &source->added.points, &source->added.bulk);
     const double scale = source->settings->radius_scale;
     survey->largest_radius *= scale;
@@ -272,7 +272,7 @@ mb_status mb_input_source_open(document_settings *settings, document_source *sou
     if (!alone && (bulk->unsized || !first_frame_settles_all(source)))
         MB_TRY(settle_default_radius(source, error));
     MB_TRY(check_selection(source, error));
-    MB_TRY(add_files(source, error));
+    MB_TRY(add_files(source, bulk, error));
     /* With no balls at all, any input gives the empty mesh. */
     int *dims = &source->survey.range.dims;
     if (*dims == 0) *dims = is_for(settings, MB_PURPOSE_MESH) ? 3 : first->dims;

@@ -6,7 +6,7 @@ import json
 
 import numpy as np
 import pytest
-from results import block, scene_file, table
+from results import block, picture, scene_file, table
 
 
 def rows_of(metaballs, *arguments):
@@ -116,3 +116,14 @@ def test_what_cannot_be_grouped_gets_one_line(metaballs, arguments, status, caus
     metaballs.write("b.csv", "x,y\n0,0\n" if "-o" in arguments else "x,y,z\n0,0,0\n")
     metaballs.write("s.json", '{"version": 1, "groups": {"a": {"style": "wet"}}}')
     assert cause in metaballs.fails(status, *arguments.split())
+
+
+def test_a_tank_is_grey_and_the_camera_looks_into_it(metaballs):
+    lattice = np.indices((12, 7, 8)).reshape(3, -1).T
+    walls = (lattice[:, 0] % 11 == 0) | (lattice[:, 1] == 0) | (lattice[:, 2] % 7 == 0)
+    water = metaballs.write("water.csv", table("x,y,z", lattice[~walls & (lattice[:, 1] < 3)]))
+    tank = metaballs.write("tank.csv", table("x,y,z", lattice[walls]))
+    metaballs("render", water, "--with", tank, "--style", "flat", "--size", "64x48", "-o", "a.png")
+    red, _, blue, _ = picture(metaballs.folder / "a.png").reshape(-1, 4).T
+    assert (blue > red + 100).mean() > 0.03
+    assert ((red > 150) & (np.abs(red - blue) < 20)).mean() > 0.2
