@@ -123,7 +123,7 @@ install_for_benchmark() {
     case $1 in
     pictures) packages+=(love xvfb xauth) ;;
     rays) packages+=(povray) ;;
-    meshes) packages+=(blender) ;;
+    meshes | simplify) packages+=(blender) ;;
     loading) packages+=(time python3-meshio python3-gemmi) ;;
     embedding | indexes) packages+=(libcmocka-dev) ;;
     outputs) packages+=(ffmpeg librsvg2-bin) ;;

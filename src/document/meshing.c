@@ -154,6 +154,15 @@ static mb_status settle_cell(mb_document *document, mb_error *error) {
     return mb_document_seek(document, wanted, error);
 }
 
+/* On failure it frees the mesh. */
+static mb_status tidy(const document_settings *settings, mb_mesh *mesh, mb_error *error) {
+    mb_status status = mb_mesh_remove_slivers(mesh, error);
+    if (status == MB_OK && given(settings, OPTION_TRIANGLES))
+        status = mb_mesh_simplify(mesh, (size_t)settings->triangles, error);
+    if (status != MB_OK) mb_mesh_free(mesh);
+    return status;
+}
+
 mb_status mb_document_mesh(mb_document *document, mb_mesh *mesh, mb_error *error) {
     MB_REQUIRE(error, document);
     MB_REQUIRE(error, mesh);
@@ -164,6 +173,7 @@ mb_status mb_document_mesh(mb_document *document, mb_mesh *mesh, mb_error *error
     MB_TRY(settle_cell(document, error));
     MB_TRY(mesh_scene(document, mesh, error));
     keep_cell(document, mesh);
+    MB_TRY(tidy(&document->own->settings, mesh, error));
     if (document->own->settings.use.y_up) mb_mesh_turn_y_up(mesh, document->picture.camera.up);
     return MB_OK;
 }

@@ -178,6 +178,9 @@ const option_row mb_option_table[OPTION_COUNT] = {
         .needs = {NEEDS_SOLID}),
     [OPTION_MIN_VOLUME] = ROW("min-volume", "V", NUMBER, min_volume,
         "Drop droplets and bubbles smaller than this.", .high = 1e300, .needs = {NEEDS_MESH}),
+    [OPTION_TRIANGLES] = ROW("triangles", "N", INTEGER, triangles,
+        "Simplify to at most N triangles, keeping them where the surface bends.", .low = 4,
+        .high = 1e15, .needs = {NEEDS_MESH}),
 
     [OPTION_CURSOR_RADIUS] = ROW("cursor-radius", "R", NUMBER, cursor_radius,
         "The radius of the ball that follows the cursor.", .high = MB_MAX_NUMBER,

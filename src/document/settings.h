@@ -58,6 +58,7 @@ typedef enum option_id {
     OPTION_CELL,
     OPTION_CROP,
     OPTION_MIN_VOLUME,
+    OPTION_TRIANGLES,
     OPTION_CURSOR_RADIUS,
     OPTION_SPAWN_SIZE,
     OPTION_SPAWN_SPEED,
@@ -137,6 +138,7 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
     bool loop, turntable;
 
     double cell, min_volume;
+    uint64_t triangles;
     number_list crop; /* six numbers: the low corner, then the high one */
 
     double cursor_radius, spawn_speed;

@@ -67,6 +67,15 @@ MB_API double mb_mesh_cell_for_arrays(const mb_field *field, const mb_ball_array
 MB_API mb_status mb_scene_mesh(mb_scene *scene, const mb_mesh_desc *desc, mb_mesh *mesh,
                                mb_error *error);
 
+/* Removes nearly all triangles with an angle under 5 degrees, by merging a vertex of each into a
+ * neighbour. No vertex moves, and the mesh stays closed and manifold. It needs no device. */
+MB_API mb_status mb_mesh_remove_slivers(mb_mesh *mesh, mb_error *error);
+
+/* Simplifies to at most so many triangles, which it keeps where the surface bends. The mesh stays
+ * closed and manifold, with the same pieces and holes. It needs no device. Errors: MB_ERROR_LIMIT
+ * names the least count that does that, and leaves the mesh at it. */
+MB_API mb_status mb_mesh_simplify(mb_mesh *mesh, size_t triangles, mb_error *error);
+
 /* Frees the arrays and zeroes the struct. */
 MB_API void mb_mesh_free(mb_mesh *mesh);
 
