@@ -145,6 +145,114 @@ vec4 q2_on_edge(Element ball, Shape shape, bool has_core, vec3 start, bvec3 axis
     return vec4(rows * apart, dot(apart, apart) + ball.base);
 }
 
+// ---- On a picture's plane, in pixels from the element's place there ----
+
+// At four pixels of a row, q2 is a share that varies plus one that they have in common.
+struct Shares2 {
+    vec4 own;
+    float common_part;
+};
+
+Shares2 ball_q2(float inverse_support2, float base, vec4 dx, float dy) {
+    return Shares2(dx * dx * inverse_support2, dy * dy * inverse_support2 + base);
+}
+
+// A shape's own axes, in its supports, as a pixel across and a pixel down change them.
+struct Cut {
+    vec3 across, down, start;
+    vec3 core;
+};
+
+// `steps` holds a pixel's width and height, and the way from the centre to the plane, as from_centre
+// would give them.
+Cut cut_by_plane(Shape shape, vec3 steps) {
+    return Cut(clamp(shape.axes[0] * steps.x, -1e15, 1e15), clamp(shape.axes[1] * steps.y, -1e15, 1e15),
+               clamp(shape.axes[2] * clamp(steps.z, -2.0, 2.0), -1e15, 1e15), shape.core);
+}
+
+vec3 from_core(Cut cut, vec2 pixel) {
+    vec3 local = cut.across * pixel.x + cut.down * pixel.y + cut.start;
+    return local - clamp(local, -cut.core, cut.core);
+}
+
+float q2_at(Cut cut, vec2 pixel) {
+    vec3 apart = from_core(cut, pixel);
+    return dot(apart, apart);
+}
+
+vec2 q_and_slope(Cut cut, vec2 pixel, vec2 direction) {
+    vec3 apart = from_core(cut, pixel);
+    float q = length(apart);
+    return vec2(q, dot(apart, cut.across * direction.x + cut.down * direction.y) / max(q, 1e-20));
+}
+
+vec4 past_core(Cut cut, int axis, vec4 dx, float dy) {
+    return abs(cut.across[axis] * dx + (cut.down[axis] * dy + cut.start[axis])) - cut.core[axis];
+}
+
+vec4 axis_q2(Cut cut, int axis, vec4 dx, float dy) {
+    vec4 apart = max(past_core(cut, axis, dx, dy), 0.0);
+    return apart * apart;
+}
+
+// By its first two axes: from 0 at the core's sides to at most 1.
+vec4 depth_in_core(Cut cut, vec4 dx, float dy) {
+    vec4 depth = max(-max(past_core(cut, 0, dx, dy), past_core(cut, 1, dx, dy)), 0.0);
+    return depth * (1.0 / (min(cut.core.x, cut.core.y) + 1e-3));
+}
+
+Shares2 tilted_q2(Cut cut, vec4 dx, float dy) {
+    return Shares2(axis_q2(cut, 0, dx, dy) + axis_q2(cut, 1, dx, dy) + axis_q2(cut, 2, dx, dy), 0.0);
+}
+
+// A shape that turns about z alone has the same share from its third axis everywhere.
+float base_of_flat(Cut cut) {
+    return squared(max(abs(cut.start.z) - cut.core.z, 0.0));
+}
+
+Shares2 flat_q2(Cut cut, float base, vec4 dx, float dy) {
+    return Shares2(axis_q2(cut, 0, dx, dy) + axis_q2(cut, 1, dx, dy), base);
+}
+
+// A cut without a core. From its centre, q2 = (a dx + b dy)^2 + (c dy)^2 + base.
+struct Ellipse {
+    vec2 centre;
+    vec3 factors; // a, b, c
+    float base;
+};
+
+// By Gram and Schmidt, which loses fewer digits on a needle than multiplying out would.
+Ellipse ellipse_of(Cut cut) {
+    float a = max(length(cut.across), 1e-18);
+    vec3 first = cut.across / a;
+    float b = dot(first, cut.down);
+    vec3 rest = cut.down - b * first;
+    float c = max(length(rest), 1e-18);
+    vec3 second = rest / c;
+    float u = dot(first, cut.start), v = dot(second, cut.start - u * first);
+    vec3 off = cut.start - u * first - v * second;
+    vec2 centre = vec2((b * (v / c) - u) / a, -v / c);
+    return Ellipse(clamp(centre, -1e18, 1e18), vec3(a, b, c), dot(off, off));
+}
+
+Shares2 ellipse_q2(vec3 factors, float base, vec4 dx, float dy) {
+    vec4 first = factors.x * dx + factors.y * dy;
+    return Shares2(first * first, squared(factors.z * dy) + base);
+}
+
+vec2 thinnest_direction(Ellipse ellipse) {
+    vec3 f = normalize(ellipse.factors);
+    vec2 doubled = vec2(f.x * f.x - f.y * f.y - f.z * f.z, 2.0 * f.x * f.y);
+    float size = length(doubled) + 1e-9;
+    return normalize(doubled.x >= 0.0 ? vec2(doubled.x + size, doubled.y) : vec2(doubled.y, size - doubled.x));
+}
+
+// How far the ellipse goes along a unit direction before q2 has risen by 1.
+float half_width(Ellipse ellipse, vec2 direction) {
+    float first = direction.x / ellipse.factors.x;
+    return length(vec2(first, (direction.y - ellipse.factors.y * first) / ellipse.factors.z));
+}
+
 // ---- Over a box ----
 
 // The least q2 is the sum of the first column, and the greatest that of the second.

@@ -21,7 +21,8 @@ int grid_key(Place ball, vec2 position, float height2) {
 
     vec2 pixel = position + plan.anchor;
     vec2 outside = max(max(-pixel, pixel - vec2(plan.size)), 0.0) * vec2(1, plan.aspect);
-    bool reaches = dot(outside, outside) + height2 <= squared(spread_support(ball.support));
+    bool reaches = plan.levels[0].reach.x == 0.0 || // as in a direct sum
+                   dot(outside, outside) + height2 <= squared(spread_support(ball.support));
     vec2 place = (pixel + level_shift(level)) * level.inverse_cell;
     ivec2 cell = ivec2(clamp(place, vec2(0), vec2(level.size - 1)));
     return reaches ? level.first_cell + cell.y * level.size.x + cell.x : plan.cell_count;
@@ -32,8 +33,13 @@ int grid_key(Place ball, vec2 position, float height2) {
 int key_of(int index) {
     Place ball = load_place(index);
     vec2 position = to_pixels(ball.centre.xy);
-    float height2 = height2_of(ball, load_look(index));
+    Look look = load_look(index);
+    float height2 = height2_of(ball, look);
     int key = TREE ? tree_key(position, height2) : grid_key(ball, position, height2);
+    if (GROUPED) {
+        key += (look.group - plan.first_group) * plan.group_cells;
+        key = look.group < plan.first_group ? plan.cell_count : min(key, plan.cell_count);
+    }
     return ball.support > 0.0 ? key : plan.cell_count;
 }
 

@@ -12,7 +12,7 @@ PUSH(OutlinePush, push_block);
 void main() {
     OutlinePush push = push_block;
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    int plane = push.size.x * push.size.y;
+    int plane = push.plane * push.size.x * push.size.y;
     float limit2 = float(push.reach * push.reach), least2 = limit2;
     vec2 nearest = vec2(0);
     [[unroll]] for (int i = 0; i < 9; i++) {

@@ -1,10 +1,12 @@
 // Finds the nearest point of the edge, for each pixel beside it: see outline.glsl.
 #version 450
 #include "dispatch.glsl"
+#include "picture/leads.glsl"
 #include "picture/outline.glsl"
 #include "picture/plan.h"
 
 CONSTANT(bool, SPECKS) = false;
+CONSTANT(bool, GROUPED) = false;
 
 READS(float, field);
 WRITES(uint, offsets);
@@ -54,12 +56,23 @@ uint speck_offset(ivec2 pixel) {
     return own > 0.0 ? pack_offset(pull / total) : NO_EDGE;
 }
 
+// The line where the pixel's group meets another is an edge of both.
+uint seam_offset(ivec2 pixel) {
+    uvec4 own = uvec4(floatBitsToUint(value_at(PLANE_LEADS, pixel)));
+    vec4 ahead = lead_at(own, floatBitsToUint(values_around(PLANE_LEADS, pixel)));
+    vec2 slope = 0.5 * (ahead.yw - ahead.xz);
+    vec2 offset = -slope * (margins_of(own).x / max(dot(slope, slope), 1e-30));
+    return any(lessThan(ahead, vec4(0))) ? pack_offset(clamp(offset, -1.0, 1.0)) : NO_EDGE;
+}
+
 uint offset_at(ivec2 pixel) {
     float own = value_at(PLANE_VALUES, pixel);
     vec4 around = values_around(PLANE_VALUES, pixel);
     bool is_inside = own > push.threshold;
-    if (all(equal(greaterThan(around, vec4(push.threshold)), bvec4(is_inside))))
+    if (all(equal(greaterThan(around, vec4(push.threshold)), bvec4(is_inside)))) {
+        if (GROUPED && is_inside) return seam_offset(pixel);
         return SPECKS && !is_inside && own > -push.threshold ? speck_offset(pixel) : NO_EDGE;
+    }
     vec2 highest = max(around.xz, around.yw);
     ivec2 inward = highest.x > highest.y ? ivec2(around.x > around.y ? -1 : 1, 0)
                                          : ivec2(0, around.z > around.w ? -1 : 1);
@@ -71,5 +84,5 @@ void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
     uint offset = settled(offset_at(pixel));
     if (pixel.x < push.size.x)
-        imageStore(offsets, push.size.x * push.size.y + pixel_index(pixel, push.size), uvec4(offset));
+        imageStore(offsets, push.plane * push.size.x * push.size.y + pixel_index(pixel, push.size), uvec4(offset));
 }

@@ -10,6 +10,8 @@
 #include "blend.h"
 #include "picture/plan.glsl"
 #include "picture/terms.glsl"
+#include "picture/shape_terms.glsl"
+#include "picture/leads.glsl"
 #include "picture/packed_color.glsl"
 #include "picture/tree.glsl"
 
@@ -34,9 +36,11 @@ PUSH(GatherPush, push_block);
 
 GatherPush push;
 int member; // of the team
+int group;  // of balls, that is being summed
 
 #include "picture/tile.glsl"
-
+#include "picture/tile_shapes.glsl"
+#include "picture/tile_groups.glsl"
 #include "picture/queue.glsl"
 
 // Neighbouring invocations take a compact patch, so that their lists are alike. Rows of groups are
@@ -55,6 +59,16 @@ ivec4 window_in(Level level) {
     return ivec4(clamp(cells, vec4(0), vec4(level.size.xyxy - 1)));
 }
 
+// From `next` on, of those in `slots`.
+void add_piece(int next, ivec2 slots) {
+    while (max(next, slots.x) < slots.y) {
+        if (SHAPE_KIND == SHAPES_NONE) add_terms(next, slots);
+        else add_shapes(next, slots.y);
+        next += TEAM * STEP;
+        if (next >= slots.y) break;
+    }
+}
+
 // A place is a level, a row of its window, and how many of that row's terms are done.
 ivec3 walk(ivec3 place) {
     int pieces = push.pieces;
@@ -62,18 +76,16 @@ ivec3 walk(ivec3 place) {
         Level level = load_level(place.x);
         ivec4 window = window_in(level);
         int row = level.first_cell + (window.y + place.y) * level.size.x;
+        if (GROUPED) row += (group - plan.first_group) * plan.group_cells;
         int slot = int(texelFetch(starts, row + window.x).x) + place.z;
         int end = int(texelFetch(starts, row + window.z + 1).x);
         if (ROUND == ROUND_FIRST_BEFORE_TEAMS && end - slot > push.crowd) break;
         int next = ALIKE && STEP > 1 ? slot & ~1 : slot;
-        int stop = min(end, next + TEAM * PIECE_BALLS);
+        int stop = min(end, next + TEAM * (SIFTS ? SIFTED_BALLS : PIECE_BALLS));
         next += member * STEP;
         EACH_QUAD piece_values[quad] = vec4(0);
-        while (max(next, slot) < stop) {
-            add_terms(next, ivec2(slot, stop));
-            next += TEAM * STEP;
-            if (next >= stop) break;
-        }
+        if (SIFTS) add_sifted_shapes(next, stop);
+        else add_piece(next, ivec2(slot, stop));
         // Summing each piece apart keeps many small terms from being rounded away.
         if (RESUMES) EACH_QUAD values[quad] += piece_values[quad];
         place = stop < end ? place + ivec3(0, 0, stop - slot) : ivec3(place.x, place.y + 1, 0);
@@ -91,6 +103,40 @@ void finish_tile(ivec3 place) {
     if (is_unfinished) join_queue(place);
 }
 
+// The first round takes every group in turn, until one proves too long. The next begins that anew.
+void sum_groups() {
+    load_leaders();
+    int end = disguised(plan.end_group);
+    while (group < end) {
+        clear_sums();
+        if (walk(ivec3(0)).x < plan.level_count) break;
+        if (ALIKE) apply_shared_amplitude();
+        if (TREE) add_far_field();
+        contest(group);
+        if (++group == end) break;
+    }
+    bool is_unfinished = ROUND != ROUND_ONLY && group < end;
+    store_leaders(is_unfinished);
+    if (is_unfinished) join_queue(ivec3(0));
+}
+
+// A later round stays within one group.
+void finish_group(ivec3 start, ivec3 place) {
+    load_leaders();
+    if (start != ivec3(0)) add_stored(PLANE_PARTIAL_VALUES, PLANE_PARTIAL_MEANS);
+    else if (TREE) add_far_field();
+    if (place.x == plan.level_count) {
+        contest(group++);
+        place = ivec3(0);
+    } else {
+        if (HAS_VALUES) store_values(PLANE_PARTIAL_VALUES);
+        if (COLORS) store_colors(PLANE_PARTIAL_MEANS, true);
+        EACH_QUAD all_specks[quad] += specks[quad];
+    }
+    store_leaders(group < plan.end_group);
+    if (group < plan.end_group) join_queue(place);
+}
+
 void main() {
     load_plan();
     push = push_block;
@@ -101,12 +147,20 @@ void main() {
         corner = find_tile() * ivec2(4 * TILE_QUADS, TILE_ROWS);
         bool has_tile = RESUMES ? entry < queued : all(lessThan(corner, plan.size));
         if (TEAM == 1 && !has_tile) return;
-        ivec3 place = RESUMES && has_tile ? leave_queue(entry) : ivec3(TEAM > 1 ? plan.level_count : 0, 0, 0);
+        group = plan.first_group;
+        ivec3 start = RESUMES && has_tile ? leave_queue(entry) : ivec3(TEAM > 1 ? plan.level_count : 0, 0, 0);
         begin_tile();
-        place = walk(place);
+        if (GROUPED && !RESUMES) {
+            sum_groups();
+            return;
+        }
+        ivec3 place = walk(start);
         if (ALIKE) apply_shared_amplitude();
         if (TEAM > 1) join_team();
-        if (TEAM == 1 || (has_tile && member == 0)) finish_tile(place);
+        if (TEAM == 1 || (has_tile && member == 0)) {
+            if (GROUPED) finish_group(start, place);
+            else finish_tile(place);
+        }
         entry += push.later_groups * GROUP_SIZE / TEAM;
     } while (TEAM > 1 && entry - int(gl_LocalInvocationID.x) / TEAM < queued);
 }

@@ -5,9 +5,11 @@ struct Point {
     float outside;  // the distance to the edge in pixels; negative inside
     float coverage; // the share of the pixel that is inside
     float specks;   // the part of that which specks cover
+    float from_line; // the true distance to the edge or a seam, where an outline needs it
     vec2 slope;     // of 1 / level, y up
     float depth;    // 1 - 1 / level, from 0 at the edge
-    vec3 color;    // sRGB
+    vec3 color;     // sRGB
+    vec2 place;     // in pixels from the picture's top left
 };
 
 // A soft-edged panel of light, by the cosine between its direction and the mirrored view.
@@ -47,28 +49,53 @@ vec3 heat(float level) {
     return level < 0.0 ? vec3(0.02, 0.02, 0.08) + t * vec3(0.05, 0.65, 0.8) : warm;
 }
 
-float line_coverage(Point point, float width) {
-    float distance = abs(point.outside);
+float line_coverage(Point point, float distance, float width) {
     if (!ANTIALIAS) return float(distance < 0.5 * width);
-    return max(clamp(0.5 * width + 0.5 - distance, 0.0, min(width, 1.0)), point.specks);
+    return max(clamp(0.5 * width + 0.5 - distance, 0.0, min(width, 1.0)), FLOODED ? 0.0 : point.specks);
 }
 
 // sRGB and opacity.
-vec4 look_of(Point point, ShadePush push) {
-    if (STYLE == STYLE_MASK) return vec4(1, 1, 1, point.coverage);
-    if (STYLE == STYLE_OUTLINE)
-        return vec4(point.color, line_coverage(point, push.line_width));
-    if (STYLE == STYLE_SOFT) {
+vec4 look_of(int style, Point point) {
+    if (style == STYLE_MASK) return vec4(1, 1, 1, point.coverage);
+    if (style == STYLE_OUTLINE)
+        return vec4(point.color, line_coverage(point, point.from_line, push.line_width));
+    if (style == STYLE_SOFT) {
         float field = max(point.level, 1.0) * push.threshold;
         return vec4(point.color, point.coverage * (1.0 - exp2(log2(0.4) * min(field, 50.0))));
     }
-    if (STYLE == STYLE_GLOW) {
+    if (style == STYLE_GLOW) {
         float halo = clamp(point.level, 0.0, 1.0);
         return vec4(mix(point.color, vec3(1), point.coverage * (0.25 + 0.7 * point.depth)),
                     mix(0.8 * halo * (INVERSE_SQUARE ? halo * halo : sqrt(halo)), 1.0, point.coverage));
     }
-    if (STYLE == STYLE_FIELD)
-        return vec4(mix(heat(point.level), vec3(1), line_coverage(point, 1.5)), 1);
-    if (STYLE == STYLE_GLOSSY) return vec4(glossy(point, push.relief), point.coverage);
+    if (style == STYLE_FIELD)
+        return vec4(mix(heat(point.level), vec3(1), line_coverage(point, abs(point.outside), 1.5)), 1);
+    if ((1 << style & RELIEF_STYLES) != 0) return vec4(glossy(point, push.relief), point.coverage);
     return vec4(point.color, point.coverage);
+}
+
+// Across a seam, the pixel has a share of another group.
+struct Rival {
+    int style;
+    vec3 color;
+    float share;
+};
+
+vec4 look_of(int own_style, Point point, Rival rival) {
+    vec3 own_color = point.color;
+    vec4 sum = vec4(0);
+    [[unroll]] for (int style = 0; style < STYLE_VALUES; style++) {
+        if ((STYLES >> style & 1) == 0) continue;
+        if (!MIXED) {
+            point.color = SEAMS ? mix(own_color, rival.color, rival.share) : own_color;
+            sum = look_of(style, point);
+            continue;
+        }
+        float theirs = rival.style == style ? rival.share : 0.0;
+        float share = theirs + (own_style == style ? 1.0 - rival.share : 0.0);
+        point.color = own_style == style ? mix(own_color, rival.color, theirs) : rival.color;
+        vec4 look = look_of(style, point);
+        sum += share * look.a * vec4(clamp(look.rgb, 0.0, 1.0), 1);
+    }
+    return MIXED ? vec4(sum.rgb / max(sum.a, 1e-9), sum.a) : sum;
 }

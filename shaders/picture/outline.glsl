@@ -2,8 +2,8 @@
 // afar. So edge_seeds.comp gives the pixels beside the edge their nearest point on it, and
 // edge_jump.comp spreads those by jump flooding (Rong and Tan, 2006).
 //
-// A pixel holds the offset to its point, in 32nds of a pixel. The offsets take turns in the second
-// planes of the colours' and the field's buffers, which the sums have done with.
+// A pixel holds the offset to its point, in 32nds of a pixel. The offsets take turns in the
+// colours' and the field's buffers: see flood_plane.
 const uint NO_EDGE = 0x7fff7fffu;
 
 uint pack_offset(vec2 offset) {

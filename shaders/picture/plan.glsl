@@ -7,6 +7,9 @@ CONSTANT(bool, LIFTED) = false; // some balls lie off the plane
 CONSTANT(bool, COLORS) = false;
 CONSTANT(int, CELL_KIND) = CELLS_ONE_GRID;
 CONSTANT(bool, ALIKE) = false; // all the balls have one radius and one weight
+CONSTANT(int, SHAPE_KIND) = SHAPES_NONE;
+CONSTANT(bool, SIFTS) = false; // the shapes are long and thin
+CONSTANT(bool, GROUPED) = false;
 
 const bool BLENDS = SUM_KIND != SUM_FIELD;
 const bool UNBOUNDED = KERNEL == KERNEL_INVERSE_SQUARE && !BLENDS; // the terms have no reach
@@ -53,5 +56,13 @@ float height2_of(Place ball, Look look) {
 float spread_support(float support) {
     float pixels = support * plan.reach_scale;
     if (BLENDS) return max(pixels, MIN_SUPPORT);
-    return SPECKS ? max(pixels, clamp(2.0 * pixels, MIN_SUPPORT, SPECK_SUPPORT)) : pixels;
+    if (!SPECKS) return pixels;
+    return max(pixels, clamp(2.0 * pixels, MIN_SUPPORT, SPECK_SUPPORT)) +
+           (SHAPE_KIND > SHAPES_ELLIPSES ? CORE_SPREAD : 0.0);
+}
+
+// Of a speck's term once it is spread, with `base` as its share of q2 for lying off the plane.
+float speck_amplitude(float amplitude, float base) {
+    float peak = kernel_value(kernel, 0.0), highest = SPECK_PEAK * scene.threshold / peak;
+    return clamp(amplitude * kernel_value(kernel, base) / peak, -highest, highest);
 }

@@ -6,7 +6,12 @@
 #ifndef MB_SHADERS_PICTURE_PLAN_H
 #define MB_SHADERS_PICTURE_PLAN_H
 
+#include "backdrop.h"
 #include "layout.h"
+
+#ifndef VULKAN
+#include <stdbool.h>
+#endif
 
 #define APRON_COLUMNS 4
 #define APRON_ROWS 1
@@ -15,6 +20,7 @@
 #define GROUP_ROWS 4
 #define MAX_LEVELS 12
 #define PIECE_BALLS 64
+#define SIFTED_BALLS 31 /* of a piece that is sifted: a bit for each, and two turns */
 
 /* A speck is a ball that shows under this radius, too small to find its edge from samples. Its
  * area is counted apart, and its term is spread until it stays below the threshold alone. */
@@ -22,6 +28,7 @@
 #define SPECK_SUPPORT 6.0
 #define SPECK_PEAK 0.45
 #define MIN_SUPPORT 2.2
+#define CORE_SPREAD 3.0 /* the most pixels that a shape with a core may then reach further */
 
 /* What a sum adds up. Inverse-square takes a second one, with the reach of its colours: for those,
  * and for the squares of the near terms, which tell the glossy style where one ball stands out. */
@@ -39,6 +46,12 @@
 #define SPECKS_SPREAD 1
 #define SPECKS_SPREAD_AND_MEASURED 2
 
+/* The most general shape that it meets. Each number is also the texels of its cut. */
+#define SHAPES_NONE 0
+#define SHAPES_ELLIPSES 1
+#define SHAPES_FLAT 2 /* with a core, and turned about z alone */
+#define SHAPES_TILTED 3
+
 /* Which of its rounds a dispatch is. */
 #define ROUND_ONLY 0
 #define ROUND_FIRST 1
@@ -49,6 +62,12 @@
 #define PLANE_VALUES 0
 #define PLANE_AREAS 1
 #define PLANE_SQUARES 2
+#define PLANE_LEADS 4 /* with groups: see leads.glsl */
+/* Those of the colours' buffer. The weights of some means follow them. */
+#define PLANE_MEANS 0
+/* With groups, one that is summed in part waits in these. */
+#define PLANE_PARTIAL_VALUES 3
+#define PLANE_PARTIAL_MEANS 2
 
 /* As mb_style, and then F itself. */
 #define STYLE_GLOSSY 0
@@ -58,7 +77,12 @@
 #define STYLE_GLOW 4
 #define STYLE_SOFT 5
 #define STYLE_FIELD 6
+#define STYLE_MATTE 7
+#define STYLE_METAL 8
+#define STYLE_GLASS 9
 #define STYLE_VALUES 10
+#define RELIEF_STYLES (1 << STYLE_GLOSSY | 1 << STYLE_MATTE | 1 << STYLE_METAL | 1 << STYLE_GLASS)
+#define COLORLESS_STYLES (1U << STYLE_MASK | 1U << STYLE_FIELD | 1U << STYLE_VALUES)
 
 /* A grid of cells for the balls of one range of sizes. */
 SHARED_STRUCT(Level) {
@@ -83,10 +107,13 @@ SHARED_STRUCT(Plan) {
     int level_count, tree_height, cell_count;
     int is_sorted;     /* else there is one cell, in the balls' own order */
     float reach_scale; /* pixels that a ball reaches, for each unit of its support */
-    int padding;
-    ivec2 more_padding;
+    int group_cells;   /* each group has cells of its own, after those of the last */
+    int first_group, end_group;
+    vec4 group_colors[16]; /* their means, in linear light */
 };
-SHARED_SIZE(Plan, 528)
+SHARED_SIZE(Plan, 784)
+
+#define GROUP_COLOR_TEXEL 33
 
 /* The cells along one axis of a level of the tree: those over the grid, and with the margin. */
 SHARED_FUNCTION int tree_targets(int leaves, int level) {
@@ -129,30 +156,42 @@ SHARED_STRUCT(GatherPush) {
     int queue;          /* where it starts in a round's buffer */
     float trace_weight; /* of the mean colour, which keeps the sum of weights above 0 */
     float ample_weight; /* as in blend.h */
+    int present_groups; /* a bit for each that has balls */
+    int focus;
 };
-SHARED_SIZE(GatherPush, 60)
+SHARED_SIZE(GatherPush, 68)
 
 SHARED_STRUCT(ShadePush) {
-    vec4 background;
-    vec4 color;      /* sRGB, where all the balls share one */
-    int quads;       /* of four pixels, in a row of the picture */
-    int field_quads; /* in a row of the field */
-    int plane;       /* quads in all of it */
+    Backdrop backdrop;
+    vec4 color;         /* sRGB, where all the balls share one */
+    ivec2 group_styles; /* four bits each */
+    int quads;          /* of four pixels, in a row of the picture */
+    int field_quads;    /* in a row of the field */
+    int plane;          /* quads in all of it */
     float threshold, line_width;
     float relief; /* a typical radius, which gives the glossy surface its height */
     float aspect;
     int swap_red_blue;
     int first_quad;      /* of the picture, in the field */
     float squares_scale; /* from the root of the summed squares to a term over the threshold */
+    int first_row;       /* of the whole picture */
+    float ior;
 };
-SHARED_SIZE(ShadePush, 72)
+SHARED_SIZE(ShadePush, 120)
+
+/* Where an outline's flood takes its turns: in a plane of both buffers that the sums have done
+ * with. */
+SHARED_FUNCTION int flood_plane(bool is_grouped) {
+    return is_grouped ? PLANE_PARTIAL_VALUES : PLANE_AREAS;
+}
 
 SHARED_STRUCT(OutlinePush) {
     ivec2 size; /* of the field's grid */
     float threshold;
     float power;     /* to which F is about straight across the edge */
     int jump, reach; /* in pixels */
+    int plane;
 };
-SHARED_SIZE(OutlinePush, 24)
+SHARED_SIZE(OutlinePush, 28)
 
 #endif

@@ -29,13 +29,14 @@ void join_team() {
 void join_queue(ivec3 place) {
     int entry = int(imageAtomicAdd(next_round, push.round.index + 1, 1u));
     if (entry == 0) ask_for_round(push.round, push.later_groups);
-    imageStore(next_round, push.queue + 2 * entry, uvec4(corner.x | corner.y << 16));
+    imageStore(next_round, push.queue + 2 * entry, uvec4(corner.x >> 2 | corner.y << 13 | group << 28));
     imageStore(next_round, push.queue + 2 * entry + 1, uvec4(place.x | place.y << 4 | place.z << 7));
 }
 
-// Sets the corner, and returns the place.
+// Sets the corner and the group, and returns the place.
 ivec3 leave_queue(int entry) {
     uint tile = texelFetch(this_round, push.queue + 2 * entry).x;
-    corner = ivec2(tile & 0xffffu, tile >> 16);
+    corner = ivec2((tile & 0x1fffu) << 2, tile >> 13 & 0x7fffu);
+    group = int(tile >> 28);
     return ivec3(texelFetch(this_round, push.queue + 2 * entry + 1).xxx >> uvec3(0, 4, 7) & uvec3(15, 7, ~0u));
 }

@@ -3,10 +3,13 @@
 #include "dispatch.glsl"
 #include "color.glsl"
 #include "picture/plan.h"
+#include "backdrop.glsl"
+#include "picture/leads.glsl"
+#include "picture/seams.glsl"
 #include "picture/outline.glsl"
 #include "picture/packed_color.glsl"
 
-CONSTANT(int, STYLE) = STYLE_FLAT;
+CONSTANT(int, STYLES) = 1 << STYLE_FLAT; // a bit for each that the picture has
 CONSTANT(bool, INVERSE_SQUARE) = false;
 CONSTANT(bool, SPECKS) = false;
 CONSTANT(bool, COLORS) = false;
@@ -15,6 +18,13 @@ CONSTANT(bool, ANTIALIAS) = true;
 CONSTANT(int, ROWS) = 8;
 UNROLLED_CONSTANT(int, QUADS); // of four pixels, across: 1 or 2
 CONSTANT(bool, FLOODED) = false; // the distances to the edge are known
+CONSTANT(bool, SEAMS) = false;   // groups differ in their look; QUADS is then 1
+CONSTANT(bool, FOCUSED) = false; // the values are those of one group, as the others cut it
+CONSTANT(bool, PLAIN_BACKDROP) = true;
+
+const bool MIXED = (STYLES & (STYLES - 1)) != 0;
+
+ShadePush push;
 
 #include "picture/looks.glsl"
 
@@ -33,7 +43,6 @@ struct Stencil {
     vec4 here, left, right, above, below;
 };
 
-ShadePush push;
 float inverse_threshold;
 
 // A function of F that is negative inside and nearly straight across the edge, so that differences
@@ -84,7 +93,7 @@ vec4 relief_kept(int texel, vec4 level, vec4 depth) {
 }
 
 // Of the four pixels around a point on the edge, the one deepest inside is sure to have a colour.
-uint color_at_edge(int pixel, vec2 offset) {
+int pixel_at_edge(int pixel, vec2 offset) {
     int pitch = 4 * push.field_quads;
     ivec2 corner = ivec2(floor(offset));
     int first = pixel + corner.y * pitch + corner.x, deepest = first;
@@ -95,48 +104,97 @@ uint color_at_edge(int pixel, vec2 offset) {
         deepest = value > highest ? other : deepest;
         highest = max(highest, value);
     }
-    return texelFetch(color_values, deepest).x;
+    return deepest;
 }
 
-void load_nearest_edge(int texel, out vec4 distances, inout uvec4 colors) {
-    uvec4 packed = texelFetch(edge_offsets, push.plane + texel);
+uint lead_of(int pixel) {
+    return floatBitsToUint(texelFetch(field_values, PLANE_LEADS * 4 * push.plane + pixel).x);
+}
+
+int style_of(int group) {
+    return (group > 7 ? push.group_styles.y : push.group_styles.x) >> 4 * (group & 7) & 15;
+}
+
+// Returns the distances to the nearest edge. An outline has that edge's colour and group, though
+// within a group it keeps to that.
+vec4 take_nearest_edge(int texel, vec4 level, inout uvec4 colors, inout Seams seams) {
+    uvec4 packed = texelFetch(edge_offsets, flood_plane(SEAMS) * push.plane + texel);
+    vec4 distances;
     [[unroll]] for (int i = 0; i < 4; i++) {
         vec2 offset = unpack_offset(packed[i]);
         distances[i] = length(offset);
-        if (COLORS) colors[i] = color_at_edge(4 * texel + i, packed[i] == NO_EDGE ? vec2(0) : offset);
+        int edge = pixel_at_edge(4 * texel + i, packed[i] == NO_EDGE ? vec2(0) : offset);
+        int group = int(lead_of(edge) & 15u);
+        bool takes = !SEAMS || ((level[i] <= 1.0 || group == seams.groups[i]) &&
+                                (!MIXED || style_of(group) == STYLE_OUTLINE));
+        uint color = texelFetch(color_values, edge).x;
+        if (COLORS) colors[i] = takes ? color : colors[i];
+        if (SEAMS) seams.groups[i] = takes ? group : seams.groups[i];
+        if (SEAMS) seams.shares[i] = takes && level[i] <= 1.0 ? 0.0 : seams.shares[i];
     }
+    return distances;
 }
 
-uint pixel_of(vec4 look) {
+uint pixel_of(vec4 look, vec2 place) {
+    vec4 background = PLAIN_BACKDROP ? push.backdrop.top : backdrop_at(push.backdrop, place);
     bool swaps = push.swap_red_blue != 0;
-    if (!OPAQUE) return pack_pixel(over_background(look.rgb, look.a, push.background), swaps);
-    vec3 behind = 255.0 * push.background.rgb;
+    if (!OPAQUE) return pack_pixel(over_background(look.rgb, look.a, background), swaps);
+    vec3 behind = 255.0 * background.rgb;
     vec3 rise = 255.0 * clamp(look.rgb, 0.0, 1.0) - behind;
     return pack_bytes(ivec4(behind + 0.5 + rise * look.a, 255), swaps);
 }
 
-uvec4 shade_quad(int texel, vec4 level, Stencil s) {
-    if (STYLE == STYLE_VALUES) return floatBitsToUint(texelFetch(field, texel));
+uvec4 load_leads(int texel) {
+    return floatBitsToUint(texelFetch(field, PLANE_LEADS * push.plane + texel));
+}
+
+vec4 values_at(int texel) {
+    vec4 values = texelFetch(field, texel);
+    return FOCUSED ? min(values, push.threshold + margins_of(load_leads(texel))) : values;
+}
+
+vec3 color_of(uint packed) {
+    return COLORS ? srgb_from_roots(unpack_color_roots(packed)) : push.color.rgb;
+}
+
+// `first` is the centre of the first pixel, in the whole picture.
+uvec4 shade_quad(int texel, vec2 first, vec4 level, Stencil s, uvec4 colors, Seams seams) {
+    if (STYLES == 1 << STYLE_VALUES) return floatBitsToUint(values_at(texel));
     vec4 outside = edge_distance(s);
     vec4 coverage = ANTIALIAS ? edge_coverage(s, outside) : vec4(greaterThan(level, vec4(1)));
     vec4 specks = vec4(0);
     if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, PLANE_AREAS * push.plane + texel), level);
 
-    uvec4 colors = COLORS ? texelFetch(color_texels, texel) : uvec4(0);
-    if (FLOODED) load_nearest_edge(texel, outside, colors);
+    vec4 from_line = abs(outside);
+    if (FLOODED) from_line = take_nearest_edge(texel, level, colors, seams);
     vec4 inverse_root = INVERSE_SQUARE ? min(1.0 + s.here, 1.0) : 1.0 / max(1.0 - s.here, 1.0);
     vec4 depth = 1.0 - inverse_root * inverse_root;
-    vec4 kept = INVERSE_SQUARE && STYLE == STYLE_GLOSSY ? relief_kept(texel, level, depth) : vec4(1);
+    vec4 kept = INVERSE_SQUARE && (STYLES & RELIEF_STYLES) != 0 ? relief_kept(texel, level, depth) : vec4(1);
     vec4 slope_x = relief_slope(s.left, s.right, inverse_root);
     vec4 slope_y = relief_slope(s.below, s.above, inverse_root) * (1.0 / push.aspect);
     uvec4 packed;
     [[unroll]] for (int i = 0; i < 4; i++) {
-        vec3 color = COLORS ? srgb_from_roots(unpack_color_roots(colors[i])) : push.color.rgb;
-        Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i],
-                            kept[i] * vec2(slope_x[i], slope_y[i]), depth[i], color);
-        packed[i] = settled(pixel_of(look_of(point, push)));
+        Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i], from_line[i],
+                            kept[i] * vec2(slope_x[i], slope_y[i]), depth[i], color_of(colors[i]),
+                            first + vec2(i, 0));
+        Rival rival = Rival(style_of(seams.rivals[i]), color_of(seams.rival_colors[i]), ANTIALIAS ? seams.shares[i] : 0.0);
+        packed[i] = settled(pixel_of(look_of(style_of(seams.groups[i]), point, rival), point.place));
     }
     return packed;
+}
+
+Rows lead_rows, color_rows;
+
+// Moves those down, so that this texel is in their last row.
+void take_in_row(int texel) {
+    lead_rows = Rows(lead_rows.here, lead_rows.below, load_leads(texel));
+    if (COLORS) color_rows = Rows(color_rows.here, color_rows.below, texelFetch(color_texels, texel));
+}
+
+Seams seams_at(int texel) {
+    int before = 4 * texel - 1, after = 4 * texel + 4;
+    return find_seams(around(lead_rows, lead_of(before), lead_of(after)),
+                      around(color_rows, texelFetch(color_values, before).x, texelFetch(color_values, after).x));
 }
 
 void main() {
@@ -152,7 +210,12 @@ void main() {
         above[quad] = straighten(load_levels(texel + quad - push.field_quads));
         here[quad] = straighten(level[quad]);
     }
+    if (SEAMS) take_in_row(texel - push.field_quads);
+    if (SEAMS) take_in_row(texel);
     do {
+        Seams seams = Seams(ivec4(0), ivec4(0), uvec4(0), vec4(0));
+        if (SEAMS) take_in_row(texel + push.field_quads);
+        if (SEAMS) seams = seams_at(texel);
         EACH_QUAD next_level[quad] = load_levels(texel + quad + push.field_quads);
         vec2 sides = vec2(texelFetch(field_values, 4 * texel - 1).x, texelFetch(field_values, 4 * (texel + QUADS)).x);
         sides = straighten(sides.xyxy * inverse_threshold).xy;
@@ -161,7 +224,9 @@ void main() {
             below[quad] = straighten(next_level[quad]);
             vec4 left = vec4(quad == 0 ? sides.x : here[0].w, here[quad].xyz);
             vec4 right = vec4(here[quad].yzw, quad == QUADS - 1 ? sides.y : here[QUADS - 1].x);
-            packed[quad] = shade_quad(texel + quad, level[quad], Stencil(here[quad], left, right, above[quad], below[quad]));
+            uvec4 colors = SEAMS ? color_rows.here : texelFetch(color_texels, texel + quad);
+            packed[quad] = shade_quad(texel + quad, vec2(4 * (column + quad), push.first_row + row) + 0.5, level[quad],
+                                      Stencil(here[quad], left, right, above[quad], below[quad]), colors, seams);
         }
         EACH_QUAD {
             if (stores) imageStore(pixels, row * push.quads + column + quad, packed[quad]);

@@ -6,12 +6,10 @@
 #include "picture/plan.glsl"
 #include "picture/terms.glsl"
 #include "picture/packed_color.glsl"
+#include "picture/filed.glsl"
 
 CONSTANT(int, ITEMS) = 1;
-CONSTANT(bool, RANKS) = false; // as in cell_keys.comp
 
-READS(uvec2, pairs);
-READS(uint, starts);
 WRITES(vec2, term_halves);
 WRITES(uvec2, extras);
 
@@ -58,10 +56,8 @@ Profile unbounded_profile(Footprint ball) {
 
 // Spreading keeps the term's integral, so that crowds of specks still merge.
 Profile spread_profile(Footprint ball) {
-    float peak = kernel_value(kernel, 0.0), highest = SPECK_PEAK * scene.threshold / peak;
-    float spread = ball.amplitude * ball.support2 / ball.spread2 *
-                   kernel_value(kernel, ball.height2 / ball.support2) / peak;
-    return Profile(1.0 / ball.spread2, clamp(spread, -highest, highest), 0.0);
+    float spread = ball.amplitude * ball.support2 / ball.spread2;
+    return Profile(1.0 / ball.spread2, speck_amplitude(spread, ball.height2 / ball.support2), 0.0);
 }
 
 Profile profile_of(Place place, Look look) {
@@ -86,10 +82,9 @@ void main() {
     Look looks[ITEMS];
     int slots[ITEMS];
     [[unroll]] for (int item = 0; item < ITEMS; item++) {
-        int own = max(min(item_index(item, ITEMS), scene.count - 1), 0);
-        ivec2 pair = plan.is_sorted != 0 ? ivec2(texelFetch(pairs, own).xy) : ivec2(0, own);
-        int index = RANKS ? own : pair.y;
-        slots[item] = RANKS ? int(texelFetch(starts, pair.x).x) + pair.y : own;
+        Filed filed = filed_at(item_index(item, ITEMS));
+        int index = filed.index;
+        slots[item] = filed.slot;
         // A processor waits for its stores' misses one by one, so a load fetches each line first.
         int fetched = floatBitsToInt(imageLoad(term_halves, half_of(slots[item])).x);
         if (HAS_EXTRAS) fetched |= int(imageLoad(extras, slots[item]).x);

@@ -48,11 +48,17 @@ int plane_start(int plane) {
     return plane * (plan.size.x >> 2) * plan.size.y;
 }
 
-void begin_tile() {
-    ivec2 from_anchor = corner - ivec2(plan.anchor);
+void clear_sums() {
     EACH_QUAD {
         values[quad] = specks[quad] = vec4(0);
         colors[quad] = NO_COLORS;
+    }
+}
+
+void begin_tile() {
+    ivec2 from_anchor = corner - ivec2(plan.anchor);
+    clear_sums();
+    EACH_QUAD {
         columns[quad % TILE_QUADS] = quad_columns(quad, from_anchor.x);
         rows[quad / TILE_QUADS] = quad_row(quad, from_anchor.y);
     }
@@ -61,7 +67,7 @@ void begin_tile() {
 }
 
 // The share of each pixel that a square speck covers along one axis.
-vec4 overlap(vec4 distance, float half_side) {
+vec4 overlap(vec4 distance, vec4 half_side) {
     // Floats that are not negative compare as their bits do, which is quicker.
     ivec4 share = floatBitsToInt(max(half_side + 0.5 - abs(distance), 0.0));
     return intBitsToFloat(min(share, floatBitsToInt(min(2.0 * half_side, 1.0))));
@@ -72,21 +78,32 @@ struct Shares {
     vec4 values, color_weights;
 };
 
-Shares shares_at(vec4 dx2, float dy2, Profile profile) {
-    float lift = LIFTED ? max(profile.extra, 0.0) : 0.0;
-    vec4 column = UNBOUNDED ? dx2 : dx2 * profile.size;
-    float row = UNBOUNDED ? dy2 + profile.size : dy2 * profile.size + lift;
+vec4 falloffs_at(Shares2 q2) {
+    float row = kernel_row(kernel, q2.common_part);
     vec4 falloffs;
+    [[unroll]] for (int i = 0; i < 4; i++)
+        falloffs[i] = kernel_joined(kernel, kernel_column(kernel, q2.own[i]), row);
+    return falloffs;
+}
+
+Shares shares_at(vec4 dx, float dy, Profile profile) {
+    Shares2 parts = UNBOUNDED ? ball_q2(1.0, profile.size, dx, dy)
+                              : ball_q2(profile.size, LIFTED ? max(profile.extra, 0.0) : 0.0, dx, dy);
     if (BLENDS) {
-        vec4 q2 = column + (row + 1e-9);
+        vec4 q2 = parts.own + (parts.common_part + 1e-9), falloffs;
         vec4 near_terms = profile.amplitude * max(1.0 - q2, 0.0) / q2;
         [[unroll]] for (int i = 0; i < 4; i++) falloffs[i] = color_bell(q2[i]);
         return Shares(near_terms * near_terms, profile.amplitude * falloffs);
     }
-    row = kernel_row(kernel, row);
-    [[unroll]] for (int i = 0; i < 4; i++)
-        falloffs[i] = kernel_joined(kernel, kernel_column(kernel, column[i]), row);
-    return Shares(profile.amplitude * falloffs, profile.amplitude * falloffs);
+    vec4 added = profile.amplitude * falloffs_at(parts);
+    return Shares(added, added);
+}
+
+void add_to_quad(int quad, vec4 sum, vec4 area, ColorSums color) {
+    if (RESUMES) piece_values[quad] += sum;
+    else values[quad] += sum;
+    if (AREAS) specks[quad] += area;
+    if (COLORS) colors[quad] = add_colors(colors[quad], vec4(1), color);
 }
 
 vec2 step_positions[STEP];
@@ -117,16 +134,13 @@ void add_terms(int first, ivec2 slots) {
         [[unroll]] for (int i = 0; i < STEP; i++) {
             vec4 dx = columns[quad % TILE_QUADS] - step_positions[i].x;
             float dy = rows[quad / TILE_QUADS] - step_positions[i].y;
-            Shares shares = shares_at(dx * dx, squared(dy * plan.aspect), step_profiles[i]);
+            Shares shares = shares_at(dx, dy * plan.aspect, step_profiles[i]);
             float half_side = max(-step_profiles[i].extra, 0.0);
             sum += shares.values;
-            area += overlap(dx, half_side) * overlap(vec4(dy), half_side / plan.aspect).x;
+            area += overlap(dx, vec4(half_side)) * overlap(vec4(dy), vec4(half_side / plan.aspect)).x;
             color = add_colors(color, shares.color_weights, as_sums(step_colors[i]));
         }
-        if (RESUMES) piece_values[quad] += sum;
-        else values[quad] += sum;
-        if (AREAS) specks[quad] += area;
-        if (COLORS) colors[quad] = add_colors(colors[quad], vec4(1), color);
+        add_to_quad(quad, sum, area, color);
     }
 }
 
@@ -154,51 +168,56 @@ void add_far_field() {
     }
 }
 
-void add_earlier_rounds() {
+ColorSums stored_colors(int quad, int plane) {
+    uvec4 packed = imageLoad(color_texels, plane_start(plane) + quad_texel(quad));
+    mat3x4 means = transpose(mat4x3(unpack_color(packed.x), unpack_color(packed.y),
+                                    unpack_color(packed.z), unpack_color(packed.w)));
+    vec4 weight = uintBitsToFloat(imageLoad(color_texels, plane_start(plane + 1) + quad_texel(quad)));
+    return add_colors(NO_COLORS, weight, ColorSums(means[0], means[1], means[2], vec4(1)));
+}
+
+void add_stored(int values_plane, int means_plane) {
     EACH_QUAD {
-        int texel = quad_texel(quad);
-        if (HAS_VALUES) values[quad] += imageLoad(field, plane_start(VALUES_PLANE) + texel);
-        if (AREAS) specks[quad] += imageLoad(field, plane_start(PLANE_AREAS) + texel);
-        if (COLORS) {
-            uvec4 packed = imageLoad(color_texels, texel);
-            mat3x4 means = transpose(mat4x3(unpack_color(packed.x), unpack_color(packed.y),
-                                            unpack_color(packed.z), unpack_color(packed.w)));
-            vec4 weight = uintBitsToFloat(imageLoad(color_texels, plane_start(1) + texel));
-            colors[quad] = add_colors(colors[quad], weight, ColorSums(means[0], means[1], means[2], vec4(1)));
-        }
+        if (HAS_VALUES) values[quad] += imageLoad(field, plane_start(values_plane) + quad_texel(quad));
+        if (COLORS) colors[quad] = add_colors(colors[quad], vec4(1), stored_colors(quad, means_plane));
     }
 }
 
-// Only the last round can tell where the balls give too little.
-ColorSums with_mean_color(ColorSums sums, bool is_unfinished) {
-    vec4 weights;
-    [[unroll]] for (int i = 0; i < 4; i++)
-        weights[i] = is_unfinished ? 0.0 : mean_color_weight(sums.weight[i], push.ample_weight);
-    return add_colors(sums, weights, as_sums(vec4(push.mean_color.rgb, 1)));
+void add_earlier_rounds() {
+    add_stored(VALUES_PLANE, PLANE_MEANS);
+    if (AREAS) EACH_QUAD specks[quad] += imageLoad(field, plane_start(PLANE_AREAS) + quad_texel(quad));
 }
 
-void store_colors(bool is_unfinished) {
+// It fills in where the balls give too little, which only a finished sum can tell.
+ColorSums with_mean_color(ColorSums sums, vec3 mean_color) {
+    vec4 weights;
+    [[unroll]] for (int i = 0; i < 4; i++) weights[i] = mean_color_weight(sums.weight[i], push.ample_weight);
+    return add_colors(sums, weights, as_sums(vec4(mean_color, 1)));
+}
+
+void store_colors(int plane, bool is_unfinished) {
     // Smoothing can colour a pixel that no ball reaches, so each takes a trace of the tile's colour.
     ColorSums tile = NO_COLORS;
     if (!BLENDS) EACH_QUAD tile = add_colors(tile, vec4(1), colors[quad]);
     vec4 trace = vec4(1e-7) * mat4(tile.red, tile.green, tile.blue, tile.weight);
-    if (!RESUMES) trace += push.trace_weight * vec4(push.mean_color.rgb, 1);
+    if (!RESUMES || GROUPED) trace += push.trace_weight * vec4(push.mean_color.rgb, 1);
     EACH_QUAD {
         ColorSums sums = add_colors(colors[quad], vec4(1), as_sums(trace));
-        if (BLENDS) sums = with_mean_color(sums, is_unfinished);
+        if (BLENDS && !GROUPED && !is_unfinished) sums = with_mean_color(sums, push.mean_color.rgb);
         uvec4 means;
         [[unroll]] for (int i = 0; i < 4; i++)
             means[i] = pack_color(vec3(sums.red[i], sums.green[i], sums.blue[i]) * (1.0 / sums.weight[i]));
-        imageStore(color_texels, quad_texel(quad), means);
-        if (is_unfinished) imageStore(color_texels, plane_start(1) + quad_texel(quad), floatBitsToUint(sums.weight));
+        imageStore(color_texels, plane_start(plane) + quad_texel(quad), means);
+        if (is_unfinished) imageStore(color_texels, plane_start(plane + 1) + quad_texel(quad), floatBitsToUint(sums.weight));
     }
 }
 
+void store_values(int plane) {
+    EACH_QUAD imageStore(field, plane_start(plane) + quad_texel(quad), clamp(values[quad], -1e30, 1e30));
+}
+
 void store_tile(bool is_unfinished) {
-    EACH_QUAD {
-        int texel = quad_texel(quad);
-        if (HAS_VALUES) imageStore(field, plane_start(VALUES_PLANE) + texel, clamp(values[quad], -1e30, 1e30));
-        if (AREAS) imageStore(field, plane_start(PLANE_AREAS) + texel, specks[quad]);
-    }
-    if (COLORS) store_colors(is_unfinished);
+    if (HAS_VALUES) store_values(VALUES_PLANE);
+    if (AREAS) EACH_QUAD imageStore(field, plane_start(PLANE_AREAS) + quad_texel(quad), specks[quad]);
+    if (COLORS) store_colors(PLANE_MEANS, is_unfinished);
 }

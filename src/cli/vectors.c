@@ -24,6 +24,9 @@ static mb_status write_frame(app_job *job, uint64_t frame, frame_progress *progr
     const mb_contours_desc desc = {.progress = show_progress, .user = progress};
     mb_contours contours;
     TRY(mb_scene_contours(document->scene, &document->picture, &desc, &contours, error));
+    const char *names[MB_MAX_GROUPS] = {0};
+    for (size_t i = 0; i < document->group_count; i++) names[i] = document->groups[i].name;
+    contours.group_names = names;
     mb_output *output = NULL;
     mb_status status = output_begin(&job->outputs, frame, &output, error);
     if (status == MB_OK) status = mb_write_svg(output, &contours, &document->picture, error);

@@ -32,9 +32,10 @@ static void count_positive(mb_traits *traits, mb_ball_kind kind, int sign) {
     octave->positive_count += (uint32_t)sign;
     octave->area = octave->positive_count ? octave->area + sign * area : 0;
     octave->volume = octave->positive_count ? octave->volume + sign * area * kind.thickness : 0;
-    traits->color_sum[0] += sign * (double)traits->linear[kind.color.red];
-    traits->color_sum[1] += sign * (double)traits->linear[kind.color.green];
-    traits->color_sum[2] += sign * (double)traits->linear[kind.color.blue];
+    const double light[] = {traits->linear[kind.color.red], traits->linear[kind.color.green],
+                            traits->linear[kind.color.blue], 1};
+    for (int i = 0; i < 3; i++) traits->color_sum[i] += sign * light[i];
+    for (int i = 0; i < 4; i++) traits->group_color_sums[kind.group][i] += sign * light[i];
 }
 
 static void add_positive(mb_traits *traits, const mb_ball_kind *ball) {

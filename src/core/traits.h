@@ -17,8 +17,8 @@ typedef struct mb_traits {
     bool hides_balls; /* the passes see some with a radius of 0 */
     /* A shape's radius, here and to the passes, is mb_bounding_radius. */
     bool has_shapes;
-    bool has_cores; /* else every shape is an ellipsoid */
-    bool has_tilts; /* else every shape turns about z alone */
+    bool has_cores;      /* else every shape is an ellipsoid */
+    bool has_tilts;      /* else every shape turns about z alone */
     float min_thickness; /* the least radius times scale; without shapes, the least radius */
     uint32_t last_group;
     uint32_t group_counts[MB_MAX_GROUPS]; /* of the balls with a radius */
@@ -38,8 +38,9 @@ typedef struct mb_traits {
     uint32_t positive_count;
     bool has_many_colors;
     mb_color first_color;
-    double color_sum[3]; /* linear light */
-    float linear[256];   /* sRGB decoded */
+    double color_sum[3];                       /* linear light */
+    double group_color_sums[MB_MAX_GROUPS][4]; /* the same, and the count */
+    float linear[256];                         /* sRGB decoded */
 } mb_traits;
 
 typedef struct mb_ball_kind {

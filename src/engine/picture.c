@@ -2,6 +2,7 @@
 #include "core/camera.h"
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/styles.h"
 
 static const double frame_margin = 1.06;
 
@@ -48,13 +49,17 @@ static mb_status check_look(const mb_picture *picture, mb_error *error) {
     if (!(picture->tint_depth >= 0 && isfinite(picture->tint_depth)))
         return MB_FAIL(error, MB_ERROR_ARGUMENT,
                        "the tint's depth must be finite, and not negative");
-    if (picture->dims == 2 && picture->style > MB_STYLE_FIELD)
-        return MB_FAIL(error, MB_ERROR_UNSUPPORTED, "this style needs a 3D picture");
     return MB_OK;
 }
 
+static bool has_style_within(const mb_picture *picture, unsigned first, unsigned last) {
+    for (uint32_t group = 0; group < MB_MAX_GROUPS; group++)
+        if ((unsigned)mb_style_of(picture, group) - first <= last - first) return true;
+    return false;
+}
+
 static mb_status check_3d(const mb_picture *picture, mb_error *error) {
-    if (picture->style >= MB_STYLE_OUTLINE && picture->style <= MB_STYLE_FIELD)
+    if (has_style_within(picture, MB_STYLE_OUTLINE, MB_STYLE_FIELD))
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                        "this style shows the field on a plane, so it needs a 2D picture or slice; "
                        "in 3D use glossy, matte, metal, glass, flat or mask");
@@ -75,12 +80,14 @@ mb_status mb_picture_check(const mb_picture *picture, mb_error *error) {
     if (picture->width > MB_MAX_SIDE || picture->height > MB_MAX_SIDE)
         return MB_FAIL(error, MB_ERROR_LIMIT, "%ux%u is past the limit of %d pixels a side",
                        picture->width, picture->height, MB_MAX_SIDE);
-    if ((unsigned)picture->style >= MB_STYLE_COUNT || (unsigned)picture->method > MB_METHOD_DIRECT)
+    if ((unsigned)picture->style >= MB_STYLE_COUNT ||
+        has_style_within(picture, MB_STYLE_COUNT, ~0U) ||
+        (unsigned)picture->method > MB_METHOD_DIRECT)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the picture names no known style or method");
-    if (picture->style == MB_STYLE_OUTLINE &&
+    if (mb_has_style(picture, MB_STYLE_OUTLINE) &&
         !(picture->line_width > 0 && isfinite(picture->line_width)))
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the line width must be positive");
-    if (picture->style == MB_STYLE_OUTLINE && picture->line_width > MB_MAX_LINE_WIDTH)
+    if (mb_has_style(picture, MB_STYLE_OUTLINE) && picture->line_width > MB_MAX_LINE_WIDTH)
         return MB_FAIL(error, MB_ERROR_LIMIT, "a line width of %g is past the limit of %d pixels",
                        picture->line_width, MB_MAX_LINE_WIDTH);
     MB_TRY(check_look(picture, error));

@@ -1,4 +1,6 @@
 /* Frames: drawn and read back, timed, or recorded for a host. */
+#include "engine/render.h"
+
 #include "core/numbers.h"
 #include "engine/work.h"
 
@@ -131,7 +133,8 @@ static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timi
 }
 
 static mb_status read_rows(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
-                           uint32_t row_count, bool values, void *rows, mb_error *error) {
+                           uint32_t row_count, bool values, uint32_t focus, void *rows,
+                           mb_error *error) {
     MB_REQUIRE(error, scene);
     MB_TRY(mb_picture_check(picture, error));
     if (first_row > picture->height || row_count > picture->height - first_row)
@@ -140,6 +143,7 @@ static mb_status read_rows(mb_scene *scene, const mb_picture *picture, uint32_t 
     frame band = whole_frame(scene, picture);
     mb_canvas *canvas = &band.canvas;
     band.reads_back = true;
+    canvas->focus = focus;
     canvas->pixels = values ? NULL : &scene->pixels;
     canvas->values = values ? &scene->values : NULL;
     const uint32_t band_rows = whole_tiles(BAND_PIXELS / canvas->pitch);
@@ -171,13 +175,18 @@ mb_status mb_render(mb_scene *scene, const mb_picture *picture, mb_color *pixels
 mb_status mb_render_rows(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
                          uint32_t row_count, mb_color *pixels, mb_error *error) {
     MB_REQUIRE(error, pixels);
-    return read_rows(scene, picture, first_row, row_count, false, pixels, error);
+    return read_rows(scene, picture, first_row, row_count, false, 0, pixels, error);
 }
 
 mb_status mb_render_values(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
                            uint32_t row_count, float *values, mb_error *error) {
     MB_REQUIRE(error, values);
-    return read_rows(scene, picture, first_row, row_count, true, values, error);
+    return read_rows(scene, picture, first_row, row_count, true, 0, values, error);
+}
+
+mb_status mb_render_group_values(mb_scene *scene, const mb_picture *picture, uint32_t group,
+                                 float *values, mb_error *error) {
+    return read_rows(scene, picture, 0, picture->height, true, 1U << group, values, error);
 }
 
 mb_status mb_time_frame(mb_scene *scene, const mb_motion *motion, const mb_picture *picture,

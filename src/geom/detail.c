@@ -28,9 +28,14 @@ static uint32_t blocks_before(double pixels, uint32_t most) {
     return (uint32_t)MB_CLAMP(blocks, 0, most);
 }
 
-void mb_detail_notice(mb_detail *detail, mb_point low, mb_point high, double radius) {
+uint8_t mb_detail_step_for(double radius) {
     uint8_t step = MB_WIDEST_STEP;
     while (step > 1 && radius * MB_SQUARES_PER_PIXEL < samples_per_radius * step) step /= 2;
+    return step;
+}
+
+void mb_detail_notice(mb_detail *detail, mb_point low, mb_point high, double radius) {
+    const uint8_t step = mb_detail_step_for(radius);
     if (step == MB_WIDEST_STEP) return;
     const double before = small_shape_reach;
     const double after = small_shape_reach + (double)MB_BLOCK_CORNERS / MB_SQUARES_PER_PIXEL;

@@ -21,6 +21,9 @@ typedef struct mb_detail {
 /* For a frame of width x height pixels, with one sample a pixel. Free `steps` afterwards. */
 mb_status mb_detail_create(uint32_t width, uint32_t height, mb_detail *detail, mb_error *error);
 
+/* The step that finds a shape of this radius, in pixels. */
+uint8_t mb_detail_step_for(double radius);
+
 /* Makes sure that a shape of this radius is noticed wherever in the box its centre lies. All are in
  * pixels. */
 void mb_detail_notice(mb_detail *detail, mb_point low, mb_point high, double radius);

@@ -5,6 +5,7 @@
 #include "geom/bezier.h"
 #include "geom/plane.h"
 #include <stdlib.h>
+#include <string.h>
 
 /* In pixels. Tracing is far closer than these, except on an edge too steep for the samples. That
  * comes out jagged, by up to an eighth of a pixel to either side, which leaves an eighth. */
@@ -223,11 +224,49 @@ mb_status mb_outlines_finish(mb_outlines *outlines, mb_loops *loops, mb_contours
     return MB_OK;
 }
 
+/* Returns the longer array, or NULL with the first untouched. */
+static void *joined(void *items, size_t count, const void *more, size_t more_count, size_t size) {
+    char *all = realloc(items, (count + more_count) * size);
+    if (all) memcpy(all + count * size, more, more_count * size);
+    return all;
+}
+
+mb_status mb_contours_take(mb_contours *all, mb_contours *more, uint32_t group, mb_error *error) {
+    if (more->count == 0) return MB_OK;
+    for (mb_contour *loop = more->contours; loop < more->contours + more->count; loop++) {
+        loop->group = (uint8_t)group;
+        loop->first_point += all->point_count;
+        loop->first_curve += all->curve_count;
+    }
+    if (all->count == 0) {
+        *all = *more;
+        *more = (mb_contours){0};
+        return MB_OK;
+    }
+    if (all->point_count + more->point_count > MB_MAX_CONTOUR_POINTS)
+        return MB_FAIL_CONTOUR_LIMIT(error);
+    mb_contour *loops =
+        joined(all->contours, all->count, more->contours, more->count, sizeof *loops);
+    if (loops) all->contours = loops;
+    mb_point *points =
+        joined(all->points, all->point_count, more->points, more->point_count, sizeof *points);
+    if (points) all->points = points;
+    mb_curve *curves =
+        joined(all->curves, all->curve_count, more->curves, more->curve_count, sizeof *curves);
+    if (curves) all->curves = curves;
+    if (!loops || !points || !curves) return MB_FAIL_MEMORY(error);
+    all->count += more->count;
+    all->point_count += more->point_count;
+    all->curve_count += more->curve_count;
+    return MB_OK;
+}
+
 void mb_contours_free(mb_contours *contours) {
     if (!contours) return;
     free(contours->contours);
     free(contours->points);
     free(contours->colors);
+    free(contours->seams);
     free(contours->color_grid.colors);
     free(contours->curves);
     *contours = (mb_contours){0};

@@ -21,4 +21,7 @@ mb_loop_sink mb_outlines_add;
 mb_status mb_outlines_finish(mb_outlines *outlines, mb_loops *loops, mb_contours *contours,
                              mb_error *error);
 
+/* Appends `more` to `all` as this group's, before either has colours. Free both afterwards. */
+mb_status mb_contours_take(mb_contours *all, mb_contours *more, uint32_t group, mb_error *error);
+
 #endif

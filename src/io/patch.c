@@ -1,6 +1,7 @@
 #include "io/patch.h"
 
 #include "core/numbers.h"
+#include "core/styles.h"
 
 #include <string.h>
 
@@ -96,7 +97,7 @@ static void replace_marks(const mb_patch *patch, const mb_color_grid *grid) {
 
 void mb_patch_cut(mb_patch *patch, const mb_contours *contours, const mb_picture *picture,
                   mb_region shape) {
-    const bool stroked = picture->style == MB_STYLE_OUTLINE;
+    const bool stroked = mb_style_of(picture, shape.contours->group) == MB_STYLE_OUTLINE;
     const double half_line =
         stroked ? fmin(picture->line_width / 2.0 / contours->color_grid.step, widest_half_line) : 0;
     const cutter c = {patch, contours, picture, half_line + 0.5};
@@ -112,5 +113,7 @@ void mb_patch_cut(mb_patch *patch, const mb_contours *contours, const mb_picture
             from = to;
         }
     }
-    replace_marks(patch, &contours->color_grid);
+    mb_color_grid grid = contours->color_grid;
+    grid.colors += (size_t)shape.contours->group * grid.columns * grid.rows;
+    replace_marks(patch, &grid);
 }

@@ -1,8 +1,10 @@
 /* Contours as SVG: a path for each outline and its holes. */
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/styles.h"
 #include "io/patch.h"
 #include "io/svg_fills.h"
+#include "io/svg_seams.h"
 #include "io/svg_text.h"
 #include "io/text.h"
 
@@ -11,6 +13,10 @@
 
 /* MB_STYLE_SOFT is 0.6 opaque at the edge, and more further in. */
 static const double soft_opacity = 0.8;
+
+/* An SVG cannot bend what lies behind, so glass is a tint with a bright rim. */
+static const char glass_paint[] =
+    "\" fill-opacity=\"0.35\" stroke=\"#ffffff\" stroke-opacity=\"0.6";
 
 typedef struct writer {
     mb_output *output;
@@ -23,10 +29,14 @@ mb_status mb_svg_check(const mb_picture *picture, mb_error *error) {
     if (picture->dims != 2)
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                        "an SVG holds 2D outlines: cut the scene with --slice x,y, or write a .png");
-    if (picture->style == MB_STYLE_FIELD)
+    if (mb_has_style(picture, MB_STYLE_FIELD))
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                        "the field style is a heat map, which an SVG of outlines cannot hold: "
                        "choose another style, or write a .png");
+    if (picture->backdrop == MB_BACKDROP_IMAGE && picture->style != MB_STYLE_MASK)
+        return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
+                       "an SVG takes no picture as its background: give one or two colours, or "
+                       "write a .png");
     return MB_OK;
 }
 
@@ -49,7 +59,7 @@ static void put_contour(const writer *w, const mb_contour *contour) {
 
 static void put_shape(const writer *w, size_t first, mb_color fill) {
     const mb_region s = mb_shape_at(w->contours, first);
-    const bool stroked = w->picture->style == MB_STYLE_OUTLINE;
+    const bool stroked = mb_style_of(w->picture, s.contours->group) == MB_STYLE_OUTLINE;
     mb_output_text(w->output, stroked ? "<path stroke=\"" : "<path fill=\"");
     if (fill.alpha) {
         mb_svg_color(w->output, "", fill);
@@ -66,6 +76,22 @@ static void put_size(const writer *w, const char *before) {
     mb_output_text(w->output, before);
     mb_svg_number(w->output, " width=\"", w->picture->width);
     mb_svg_number(w->output, "\" height=\"", w->picture->height);
+}
+
+static void put_stop(const writer *w, double offset, mb_color color) {
+    mb_svg_number(w->output, "<stop offset=\"", offset);
+    mb_svg_color(w->output, "\" stop-color=\"", color);
+    if (color.alpha < UINT8_MAX)
+        mb_svg_number(w->output, "\" stop-opacity=\"", color.alpha / 255.0);
+    mb_output_text(w->output, "\"/>");
+}
+
+static void put_gradient(const writer *w) {
+    mb_output_text(w->output, "<linearGradient id=\"backdrop\" x2=\"0\" y2=\"1\">");
+    put_stop(w, 0, w->picture->background);
+    put_stop(w, 1, w->picture->background_bottom);
+    put_size(w, "</linearGradient>\n<rect");
+    mb_output_text(w->output, "\" fill=\"url(#backdrop)\"/>\n");
 }
 
 static void put_background(const writer *w) {
@@ -102,10 +128,17 @@ static void put_glow_filter(const writer *w) {
                               "<feComposite in=\"SourceGraphic\" in2=\"halo\"/></filter>\n");
 }
 
-static void open_group(const writer *w) {
-    const mb_picture *picture = w->picture;
-    if (picture->style == MB_STYLE_GLOW) put_glow_filter(w);
-    mb_output_text(w->output, "<g fill-rule=\"evenodd");
+static void open_group(const writer *w, uint32_t group) {
+    const mb_picture own = mb_picture_of_group(*w->picture, group), *picture = &own;
+    const char *name = w->contours->group_names ? w->contours->group_names[group] : NULL;
+    mb_output_text(w->output, "<g ");
+    if (name && *name) {
+        mb_svg_id(w->output, "id=\"group", group);
+        mb_svg_words(w->output, "\" data-name=\"", name);
+        mb_output_text(w->output, "\" ");
+    }
+    mb_output_text(w->output, "fill-rule=\"evenodd");
+    if (picture->style == MB_STYLE_GLASS) mb_output_text(w->output, glass_paint);
     if (picture->style == MB_STYLE_OUTLINE)
         mb_svg_number(w->output, "\" fill=\"none\" stroke-linejoin=\"round\" stroke-width=\"",
                       picture->line_width);
@@ -117,10 +150,22 @@ static void open_group(const writer *w) {
 }
 
 static void put_drawing(const writer *w, const mb_color *fills) {
-    put_background(w);
-    open_group(w);
-    for (size_t first = 0; first < w->contours->count; first++)
-        if (!w->contours->contours[first].hole) put_shape(w, first, fills[first]);
+    const mb_picture *picture = w->picture;
+    if (picture->backdrop == MB_BACKDROP_GRADIENT && picture->style != MB_STYLE_MASK)
+        put_gradient(w);
+    else
+        put_background(w);
+    if (mb_has_style(picture, MB_STYLE_GLOW)) put_glow_filter(w);
+    mb_svg_write_seams(w->output, w->contours, picture);
+    const mb_contour *loops = w->contours->contours;
+    open_group(w, w->contours->count ? loops[0].group : 0);
+    for (size_t i = 0; i < w->contours->count; i++) {
+        if (i > 0 && loops[i].group != loops[i - 1].group) {
+            mb_output_text(w->output, "</g>\n");
+            open_group(w, loops[i].group);
+        }
+        if (!loops[i].hole) put_shape(w, i, fills[i]);
+    }
     mb_output_text(w->output, "</g>\n</svg>\n");
 }
 

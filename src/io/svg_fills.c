@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/styles.h"
 #include "io/paint.h"
 #include "io/patch_image.h"
 #include "io/svg_text.h"
@@ -18,6 +19,10 @@ typedef struct filler {
     int written_inks;
     bool has_patterns;
 } filler;
+
+static mb_style style_at(const filler *f, size_t contour) {
+    return mb_style_of(f->picture, f->contours->contours[contour].group);
+}
 
 static void put_new_inks(filler *f) {
     for (; f->written_inks < f->paint->ink_count; f->written_inks++) {
@@ -40,7 +45,7 @@ static void put_new_inks(filler *f) {
 static void open_pattern(const filler *f, size_t id) {
     const mb_picture *picture = f->picture;
     const double step = f->contours->color_grid.step;
-    const double line = picture->style == MB_STYLE_OUTLINE ? picture->line_width : 0;
+    const double line = style_at(f, id) == MB_STYLE_OUTLINE ? picture->line_width : 0;
     const double margin = 2 * step + ceil(fmin(line / 2, MB_MAX(picture->width, picture->height)));
     const double width = step * f->patch.columns + 2 * margin;
     const double height = step * f->patch.rows + 2 * margin;
@@ -100,23 +105,30 @@ static mb_status fill_shape(filler *f, size_t first, mb_color *fill, mb_error *e
     return MB_OK;
 }
 
+mb_color mb_svg_point_color(const mb_contours *contours, const mb_picture *picture,
+                            const mb_contour *contour, size_t point) {
+    const bool is_white =
+        mb_style_of(picture, contour->group) == MB_STYLE_MASK || !contours->colors;
+    mb_color color =
+        is_white ? (mb_color){255, 255, 255, 255} : contours->colors[contour->first_point + point];
+    color.alpha = UINT8_MAX;
+    return color;
+}
+
 mb_status mb_svg_write_fills(mb_output *output, const mb_contours *contours,
                              const mb_picture *picture, mb_color *fills, mb_error *error) {
     /* A shape so small that the colour grid misses it keeps the colour of its first point. */
-    const bool white = picture->style == MB_STYLE_MASK || !contours->colors;
-    for (size_t i = 0; i < contours->count; i++) {
-        fills[i] = white ? (mb_color){255, 255, 255, 255}
-                         : contours->colors[contours->contours[i].first_point];
-        fills[i].alpha = UINT8_MAX;
-    }
-    if (white || !contours->color_grid.colors) return MB_OK;
+    for (size_t i = 0; i < contours->count; i++)
+        fills[i] = mb_svg_point_color(contours, picture, &contours->contours[i], 0);
+    if (!contours->colors || !contours->color_grid.colors) return MB_OK;
 
     const size_t samples = (size_t)contours->color_grid.columns * contours->color_grid.rows;
     filler f = {output, contours, picture, .paint = mb_paint_create(samples),
                 .patch.colors = malloc(samples * sizeof(mb_color))};
     mb_status status = f.paint && f.patch.colors ? MB_OK : MB_FAIL_MEMORY(error);
     for (size_t i = 0; i < contours->count && status == MB_OK; i++)
-        if (!contours->contours[i].hole) status = fill_shape(&f, i, &fills[i], error);
+        if (!contours->contours[i].hole && style_at(&f, i) != MB_STYLE_MASK)
+            status = fill_shape(&f, i, &fills[i], error);
     if (f.has_patterns) mb_output_text(output, "</defs>\n");
     free(f.patch.colors);
     free(f.paint);

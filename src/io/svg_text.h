@@ -8,4 +8,6 @@ void mb_svg_number(mb_output *output, const char *before, double value);
 void mb_svg_color(mb_output *output, const char *before, mb_color color); /* without its alpha */
 void mb_svg_id(mb_output *output, const char *before, size_t id);
 
+void mb_svg_words(mb_output *output, const char *before, const char *text); /* escaped */
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "backdrop.h"
 #include "core/daylight.h"
+#include "core/styles.h"
 #include "gpu/batch.h"
 
 /* The buffers' rows, and their number, are padded to a multiple of this, so that passes can write
@@ -29,7 +30,18 @@ typedef struct mb_canvas {
     /* Four bytes a pixel, from `first_row` on; NULL where not wanted. In 2D only one is. */
     const mb_buffer *pixels, *values;
     bool swap_red_blue;
+    /* In 2D values: a bit for the one group that they show, or 0. They then pass the threshold
+     * where a point belongs to that group. */
+    uint32_t focus;
 } mb_canvas;
+
+/* The groups' styles, four bits each. */
+static inline ivec2 mb_packed_styles(const mb_picture *picture) {
+    uint32_t words[2] = {0};
+    for (uint32_t group = 0; group < MB_MAX_GROUPS; group++)
+        words[group / 8] |= (uint32_t)mb_style_of(picture, group) << 4 * (group % 8);
+    return (ivec2){(int32_t)words[0], (int32_t)words[1]};
+}
 
 /* sRGB from 0 to 1. A mask has black in place of an opaque background. */
 static inline vec4 mb_canvas_background(const mb_canvas *canvas) {

@@ -28,25 +28,30 @@ typedef struct mb_contour {
     size_t first_point, point_count;
     size_t first_curve, curve_count;
     bool hole; /* in the nearest earlier contour that is not a hole */
+    uint8_t group;
 } mb_contour;
 
 /* The colours within the shapes: every `step`th pixel of every `step`th row of the picture, from
  * the top left one, and at most about 2^19 in all. They are those of MB_STYLE_FLAT, unless the
- * style is outline or glow. Alpha is 0 where no shape shows. */
+ * style is outline or glow. Alpha is 0 where no shape shows. Each group, up to the last that has a
+ * contour, has such a grid of its own after the one before, as if it were alone. */
 typedef struct mb_color_grid {
     mb_color *colors;
     uint32_t columns, rows, step;
 } mb_color_grid;
 
 typedef struct mb_contours {
-    mb_contour *contours; /* shape by shape from the top: its outline, then its holes */
+    mb_contour *contours; /* by group, then shape by shape from the top: an outline, its holes */
     size_t count;
     mb_point *points;
-    mb_color *colors; /* the balls' colour at each point; NULL for MB_STYLE_MASK */
+    mb_color *colors; /* the balls' colour at each point; NULL for a mask without groups */
     size_t point_count;
     mb_curve *curves;
     size_t curve_count;
     mb_color_grid color_grid; /* zeroed where `colors` is NULL */
+    bool *seams; /* whether each point lies where two groups meet; NULL unless several show */
+    /* For the caller to set, if mb_write_svg is to name the groups: one for each, or NULL. */
+    const char *const *group_names;
 } mb_contours;
 
 typedef struct mb_contours_desc {
@@ -57,6 +62,7 @@ typedef struct mb_contours_desc {
 } mb_contours_desc;
 
 /* Traces F = threshold to within a quarter of one of the picture's pixels; `desc` may be NULL.
+ * Each group has contours of its own, which also run along its seams with others.
  * Shapes under a quarter of a pixel wide may be missed. A shape that leaves the view is closed
  * along the view's edge or, for MB_STYLE_OUTLINE, far enough outside it that the line does not show
  * there. On failure `contours` is zeroed. Errors: as mb_picture_check; MB_ERROR_UNSUPPORTED in 3D;

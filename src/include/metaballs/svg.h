@@ -10,11 +10,12 @@ extern "C" {
 #endif
 
 /* Tells before any work whether the picture can be an SVG.
- * Errors: MB_ERROR_UNSUPPORTED in 3D and for MB_STYLE_FIELD. */
+ * Errors: MB_ERROR_UNSUPPORTED in 3D, for MB_STYLE_FIELD and for MB_BACKDROP_IMAGE. */
 MB_API mb_status mb_svg_check(const mb_picture *picture, mb_error *error);
 
 /* Writes what mb_scene_contours gave for this picture: a path a shape, in the picture's size, style
- * and background. It does not commit the output. Errors: as mb_svg_check. */
+ * and background, and a `g` element a group. It does not commit the output. Errors: as
+ * mb_svg_check. */
 MB_API mb_status mb_write_svg(mb_output *output, const mb_contours *contours,
                               const mb_picture *picture, mb_error *error);
 

@@ -25,6 +25,7 @@ static double reach_in_pixels(const mb_sum *sum, double support) {
     const bool blends = sum->kind != SUM_FIELD;
     if (sum->has_specks && !blends) pixels = fmax(pixels, fmin(2 * pixels, SPECK_SUPPORT));
     if (sum->has_specks || blends) pixels = fmax(pixels, MIN_SUPPORT);
+    if (sum->has_specks && sum->shape_kind > SHAPES_ELLIPSES) pixels += CORE_SPREAD;
     return fmin(pixels * 1.00001 + 0.02, 1e30);
 }
 
@@ -47,7 +48,7 @@ static void plan_level(const mb_sum *sum, size_range *range) {
     const double speck_rows = sum->adds_areas ? SPECK_RADIUS / plan->aspect + 0.5 : 0;
     const double reach[] = {range->pixels,
                             MB_CLAMP(range->pixels / plan->aspect, speck_rows, 1e30)};
-    const double count = range->count * sum->share;
+    const double count = range->count * sum->share / mb_sum_group_count(sum);
     double least = INFINITY;
     double best[2] = {0};
     double width = at_least(reach[0] / 8);

@@ -92,7 +92,7 @@ static double plan_with_leaf(const mb_sum *sum, ivec2 leaf, Plan *plan, double *
                 .size = {tree_span(plan->leaves.x, plan->near.x, 0),
                          tree_span(plan->leaves.y, plan->near.y, 0)}};
     const double neighbours = (2 * plan->near.x + 1) * (2 * plan->near.y + 1);
-    *near_pairs = sum->balls->count * neighbours * leaf.x * leaf.y;
+    *near_pairs = sum->balls->count * sum->group_share * neighbours * leaf.x * leaf.y;
     const double node_pairs =
         targets_at(plan, 0) * 4.0 * neighbours * 36 * 36 * (sum->is_lifted ? 4.0 / 3 * STACK : 1);
     const double fixed =

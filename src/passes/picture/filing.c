@@ -4,6 +4,7 @@
 #include "passes/picture/sum.h"
 
 #include "cell_keys.comp.h"
+#include "shape_terms.comp.h"
 #include "terms.comp.h"
 
 enum {
@@ -16,7 +17,8 @@ enum {
 
 static uint32_t counter_capacity(const mb_sum *sum) {
     const uint32_t cells =
-        MB_MAX(mb_most_cells(sum->plan.size), mb_most_tree_cells(sum->plan.size));
+        MB_MAX(mb_most_cells(sum->plan.size) * (sum->balls->traits.last_group + 1),
+               mb_most_tree_cells(sum->plan.size));
     return (cells + 4) * (sum->gpu->tuning.sort.ranks_by_atomic ? FEWEST_ROWS : 1);
 }
 
@@ -31,6 +33,9 @@ void mb_filing_reserve(mb_batch *batch, const mb_sum *sum, mb_sort *sort) {
     mb_batch_reserve(batch, &sum->pass->starts, (VkDeviceSize)counter_capacity(sum) * 4);
     mb_batch_reserve(batch, &sum->pass->terms, ((VkDeviceSize)capacity + 2) * 16);
     mb_batch_reserve(batch, &sum->pass->extras, ((VkDeviceSize)capacity + 2) * 8);
+    const VkDeviceSize shapes = sum->balls->traits.has_shapes ? capacity : 0;
+    mb_batch_reserve(batch, &sum->pass->cuts, shapes * SHAPES_TILTED * sizeof(vec4));
+    mb_batch_reserve(batch, &sum->pass->thin_terms, shapes * 2 * sizeof(vec4));
 }
 
 /* The balls that an invocation takes at a time. More take longer to compile. */
@@ -84,15 +89,28 @@ static const mb_buffer *record_order(mb_batch *batch, const mb_sum *sum, const m
     return &sort->pairs[0];
 }
 
+static mb_dispatch ball_terms(const mb_sum *sum, const mb_buffer *order, uint32_t groups) {
+    return MB_DISPATCH(terms, MB_SUM_CONSTANTS(sum), .ITEMS = items_of(sum),
+                       .RANKS = sum->gpu->tuning.sort.ranks_by_atomic, MB_SUM_INPUTS(sum),
+                       .pairs = order, .starts = &sum->pass->starts,
+                       .term_halves = &sum->pass->terms, .extras = &sum->pass->extras,
+                       .groups = groups);
+}
+
+static mb_dispatch shape_terms(const mb_sum *sum, const mb_buffer *order) {
+    const mb_picture_pass *pass = sum->pass;
+    return MB_DISPATCH(shape_terms, MB_SUM_CONSTANTS(sum),
+                       .RANKS = sum->gpu->tuning.sort.ranks_by_atomic, MB_SUM_INPUTS(sum),
+                       MB_SHAPE_INPUTS(sum->balls), .pairs = order, .starts = &pass->starts,
+                       .terms = &pass->terms, .cuts = &pass->cuts, .thin_terms = &pass->thin_terms,
+                       .groups = mb_divide_up(sum->balls->count, GROUP_SIZE));
+}
+
 void mb_filing_record(mb_batch *batch, const mb_sum *sum, const mb_sort *sort) {
     const uint32_t groups = mb_divide_up(sum->balls->count, (uint64_t)GROUP_SIZE * items_of(sum));
     const mb_buffer *order = record_order(batch, sum, sort, groups);
     mb_batch_mark(batch, "sort");
-    mb_batch_dispatch(batch,
-                      MB_DISPATCH(terms, MB_SUM_CONSTANTS(sum), .ITEMS = items_of(sum),
-                                  .RANKS = sum->gpu->tuning.sort.ranks_by_atomic,
-                                  MB_SUM_INPUTS(sum), .pairs = order, .starts = &sum->pass->starts,
-                                  .term_halves = &sum->pass->terms, .extras = &sum->pass->extras,
-                                  .groups = groups));
+    mb_batch_dispatch(batch, sum->shape_kind == SHAPES_NONE ? ball_terms(sum, order, groups)
+                                                            : shape_terms(sum, order));
     mb_batch_mark(batch, "terms");
 }

@@ -16,12 +16,26 @@ enum { TEAM_GROUPS = 8192 };
 
 enum { QUEUED_TILE_BYTES = 8 };
 
-/* `pieces` are of a lone invocation. A team's are longer, and it may get all of the balls. */
-static uint32_t rounds_for(uint32_t balls, uint32_t levels, uint32_t pieces, uint32_t team) {
+typedef struct workload {
+    uint32_t balls, piece_balls, levels;
+    uint32_t groups; /* 0 in a scene without */
+    uint32_t pieces; /* a round, of a lone invocation */
+    uint32_t team;   /* whose pieces are longer, and which may get all of the balls */
+} workload;
+
+/* For each group. */
+static uint32_t first_pieces(const workload *work) {
+    return MB_MIN(work->pieces / MB_MAX(work->groups, 1), FIRST_PIECES);
+}
+
+static uint32_t rounds_for(const workload *work) {
     /* Each row of cells may start and end in a short piece. */
-    const uint32_t most = balls / (team * PIECE_BALLS) + 2 * levels * MB_WINDOW_ROWS;
-    const uint32_t done = team > 1 ? 0 : MB_MIN(most, MB_MIN(pieces, FIRST_PIECES));
-    return 1 + mb_divide_up(most - done, mb_divide_up(pieces, team));
+    const uint32_t short_pieces = 2 * work->levels * MB_WINDOW_ROWS;
+    const uint32_t most = work->balls / (work->team * work->piece_balls) + short_pieces;
+    const uint32_t done = work->team > 1 ? 0 : MB_MIN(most, first_pieces(work));
+    const uint32_t later = mb_divide_up(work->pieces, work->team);
+    if (!work->groups || done == most) return 1 + mb_divide_up(most - done, later);
+    return 1 + work->groups + (most + (work->groups - 1) * short_pieces) / later;
 }
 
 static uint32_t pieces_a_round(const mb_sum *sum) {
@@ -32,9 +46,8 @@ static uint32_t pieces_a_round(const mb_sum *sum) {
 }
 
 static vec4 mean_color(const mb_traits *traits) {
-    const double share = 1.0 / MB_MAX(traits->positive_count, 1);
-    return (vec4){(float)(traits->color_sum[0] * share), (float)(traits->color_sum[1] * share),
-                  (float)(traits->color_sum[2] * share), 1};
+    const double *sums = traits->color_sum;
+    return mb_mean_color((double[]){sums[0], sums[1], sums[2], traits->positive_count});
 }
 
 /* A speck's bell is spread, and lowered by as much. */
@@ -58,8 +71,11 @@ static int coprime_stride(int count) {
 
 /* Teams with the fewest pieces take the most. */
 static uint32_t most_rounds(const mb_sum *sum) {
-    return rounds_for(sum->balls->capacity, MAX_LEVELS, FEWEST_PIECES,
-                      sum->gpu->tuning.picture.team);
+    const mb_traits *traits = &sum->balls->traits;
+    return rounds_for(&(workload){sum->balls->capacity,
+                                  traits->has_shapes ? SIFTED_BALLS : PIECE_BALLS, MAX_LEVELS,
+                                  traits->last_group ? traits->last_group + 1 : 0, FEWEST_PIECES,
+                                  sum->gpu->tuning.picture.team});
 }
 
 /* In words: after every round's count. */
@@ -79,62 +95,75 @@ void mb_gather_reserve(mb_batch *batch, const mb_sum *sum) {
 typedef struct gather_plan {
     GatherPush push;
     ivec2 tile;
-    uint32_t team, pieces, rounds;
+    workload work;
+    uint32_t rounds;
     double balls_a_pixel;
 } gather_plan;
 
 static gather_plan plan_rounds(const mb_sum *sum) {
     const mb_tuning *tuning = &sum->gpu->tuning;
     gather_plan plan = {.tile = mb_gather_tile(sum->gpu, sum->has_colors),
-                        .pieces = pieces_a_round(sum),
                         .balls_a_pixel = sum->pairs * sum->share / mb_sum_pixels(sum)};
     const ivec2 groups = {(sum->plan.size.x - 1) / (plan.tile.x * GROUP_COLUMNS) + 1,
                           (sum->plan.size.y - 1) / (plan.tile.y * GROUP_ROWS) + 1};
     const int crowd = (int)fmax(tuning->picture.least_crowd, plan.balls_a_pixel);
-    plan.team = sum->plan.is_sorted && (int)sum->balls->count > crowd ? tuning->picture.team : 1;
-    plan.rounds =
-        rounds_for(sum->balls->count, (uint32_t)sum->plan.level_count, plan.pieces, plan.team);
+    const bool has_teams = sum->plan.is_sorted && (int)sum->balls->count > crowd;
+    plan.work = (workload){.balls = sum->balls->count,
+                           .piece_balls = sum->sifts ? SIFTED_BALLS : PIECE_BALLS,
+                           .levels = (uint32_t)sum->plan.level_count,
+                           .groups = sum->is_grouped ? mb_sum_group_count(sum) : 0,
+                           .pieces = pieces_a_round(sum),
+                           .team = has_teams ? tuning->picture.team : 1};
+    plan.rounds = rounds_for(&plan.work);
     const int slices = (groups.x * groups.y + SLICE_GROUPS - 1) / SLICE_GROUPS;
     plan.push = (GatherPush){
         .mean_color = mean_color(&sum->balls->traits),
         .groups = groups,
-        .later_groups = plan.team > 1 ? TEAM_GROUPS : slices * SLICE_GROUPS,
+        .later_groups = plan.work.team > 1 ? TEAM_GROUPS : slices * SLICE_GROUPS,
         .shuffle = tuning->picture.shuffles_rows ? coprime_stride(groups.y) : 1,
         .crowd = crowd,
         .queue = queue_start(sum),
         .trace_weight =
             sum->kind == SUM_FIELD ? (float)(1e-20 * sum->balls->falloff.threshold) : 1e-33F,
-        .ample_weight = ample_weight(sum)};
+        .ample_weight = ample_weight(sum),
+        .present_groups = (int)sum->present_groups,
+        .focus = sum->canvas->focus ? ilogb(sum->canvas->focus) : 0};
     return plan;
 }
 
 static uint32_t round_kind(const gather_plan *plan, uint32_t round) {
     if (round > 0) return ROUND_LATER;
-    if (plan->team > 1) return ROUND_FIRST_BEFORE_TEAMS;
+    if (plan->work.team > 1) return ROUND_FIRST_BEFORE_TEAMS;
     return plan->rounds > 1 ? ROUND_FIRST : ROUND_ONLY;
 }
 
 /* Several terms at a time pay once rows of cells hold a few: a software driver saves work on its
  * sums, and a GPU overlaps the reads. A team's reads are side by side already. */
-static uint32_t step_for(const mb_gpu *gpu, double balls_a_pixel, uint32_t team) {
+static uint32_t step_for(const mb_sum *sum, double balls_a_pixel, uint32_t team) {
+    if (sum->sifts) return 1;
     if (team > 1) return 2;
-    if (balls_a_pixel <= 8) return 1;
-    return gpu->tuning.picture.crowd_step;
+    if (balls_a_pixel <= 8 * mb_sum_group_count(sum)) return 1;
+    const uint32_t step = sum->gpu->tuning.picture.crowd_step;
+    return sum->shape_kind == SHAPES_NONE ? step : MB_MIN(step, 2);
 }
 
 static mb_dispatch dispatch_of(const mb_sum *sum, const gather_plan *plan, uint32_t round) {
     const mb_picture_pass *pass = sum->pass;
     const bool resumes = round > 0;
-    const uint32_t team = resumes ? plan->team : 1;
+    const uint32_t team = resumes ? plan->work.team : 1;
     GatherPush push = plan->push;
     push.pieces =
-        (int)(resumes ? mb_divide_up(plan->pieces, team) : MB_MIN(plan->pieces, FIRST_PIECES));
+        (int)(resumes ? mb_divide_up(plan->work.pieces, team) : first_pieces(&plan->work));
     return MB_DISPATCH(
         gather, MB_SUM_CONSTANTS(sum), .ROUND = round_kind(plan, round),
         .TILE_QUADS = plan->tile.x / 4, .TILE_ROWS = plan->tile.y,
-        .STEP = step_for(sum->gpu, plan->balls_a_pixel, team), .TEAM = team, MB_SUM_INPUTS(sum),
-        .starts = &pass->starts, .terms = &pass->terms, .extras = &pass->extras,
-        .far_values = &pass->far_values, .field = &pass->field, .color_texels = &pass->colors,
+        .STEP = step_for(sum, plan->balls_a_pixel, team), .TEAM = team, .CONTINUES = sum->continues,
+        .FOCUSED = sum->is_grouped && sum->canvas->focus,
+        .BREAKS_TIES = sum->is_grouped && sum->shape_kind > SHAPES_ELLIPSES &&
+                       (sum->canvas->pixels || sum->canvas->focus),
+        MB_SUM_INPUTS(sum), .starts = &pass->starts, .terms = &pass->terms, .extras = &pass->extras,
+        .cuts = &pass->cuts, .thin_terms = &pass->thin_terms, .far_values = &pass->far_values,
+        .field = &pass->field, .color_texels = &pass->colors,
         .this_round = &pass->queues[round % 2], .next_round = &pass->queues[1 - round % 2],
         .round_requests = &pass->rounds.requests, .push = push, .groups = (uint32_t)push.groups.x,
         .group_rows = (uint32_t)push.groups.y);

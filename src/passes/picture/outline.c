@@ -24,18 +24,18 @@ static double radius_at(const mb_balls *balls, double level) {
     return mb_falloff_visible_radius(&balls->falloff, balls->traits.max_weight / level);
 }
 
-bool mb_outline_needs_flood(const mb_balls *balls, const mb_canvas *canvas) {
-    const mb_picture *picture = canvas->picture;
-    if (!canvas->pixels || picture->style != MB_STYLE_OUTLINE || !balls->traits.positive_count)
-        return false;
-    if (picture->line_width > widest_by_gradient) return true;
+bool mb_outline_needs_flood(const mb_sum *sum) {
+    const mb_picture *picture = sum->canvas->picture;
+    const mb_balls *balls = sum->balls;
+    if (!mb_sum_has_style(sum, MB_STYLE_OUTLINE) || !balls->traits.positive_count) return false;
+    if (picture->line_width > widest_by_gradient || sum->is_grouped) return true;
     const mb_view *view = &picture->view;
     const double pixel = fmax((view->right - view->left) / picture->width,
                               (view->top - view->bottom) / picture->height);
     const double shown = radius_at(balls, 1);
     const double falloff = radius_at(balls, 0.02) - shown;
     if (picture->line_width <= thin_line && falloff >= shown / 2) return false;
-    return fmin(falloff, shown) * balls->traits.min_radius < 2 * picture->line_width * pixel;
+    return fmin(falloff, shown) * balls->traits.min_thickness < 2 * picture->line_width * pixel;
 }
 
 /* F over the threshold, this share of the way from a lone ball's edge to its centre. */
@@ -63,12 +63,14 @@ const mb_buffer *mb_outline_record(mb_batch *batch, const mb_sum *sum) {
     OutlinePush push = {.size = sum->plan.size,
                         .threshold = (float)sum->balls->falloff.threshold,
                         .power = straightening_power(sum),
-                        .reach = flood_reach(sum->canvas->picture->line_width)};
+                        .reach = flood_reach(sum->canvas->picture->line_width),
+                        .plane = flood_plane(sum->is_grouped)};
     const uint32_t groups = mb_divide_up((uint32_t)push.size.x, GROUP_SIZE),
                    rows = (uint32_t)push.size.y;
-    mb_batch_dispatch(batch, MB_DISPATCH(edge_seeds, .SPECKS = sum->has_specks,
-                                         .field = &sum->pass->field, .offsets = turns[0],
-                                         .push = push, .groups = groups, .group_rows = rows));
+    mb_batch_dispatch(batch,
+                      MB_DISPATCH(edge_seeds, .SPECKS = sum->has_specks, .GROUPED = sum->is_grouped,
+                                  .field = &sum->pass->field, .offsets = turns[0], .push = push,
+                                  .groups = groups, .group_rows = rows));
 
     /* The jumps add up to the reach, so nothing past the margin matters, and bands agree. */
     int turn = 0;

@@ -9,6 +9,7 @@
 
 typedef struct mb_picture_pass {
     mb_buffer plan, starts, terms, extras;
+    mb_buffer cuts, thin_terms;    /* of shapes */
     mb_buffer proxies, far_values; /* of the tree */
     mb_buffer field, colors;       /* in planes */
     mb_buffer queues[2];           /* of unfinished tiles */

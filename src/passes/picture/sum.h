@@ -19,10 +19,15 @@ typedef struct mb_sum {
     mb_picture_pass *pass;
     uint32_t kind;                                                 /* SUM_FIELD or another */
     bool has_specks, adds_areas, is_lifted, has_colors, are_alike; /* as in plan.glsl */
-    int margin; /* pixels on each side beyond the apron, for an outline's flood */
+    bool sifts, is_grouped, continues;
+    uint32_t shape_kind;
+    uint32_t present_groups; /* a bit for each that has balls */
+    uint32_t styles;         /* a bit for each that those have */
+    int margin;              /* pixels on each side beyond the apron, for an outline's flood */
     Plan plan;
     double share; /* of the picture that these rows are, and so of the balls to expect in them */
-    double pairs; /* of a ball and a pixel, at most */
+    double group_share; /* of the balls, that its groups have */
+    double pairs;       /* of a ball and a pixel, at most */
 } mb_sum;
 
 static inline uint32_t mb_sum_speck_kind(const mb_sum *sum) {
@@ -35,11 +40,20 @@ static inline uint32_t mb_sum_cell_kind(const mb_sum *sum) {
     return sum->plan.level_count > 1 ? CELLS_GRIDS : CELLS_ONE_GRID;
 }
 
+static inline bool mb_sum_has_style(const mb_sum *sum, mb_style style) {
+    return sum->styles >> style & 1;
+}
+
+static inline uint32_t mb_sum_group_count(const mb_sum *sum) {
+    return (uint32_t)(sum->plan.end_group - sum->plan.first_group);
+}
+
 /* The constants and the bindings of plan.glsl. */
 #define MB_SUM_CONSTANTS(sum)                                                                      \
     .KERNEL = (sum)->balls->falloff.kernel, .SUM_KIND = (sum)->kind,                               \
     .SPECK_KIND = mb_sum_speck_kind(sum), .LIFTED = (sum)->is_lifted, .COLORS = (sum)->has_colors, \
-    .CELL_KIND = mb_sum_cell_kind(sum), .ALIKE = (sum)->are_alike
+    .CELL_KIND = mb_sum_cell_kind(sum), .ALIKE = (sum)->are_alike,                                 \
+    .SHAPE_KIND = (sum)->shape_kind, .SIFTS = (sum)->sifts, .GROUPED = (sum)->is_grouped
 #define MB_SUM_INPUTS(sum)                                                                         \
     MB_BALL_INPUTS((sum)->balls), .plan_block = &(sum)->pass->plan,                                \
                                   .plan_texels = &(sum)->pass->plan
@@ -56,11 +70,17 @@ static inline ivec2 mb_gather_tile(const mb_gpu *gpu, bool has_colors) {
     return (ivec2){4 * (int)quads, (int)gpu->tuning.picture.tile_rows};
 }
 
+/* From the sums of some colours' red, green and blue, and their count. */
+static inline vec4 mb_mean_color(const double sums[4]) {
+    const double share = 1 / fmax(sums[3], 1);
+    return (vec4){(float)(sums[0] * share), (float)(sums[1] * share), (float)(sums[2] * share), 1};
+}
+
 /* These two replace a plan's one cell by cells or by a tree, where that is faster. */
 void mb_plan_cells(mb_sum *sum);
 void mb_plan_tree(mb_sum *sum);
 
-/* The most cells that those make for a grid of this size. */
+/* The most cells that those make for each group, on a grid of this size. */
 uint32_t mb_most_cells(ivec2 size);
 uint32_t mb_most_tree_cells(ivec2 size);
 
@@ -71,9 +91,9 @@ void mb_far_field_record(mb_batch *batch, const mb_sum *sum);
 void mb_gather_reserve(mb_batch *batch, const mb_sum *sum);
 void mb_gather_record(mb_batch *batch, const mb_sum *sum);
 
-bool mb_outline_needs_flood(const mb_balls *balls, const mb_canvas *canvas);
+bool mb_outline_needs_flood(const mb_sum *sum);
 int mb_outline_margin(double line_width);
-/* Returns the buffer whose second plane holds each pixel's offset to the edge. */
+/* Returns the buffer whose flood_plane holds each pixel's offset to the edge. */
 const mb_buffer *mb_outline_record(mb_batch *batch, const mb_sum *sum);
 
 /* `edge_offsets` is NULL without a flood. */

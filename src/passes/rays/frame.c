@@ -28,24 +28,17 @@ vec4 mb_ray_point(const mb_balls *balls, mb_vector point) {
                          mb_tree_scale(balls));
 }
 
-static mb_style style_of(const mb_picture *picture, int group) {
-    return picture->group_styles ? picture->group_styles[group] : picture->style;
-}
-
 uint32_t mb_ray_styles(const mb_balls *balls, const mb_picture *picture) {
     uint32_t styles = 0;
-    for (int group = 0; group <= (int)balls->traits.last_group; group++)
-        styles |= 1U << style_of(picture, group);
+    for (uint32_t group = 0; group <= balls->traits.last_group; group++)
+        styles |= 1U << mb_style_of(picture, group);
     return styles;
 }
 
 static void set_styles(RayFrame *frame, const mb_picture *picture) {
-    uint32_t words[2] = {0};
-    for (int group = 0; group < MB_MAX_GROUPS; group++) {
-        words[group / 8] |= (uint32_t)style_of(picture, group) << 4 * (group % 8);
-        frame->glass_groups |= (style_of(picture, group) == MB_STYLE_GLASS) << group;
-    }
-    frame->group_styles = (ivec2){(int)words[0], (int)words[1]};
+    for (uint32_t group = 0; group < MB_MAX_GROUPS; group++)
+        frame->glass_groups |= (mb_style_of(picture, group) == MB_STYLE_GLASS) << group;
+    frame->group_styles = mb_packed_styles(picture);
 }
 
 bool mb_ray_eye_may_be_inside(const mb_picture *picture) {
