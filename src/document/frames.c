@@ -60,6 +60,10 @@ static mb_ball_arrays arrays_like(const mb_document *document, size_t first, con
     return arrays;
 }
 
+mb_ball_arrays mb_frames_arrays(const mb_document *document, size_t count) {
+    return arrays_like(document, 0, document->balls, count);
+}
+
 mb_status mb_document_write_balls(mb_document *document, size_t first, const mb_ball *balls,
                                   size_t count, mb_error *error) {
     MB_REQUIRE(error, document);
@@ -74,7 +78,7 @@ mb_status mb_document_write_balls(mb_document *document, size_t first, const mb_
 
 /* A ball that the library refuses is a fault of the file, not of the usage. */
 mb_status mb_frames_upload(mb_document *document, size_t count, mb_error *error) {
-    const mb_ball_arrays arrays = arrays_like(document, 0, document->balls, count);
+    const mb_ball_arrays arrays = mb_frames_arrays(document, count);
     const mb_status status = mb_scene_set_arrays(document->scene, &arrays, error);
     if (status != MB_ERROR_ARGUMENT || document->generated || !error) return status;
     const mb_error cause = *error;

@@ -13,6 +13,9 @@ mb_status mb_frames_load(mb_document *document, uint64_t frame, mb_error *error)
 /* Puts the balls that have keys where they are at this time, and cuts them all again. */
 mb_status mb_frames_pose(mb_document *document, double time, mb_error *error);
 
+/* The first `count` of `balls`, with their shapes and groups. */
+mb_ball_arrays mb_frames_arrays(const mb_document *document, size_t count);
+
 /* Gives the scene the first `count` balls. */
 mb_status mb_frames_upload(mb_document *document, size_t count, mb_error *error);
 

@@ -20,7 +20,8 @@ static mb_status cell_of_frame(mb_document *document, size_t frame, double *cell
                                mb_error *error) {
     if (frame != document->frame) MB_TRY(mb_frames_load(document, frame, error));
     const size_t count = mb_frames_drop_strays(document);
-    *cell = mb_mesh_default_cell(&document->field, document->balls, count);
+    const mb_ball_arrays arrays = mb_frames_arrays(document, count);
+    *cell = mb_mesh_cell_for_arrays(&document->field, &arrays);
     const mb_ball *least = NULL;
     for (const mb_ball *ball = document->balls; smallest && ball < document->balls + count; ball++)
         if (ball->radius > 0 && ball->weight > 0 && (!least || ball->radius < least->radius))

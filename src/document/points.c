@@ -149,6 +149,15 @@ static void *copy_of(const void *array, size_t size, bool *enough) {
     return copy ? memcpy(copy, array, size) : NULL;
 }
 
+/* An mb_shape's zeros stand for no scale and no rotation, but in a file they are errors. */
+static void spell_out_defaults(mb_shape *shape) {
+    const mb_shape plain = mb_plain_shape();
+    const float *scale = shape->scale, *turn = shape->rotation;
+    if (scale[0] == 0 && scale[1] == 0 && scale[2] == 0)
+        memcpy(shape->scale, plain.scale, sizeof plain.scale);
+    if (turn[0] == 0 && turn[1] == 0 && turn[2] == 0 && turn[3] == 0) shape->rotation[0] = 1;
+}
+
 mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *error) {
     const size_t count = points->count;
     bool enough = true;
@@ -162,6 +171,7 @@ mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *err
     copy->colors = copy_of(points->colors, count * sizeof(mb_color), &enough);
     copy->attribute = copy_of(points->attribute, count * sizeof(double), &enough);
     copy->shapes = copy_of(points->shapes, count * sizeof(mb_shape), &enough);
+    for (size_t i = 0; copy->shapes && i < count; i++) spell_out_defaults(&copy->shapes[i]);
     copy->shape_line = points->shape_line;
     copy->groups = copy_of(points->groups, count, &enough);
     copy->group_count = points->group_count;

@@ -202,7 +202,8 @@ static void report_groups(const mb_document *document) {
     char names[MB_MAX_GROUPS * (MB_NAME_SIZE + 2)] = "";
     for (size_t i = 0; i < document->group_count; i++)
         mb_append_text(names, sizeof names, "%s%s", i ? ", " : "", table->groups[i].name);
-    if (given(settings, OPTION_GROUP_BY)) mb_note(settings, "the groups are %s", names);
+    if (given(settings, OPTION_GROUP_BY))
+        mb_note(settings, "the groups are %s", *names ? names : "none: no ball has that attribute");
     for (size_t k = 0; k < settings->group_count && !given(settings, OPTION_SELECT); k++) {
         size_t i = 0;
         while (i < table->count && strcmp(table->groups[i].name, settings->groups[k].name) != 0)

@@ -37,7 +37,8 @@ static void write_velocity(mb_output *output, const mb_points *points, size_t i,
 static void write_name_cell(mb_output *output, const char *name) {
     const mb_text text = mb_text_of(name);
     uint64_t count;
-    const bool word = mb_is_letter(*name) && !mb_text_in(text, "NA N/A null nan inf infinity");
+    const bool word = (mb_is_letter(*name) || (uint8_t)*name >= 0x80) &&
+                      !mb_text_in(text, "NA N/A null nan inf infinity");
     const bool whole =
         mb_parse_count(text, &count) && count < 1000000 && (*name != '0' || !name[1]);
     mb_output_text(output, word || whole ? ",\"" : ",\"'");

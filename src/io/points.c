@@ -12,6 +12,15 @@ mb_status mb_points_check(const mb_points *points, mb_error *error) {
     if (points->dims < 1 || points->dims > MB_MAX_DIMS)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "points have 1 to %d dimensions, not %d",
                        MB_MAX_DIMS, points->dims);
+    bool known = points->group_count <= MB_MAX_GROUPS && (points->keys || !points->key_count);
+    for (size_t i = 0; points->groups && i < points->count; i++)
+        known &= points->groups[i] < points->group_count;
+    for (size_t i = 0; known && i < points->key_count; i++)
+        known = points->keys[i].point < points->count &&
+                points->keys[i].value_count <= MB_MAX_DIMS &&
+                (unsigned)points->keys[i].property <= MB_PROPERTY_NONE &&
+                (unsigned)points->keys[i].ease < MB_EASE_COUNT;
+    if (!known) return MB_FAIL(error, MB_ERROR_ARGUMENT, "a group or a key is out of range");
     return MB_OK;
 }
 

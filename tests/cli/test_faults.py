@@ -20,6 +20,7 @@ COMMANDS = [
     "render --random 5 --size 32x32 --style mask --frames 2 -o out.gif",
     "mesh b.json --cell 0.5 -o out.glb",
     "dump b.json --start 2 -o out.json",
+    "dump a.csv --group-by x --with c.json --start 2 -o out.csv",
 ]
 
 
@@ -29,6 +30,8 @@ def test_a_fault_is_one_line_and_leaves_the_older_file(metaballs, command):
     metaballs.path = os.environ["METABALLS_FAULTY"]
     metaballs.write("a.csv", "x,y,radius,color\n0,0,1,#ff0000\n2,0,1,#0000ff\n")
     metaballs.write("b.json", '{"version": 1, "balls": [{"position": [0, 0, 0], "radius": 1}]}')
+    ball = '{"position": [0, 0], "box": [1, 0], "keys": [{"time": 1, "radius": 1}]}'
+    metaballs.write("c.json", '{"version": 1, "balls": [' + ball + "]}")
     words = command.split()
 
     def run(fault, index):

@@ -40,6 +40,33 @@ static void arrays_are_copied_and_get_a_files_defaults(void **state) {
     assert_null(first);
 }
 
+static void arrays_bring_shapes_groups_and_keys(void **state) {
+    (void)state;
+    mb_key keys[] = {{1, MB_PROPERTY_ROTATION, MB_EASE_LINEAR, 0, 1, {0}},
+                     {1, MB_PROPERTY_ROTATION, MB_EASE_LINEAR, 2, 1, {360}}};
+    const mb_points points = {.count = 2,
+                              .dims = 2,
+                              .positions = (double[]){0, 0, 3, 0},
+                              .shapes = (mb_shape[]){{.box = {0}}, {.box = {2}}},
+                              .groups = (uint8_t[]){0, 1},
+                              .group_names = {"oil", "water"},
+                              .group_count = 2,
+                              .keys = keys,
+                              .key_count = 2};
+    const mb_document_desc desc = {.points = &points, .use = {.span = MB_SPAN_SERIES, .fps = 4}};
+    mb_document *document = NULL;
+    assert_int_equal(mb_document_open(&desc, &document, &error), MB_OK);
+    assert_int_equal(document->run_length, 9);
+    assert_int_equal(mb_document_seek(document, 4, &error), MB_OK);
+    assert_true(document->shapes[1].box[0] == 2 && fabsf(document->shapes[1].rotation[3]) == 1);
+    assert_string_equal(document->groups[document->ball_groups[1]].name, "water");
+    mb_document_close(document);
+
+    keys[1].time = 0;
+    assert_int_equal(mb_document_open(&desc, &document, &error), MB_ERROR_ARGUMENT);
+    assert_non_null(strstr(error.message, "key 1 is out of order"));
+}
+
 static void bad_options_are_named(void **state) {
     (void)state;
     static const mb_option bad[] = {{"colour", "#ff0000"}, {"reach", "1"}, {"slice", "x,z"}};
@@ -82,6 +109,7 @@ static void progress_can_cancel(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_are_copied_and_get_a_files_defaults),
+        cmocka_unit_test(arrays_bring_shapes_groups_and_keys),
         cmocka_unit_test(bad_options_are_named),
         cmocka_unit_test(calls_out_of_order_fail_and_leave_it_usable),
         cmocka_unit_test(progress_can_cancel)};

@@ -114,6 +114,11 @@ static void readers_survive(void **state) {
                           "[{\"position\": [0.1234567890123456, 2], \"color\": \"#010203\"}, [0, "
                           "0.1234567890123]], \"table\": [0.1234567890123456, 0], \"device\": \"a "
                           "rather long name\"}"),
+        FILE_OF("b.json",
+                "{\"version\": 1, \"groups\": {\"a\": {}}, \"balls\": [[-1, 0], {\"position\": "
+                "[0, 0], \"group\": \"a\", \"to\": [1, 1], \"keys\": [{\"time\": 1, \"to\": [2, "
+                "2]}]}, [1, 1]]}"),
+        FILE_OF("b.csv", "x,y,radius,weight,vx,r,g,b,box_x,group\n1,2,3,4,5,6,7,8,9,a\n"),
         FILE_OF("a.vtk", "# vtk DataFile Version 2.0\n\nASCII\nPOINTS 1 float\n1 2 3\n"
                          "POINT_DATA 1\nSCALARS x float\n1\n"),
         FILE_OF("a.ply", "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\n"

@@ -27,9 +27,10 @@ static bool wants_all(const mb_columns *columns) {
 
 /* A particle file's column "group" may mean anything. Beside all that dump writes it is ours. */
 static bool is_dump(const mb_columns *columns) {
+    const mb_column_set found = mb_columns_find(columns, mb_text_of("group"));
     return columns->takes_shapes && columns->has[MB_ROLE_RADIUS] && columns->has[MB_ROLE_WEIGHT] &&
-           columns->has[MB_ROLE_VELOCITY] && columns->has[MB_ROLE_CHANNEL] &&
-           mb_columns_find(columns, mb_text_of("group")).count == 1;
+           columns->has[MB_ROLE_VELOCITY] && columns->has[MB_ROLE_CHANNEL] && found.count == 1 &&
+           !strcmp(found.items[0]->key, "group");
 }
 
 const char *mb_grouping_attribute(const mb_columns *columns) {
