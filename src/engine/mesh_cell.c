@@ -34,7 +34,7 @@ static sizes sizes_of(const mb_ball_arrays *balls, size_t index, const mb_box *b
     const double radius = mb_array_get(&balls->radii, index, 0, 1);
     if (!(radius > 0) || mb_box_gap2(&centre, bulk) != 0) return (sizes){0};
     if (!balls->shapes) return (sizes){radius, radius, false};
-    const mb_shape shape = mb_shape_at(balls, index);
+    const mb_shape shape = mb_array_shape(balls, index);
     for (int axis = 0; axis < 3; axis++)
         half[axis] = mb_shape_scale(&shape, axis) * (radius + shape.box[axis] / shown);
     const double least = fmin(fmin(half[0], half[1]), half[2]);

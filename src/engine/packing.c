@@ -24,7 +24,7 @@ static const char *fault_of(const mb_ball_arrays *balls, size_t index) {
     return is_in_range(&balls->offsets, index, 1) ? NULL : "offset";
 }
 
-mb_shape mb_shape_at(const mb_ball_arrays *balls, size_t index) {
+mb_shape mb_array_shape(const mb_ball_arrays *balls, size_t index) {
     mb_shape shape = {{0}, {0}, {0}};
     if (balls->shapes)
         memcpy(&shape, (const char *)balls->shapes + index * balls->shape_stride, sizeof shape);
@@ -43,7 +43,7 @@ static mb_color color_at(const mb_ball_arrays *balls, size_t index) {
 }
 
 static mb_status check_shape(const mb_ball_arrays *balls, size_t index, mb_error *error) {
-    const mb_shape shape = mb_shape_at(balls, index);
+    const mb_shape shape = mb_array_shape(balls, index);
     const char *fault = mb_shape_fault(&shape);
     if (!fault &&
         !(mb_bounding_radius(&shape, mb_array_get(&balls->radii, index, 0, 1), 1) <= MB_MAX_NUMBER))
@@ -106,7 +106,7 @@ unsigned mb_pack_ball(const mb_ball_arrays *balls, size_t index, const double *o
     unsigned planes = MB_BASIC_PLANES;
     double thickness = ball.radius;
     if (to.planes & MB_SHAPE_PLANES) {
-        const mb_shape shape = mb_shape_at(balls, index);
+        const mb_shape shape = mb_array_shape(balls, index);
         planes |= pack_shape(shape, to, slot);
         thickness = mb_thickness(&shape, ball.radius);
     }

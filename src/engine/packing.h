@@ -16,7 +16,7 @@ static inline int mb_dims_of_balls(const mb_ball_arrays *balls) {
     return balls->dims ? balls->dims : 3;
 }
 
-mb_shape mb_shape_at(const mb_ball_arrays *balls, size_t index);
+mb_shape mb_array_shape(const mb_ball_arrays *balls, size_t index);
 
 /* Errors: MB_ERROR_ARGUMENT names the first bad ball; MB_ERROR_LIMIT. */
 mb_status mb_check_balls(const mb_ball_arrays *balls, mb_error *error);
