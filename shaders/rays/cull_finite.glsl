@@ -88,6 +88,39 @@ void fit_span(inout Span span, bool is_listed, Overlap overlap, float length) {
 // A span is this many supports long, unless its list overflows.
 const float USUAL_SPAN = 2.0;
 
+// A node that a walk has come to.
+struct Visit {
+    Walk walk;
+    uvec4 bounds;
+    Overlap overlap;
+    bool is_met; // and not entered, so it is for the list
+    bool is_last;
+};
+
+// Takes a step. With shapes it goes on until it meets a node, so that their test is not paid for at
+// every box.
+Visit visit_next(inout Walk walk, Beam beam, Slabs slabs, float limit, int list_level,
+                 int last_turn) {
+    Visit visit = Visit(walk, uvec4(0), Overlap(false, false, 0.0, 0.0, 0.0, 0.0), false, false);
+    while (!visit.is_met && !visit.is_last) {
+        visit.walk = walk;
+        visit.bounds = texelFetch(node_bounds, node_at(frame.count, walk));
+        visit.overlap = overlap_with(visit.bounds, beam, slabs, limit);
+        bool enters = visit.overlap.meets_box && int(visit.bounds.w) < 0 && walk.level > list_level;
+        visit.is_met = visit.overlap.meets_box && visit.overlap.meets_contents && !enters;
+        bool has_more = advance(walk, enters, meets_second_first(visit.bounds, negative_axes(slabs)));
+        visit.is_last = !has_more || work >= last_turn;
+        if (!SHAPED || visit.is_met || visit.is_last) break;
+    }
+    if (SHAPED) {
+        uvec4 look = texelFetch(node_looks, node_at(frame.count, visit.walk));
+        Overlap exact = overlap_with_shape(visit.overlap, element_of(visit.bounds, look), beam, limit);
+        if (is_ball(visit.bounds)) visit.overlap = exact;
+        visit.is_met = all(bvec2(visit.is_met, visit.overlap.meets_contents));
+    }
+    return visit;
+}
+
 // Lists the nearest balls ahead.
 Span list_next_span(Beam beam, Query query, StepControl control) {
     int list_level = DIRECT ? frame.top_level : 2 * max(control.overflows - 1, 0);
@@ -95,27 +128,17 @@ Span list_next_span(Beam beam, Query query, StepControl control) {
     float limit = min(beam.start + max(control.max_step, query.least_length), NO_SURFACE);
     Span span = Span(limit, limit, limit, NO_SURFACE, 0);
     Slabs slabs = slabs_of(beam);
-    int heading = negative_axes(slabs), last_turn = work + MAX_WALK;
+    int last_turn = work + MAX_WALK;
     Walk walk = Walk(frame.top_level, 0, 0);
     clear_list();
     bool goes_on = limit > beam.start;
     while (goes_on) {
-        int node = node_at(frame.count, walk);
-        uvec4 bounds = texelFetch(node_bounds, node);
-        Overlap overlap = overlap_with(bounds, beam, slabs, span.end);
-        if (SHAPED) {
-            Element ball = element_of(bounds, texelFetch(node_looks, node));
-            Overlap exact = overlap_with_shape(overlap, ball, beam, span.end);
-            if (ball.is_real) overlap = exact;
-        }
-        bool enters = overlap.meets_box && int(bounds.w) < 0 && walk.level > list_level;
-        bool is_listed = overlap.meets_box && overlap.meets_contents && !enters;
-        bool had_room = list_fits();
-        list_node(is_listed, is_ball(bounds), node, walk);
-        fit_span(span, is_listed, overlap,
+        Visit visit = visit_next(walk, beam, slabs, span.end, list_level, last_turn);
+        Overlap overlap = visit.overlap;
+        goes_on = !visit.is_last && list_fits();
+        list_node(visit.is_met, is_ball(visit.bounds), node_at(frame.count, visit.walk), visit.walk);
+        fit_span(span, visit.is_met, overlap,
                  max(supports * overlap.support + 2.0 * overlap.width, query.least_length));
-        goes_on = advance(walk, enters, meets_second_first(bounds, heading)) && had_room &&
-                  work < last_turn;
     }
     if (work >= last_turn) list_size = LIST_CAPACITY + 1;
     if (GROUPED) chain_list(list_level > 0);

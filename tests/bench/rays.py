@@ -31,12 +31,12 @@ def camera(eye: np.ndarray, size: str = f"{WIDTH}x{HEIGHT}") -> list[str]:
     return ["--size", size, "--camera", numbers(eye), "--look-at", "0,0,0"]
 
 
-def run_povray(folder: Path, centres: np.ndarray, eye: np.ndarray) -> tuple[float, np.ndarray]:
+def run_povray(folder: Path, components: list[str], eye: np.ndarray) -> tuple[float, np.ndarray]:
     """Its time, and where it shows the blob. Its light comes from where ours does."""
     back = eye / np.linalg.norm(eye)
     right = np.cross([0, 1, 0], back) / np.hypot(back[0], back[2])
     light = 1000 * (-0.55 * right + 0.62 * np.cross(back, right) + 0.56 * back)
-    spheres = "\n".join(f"sphere {{ <{numbers(c)}>, {RADIUS}, {STRENGTH} }}" for c in centres)
+    listed = "\n".join(components)
     (folder / "cloud.pov").write_text(
         f"""#version 3.7;
 global_settings {{ assumed_gamma 1 }}
@@ -44,7 +44,7 @@ camera {{ location <{numbers(eye)}> right -x * {WIDTH / HEIGHT} up y
          direction z * {0.5 / np.tan(np.radians(20))} look_at 0 }}
 light_source {{ <{numbers(light)}> rgb 1 }}
 blob {{ threshold {THRESHOLD}
-{spheres}
+{listed}
 pigment {{ rgb <0.2, 0.5, 0.9> }} finish {{ ambient 0.2 phong 0.8 }} }}
 """
     )
@@ -60,21 +60,57 @@ def shown(path: Path) -> np.ndarray:
         return np.array(image.convert("RGB")).any(axis=-1)
 
 
-def beside_povray(folder: Path, count: int, target: float) -> None:
+def like_povray(
+    folder: Path, centres: np.ndarray, eye: np.ndarray, **columns: np.ndarray | float
+) -> list[str | Path | float]:
+    """Our command line for a cloud."""
+    balls = write_balls(folder / "cloud.csv", centres, radius=RADIUS, weight=STRENGTH, **columns)
+    field = ["--like", "povray", "--threshold", str(THRESHOLD)]
+    plain = ["--no-antialias", "--no-occlusion"]
+    return ["render", balls, *field, *camera(eye), *plain, "-o", folder / "ours.png"]
+
+
+def warm_seconds(words: list[str | Path | float]) -> float:
+    common.metaballs(*words)
+    return statistics.median(common.metaballs(*words).seconds for _ in range(3))
+
+
+def spheres(centres: np.ndarray) -> tuple[dict[str, np.ndarray | float], list[str]]:
+    """Our further columns, and POV-Ray's components."""
+    return {}, [f"sphere {{ <{numbers(c)}>, {RADIUS}, {STRENGTH} }}" for c in centres]
+
+
+def capsules(centres: np.ndarray) -> tuple[dict[str, np.ndarray | float], list[str]]:
+    """The same for capsules of length 2, turned at random."""
+    turns = random.normal(size=(4, len(centres)))
+    w, x, y, z = turns / np.linalg.norm(turns, axis=0)
+    axes = np.column_stack([1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)])
+    columns = {"box_x": 1.0, "box_y": 0.0, "box_z": 0.0}
+    return {**columns, "rotation_w": w, "rotation_x": x, "rotation_y": y, "rotation_z": z}, [
+        f"cylinder {{ <{numbers(c - axis)}>, <{numbers(c + axis)}>, {RADIUS}, {STRENGTH} }}"
+        for c, axis in zip(centres, axes, strict=True)
+    ]
+
+
+def beside_povray(folder: Path, count: int, target: float, kind: str = "balls") -> None:
     centres, eye = cloud(count)
-    balls = write_balls(folder / "cloud.csv", centres, radius=RADIUS, weight=STRENGTH)
-    field = ["--like", "povray", "--threshold", THRESHOLD]
-    ours = ["render", balls, *field, *camera(eye), "--no-antialias", "--no-occlusion"]
-    ours += ["-o", folder / "ours.png"]
-    peer, peer_mask = run_povray(folder, centres, eye)
-    common.metaballs(*ours)
-    warm = statistics.median(common.metaballs(*ours).seconds for _ in range(3))
+    columns, components = capsules(centres) if kind == "capsules" else spheres(centres)
+    ours = like_povray(folder, centres, eye, **columns)
+    peer, peer_mask = run_povray(folder, components, eye)
+    warm = warm_seconds(ours)
     cold = common.metaballs(*ours, cold=True).seconds
-    common.faster(f"{count:,} balls", warm, peer, target, "s")
-    common.faster(f"{count:,} balls, with no shader cache", cold, peer, target, "s")
+    common.faster(f"{count:,} {kind}", warm, peer, target, "s")
+    common.faster(f"{count:,} {kind}, with no shader cache", cold, peer, target, "s")
     common.metaballs(*ours, "--style", "mask")
     differing = 100 * (shown(folder / "ours.png") != peer_mask).mean()
     common.check("the masks differ in under 0.1% of pixels", differing < 0.1, f"{differing:.4f}%")
+
+
+def four_groups(folder: Path, count: int) -> None:
+    centres, eye = cloud(count)
+    one = warm_seconds(like_povray(folder, centres, eye))
+    four = warm_seconds(like_povray(folder, centres, eye, group=random.integers(0, 4, count)))
+    common.at_most(f"{count:,} balls in 4 groups, over one", four / one, 1.5, "x")
 
 
 def inverse_square(folder: Path) -> None:
@@ -132,6 +168,10 @@ def run() -> None:
         common.heading("3D: the cloud at 1920x1080, against POV-Ray")
         for count, target in TARGETS.items():
             beside_povray(folder, count, target)
+        common.heading("3D: shapes and groups")
+        for count in (1_000, 10_000):
+            beside_povray(folder, count, 5, "capsules")
+            four_groups(folder, count)
         common.heading("3D: inverse-square")
         inverse_square(folder)
         common.heading("3D: the default picture, at 1280x720")
