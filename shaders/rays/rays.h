@@ -27,7 +27,7 @@ SHARED_STRUCT(RayFrame) {
     vec4 crop_low, crop_high;
     vec4 light, light_u, light_v; /* towards the key light, and its half width on two axes */
     vec4 sky;                     /* upwards */
-    vec4 mean_color;              /* linear */
+    vec4 mean_colors[16];         /* of each group; linear */
     vec4 table_curvature;         /* see curvature.glsl */
     ivec2 size;                   /* of the whole picture */
     ivec2 group_styles;           /* four bits for each */

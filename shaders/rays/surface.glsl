@@ -17,6 +17,11 @@ void add_to_surface(vec3 point, Element ball, inout vec4 field, inout vec4 color
     color += color_weight(term, q2) * vec4(unpack_linear(ball.color), 1);
 }
 
+// With a weight of 1. An index that varies would make all of `frame` slow.
+vec4 mean_color_of(int group) {
+    return GROUPED ? frame_block.mean_colors[group] : frame.mean_colors[0];
+}
+
 // The gradient and value of one group's field.
 vec4 field_at(vec3 point, int group, bool is_wanted, out vec4 color) {
     recall_far_field(group);
@@ -43,7 +48,7 @@ Surface surface_at(vec3 point, vec3 direction, Query query, int group, bool is_w
     }
     query = for_first_group(query, 1 << group);
     if (INVERSE_SQUARE)
-        color += mean_color_weight(color.a, scene.ample_color_weight) * vec4(frame.mean_color.rgb, 1);
+        color += mean_color_weight(color.a, scene.ample_color_weight) * mean_color_of(group);
 
     float steepness = max(max(abs(field.x), abs(field.y)), abs(field.z));
     vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-query.side / steepness)) : -direction;

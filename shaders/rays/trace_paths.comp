@@ -66,7 +66,7 @@ void finish(int index, Ray ray, float distance, Surface surface) {
 // Starts the path's ray; if it `is_new`, that is the camera's through the pixel's next point.
 void launch(Pixel pixel, bool is_new) {
     Ray ray = camera_ray(point_place(pixel));
-    path = either(path, Path(ray.origin, ray.direction, vec3(1), pack_medium(frame.mean_color.rgb), ray.inside, 0), is_new);
+    path = either(path, Path(ray.origin, ray.direction, vec3(1), pack_medium(mean_color_of(lowest_bit(ray.inside)).rgb), ray.inside, 0), is_new);
     distances[0] = mix(0.0, max(pixel.start, chord_of(ray.origin, ray.direction).start), is_new);
     float lead = mix(4.0, 3.0 * EDGE_LEAD, pixel.points > 1) * pixel_size(pixel.start);
     control = StepControl(0, 0, mix(NO_SURFACE, lead, all(bvec2(is_new, pixel.start > 0.0))));

@@ -26,7 +26,8 @@ static mb_box shifted_box(const mb_scene *scene, mb_box box) {
 }
 
 bool mb_scene_derives_places(const mb_scene *scene) {
-    return scene->balls.traits.hides_balls || scene->balls.traits.has_shapes;
+    return scene->balls.traits.hides_balls || scene->balls.traits.has_shapes ||
+           (divides_weights(scene) && scene->traits.last_group > 0);
 }
 
 const mb_buffer *mb_scene_plane(const mb_scene *scene, mb_plane plane) {
@@ -45,7 +46,8 @@ void mb_scene_changed(mb_scene *scene) {
                                                    : mb_scene_plane(scene, MB_PLANE_PLACE);
     balls->shape_rows = mb_scene_derives_places(scene) ? &scene->shape_rows : &balls->table;
     balls->given_looks = mb_scene_plane(scene, MB_PLANE_LOOK);
-    balls->looks = divides_weights(scene) || mb_is_liquid(balls) ? &scene->derived_looks : balls->given_looks;
+    balls->looks =
+        divides_weights(scene) || mb_is_liquid(balls) ? &scene->derived_looks : balls->given_looks;
 }
 
 void mb_scene_shift_origin(mb_scene *scene, const double *origin) {

@@ -83,7 +83,7 @@ static void record_motion(mb_batch *batch, const mb_work *work) {
     mb_move_record(batch, &movers, work->motion, work->steps);
 }
 
-static void record_derived_places(mb_batch *batch, const mb_work *work) {
+static void record_derived_places(mb_batch *batch, const mb_work *work, int group) {
     mb_scene *scene = work->scene;
     const mb_planes *planes = &scene->planes;
     const bool has_shapes = scene->traits.has_shapes;
@@ -99,11 +99,22 @@ static void record_derived_places(mb_batch *batch, const mb_work *work) {
         .remainders = has_remainders ? mb_scene_plane(scene, MB_PLANE_REMAINDER) : NULL,
         .stride = given_stride(scene),
         .origin = scene->origin,
-        .group = scene->group};
+        .group = group};
     mb_batch_reserve(batch, &scene->derived_places, mb_plane_bytes(planes->capacity));
     mb_batch_reserve(batch, &scene->shape_rows,
                      scene->balls.traits.has_shapes ? 3 * mb_plane_bytes(planes->capacity) : 0);
     mb_derive_record(batch, &scene->balls, &given);
+}
+
+/* A ball's density counts its own group alone. */
+static void record_group_densities(mb_batch *batch, const mb_work *work) {
+    mb_scene *scene = work->scene;
+    for (int group = 0; group < MB_MAX_GROUPS; group++) {
+        if (scene->traits.group_counts[group] == 0) continue;
+        record_derived_places(batch, work, group);
+        mb_density_record(batch, &scene->density_pass, &scene->balls, &scene->sort);
+    }
+    record_derived_places(batch, work, MB_ALL_GROUPS);
 }
 
 static void record_divided_looks(mb_batch *batch, const mb_work *work) {
@@ -111,7 +122,10 @@ static void record_divided_looks(mb_batch *batch, const mb_work *work) {
     mb_batch_reserve(batch, &scene->derived_looks, mb_plane_bytes(scene->planes.capacity));
     mb_batch_copy(batch, &scene->planes.buffers[MB_PLANE_LOOK], &scene->derived_looks,
                   (VkBufferCopy){.size = mb_plane_bytes(scene->balls.count)});
-    if (!work->finds_densities)
+    if (work->finds_densities) return;
+    if (scene->group == MB_ALL_GROUPS && scene->traits.last_group > 0)
+        record_group_densities(batch, work);
+    else
         mb_density_record(batch, &scene->density_pass, &scene->balls, &scene->sort);
 }
 
@@ -129,7 +143,8 @@ static void record_derived_planes(mb_batch *batch, const mb_work *work) {
     const mb_scene *scene = work->scene;
     const bool is_stale = work->motion || scene->host_buffer.handle ||
                           scene->derived_revision != scene->balls.revision;
-    if (is_stale && mb_scene_derives_places(scene)) record_derived_places(batch, work);
+    if (is_stale && mb_scene_derives_places(scene))
+        record_derived_places(batch, work, scene->group);
     if (is_stale && mb_is_liquid(&scene->balls)) record_liquid(batch, work->scene);
     if (is_stale && scene->balls.falloff.like == MB_LIKE_SPLASHSURF)
         record_divided_looks(batch, work);

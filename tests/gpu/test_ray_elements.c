@@ -189,6 +189,27 @@ static void elements_that_coincide_merge_only_if_alike(void **state) {
     assert_true(check_view(state, MB_KERNEL_SEXTIC, picture, 0.1, 3) > 50);
 }
 
+/* Red and blue mix only in the antialiased pixels of the crease, which cross every row. */
+static void groups_keep_their_colors_up_to_a_smooth_crease(void **state) {
+    static mb_color pixels[PIXELS];
+    set_pair(1.2, (mb_shape){{0}, {0}, {0}}, 1);
+    mb_picture picture = picture_from(0, 0, 6, 5);
+    picture.camera.up[0] = 0.3;
+    picture.style = MB_STYLE_FLAT;
+    for (int kernel = MB_KERNEL_INVERSE_SQUARE; kernel <= MB_KERNEL_SEXTIC; kernel++) {
+        const mb_field field = field_with((mb_kernel)kernel);
+        balls[0].weight = balls[1].weight = kernel == MB_KERNEL_SEXTIC ? 1 : 30;
+        balls[0].radius = balls[1].radius = kernel == MB_KERNEL_SEXTIC ? 1 : 0.2F;
+        mb_scene *scene = make_elements(state, &field);
+        assert_ok(mb_render(scene, &picture, pixels, &error));
+        mb_scene_destroy(scene);
+        int mixed = 0;
+        for (int i = 0; i < PIXELS; i++) mixed += pixels[i].red > 0 && pixels[i].blue > 0;
+        assert_in_range(mixed, HEIGHT * 2 / 3, 2 * HEIGHT);
+        assert_true(pixels[0].red == 255 && pixels[WIDTH - 1].blue == 255);
+    }
+}
+
 static void a_hosts_buffer_holds_shapes_and_groups(void **state) {
     typedef struct element {
         mb_device_ball ball;
@@ -322,6 +343,32 @@ static void samples_give_the_greatest_field_and_its_gradient(void **state) {
     }
 }
 
+static void a_density_counts_one_group(void **state) {
+    static float of_scene[POINTS];
+    const mb_field field = mb_field_like(MB_LIKE_SPLASHSURF);
+    scatter(14, 400, 0.2, BALL, 3);
+    for (size_t i = 0; i < count; i++) {
+        balls[i].radius = 0.2F;
+        balls[i].weight = 1;
+    }
+    scatter_points(14);
+    mb_scene *scene = make_elements(state, &field);
+    const mb_array array = {points, sizeof points[0], MB_FLOAT64};
+    assert_ok(mb_scene_sample(scene, &array, POINTS, of_scene, NULL, &error));
+    mb_scene_destroy(scene);
+    const mb_sample_desc desc = desc_of(&field);
+    assert_ok(mb_sample(((test_device *)*state)->context, &desc, values, &error));
+
+    const reference_elements elements = {balls, shapes, groups, count};
+    double densities[400];
+    for (size_t i = 0; i < count; i++)
+        densities[i] = reference_group_field(&field, &elements, groups[i], balls[i].position).value;
+    for (size_t i = 0; i < count; i++) balls[i].weight = (float)(1 / densities[i]);
+    check_values(&field);
+    memcpy(values, of_scene, sizeof values);
+    check_values(&field);
+}
+
 static void shapes_far_apart_are_sampled_exactly(void **state) {
     const mb_field field = mb_field_default();
     scatter(12, 100, 0.3, ANY_KIND, 2);
@@ -362,8 +409,10 @@ int main(void) {
         device_test(crowded_groups_overflow_their_lists),
         device_test(the_first_root_is_found_all_along_a_crease),
         device_test(elements_that_coincide_merge_only_if_alike),
+        device_test(groups_keep_their_colors_up_to_a_smooth_crease),
         device_test(a_hosts_buffer_holds_shapes_and_groups),
         device_test(samples_give_the_greatest_field_and_its_gradient),
+        device_test(a_density_counts_one_group),
         device_test(shapes_far_apart_are_sampled_exactly),
         device_test(samples_refuse_what_has_no_meaning)};
     return run_device_tests(tests);

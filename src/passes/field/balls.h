@@ -43,6 +43,18 @@ static inline double mb_ample_color_weight(const mb_balls *balls) {
     return ample_color_weight(balls->traits.min_positive_weight / balls->falloff.threshold);
 }
 
+/* From the sums of some colours' red, green and blue, and their count. */
+static inline vec4 mb_mean_color(const double sums[4]) {
+    const double share = 1 / fmax(sums[3], 1);
+    return (vec4){(float)(sums[0] * share), (float)(sums[1] * share), (float)(sums[2] * share), 1};
+}
+
+/* Nothing is known of the groups in a host's buffer, which take the first's. */
+static inline vec4 mb_group_color(const mb_traits *traits, int group) {
+    return mb_mean_color(
+        traits->group_color_sums[traits->group_color_sums[group][3] > 0 ? group : 0]);
+}
+
 /* The bindings of balls.glsl. */
 #define MB_BALL_INPUTS(balls)                                                                      \
     .ball_places = (balls)->places, .ball_looks = (balls)->looks, .scene_block = &(balls)->info,   \

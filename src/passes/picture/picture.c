@@ -143,9 +143,7 @@ static void plan_groups(mb_sum *sum) {
     plan->group_cells = plan->cell_count;
     plan->cell_count *= (int)mb_sum_group_count(sum);
     for (int group = plan->first_group; group < plan->end_group; group++)
-        plan->group_colors[group] = traits->group_color_sums[group][3] > 0
-                                        ? mb_mean_color(traits->group_color_sums[group])
-                                        : mb_mean_color(traits->group_color_sums[0]);
+        plan->group_colors[group] = mb_group_color(traits, group);
 }
 
 static void record_sum(mb_batch *batch, mb_sum sum, const mb_sort *sort) {

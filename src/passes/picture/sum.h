@@ -70,12 +70,6 @@ static inline ivec2 mb_gather_tile(const mb_gpu *gpu, bool has_colors) {
     return (ivec2){4 * (int)quads, (int)gpu->tuning.picture.tile_rows};
 }
 
-/* From the sums of some colours' red, green and blue, and their count. */
-static inline vec4 mb_mean_color(const double sums[4]) {
-    const double share = 1 / fmax(sums[3], 1);
-    return (vec4){(float)(sums[0] * share), (float)(sums[1] * share), (float)(sums[2] * share), 1};
-}
-
 /* These two replace a plan's one cell by cells or by a tree, where that is faster. */
 void mb_plan_cells(mb_sum *sum);
 void mb_plan_tree(mb_sum *sum);

@@ -165,13 +165,10 @@ static float bulk_diameter(const mb_balls *balls) {
 RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
     const mb_picture *picture = canvas->picture;
     const uint32_t styles = mb_ray_styles(balls, picture);
-    const double *colors = balls->traits.color_sum;
     RayFrame frame = {.level = 1,
                       .eye_clearance = 1,
                       .crop_low = mb_ray_point(balls, mb_vector_of(picture->crop.low)),
                       .crop_high = mb_ray_point(balls, mb_vector_of(picture->crop.high)),
-                      .mean_color = mb_ray_floats(mb_vector_of(colors),
-                                                  1.0 / MB_MAX(balls->traits.positive_count, 1)),
                       .table_curvature = table_curvature(&balls->falloff),
                       .swap_red_blue = canvas->swap_red_blue,
                       .has_many_colors = balls->traits.has_many_colors && canvas->pixels &&
@@ -181,6 +178,8 @@ RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
                       .scale = (float)mb_tree_scale(balls),
                       .bulk_diameter = bulk_diameter(balls)};
     (picture->ortho ? set_parallel : set_pinhole)(&frame, balls, picture);
+    for (int group = 0; group < MB_MAX_GROUPS; group++)
+        frame.mean_colors[group] = mb_group_color(&balls->traits, group);
     set_lights(&frame, canvas);
     set_styles(&frame, picture);
     set_rows(&frame, canvas, styles & MB_LIT_STYLES);
