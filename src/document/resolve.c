@@ -4,8 +4,8 @@
 #include "core/numbers.h"
 #include "document/defaults.h"
 #include "document/generate.h"
-#include "document/options.h"
 #include "document/looks.h"
+#include "document/options.h"
 
 #include <inttypes.h>
 #include <string.h>

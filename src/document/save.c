@@ -212,7 +212,8 @@ static void keep_only_changes(const mb_document *document, document_settings *sa
     } changes[] = {{OPTION_KERNEL, field->kernel != first->kernel},
                    {OPTION_THRESHOLD, field->threshold != first->threshold},
                    /* A threshold would make blobs the default. */
-                   {OPTION_SURFACE, field->surface != MB_SURFACE_BLOBS && field->threshold != first->threshold},
+                   {OPTION_SURFACE,
+                    field->surface != MB_SURFACE_BLOBS && field->threshold != first->threshold},
                    {OPTION_REACH, field->reach != first->reach},
                    {OPTION_STYLE, saved->style != settings->style},
                    {OPTION_FOV, saved->fov != settings->fov},

@@ -13,13 +13,10 @@ static const option_id rivals[][2] = {
     {OPTION_KERNEL, OPTION_LIKE}, {OPTION_COLOR, OPTION_COLOR_BY}, {OPTION_LOOP, OPTION_GRAVITY}};
 
 /* The first, from the caller, takes away the meaning of the second in a scene file. */
-static const option_id overrides[][2] = {{OPTION_SLICE, OPTION_THROUGH},
-                                         {OPTION_SLICE, OPTION_VIEW},
-                                         {OPTION_DIMS, OPTION_SLICE},
-                                         {OPTION_DIMS, OPTION_THROUGH},
-                                         {OPTION_CAMERA, OPTION_VIEW},
- {OPTION_LIKE, OPTION_SURFACE},
-{OPTION_SURFACE, OPTION_LIKE}};
+static const option_id overrides[][2] = {
+    {OPTION_SLICE, OPTION_THROUGH}, {OPTION_SLICE, OPTION_VIEW},  {OPTION_DIMS, OPTION_SLICE},
+    {OPTION_DIMS, OPTION_THROUGH},  {OPTION_CAMERA, OPTION_VIEW}, {OPTION_LIKE, OPTION_SURFACE},
+    {OPTION_SURFACE, OPTION_LIKE}};
 
 void mb_note(const document_settings *settings, const char *format, ...) {
     if (!settings->send_note) return;

@@ -252,7 +252,9 @@ static int traits_of(const viewer_stage *stage) {
            (document->picture.dims == 2 ? FLAT : SOLID) | (document->generated ? GENERATED : 0) |
            (tool_is_offered(stage) ? TOOL : NO_TOOL) | (plays_frames(document) ? FRAMES : STEPS) |
            (stage->cut_axis >= 0 ? CUT : 0) | (hidden > 1 ? SEVERAL_CUTS : 0) |
-           (document->field.like == MB_LIKE_NONE && document->field.surface == MB_SURFACE_BLOBS ? OWN_KERNEL : 0);
+           (document->field.like == MB_LIKE_NONE && document->field.surface == MB_SURFACE_BLOBS
+                ? OWN_KERNEL
+                : 0);
 }
 
 typedef struct binding {

@@ -7,8 +7,8 @@
 
 enum { FRAMED = 1 << MB_PROPERTY_BOX | 1 << MB_PROPERTY_SCALE | 1 << MB_PROPERTY_ROTATION };
 
-static size_t index_among(const char *name, const char *const *names, size_t count) {
-    size_t index = 0;
+static unsigned index_among(const char *name, const char *const *names, unsigned count) {
+    unsigned index = 0;
     while (index < count && strcmp(name, names[index]) != 0) index++;
     return index;
 }
@@ -142,7 +142,7 @@ static mb_status read_ease(mb_source *source, keyframe *frame) {
 static mb_status read_key_member(void *user, const char *name) {
     keyframe *frame = user;
     mb_reader *reader = frame->reader;
-    size_t part = index_among(name, mb_property_names, MB_PROPERTY_COUNT);
+    unsigned part = index_among(name, mb_property_names, MB_PROPERTY_COUNT);
     if (part == MB_PROPERTY_COUNT) part += index_among(name, (const char *[]){"time", "ease"}, 2);
     if (part == UNKNOWN)
         return MB_BAD_FILE(&reader->source,
