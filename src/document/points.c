@@ -171,7 +171,6 @@ mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *err
     copy->colors = copy_of(points->colors, count * sizeof(mb_color), &enough);
     copy->attribute = copy_of(points->attribute, count * sizeof(double), &enough);
     copy->shapes = copy_of(points->shapes, count * sizeof(mb_shape), &enough);
-    for (size_t i = 0; copy->shapes && i < count; i++) spell_out_defaults(&copy->shapes[i]);
     copy->shape_line = points->shape_line;
     copy->groups = copy_of(points->groups, count, &enough);
     copy->group_count = points->group_count;
@@ -179,5 +178,6 @@ mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *err
         memcpy(copy->group_names[i], points->group_names[i], MB_NAME_SIZE - 1);
     copy->keys = copy_of(points->keys, points->key_count * sizeof(mb_key), &enough);
     copy->key_count = copy->keys ? points->key_count : 0;
+    for (size_t i = 0; copy->shapes && i < count; i++) spell_out_defaults(&copy->shapes[i]);
     return enough ? MB_OK : MB_FAIL_MEMORY(error);
 }
