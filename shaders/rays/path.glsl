@@ -9,9 +9,15 @@ struct Path {
     int crossings;
 };
 
-const int MAX_CROSSINGS = (STYLES & 1 << STYLE_GLASS) != 0 ? 12 : 7;
-// A path is given up by degrees between these weights, so that no frame differs much from the next.
-const float LOST_WEIGHT = 0.004, KEPT_WEIGHT = 0.016;
+const bool HAS_GLASS = (STYLES & 1 << STYLE_GLASS) != 0;
+const int MAX_CROSSINGS = HAS_GLASS ? 8 : 6;
+
+// A path is given up by degrees, from four times this weight down to it, so that no frame differs
+// much from the next. In the air it then sees the surroundings straight away, and amid glass alone
+// they look much the same.
+const float LOST_WEIGHT = 0.004;
+const float LOST_WEIGHT_IN_AIR = STYLES == 1 << STYLE_GLASS ? 0.04 : LOST_WEIGHT;
+
 // How far from the surface a path starts, in thresholds of the field: more than a root is off by.
 const float CLEARANCE = INVERSE_SQUARE ? 3e-3 : 1e-3;
 
@@ -50,24 +56,34 @@ float fresnel(float near, float far, float ratio) {
     return 0.5 * (across * across + along * along);
 }
 
-// What is given up counts as the mean light, so that none is lost.
+// What a step leaves to the surroundings.
+Path escaped;
+
+// What is given up within glass counts as the mean light, so that none is lost.
 void give_up_if_weak(inout Path p, bool has_room) {
-    float kept = smoothstep(LOST_WEIGHT, KEPT_WEIGHT, strength(p)) *
+    bool is_in_air = p.inside == 0;
+    float least = mix(LOST_WEIGHT, LOST_WEIGHT_IN_AIR, is_in_air);
+    float kept = smoothstep(least, 4.0 * least, strength(p)) *
                  float(all(bvec2(has_room, p.crossings <= MAX_CROSSINGS)));
-    light += p.weight * (1.0 - kept) * scenery.mean_light.rgb;
+    Path lost = p;
+    lost.weight *= 1.0 - kept;
+    escaped = either(escaped, lost, all(bvec2(is_in_air, strength(lost) > 0.0)));
+    light += mix(lost.weight * scenery.mean_light.rgb, vec3(0), bvec3(is_in_air));
     p.weight *= kept;
 }
 
 // Goes on with one of the two, or else with one that waits.
 void follow(Path a, Path b) {
-    bool b_is_weaker = strength(b) < strength(a);
-    Path weak = either(a, b, b_is_weaker), strong = either(b, a, b_is_weaker);
-    give_up_if_weak(strong, true);
-    if ((STYLES & 1 << STYLE_GLASS) == 0) {
-        path = strong;
+    if (!HAS_GLASS) {
+        give_up_if_weak(a, true);
+        path = a;
         return;
     }
-    give_up_if_weak(weak, strength(waiting[1]) == 0.0);
+    bool has_room = strength(waiting[1]) == 0.0, a_is_stronger = strength(a) > strength(b);
+    give_up_if_weak(a, has_room || a_is_stronger);
+    give_up_if_weak(b, has_room || !a_is_stronger);
+    bool b_is_weaker = strength(b) < strength(a);
+    Path weak = either(a, b, b_is_weaker), strong = either(b, a, b_is_weaker);
     bool pushes = strength(weak) > 0.0, pops = strength(strong) == 0.0;
     Path first = waiting[0];
     path = either(either(strong, weak, pushes), first, pops);

@@ -88,19 +88,23 @@ bool take_found(Pixel pixel) {
     meet_crop();
     bool is_hit = found_distance < NO_SURFACE, is_first = path.crossings == 0;
     float distance = mix(0.0, found_distance, is_hit);
-    if ((STYLES & 1 << STYLE_GLASS) != 0) {
+    if (HAS_GLASS) {
         bool leaves = (path.inside >> found.group & 1) != 0;
         path.weight *= transmittance(mix(medium_color(path), found.color, bvec3(leaves)),
                                      mix(0.0, distance, (path.inside & frame.glass_groups) != 0));
     }
     bool goes_on = is_hit && has_style(found.group, MIRROR_STYLES);
-    vec3 seen = surroundings(path.origin, path.direction);
     if ((STYLES & ~MIRROR_STYLES) != 0) {
         vec2 reaches = mix(vec2(1), light_reaching(point_place(pixel), distance), bvec2(is_first));
-        seen = mix(seen, styled(found.group, found.color, found.normal, path.direction, reaches), bvec3(is_hit));
+        vec3 seen = styled(found.group, found.color, found.normal, path.direction, reaches);
+        light += mix(vec3(0), path.weight * seen, bvec3(is_hit && !goes_on));
     }
-    light += mix(path.weight * seen, vec3(0), bvec3(goes_on));
+    escaped = path;
+    escaped.weight *= float(!is_hit);
     scatter(distance, found, goes_on);
+    // Each crossing makes a lamp's image smaller, until it would only sparkle between the rays.
+    float brightest = max(1024.0 / float(1 << 3 * min(escaped.crossings, 4)), 1.5);
+    light += escaped.weight * min(surroundings(escaped.origin, escaped.direction), brightest);
     return is_first && !is_hit;
 }
 

@@ -10,6 +10,13 @@ from PIL import Image
 WIDTH, HEIGHT = 1920, 1080
 RADIUS, STRENGTH, THRESHOLD = 1.5, 1.2, 0.6
 TARGETS = {1_000: 3, 10_000: 4, 100_000: 5}
+MIRROR_SIZE, MIRROR_TARGETS = (960, 540), {"metal": 4, "glass": 3}
+MATERIALS = {
+    "glossy": "pigment { rgb <0.2, 0.5, 0.9> } finish { ambient 0.2 phong 0.8 }",
+    "metal": "pigment { rgb 0.9 } finish { ambient 0.02 diffuse 0 phong 0.8 reflection 0.9 }",
+    "glass": "pigment { rgbf 1 } interior { ior 1.33 } finish { ambient 0 diffuse 0 phong 0.8 "
+    "reflection { 0, 1 fresnel } conserve_energy }",
+}
 random = np.random.default_rng()
 
 
@@ -31,7 +38,9 @@ def camera(eye: np.ndarray, size: str = f"{WIDTH}x{HEIGHT}") -> list[str]:
     return ["--size", size, "--camera", numbers(eye), "--look-at", "0,0,0"]
 
 
-def run_povray(folder: Path, components: list[str], eye: np.ndarray) -> tuple[float, np.ndarray]:
+def run_povray(
+    folder: Path, components: list[str], eye: np.ndarray, style: str = "glossy"
+) -> tuple[float, np.ndarray]:
     """Its time, and where it shows the blob. Its light comes from where ours does."""
     back = eye / np.linalg.norm(eye)
     right = np.cross([0, 1, 0], back) / np.hypot(back[0], back[2])
@@ -39,18 +48,19 @@ def run_povray(folder: Path, components: list[str], eye: np.ndarray) -> tuple[fl
     listed = "\n".join(components)
     (folder / "cloud.pov").write_text(
         f"""#version 3.7;
-global_settings {{ assumed_gamma 1 }}
+global_settings {{ assumed_gamma 1 max_trace_level 7 }}
 camera {{ location <{numbers(eye)}> right -x * {WIDTH / HEIGHT} up y
          direction z * {0.5 / np.tan(np.radians(20))} look_at 0 }}
 light_source {{ <{numbers(light)}> rgb 1 }}
 blob {{ threshold {THRESHOLD}
 {listed}
-pigment {{ rgb <0.2, 0.5, 0.9> }} finish {{ ambient 0.2 phong 0.8 }} }}
+{MATERIALS[style]} }}
 """
     )
     files = [f"+I{folder / 'cloud.pov'}", f"+O{folder / 'povray.png'}"]
+    width, height = (WIDTH, HEIGHT) if style == "glossy" else MIRROR_SIZE
     seconds = common.run_command(
-        ["povray", "-D", "-A", f"+W{WIDTH}", f"+H{HEIGHT}", *files]
+        ["povray", "-D", "-A", f"+W{width}", f"+H{height}", *files]
     ).seconds
     return seconds, shown(folder / "povray.png")
 
@@ -113,6 +123,14 @@ def four_groups(folder: Path, count: int) -> None:
     common.at_most(f"{count:,} balls in 4 groups, over one", four / one, 1.5, "x")
 
 
+def mirrors_beside_povray(folder: Path, count: int, style: str) -> None:
+    centres, eye = cloud(count)
+    look = ["--style", style, "--size", "{}x{}".format(*MIRROR_SIZE)]
+    peer, _ = run_povray(folder, spheres(centres), eye, style)
+    warm = warm_seconds([*like_povray(folder, centres, eye), *look])
+    common.faster(f"{count:,} balls, {style}", warm, peer, MIRROR_TARGETS[style], "s")
+
+
 def inverse_square(folder: Path) -> None:
     """The radii shrink so that the far field stays just under the threshold: the hardest case."""
     times = []
@@ -172,6 +190,10 @@ def run() -> None:
         for count in (1_000, 10_000):
             beside_povray(folder, count, 5, "capsules")
             four_groups(folder, count)
+        common.heading("3D: the cloud in metal and glass at 960x540, against POV-Ray")
+        for style in MIRROR_TARGETS:
+            for count in (1_000, 10_000):
+                mirrors_beside_povray(folder, count, style)
         common.heading("3D: inverse-square")
         inverse_square(folder)
         common.heading("3D: the default picture, at 1280x720")
