@@ -63,12 +63,19 @@ int interleaved(int place, int count) {
     return chosen;
 }
 
-// The pixels of each square of the pattern take different points of the unit square. No two share a
-// row or a column, and neighbours take distant ones.
+// The pixels of each square of the pattern take different points of a Fibonacci lattice in the unit
+// square, and neighbours take distant ones.
 vec2 interleaved_point(ivec2 pixel) {
     bool is_small = frame.pattern_side == 4;
-    ivec2 reversed = (pixel & 1) << 2 | pixel & 2 | pixel >> 2 & int(!is_small);
-    vec2 digits = vec2(reversed) / 8.0;
-    float cell = is_small ? 0.25 : 0.125;
-    return digits + cell * (digits.yx + 0.5 * cell);
+    ivec2 bits = ivec2(pixel.x ^ pixel.y, pixel.y);
+    ivec2 spread = (bits & 1) << 4 | (bits & 2) << 1 | bits >> 2 & 1;
+    float rank = float((spread.x << 1 | spread.y) >> (is_small ? 2 : 0));
+    return vec2(fract(0.618034 * rank), (rank + 0.5) * (is_small ? 1.0 / 16.0 : 1.0 / 64.0));
+}
+
+// The same in the unit disc, where a shadow's edge passes them one by one, whichever way it lies.
+// Parabolas stand in for the sine and cosine.
+vec2 interleaved_disc_point(ivec2 pixel) {
+    vec2 point = interleaved_point(pixel), phase = 2.0 * fract(point.x + vec2(0, 0.25)) - 1.0;
+    return 4.0 * phase * (1.0 - abs(phase)) * sqrt(point.y);
 }

@@ -57,6 +57,7 @@ SHARED_STRUCT(Scenery) {
     /* Dot products with (point, 1): its height above the floor, and its place on the floor's map.
      */
     vec4 floor, floor_x, floor_y;
+    vec4 shadow_color; /* linear */
     ivec2 environment_size;
     int floor_side; /* of the map, in texels */
     float target_distance;

@@ -10,8 +10,8 @@ float floor_texel(ivec2 texel) {
 }
 
 // The share of its light that the floor keeps where the ray meets it. The map's border is clear.
-float floor_light(vec3 origin, vec3 direction) {
-    if (!HAS_FLOOR) return 1.0;
+vec3 floor_light(vec3 origin, vec3 direction) {
+    if (!HAS_FLOOR) return vec3(1);
     float height = dot(scenery.floor, vec4(origin, 1)), fall = -dot(scenery.floor.xyz, direction);
     vec4 point = vec4(origin + direction * (height / max(fall, 1e-6)), 1);
     vec2 place = vec2(dot(scenery.floor_x, point), dot(scenery.floor_y, point)) - 0.5;
@@ -22,7 +22,7 @@ float floor_light(vec3 origin, vec3 direction) {
                        mix(floor_texel(first + ivec2(0, 1)), floor_texel(first + 1), share.x),
                        share.y);
     bool is_above = dot(scenery.floor, vec4(scenery.lens.xyz, 1)) > 0.0;
-    return 1.0 - mix(0.0, shadow, all(bvec2(is_above, fall > 1e-6)));
+    return 1.0 - (1.0 - scenery.shadow_color.rgb) * mix(0.0, shadow, all(bvec2(is_above, fall > 1e-6)));
 }
 
 // sRGB with straight alpha. A parallel camera shows the sky as a pinhole would, or it would be one
@@ -32,12 +32,13 @@ vec4 background_at(vec2 place) {
                  dot(scenery.lens_right.xyz, scenery.lens_right.xyz);
     vec3 sight = normalize(scenery.lens_ahead.xyz + aside.x * scenery.lens_right.xyz +
                            aside.y * scenery.lens_down.xyz);
-    vec4 color = SHOWS_SKY ? vec4(srgb_from_linear(sky_light(sight)), 1)
-                           : backdrop_at(scenery.backdrop, place);
+    vec3 sky = HAS_ENVIRONMENT ? sky_light(sight) : studio_paper(on_sky_axes(sight));
+    vec4 color = SHOWS_SKY ? vec4(srgb_from_linear(sky), 1) : backdrop_at(scenery.backdrop, place);
     if (!HAS_FLOOR) return color;
-    float kept = floor_light(camera_origin(place), camera_direction(place));
-    float shadow = 1.0 - pow(kept, 1.0 / 2.2);
-    return shadow > 1e-4 ? over_background(vec3(0), shadow, color) : color;
+    vec3 kept = pow(floor_light(camera_origin(place), camera_direction(place)), vec3(1.0 / 2.2));
+    float grey = (kept.r + kept.g + kept.b) / 3.0;
+    color.rgb *= kept / grey;
+    return grey < 0.9999 ? over_background(vec3(0), 1.0 - grey, color) : color;
 }
 
 // A backdrop takes the place of the studio's paper, so that glass shows what lies behind it.

@@ -13,17 +13,28 @@ float softbox(vec3 d, vec3 middle, vec2 half_size) {
     return edge * edge * edge;
 }
 
-vec3 studio_light(vec3 d) {
-    // The paper is brightest where the camera looks.
-    float aim = dot(d, on_sky_axes(scenery.lens_ahead.xyz));
-    float pool = 1.0 / squared(1.0 + 2.2 * (1.0 - aim));
-    float ground = smoothstep(0.02, -0.12, d.y);
-    float paper = max(smoothstep(0.45, 0.8, aim), ground);
-    vec3 walls = vec3(0.012, 0.015, 0.02) + vec3(0.5, 0.55, 0.62) * smoothstep(0.1, 1.0, d.y);
-    vec3 light = mix(walls, mix(vec3(0.1, 0.115, 0.14), vec3(0.8, 0.83, 0.87), pool), paper);
+const vec3 PAPER = vec3(0.86, 0.88, 0.91), DIM_PAPER = vec3(0.11, 0.13, 0.165);
+const vec3 WALL = vec3(0.008, 0.011, 0.016), CEILING = vec3(0.8, 0.86, 0.95);
 
-    vec3 lamps = vec3(14.0, 13.3, 12.2) * softbox(d, normalize(vec3(-0.62, 0.66, 0.42)), vec2(0.42, 0.3)) +
-                 vec3(7.0, 7.6, 8.4) * softbox(d, normalize(vec3(0.3, 0.72, -0.62)), vec2(0.7, 0.2)) +
-                 vec3(4.0, 4.4, 5.0) * softbox(d, normalize(vec3(0.92, 0.28, 0.26)), vec2(0.12, 0.5));
-    return light + lamps * smoothstep(0.92, 0.8, aim);
+vec3 lamps(vec3 d) {
+    return vec3(18, 17, 15.5) * softbox(d, normalize(vec3(-0.62, 0.66, 0.42)), vec2(0.4, 0.28)) +
+           vec3(9, 9.6, 10.4) * softbox(d, normalize(vec3(0.3, 0.68, -0.66)), vec2(0.7, 0.16)) +
+           vec3(5, 5.4, 6) * softbox(d, normalize(vec3(0.92, 0.26, 0.3)), vec2(0.1, 0.42));
+}
+
+float aim_of(vec3 d) {
+    return dot(d, on_sky_axes(scenery.lens_ahead.xyz));
+}
+
+// It is brightest where the camera looks.
+vec3 studio_paper(vec3 d) {
+    float pool = 1.0 / squared(1.0 + 3.0 * (1.0 - aim_of(d)));
+    return mix(DIM_PAPER, PAPER, max(pool, 0.6 * smoothstep(-0.2, -1.0, d.y)));
+}
+
+vec3 studio_light(vec3 d) {
+    vec3 room = mix(WALL, CEILING, squared(smoothstep(-0.15, 0.85, d.y))) + lamps(d);
+    // The sweep ends just out of the usual view, and the floor short of the horizon.
+    float aim = aim_of(d), below = d.y + 0.22 * smoothstep(-0.4, 0.6, aim);
+    return mix(room, studio_paper(d), max(smoothstep(0.74, 0.79, aim), smoothstep(-0.04, -0.1, below)));
 }

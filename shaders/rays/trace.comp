@@ -43,7 +43,7 @@ uvec4 seen_at(ivec2 pixel) {
 }
 
 vec3 to_light(ivec2 pixel) {
-    vec2 on_light = 2.0 * interleaved_point(pixel) - 1.0;
+    vec2 on_light = interleaved_disc_point(pixel);
     return frame.light.xyz + on_light.x * frame.light_u.xyz + on_light.y * frame.light_v.xyz;
 }
 

@@ -65,10 +65,42 @@ static bool shows_anything(const band_pipeline *pipeline, const row_band *band) 
     return false;
 }
 
+static mb_status probe(const band_pipeline *pipeline, const mb_picture *mask, row_band band,
+                       bool *shows, mb_error *error) {
+    const size_t count = (size_t)mask->width * band.row_count;
+    mb_color *pixels = malloc(count * sizeof *pixels);
+    if (!pixels) return FAIL_MEMORY(error);
+    const mb_status status = mb_render_rows(pipeline->document->scene, mask, band.first_row,
+                                            band.row_count, pixels, error);
+    for (size_t i = 0; i < count && status == MB_OK; i++) *shows |= pixels[i].alpha > 0;
+    free(pixels);
+    return status;
+}
+
+/* Before a backdrop that is not even, only a mask tells. A tiny one mostly does. */
+static mb_status look_by_mask(band_pipeline *pipeline, const row_band *band, mb_error *error) {
+    mb_picture mask = pipeline->document->picture;
+    mask.style = MB_STYLE_MASK;
+    mask.group_styles = NULL;
+    mask.background = (mb_color){0};
+    mask.antialias = false;
+    mb_picture tiny = mask;
+    tiny.width = MAX(mask.width / 16, 1);
+    tiny.height = MAX(mask.height / 16, 1);
+    if (band->first_row == 0)
+        TRY(probe(pipeline, &tiny, (row_band){.row_count = tiny.height}, &pipeline->shows, error));
+    mask.antialias = pipeline->document->picture.antialias;
+    return pipeline->shows ? MB_OK : probe(pipeline, &mask, *band, &pipeline->shows, error);
+}
+
 /* Says why the first empty frame is so. */
 static mb_status watch_for_empty(band_pipeline *pipeline, const row_band *band, mb_error *error) {
     if (pipeline->explained) return MB_OK;
-    pipeline->shows = (band->first_row > 0 && pipeline->shows) || shows_anything(pipeline, band);
+    pipeline->shows &= band->first_row > 0;
+    if (pipeline->writer->values || pipeline->document->picture.backdrop == MB_BACKDROP_COLOR)
+        pipeline->shows = pipeline->shows || shows_anything(pipeline, band);
+    else if (!pipeline->shows)
+        TRY(look_by_mask(pipeline, band, error));
     if (pipeline->shows || band->first_row + band->row_count < pipeline->document->picture.height)
         return MB_OK;
     pipeline->explained = true;

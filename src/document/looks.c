@@ -136,3 +136,11 @@ void mb_looks_place(mb_document *document) {
     picture->floor = (mb_floor){document->own->settings.floor && document->scene,
                                 document->own->floor_height, document->extent};
 }
+
+void mb_looks_dress_mesh(const mb_document *document, mb_mesh *mesh) {
+    const mb_picture *picture = &document->picture;
+    for (int group = 0; group < MB_MAX_GROUPS; group++)
+        mesh->styles[group] = picture->group_styles ? picture->group_styles[group] : picture->style;
+    mesh->ior = document->own->settings.ior;
+    mesh->tint_depth = document->own->settings.tint_depth;
+}

@@ -23,4 +23,6 @@ mb_status mb_looks_find_floor(mb_document *document, size_t count, bool has_wall
 /* Sets what follows from the camera and the extent. */
 void mb_looks_place(mb_document *document);
 
+void mb_looks_dress_mesh(const mb_document *document, mb_mesh *mesh);
+
 #endif

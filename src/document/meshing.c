@@ -5,6 +5,7 @@
 #include "document/defaults.h"
 #include "document/frames.h"
 #include "document/keyframes.h"
+#include "document/looks.h"
 #include "document/source.h"
 
 #include <metaballs/mesh_files.h>
@@ -175,6 +176,7 @@ mb_status mb_document_mesh(mb_document *document, mb_mesh *mesh, mb_error *error
     MB_TRY(mesh_scene(document, mesh, error));
     keep_cell(document, mesh);
     MB_TRY(tidy(&document->own->settings, mesh, error));
+    mb_looks_dress_mesh(document, mesh);
     if (document->own->settings.use.y_up) mb_mesh_turn_y_up(mesh, document->picture.camera.up);
     return MB_OK;
 }

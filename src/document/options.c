@@ -39,7 +39,7 @@ const option_row mb_option_table[OPTION_COUNT] = {
         "Generate a 2D or a 3D scene; or picture a file in 2D or 3D.", .low = 2, .high = 3,
         .needs = {NEEDS_DIMS}),
     [OPTION_PALETTE] = ROW("palette", "NAME", CHOICE, palette,
-        "The colours of generated balls:", .choices = mb_palette_names, .initial = "sunset",
+        "The colours of generated balls, which are silver for metal:", .choices = mb_palette_names, .initial = "sunset",
         .needs = {NEEDS_GENERATOR, NEEDS_COLORS, NEEDS_PALETTE}),
     [OPTION_RADIUS] = ROW("radius", "R", NUMBER, radius,
         "Every ball's radius. Default: the file's, else about 0.6 of the spacing.",

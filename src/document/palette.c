@@ -4,8 +4,8 @@
 
 enum { STOPS = 5 };
 
-const char *const mb_palette_names[] = {"sunset", "ocean",   "lava", "lime",
-                                        "candy",  "mercury", NULL};
+const char *const mb_palette_names[] = {"sunset", "ocean",   "lava",   "lime",
+                                        "candy",  "mercury", "silver", NULL};
 
 /* Balls of any two colours may merge, so a palette spans no opposite hues: those blend to grey. */
 static const uint32_t palettes[][STOPS] = {
@@ -15,6 +15,7 @@ static const uint32_t palettes[][STOPS] = {
     {0x00a38c, 0x00c760, 0x45e02b, 0xa5f014, 0xf2f024},
     {0x6fd8ff, 0x8f9dff, 0xcf86ff, 0xff7ec8, 0xffa3a0},
     {0x66748c, 0x8896ad, 0xaab6c8, 0xccd5e1, 0xf0f4fa},
+    {0xdde1e8, 0xe1e4ea, 0xe5e8ed, 0xe9ebef, 0xeeeff2},
 };
 _Static_assert(MB_LENGTH(palettes) + 1 == MB_LENGTH(mb_palette_names), "each palette has a name");
 

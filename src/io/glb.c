@@ -2,6 +2,7 @@
  * Each section of the mesh is a node, with its share of those arrays. */
 #include "core/error.h"
 #include "core/numbers.h"
+#include "io/glb_material.h"
 #include "io/packer.h"
 #include "io/sections.h"
 
@@ -80,29 +81,28 @@ static bool add_node(json_t *root, const model *whole, int index) {
     const int first = index * ARRAYS;
     for (int array = 0; array < ARRAYS; array++)
         if (!append_to(root, "accessors", accessor_of(whole->mesh, section, array))) return false;
-    return append_to(json_array_get(json_object_get(root, "scenes"), 0), "nodes",
+    json_t *primitive =
+        json_pack("{s:{s:i, s:i, s:i}, s:i}", "attributes", "POSITION", first + POSITIONS, "NORMAL",
+                  first + NORMALS, "COLOR_0", first + COLORS, "indices", first + INDICES);
+    return append_to(root, "meshes", json_pack("{s:[o]}", "primitives", primitive)) &&
+           mb_glb_add_material(root, primitive, whole->mesh, whole->mesh->styles[0],
+                               section->first_vertex, section->end_vertex) &&
+           append_to(json_array_get(json_object_get(root, "scenes"), 0), "nodes",
                      json_integer(index)) &&
            append_to(root, "nodes",
                      json_pack("{s:s, s:i, s:[fff]}", "name", "metaballs", "mesh", index,
                                "translation", section->origin[0], section->origin[1],
-                               section->origin[2])) &&
-           append_to(root, "meshes",
-                     json_pack("{s:[{s:{s:i, s:i, s:i}, s:i, s:i}]}", "primitives", "attributes",
-                               "POSITION", first + POSITIONS, "NORMAL", first + NORMALS, "COLOR_0",
-                               first + COLORS, "indices", first + INDICES, "material", 0));
+                               section->origin[2]));
 }
 
-/* The default material is fully metallic, which would hide the colours. */
 static json_t *geometry_of(const model *whole) {
     const mb_mesh *mesh = whole->mesh;
-    json_t *root =
-        json_pack("{s:[{s:[]}], s:[], s:[], s:[{s:{s:f, s:f}}], s:[], s:[oooo], s:[{s:I}]}",
-                  "scenes", "nodes", "nodes", "meshes", //
-                  "materials", "pbrMetallicRoughness", "metallicFactor", 0.0, "roughnessFactor",
-                  0.25, "accessors", //
-                  "bufferViews", view_of(mesh, POSITIONS), view_of(mesh, NORMALS),
-                  view_of(mesh, COLORS), view_of(mesh, INDICES), //
-                  "buffers", "byteLength", start_of(mesh, ARRAYS));
+    json_t *root = json_pack("{s:[{s:[]}], s:[], s:[], s:[], s:[], s:[oooo], s:[{s:I}]}", "scenes",
+                             "nodes", "nodes", "meshes", //
+                             "materials", "accessors",   //
+                             "bufferViews", view_of(mesh, POSITIONS), view_of(mesh, NORMALS),
+                             view_of(mesh, COLORS), view_of(mesh, INDICES), //
+                             "buffers", "byteLength", start_of(mesh, ARRAYS));
     bool enough = root;
     for (size_t i = 0; enough && i < whole->count; i++) enough = add_node(root, whole, (int)i);
     if (!enough) json_decref(root);

@@ -75,14 +75,14 @@ typedef struct hdr_source {
     bool ran_out;
 } hdr_source;
 
-/* stb_image takes no notice of a file's end, and on zeros it would never stop. It reads ahead in
- * blocks, but a pixel exactly. */
+/* stb_image takes no notice of a file's end, and on zeros it may never stop; line ends finish both
+ * a header and a row. It reads ahead in blocks, but a pixel exactly. */
 static int read_bytes(void *user, char *bytes, int size) {
     hdr_source *source = user;
     const int count = (int)fread(bytes, 1, (size_t)size, source->file);
     if (count == size || (count > 0 && size > 4)) return count;
     source->ran_out = true;
-    memset(bytes, UINT8_MAX, (size_t)size);
+    memset(bytes, '\n', (size_t)size);
     return size;
 }
 

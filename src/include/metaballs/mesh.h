@@ -34,6 +34,10 @@ typedef struct mb_mesh {
      * zero. Pieces that are tiny for their distance from `origin` are then only rough in
      * `positions`, and stretched as far as it takes to keep their triangles' areas. */
     double *precise_positions;
+    /* For a .glb's materials, if the caller sets them: each group's style, and the rest as in
+     * mb_picture. A depth of 0 means half of the mesh's longest side. */
+    mb_style styles[MB_MAX_GROUPS];
+    double ior, tint_depth;
 } mb_mesh;
 
 typedef struct mb_mesh_desc {

@@ -358,6 +358,8 @@ typedef enum mb_style {
     MB_STYLE_COUNT
 } mb_style;
 
+#define MB_WATER_IOR 1.33
+
 /* What shows behind the shape. */
 typedef enum mb_backdrop {
     MB_BACKDROP_COLOR,      /* mb_picture.background */
@@ -410,7 +412,7 @@ typedef struct mb_picture {
     const mb_style *group_styles;
     mb_backdrop backdrop;
     mb_color background_bottom;
-    float ior; /* of glass, from 1 to MB_MAX_IOR; 0 means 1.33 */
+    float ior; /* of glass, from 1 to MB_MAX_IOR; 0 means MB_WATER_IOR */
     /* White light takes glass's colour in this length. 0 means half of the height that the camera
      * shows at its target. */
     double tint_depth;

@@ -14,7 +14,7 @@ static const double occlusion_share = 0.08; /* of the picture's shorter side */
 enum {
     MAX_MARGIN_PIXELS = 1 << 20, /* on either side of a band; it limits the occlusion's radius */
     /* From this size on a penumbra is so wide that 16 points of the light would show as steps. */
-    LARGE_PICTURE = 1200,
+    LARGE_PICTURE = 600,
     /* Bands start on a row of whole jobs, so that a pixel is the same in any band. */
     ROW_ALIGNMENT = 8
 };

@@ -2,8 +2,7 @@
 
 #include "passes/field/tree.h"
 
-static const double water_ior = 1.33;
-static const mb_vector studio_mean_light = {0.36, 0.38, 0.42};
+static const mb_vector studio_mean_light = {0.45, 0.48, 0.53};
 
 bool mb_ray_shows_sky(const mb_canvas *canvas) {
     return canvas->picture->backdrop == MB_BACKDROP_ENVIRONMENT &&
@@ -49,7 +48,7 @@ Scenery mb_ray_scenery(const mb_balls *balls, const mb_canvas *canvas) {
     const double depth =
         picture->tint_depth > 0 ? picture->tint_depth : mb_camera_tint_depth(&picture->camera);
     Scenery scenery = {.backdrop = mb_canvas_backdrop(canvas),
-                       .ior = picture->ior > 0 ? picture->ior : (float)water_ior,
+                       .ior = picture->ior > 0 ? picture->ior : (float)MB_WATER_IOR,
                        .inverse_tint_depth = (float)fmin(1 / (depth * mb_tree_scale(balls)), 1e20)};
     set_sky(&scenery, canvas);
     set_lens(&scenery, balls, picture);
