@@ -281,6 +281,7 @@ static void a_backdrop_is_a_gradient_or_covers_the_picture(void **state) {
 }
 
 static void bad_looks_are_refused(void **state) {
+    mb_error error;
     mb_scene *scene = make_scene(state, NULL, 0, NULL);
     assert_int_equal(mb_scene_set_environment(scene, (float[]){1, -1, 1}, 1, 1, &error),
                      MB_ERROR_ARGUMENT);
