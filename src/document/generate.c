@@ -157,7 +157,7 @@ static void store_body(const scene_plan *plan, const scene_body *body, mb_points
     }
     points->radii[index] = (float)(body->radius * plan->inflation);
     points->weights[index] = (float)plan->scale.weight;
-    points->colors[index] = mb_palette_color(plan->settings->palette, body->color);
+    points->colors[index] = mb_palette_color(&plan->settings->palette, body->color);
 }
 
 /* Where a swarm's ball lies and how large it is, in the swarm's radii. */
@@ -270,7 +270,7 @@ void mb_generate_loop(const document_settings *settings, uint64_t frame, uint64_
 
 static mb_color own_color(const document_settings *settings, double place) {
     return given(settings, OPTION_COLOR) ? settings->color
-                                         : mb_palette_color(settings->palette, place);
+                                         : mb_palette_color(&settings->palette, place);
 }
 
 mb_ball mb_generate_cursor_ball(const document_settings *settings, const mb_ball_scale *scale) {

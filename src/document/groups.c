@@ -2,19 +2,11 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "document/palette.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The first is the colour of balls that have none. Neighbours in the list differ most. */
-static const mb_color group_colors[MB_MAX_GROUPS] = {
-    MB_DEFAULT_COLOR,         {0xff, 0x8a, 0x2b, 0xff}, {0x3f, 0xc9, 0x7a, 0xff},
-    {0xf0, 0x47, 0x7e, 0xff}, {0x9a, 0x6b, 0xff, 0xff}, {0xff, 0xd6, 0x3d, 0xff},
-    {0x2f, 0xe0, 0xd8, 0xff}, {0xe8, 0xe4, 0xda, 0xff}, {0xd1, 0x2b, 0x25, 0xff},
-    {0xa8, 0xe0, 0x32, 0xff}, {0x2d, 0x4b, 0xd6, 0xff}, {0xff, 0xa3, 0xd7, 0xff},
-    {0x9c, 0x62, 0x39, 0xff}, {0x12, 0x82, 0x78, 0xff}, {0xb8, 0x2b, 0xc9, 0xff},
-    {0x7d, 0x8a, 0x9e, 0xff}};
 
 const mb_group *mb_group_described(const document_settings *settings, const char *name) {
     for (size_t i = 0; i < settings->group_count; i++)
@@ -79,11 +71,13 @@ static int distance_to_chosen(const group_table *table, mb_color color) {
 /* The first that is unlike every other group's, or else the least alike. */
 static mb_color choose_color(const group_table *table) {
     enum { UNLIKE = 100 };
-    const mb_color *best = group_colors;
-    for (const mb_color *color = best; color < group_colors + MB_MAX_GROUPS; color++)
-        if (MB_MIN(distance_to_chosen(table, *color), UNLIKE) > distance_to_chosen(table, *best))
+    mb_color best = mb_distinct_color(0);
+    for (size_t i = 1; i < MB_MAX_GROUPS; i++) {
+        const mb_color color = mb_distinct_color(i);
+        if (MB_MIN(distance_to_chosen(table, color), UNLIKE) > distance_to_chosen(table, best))
             best = color;
-    return *best;
+    }
+    return best;
 }
 
 static void dress_from(group_table *table, size_t first) {

@@ -9,6 +9,8 @@ static const char *const kernels[MB_KERNEL_COUNT + 1] = {
     "inverse-square", "sextic", "quartic", "wyvill", "spline", "gaussian", "sprite", "table"};
 static const char *const surfaces[MB_SURFACE_COUNT + 1] = {"blobs", "liquid", "spheres"};
 static const char *const likes[MB_LIKE_COUNT + 1] = {"", "blender", "povray", "splashsurf"};
+static const char *const maps[MAP_CATEGORICAL + 2] = {"viridis", "magma", "coolwarm",
+                                                      "categorical"};
 static const char *const methods[] = {"auto", "direct", NULL};
 static const char *const styles[MB_STYLE_COUNT + 1] = {
     "glossy", "flat", "mask", "outline", "glow", "soft", "field", "matte", "metal", "glass"};
@@ -38,8 +40,9 @@ const option_row mb_option_table[OPTION_COUNT] = {
     [OPTION_DIMS] = ROW("dims", "2|3", INTEGER, dims,
         "Generate a 2D or a 3D scene; or picture a file in 2D or 3D.", .low = 2, .high = 3,
         .needs = {NEEDS_DIMS}),
-    [OPTION_PALETTE] = ROW("palette", "NAME", CHOICE, palette,
-        "The colours of generated balls, which are silver for metal:", .choices = mb_palette_names, .initial = "sunset",
+    [OPTION_PALETTE] = ROW("palette", "NAME", SCHEME, palette,
+        "The colours of generated balls, which are silver for metal: a list such as "
+        "#ff0000,#ffff00, or", .choices = mb_palette_names, .initial = "sunset",
         .needs = {NEEDS_GENERATOR, NEEDS_COLORS, NEEDS_PALETTE}),
     [OPTION_RADIUS] = ROW("radius", "R", NUMBER, radius,
         "Every ball's radius. Default: the file's, else about 0.6 of the spacing.",
@@ -49,11 +52,15 @@ const option_row mb_option_table[OPTION_COUNT] = {
     [OPTION_COLOR] = ROW("color", "#RRGGBB", COLOR, color, "Every ball's colour.",
         .needs = {NEEDS_COLORS}),
     [OPTION_COLOR_BY] = ROW("color-by", "NAME", TEXT, color_by,
-        "Colour the balls by a numeric attribute of the file, or by speed.",
+        "Colour the balls by an attribute of the file, such as pressure or chain, or by speed.",
         .needs = {NEEDS_COLORS}),
+    [OPTION_COLOR_MAP] = ROW("color-map", "NAME", SCHEME, color_map,
+        "The colours of --color-by. Default: viridis, or categorical for names. A list such as "
+        "#0000ff,#ffffff,#ff0000, or", .choices = maps, .needs = {NEEDS_COLOR_BY, NEEDS_COLORS}),
     [OPTION_COLOR_RANGE] = ROW("color-range", "LO,HI", BOX, color_range,
-        "The values at the two ends of the colour map. Default: the range over all frames.",
-        .low = 2, .high = 2, .needs = {NEEDS_COLOR_BY, NEEDS_COLORS}),
+        "The values at the two ends of the colour map. Default: the range over all frames, "
+        "without the few wildest values.",
+        .low = 2, .high = 2, .needs = {NEEDS_COLOR_BY, NEEDS_COLORS, NEEDS_COLOR_BAR}),
     [OPTION_COLUMNS] = ROW("columns", "NAMES", TEXT, columns,
         "A table's columns in order, as in x,y,_,radius; or roles for its own names, as in "
         "x=east,y=north.", .caller_only = true, .needs = {NEEDS_PARTICLES}),

@@ -18,6 +18,7 @@ typedef enum value_kind {
     VALUE_DIRECTION,  /* number_list, of 3 */
     VALUE_AXES,       /* number_list */
     VALUE_CHOICE,     /* int */
+    VALUE_SCHEME,     /* color_scheme */
     VALUE_COLOR,      /* mb_color */
     VALUE_BACKGROUND, /* background_setting */
     VALUE_SIZE        /* uint32_t[2] */
@@ -39,6 +40,7 @@ typedef enum option_need {
     NEEDS_COLORS,
     NEEDS_PALETTE,
     NEEDS_COLOR_BY,
+    NEEDS_COLOR_BAR,
     NEEDS_FIELD,
     NEEDS_KERNEL,
     NEEDS_SURFACE,

@@ -100,6 +100,10 @@ static const char *find_fault(const mb_points *points, size_t index) {
         return "radius is negative or infinite";
     if (points->weights && isinf(points->weights[index])) return "weight is infinite";
     if (points->groups && points->groups[index] >= points->group_count) return "group has no name";
+    if (points->attribute && points->attribute_names &&
+        !(points->attribute[index] >= -1 &&
+          points->attribute[index] < (double)points->attribute_name_count))
+        return "attribute is no place in the list of names";
     return points->attribute && !isfinite(points->attribute[index]) ? "attribute is not finite"
                                                                     : NULL;
 }
@@ -158,6 +162,19 @@ static void spell_out_defaults(mb_shape *shape) {
     if (turn[0] == 0 && turn[1] == 0 && turn[2] == 0 && turn[3] == 0) shape->rotation[0] = 1;
 }
 
+mb_status mb_points_name_attribute(mb_points *points, const char *const *names, size_t count,
+                                   mb_error *error) {
+    size_t size = count * sizeof *names;
+    for (size_t i = 0; i < count; i++) size += strlen(names[i]) + 1;
+    points->attribute_names = malloc(size + 1);
+    if (!points->attribute_names) return MB_FAIL_MEMORY(error);
+    points->attribute_name_count = count;
+    char *room = (char *)(points->attribute_names + count);
+    for (size_t i = 0; i < count; room += strlen(names[i++]) + 1)
+        points->attribute_names[i] = memcpy(room, names[i], strlen(names[i]) + 1);
+    return MB_OK;
+}
+
 mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *error) {
     const size_t count = points->count;
     bool enough = true;
@@ -179,5 +196,8 @@ mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *err
     copy->keys = copy_of(points->keys, points->key_count * sizeof(mb_key), &enough);
     copy->key_count = copy->keys ? points->key_count : 0;
     for (size_t i = 0; copy->shapes && i < count; i++) spell_out_defaults(&copy->shapes[i]);
-    return enough ? MB_OK : MB_FAIL_MEMORY(error);
+    if (!enough) return MB_FAIL_MEMORY(error);
+    if (!points->attribute_names) return MB_OK;
+    return mb_points_name_attribute(copy, points->attribute_names, points->attribute_name_count,
+                                    error);
 }

@@ -14,6 +14,10 @@ mb_status mb_points_check_arrays(const mb_points *points, mb_error *error);
 /* Copies the arrays that describe the balls. Free the copy whether or not this succeeds. */
 mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *error);
 
+/* Gives the points their own copy of the names that their attribute counts in. */
+mb_status mb_points_name_attribute(mb_points *points, const char *const *names, size_t count,
+                                   mb_error *error);
+
 /* Adds points of the same dimensions. Both have every attribute, and `more` has groups, which keep
  * their numbers. */
 mb_status mb_points_append(mb_points *points, const mb_points *more, mb_error *error);

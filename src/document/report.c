@@ -22,6 +22,7 @@ static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_COLORS] = "the output, in this format and style, holds no colours of balls",
     [NEEDS_PALETTE] = "--color or --color-by sets the colours",
     [NEEDS_COLOR_BY] = "it goes with --color-by",
+    [NEEDS_COLOR_BAR] = "each name or value has a colour of its own",
     [NEEDS_FIELD] = "the output holds the balls, not their field",
     [NEEDS_KERNEL] = "the output holds the balls, not their field",
     [NEEDS_SURFACE] = "the output holds the field's values, not its surface",
@@ -98,6 +99,7 @@ static void find_for_balls(const mb_document *document, bool *met) {
     met[NEEDS_INPUT] = !document->generated;
     met[NEEDS_PARTICLES] = !document->generated && !document->scene_file;
     met[NEEDS_COLOR_BY] = given(settings, OPTION_COLOR_BY);
+    met[NEEDS_COLOR_BAR] = document->own->source.coloring.kind != COLORS_OF_CATEGORIES;
     met[NEEDS_PALETTE] = !given(settings, OPTION_COLOR) && (open || !met[NEEDS_COLOR_BY]);
     met[NEEDS_FIELD] = !is_for(settings, MB_PURPOSE_BALLS);
     met[NEEDS_KERNEL] = met[NEEDS_FIELD] || document->generated;
@@ -224,6 +226,9 @@ void mb_document_report(const mb_document *document) {
         mb_note(settings, "using radius %g, from the balls' spacing; --radius sets another",
                 source->default_radius);
     report_groups(document);
+    bool met[NEED_COUNT] = {0};
+    find_for_output(document, met);
+    if (met[NEEDS_COLORS]) mb_coloring_report(&source->coloring);
     /* Pictures and meshes say so when they come out empty. */
     const bool explains = is_for(settings, MB_PURPOSE_MESH) ||
                           (draws_pictures(settings) && !is_for(settings, MB_PURPOSE_WINDOW));

@@ -160,10 +160,10 @@ static mb_status write_earlier(mb_output *output, mb_points points, double secon
 
 /* The options that have done their work on the balls, or that concern only one run. */
 static bool is_spent(option_id option) {
-    static const option_id spent[] = {OPTION_DEVICE,   OPTION_RANDOM,       OPTION_SEED,
-                                      OPTION_RADIUS,   OPTION_RADIUS_SCALE, OPTION_COLOR,
-                                      OPTION_COLOR_BY, OPTION_COLOR_RANGE,  OPTION_FRAMES,
-                                      OPTION_SELECT,   OPTION_GROUP_BY,     OPTION_WITH};
+    static const option_id spent[] = {
+        OPTION_DEVICE, OPTION_RANDOM,   OPTION_SEED,      OPTION_RADIUS,      OPTION_RADIUS_SCALE,
+        OPTION_COLOR,  OPTION_COLOR_BY, OPTION_COLOR_MAP, OPTION_COLOR_RANGE, OPTION_FRAMES,
+        OPTION_SELECT, OPTION_GROUP_BY, OPTION_WITH};
     for (size_t i = 0; i < MB_LENGTH(spent); i++)
         if (spent[i] == option) return true;
     return mb_option_table[option].caller_only;

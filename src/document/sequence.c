@@ -41,6 +41,7 @@ mb_status mb_sequence_open(document_settings *settings, file_sequence *sequence,
                  .attribute = given(settings, OPTION_COLOR_BY) ? settings->color_by : NULL,
                  .select = given(settings, OPTION_SELECT) ? settings->select : NULL,
                  .group_by = given(settings, OPTION_GROUP_BY) ? settings->group_by : NULL,
+                 .categorical = settings->color_map.name == MAP_CATEGORICAL,
                  .without_water = leaves_out_water(settings)},
         .ends = calloc(settings->input_count, sizeof(size_t))};
     if (!sequence->ends) return MB_FAIL_MEMORY(error);

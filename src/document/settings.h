@@ -16,6 +16,7 @@ typedef enum option_id {
     OPTION_RADIUS_SCALE,
     OPTION_COLOR,
     OPTION_COLOR_BY,
+    OPTION_COLOR_MAP,
     OPTION_COLOR_RANGE,
     OPTION_COLUMNS,
     OPTION_SELECT,
@@ -75,6 +76,14 @@ typedef struct number_list {
 
 enum { SETTING_TEXT_SIZE = 1024 };
 
+enum { MOST_LISTED_COLORS = 128, LISTED = -1, MAP_CATEGORICAL = MB_MAP_COUNT };
+
+typedef struct color_scheme {
+    int name; /* one of the option's choices, or LISTED */
+    size_t count;
+    mb_color colors[MOST_LISTED_COLORS];
+} color_scheme;
+
 typedef struct file_list {
     size_t count;
     char paths[MB_MAX_GROUPS][SETTING_TEXT_SIZE];
@@ -102,7 +111,7 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
     char settings_file[SETTING_TEXT_SIZE], device[SETTING_TEXT_SIZE];
 
     uint64_t random, seed, dims;
-    int palette;
+    color_scheme palette, color_map;
     double radius, radius_scale;
     mb_color color;
     char color_by[SETTING_TEXT_SIZE], columns[SETTING_TEXT_SIZE], select[SETTING_TEXT_SIZE];

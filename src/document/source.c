@@ -10,33 +10,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-/* --color-by for balls that no reader was asked about: generated ones, or a scene file's own. */
-static mb_status derive_attribute(const document_settings *settings, mb_points *points,
-                                  mb_error *error) {
-    static const char *const names[] = {"speed", "radius", "weight", "x", "y", "z"};
-    const size_t known = 3 + (size_t)MB_MIN(points->dims, 3);
-    size_t which = 0;
-    while (which < known && strcasecmp(settings->color_by, names[which]) != 0) which++;
-    if (which == known) {
-        mb_describe(
-            error, MB_ERROR_ARGUMENT,
-            "--color-by takes speed, radius, weight or an axis for these balls, not '%.200s'",
-            settings->color_by);
-        return mb_settings_blame(settings, OPTION_COLOR_BY, error);
-    }
-    points->attribute = malloc(points->count * sizeof(double));
-    if (!points->attribute) return MB_FAIL_MEMORY(error);
-    for (size_t i = 0; i < points->count; i++) {
-        const float *velocity = &points->velocities[3 * i];
-        const float own[] = {hypotf(hypotf(velocity[0], velocity[1]), velocity[2]),
-                             points->radii[i], points->weights[i]};
-        points->attribute[i] =
-            which < 3 ? own[which] : points->positions[i * (size_t)points->dims + which - 3];
-    }
-    return MB_OK;
-}
 
 /* A reader selects by itself, unless the conditions stand in its own file. */
 static mb_status select_balls(document_source *source, mb_points *points, mb_error *error) {
@@ -116,27 +89,15 @@ static mb_status complete(const document_source *source, mb_points *points, mb_e
     for (size_t i = 0; i < points->count && given(settings, OPTION_COLOR); i++)
         points->colors[i] = settings->color;
     if (given(settings, OPTION_COLOR_BY) && !points->attribute && points->count > 0)
-        return derive_attribute(settings, points, error);
+        return mb_coloring_derive(settings, points, error);
     return MB_OK;
-}
-
-static void paint(const document_source *source, mb_points *points) {
-    if (!points->attribute) return;
-    const number_list *chosen = &source->settings->color_range;
-    const double low = chosen->count ? chosen->values[0] : source->survey.color_low;
-    const double high = chosen->count ? chosen->values[1] : source->survey.color_high;
-    for (size_t i = 0; i < points->count; i++)
-        points->colors[i] =
-            mb_color_map(high > low ? (points->attribute[i] - low) / (high - low) : 0.5);
-    free(points->attribute);
-    points->attribute = NULL;
 }
 
 /* What can only be done once the survey has settled the colour range and the groups. */
 static mb_status finish(const document_source *source, mb_points *points, frame_bulk *bulk,
                         mb_error *error) {
     const document_settings *settings = source->settings;
-    paint(source, points);
+    mb_coloring_paint(&source->coloring, points);
     if (given(settings, OPTION_COLOR) || given(settings, OPTION_COLOR_BY))
         mb_keys_hold(points, MB_PROPERTY_COLOR);
     MB_TRY(mb_groups_number(&source->groups, points, error));
@@ -147,12 +108,19 @@ static mb_status finish(const document_source *source, mb_points *points, frame_
     return MB_OK;
 }
 
+static mb_status survey_frame(document_source *source, const mb_points *points,
+                              const frame_bulk *bulk, mb_error *error) {
+    mb_survey_add(&source->survey, source->surveyed++, points, bulk);
+    return mb_coloring_meet(&source->coloring, points, bulk, mb_sequence_name(&source->files),
+                            error);
+}
+
 static mb_status survey_next_frame(document_source *source, mb_error *error) {
     mb_points points = {0};
     frame_bulk bulk;
     mb_status status = read_bare(source, source->surveyed, &points, &bulk, error);
     if (status == MB_OK) status = complete(source, &points, error);
-    if (status == MB_OK) mb_survey_add(&source->survey, source->surveyed++, &points, &bulk);
+    if (status == MB_OK) status = survey_frame(source, &points, &bulk, error);
     mb_points_free(&points);
     return status;
 }
@@ -202,8 +170,7 @@ mb_status mb_input_source_read(document_source *source, size_t frame, mb_points 
 static bool first_frame_settles_all(const document_source *source) {
     const document_settings *settings = source->settings;
     const int dims = source->survey.range.dims;
-    if (dims == 0 || (given(settings, OPTION_COLOR_BY) && !given(settings, OPTION_COLOR_RANGE)))
-        return false;
+    if (dims == 0 || mb_coloring_needs_all_frames(&source->coloring)) return false;
     if (mb_groups_matter(&source->groups) || given(settings, OPTION_GROUP_BY)) return false;
     if (is_for(settings, MB_PURPOSE_SAMPLES) || is_for(settings, MB_PURPOSE_BALLS)) return true;
     if (!draws_pictures(settings) || is_for(settings, MB_PURPOSE_WINDOW)) return false;
@@ -255,8 +222,10 @@ static mb_status add_files(document_source *source, const frame_bulk *first, mb_
 
 mb_status mb_input_source_open(document_settings *settings, document_source *source,
                                mb_points *first, frame_bulk *bulk, mb_error *error) {
-    *source =
-        (document_source){.settings = settings, .frame_count = 1, .groups.settings = settings};
+    *source = (document_source){.settings = settings,
+                                .frame_count = 1,
+                                .groups.settings = settings,
+                                .coloring.settings = settings};
     if (given(settings, OPTION_SETTINGS)) MB_TRY(read_settings_file(settings, error));
     if (settings->input_count > 0) {
         MB_TRY(mb_sequence_open(settings, &source->files, error));
@@ -271,11 +240,12 @@ mb_status mb_input_source_open(document_settings *settings, document_source *sou
     if (alone && bulk->unsized)
         MB_TRY(mb_default_radius(settings, first, &source->default_radius, error));
     MB_TRY(complete(source, first, error));
-    mb_survey_add(&source->survey, source->surveyed++, first, bulk);
+    MB_TRY(survey_frame(source, first, bulk, error));
     if (!alone && (bulk->unsized || !first_frame_settles_all(source)))
         MB_TRY(settle_default_radius(source, error));
     MB_TRY(check_selection(source, error));
     MB_TRY(add_files(source, bulk, error));
+    mb_coloring_settle(&source->coloring);
     /* With no balls at all, any input gives the empty mesh. */
     int *dims = &source->survey.range.dims;
     if (*dims == 0) *dims = is_for(settings, MB_PURPOSE_MESH) ? 3 : first->dims;
@@ -289,6 +259,7 @@ mb_status mb_input_source_open(document_settings *settings, document_source *sou
 
 void mb_input_source_close(document_source *source) {
     mb_sequence_close(&source->files);
+    mb_coloring_free(&source->coloring);
     mb_points_free(&source->added.points);
     mb_points_free(&source->kept);
 }

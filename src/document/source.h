@@ -4,6 +4,7 @@
 #define MB_DOCUMENT_SOURCE_H
 
 #include "document/additions.h"
+#include "document/coloring.h"
 #include "document/sequence.h"
 
 typedef struct document_source {
@@ -16,6 +17,7 @@ typedef struct document_source {
     size_t most_water, most_no_returns, most_unselected; /* left out of a frame that was read */
     size_t surveyed;                                     /* how many */
     group_table groups;
+    ball_coloring coloring;
     added_balls added;
     /* A lone scene file as it was read, where it is needed again: it may be edited meanwhile. */
     mb_points kept;

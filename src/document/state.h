@@ -1,8 +1,8 @@
 /* What a document keeps to itself. Its files call each other in one direction:
  *
  *     document, report, save → framing, meshing, empty → frames, fit → resolve, run → looks, source
- *              → sequence, additions, generate → groups, survey, keyframes → cut, defaults
- *              → settings → values → options */
+ *              → sequence, additions, generate → coloring, groups, survey, keyframes → cut,
+ * defaults → settings → values → options */
 #ifndef MB_DOCUMENT_STATE_H
 #define MB_DOCUMENT_STATE_H
 

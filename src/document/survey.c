@@ -74,9 +74,7 @@ static void compete(best_frame *best, size_t frame, double score) {
 void mb_survey_add(frame_survey *survey, size_t frame, const mb_points *points,
                    const frame_bulk *bulk) {
     if (bulk->count == 0) return;
-    if (survey->fullest.score == 0)
-        *survey =
-            (frame_survey){.range = bulk->range, .color_low = INFINITY, .color_high = -INFINITY};
+    if (survey->fullest.score == 0) *survey = (frame_survey){.range = bulk->range};
     widen(&survey->range, &bulk->range);
     double inverses = 0, squares = 0;
     for (size_t i = 0; i < points->count; i++) {
@@ -85,9 +83,6 @@ void mb_survey_add(frame_survey *survey, size_t frame, const mb_points *points,
         survey->largest_radius = MB_MAX(survey->largest_radius, radius);
         squares += radius * radius;
         if (radius > 0) inverses += 1 / radius;
-        if (!points->attribute) continue;
-        survey->color_low = MB_MIN(survey->color_low, points->attribute[i]);
-        survey->color_high = MB_MAX(survey->color_high, points->attribute[i]);
     }
     survey->most_strays = MB_MAX(survey->most_strays, bulk->strays);
     compete(&survey->fullest, frame, (double)bulk->count);

@@ -28,7 +28,6 @@ typedef struct best_frame {
 
 typedef struct frame_survey {
     mb_range range;
-    double color_low, color_high;
     double largest_radius;
     size_t most_strays;
     best_frame fullest, fullest_unsized; /* by the count of balls */

@@ -120,6 +120,19 @@ int mb_option_choose(option_id option, const char *text) {
     return parse_choice(mb_option_table[option].choices, text, &choice) ? choice : -1;
 }
 
+static bool parse_scheme(const option_row *row, const char *text, color_scheme *scheme) {
+    scheme->count = 0;
+    if (parse_choice(row->choices, text, &scheme->name)) return true;
+    for (scheme->name = LISTED; scheme->count < MOST_LISTED_COLORS; text++) {
+        text += strspn(text, " ");
+        const size_t length = strcspn(text, ", ");
+        if (!mb_parse_color(text, length, &scheme->colors[scheme->count++])) return false;
+        text += length + strspn(text + length, " ");
+        if (*text != ',') return !*text;
+    }
+    return false;
+}
+
 static bool parse_files(const char *text, file_list *files) {
     for (;; text++) {
         const size_t length = strcspn(text, "\n");
@@ -176,6 +189,8 @@ static bool parse_value(const option_row *row, const char *text, void *value) {
         return parse_axes(text, value);
     case VALUE_CHOICE:
         return parse_choice(row->choices, text, value);
+    case VALUE_SCHEME:
+        return parse_scheme(row, text, value);
     case VALUE_COLOR:
         return mb_parse_color(text, length, value);
     case VALUE_BACKGROUND:
@@ -199,7 +214,7 @@ static void describe_expected(option_id option, char *text, size_t size) {
     const option_row *row = &mb_option_table[option];
     if (fixed[row->kind])
         mb_append_text(text, size, "%s", fixed[row->kind]);
-    else if (row->kind == VALUE_CHOICE)
+    else if (row->choices)
         list_choices(mb_option_at(option).choices, text, size);
     else if (row->kind == VALUE_INTEGER)
         mb_append_text(text, size, "a whole number from %.0f to %.10g", row->low, row->high);
@@ -211,6 +226,9 @@ static void describe_expected(option_id option, char *text, size_t size) {
         mb_append_text(text, size, "the %g numbers %s", row->low, row->argument);
     else
         mb_append_text(text, size, "the numbers %s", row->argument);
+    if (row->kind == VALUE_SCHEME)
+        mb_append_text(text, size, ", or up to %d colours such as '#ff4020,#2040ff'",
+                       MOST_LISTED_COLORS);
     if (row->kind == VALUE_CORNERS || row->kind == VALUE_BOX)
         mb_append_text(text, size, ", each low one below its high one");
 }
@@ -251,6 +269,15 @@ static void format_background(const background_setting *background, char *text) 
     format_color(&background->bottom, text);
 }
 
+static void format_scheme(const option_row *row, const color_scheme *scheme, char *text) {
+    if (scheme->name != LISTED)
+        mb_append_text(text, OPTION_TEXT_SIZE, "%s", row->choices[scheme->name]);
+    for (size_t i = 0; i < scheme->count; i++) {
+        if (i > 0) mb_append_text(text, OPTION_TEXT_SIZE, ",");
+        format_color(&scheme->colors[i], text);
+    }
+}
+
 void mb_option_format(option_id option, const document_settings *settings,
                       char text[OPTION_TEXT_SIZE]) {
     const option_row *row = &mb_option_table[option];
@@ -282,6 +309,9 @@ void mb_option_format(option_id option, const document_settings *settings,
         break;
     case VALUE_CHOICE:
         mb_append_text(text, OPTION_TEXT_SIZE, "%s", row->choices[*(const int *)value]);
+        break;
+    case VALUE_SCHEME:
+        format_scheme(row, value, text);
         break;
     case VALUE_COLOR:
         format_color(value, text);

@@ -53,6 +53,7 @@ void mb_points_free(mb_points *points) {
     free(points->velocities);
     free(points->colors);
     free(points->attribute);
+    free((void *)points->attribute_names);
     free(points->shapes);
     free(points->groups);
     free(points->keys);

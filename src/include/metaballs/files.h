@@ -91,6 +91,10 @@ typedef struct mb_points {
     size_t group_count;
     mb_key *keys; /* in order of point, then property, then time */
     size_t key_count;
+    /* NULL where `attribute` holds numbers. Otherwise it holds places in this list, or -1 for a
+     * point that has no name. The list and its text are one allocation. */
+    const char **attribute_names;
+    size_t attribute_name_count;
 } mb_points;
 
 /* Frees the arrays of points that mb_reader_read filled, and zeroes the struct. */
@@ -110,8 +114,12 @@ MB_API mb_status mb_points_select(mb_points *points, const char *select, mb_erro
  * Errors: as mb_reader_read. */
 MB_API mb_status mb_points_group(mb_points *points, const char *attribute, mb_error *error);
 
-/* A colour from dark violet at 0 through teal to yellow at 1, evenly rising in perceived lightness.
- * Values outside are clamped. */
+typedef enum mb_map { MB_MAP_VIRIDIS, MB_MAP_MAGMA, MB_MAP_COOLWARM, MB_MAP_COUNT } mb_map;
+
+/* The colour at a fraction of matplotlib's map of that name. Fractions are clamped to 0 and 1. */
+MB_API mb_color mb_map_color(mb_map map, double fraction);
+
+/* The same, of viridis. */
 MB_API mb_color mb_color_map(double fraction);
 
 /* ---- Reading ---- */
@@ -122,7 +130,8 @@ typedef struct mb_reader_desc {
     /* The columns of a table: either all of them in order, with "_" for one to skip, as in
      * "x,y,_,radius", or roles for a header's own names, as in "x=east,y=north,radius=size". */
     const char *columns;
-    /* A numeric attribute to load, in any letter case: a column, property or array, or "speed". */
+    /* An attribute to load, in any letter case: a column, property or array, or "speed". Where its
+     * first value is a number, all must be, unless `categorical` is set. */
     const char *attribute;
     /* Attributes to load whole, as in "velocity,chain", or "*" for all but the coordinates. */
     const char *attributes;
@@ -134,6 +143,7 @@ typedef struct mb_reader_desc {
     bool without_water;
     /* An attribute of numbers or names, each of which becomes a group. */
     const char *group_by;
+    bool categorical; /* `attribute` may mix numbers and names */
 } mb_reader_desc;
 
 /* An option in the command line's syntax, without its dashes: {"view", "-4,-3,4,3"},

@@ -41,7 +41,8 @@ const char *mb_grouping_attribute(const mb_columns *columns) {
 void mb_keep_wanted(mb_reader *reader) {
     mb_columns *columns = &reader->columns;
     const mb_reader_desc *wanted = &columns->wanted;
-    if (wanted->attribute) mb_keep_attribute(columns, mb_text_of(wanted->attribute), true);
+    if (wanted->attribute)
+        mb_keep_attribute(columns, mb_text_of(wanted->attribute), !wanted->categorical);
     const char *grouping = mb_grouping_attribute(columns);
     if (grouping) mb_keep_attribute(columns, mb_text_of(grouping), false);
     for (mb_text rest = mb_text_of(wanted->attributes ? wanted->attributes : ""); rest.length;)
@@ -227,12 +228,14 @@ static mb_status fetch_attribute_to_map(mb_reader *reader) {
     bool single;
     const mb_status status = mb_fetch_attribute(
         reader, mb_text_of(reader->columns.wanted.attribute), "to colour by", &found, &single);
-    free((void *)found.names);
     points->attribute = found.values;
+    points->attribute_names = found.names;
+    points->attribute_name_count = found.name_count;
     MB_TRY(status);
     keep_lengths(&found, points->count);
     for (size_t i = 0; i < points->count; i++)
-        if (isnan(points->attribute[i])) points->attribute[i] = 0; /* a ball that gives none */
+        if (isnan(points->attribute[i]))
+            points->attribute[i] = found.names ? -1 : 0; /* it has none */
     return MB_OK;
 }
 

@@ -288,12 +288,19 @@ mb_status mb_collect_row(mb_reader *reader, const double *values) {
     return MB_OK;
 }
 
+/* Na is sodium, and so is NA among names. */
+static bool is_missing(const mb_column *column, mb_text text) {
+    if (!text.length) return true;
+    return !column->names && mb_text_in(text, "NA N/A #N/A null") &&
+           !mb_text_equals(text, mb_text_of("Na"));
+}
+
 /* Text in a column that need not hold numbers. ParaView writes an array of bytes as they are. */
 static mb_status collect_other(mb_reader *reader, const mb_column *column, size_t index,
                                mb_text text) {
     if (text.length == 1 && (uint8_t)text.start[0] < ' ')
         return collect(reader, column, index, &(double){text.start[0]}, 1, 0);
-    if (!text.length || mb_text_in(text, "NA N/A #N/A null")) return MB_OK;
+    if (is_missing(column, text)) return MB_OK;
     return mb_keep_name(reader, column, point_of(reader, column, index), text);
 }
 
@@ -304,7 +311,9 @@ mb_status mb_collect_text(mb_reader *reader, const mb_column *column, size_t ind
     double value;
     if (column->role != MB_ROLE_COLOR && mb_parse_double(text.start, text.length, &value))
         return collect(reader, column, index, &value, 1, 0);
-    if (!mb_column_is_required(column)) return collect_other(reader, column, index, text);
+    if (is_missing(column, text) ? !mb_column_is_required(column)
+                                 : mb_column_takes_name(column, index))
+        return collect_other(reader, column, index, text);
     mb_source *source = &reader->source;
     if (!text.length) return MB_BAD_FILE(source, "%s: the value is missing", column->name);
     if (column->role != MB_ROLE_COLOR)

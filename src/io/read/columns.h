@@ -45,7 +45,7 @@ typedef struct mb_column {
     bool hidden;          /* it serves the reader alone */
     bool of_cells;        /* its values come in the order of VTK's cells; the points' own win */
     bool kept;            /* as an attribute, in `values` */
-    bool strict;          /* it is kept, and must have a number for every point */
+    bool strict;          /* it is kept, and has names or else a number for every point */
     double *values;       /* NAN where there is none */
     struct json_t *names; /* a hash table from each name to its value; NULL for numbers */
 } mb_column;
@@ -64,7 +64,12 @@ static inline bool mb_column_is_used(const mb_column *column) {
 }
 
 static inline bool mb_column_is_required(const mb_column *column) {
-    return column->role != MB_ROLE_NONE || column->strict;
+    return column->role != MB_ROLE_NONE || (column->strict && !column->names);
+}
+
+/* A strict column holds names only if its first value is one: later on, it is a slip. */
+static inline bool mb_column_takes_name(const mb_column *column, size_t index) {
+    return !mb_column_is_required(column) || (column->role == MB_ROLE_NONE && index == 0);
 }
 
 static inline bool mb_columns_have_color(const mb_columns *columns) {

@@ -60,7 +60,7 @@ static mb_status read_cell(point_list *list, size_t index) {
     if (text.length) return mb_collect(list->reader, column, point, &number, 1, 0);
     char opener, name[MB_NAME_SIZE];
     MB_TRY(mb_json_peek(list->source, &opener));
-    if (opener == '"' && !mb_column_is_required(column)) {
+    if (opener == '"' && mb_column_takes_name(column, point)) {
         MB_TRY(mb_json_name(list->source, "expected a string", name));
         return mb_keep_name(list->reader, column, point, mb_text_of(name));
     }
