@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 set(own_folder $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
 set(libraries metaballs)
-set(file_headers document.h files.h mesh_files.h svg.h)
+set(file_headers document.h files.h legend.h mesh_files.h svg.h)
 file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/src/include/metaballs CONFIGURE_DEPENDS
      src/include/metaballs/*.h)
 if(METABALLS_FILES)

@@ -109,7 +109,7 @@ install_for_program() {
 install_for_tests() {
     install_packages "${build_packages[@]}" "${gpu_test_packages[@]}" \
         clang clang-format clang-tidy libclang-rt-dev shellcheck python3-venv ca-certificates \
-        python3-pytest python3-numpy python3-pil ffmpeg parallel groff-base librsvg2-bin \
+        python3-pytest python3-numpy python3-pil python3-matplotlib ffmpeg parallel groff-base librsvg2-bin \
         xvfb xdotool zsh fish g++ git file dpkg-dev gcc-mingw-w64-x86-64-win32
     install_from_pypi ruff==0.17.8
 }

@@ -35,8 +35,9 @@ static bool write_frames(mb_document *document, mb_error *error) {
         char path[64];
         (void)snprintf(path, sizeof path, "open_%llu.png", (unsigned long long)frame);
         ok = mb_document_seek(document, frame, error) == MB_OK &&
-             mb_render(document->scene, picture, pixels, error) == MB_OK &&
-             write_png(path, picture, pixels, error);
+             mb_render(document->scene, picture, pixels, error) == MB_OK;
+        mb_legend_draw(document->legend, picture, 0, picture->height, pixels);
+        ok = ok && write_png(path, picture, pixels, error);
         if (ok) printf("wrote %s: %zu balls\n", path, document->points.count);
     }
     free(pixels);

@@ -131,6 +131,8 @@ static mb_status render_band(band_pipeline *pipeline, row_band band, mb_error *e
             ? mb_render_values(scene, picture, band.first_row, band.row_count, buffer, error)
             : mb_render_rows(scene, picture, band.first_row, band.row_count, buffer, error));
     TRY(watch_for_empty(pipeline, &band, error));
+    if (!pipeline->writer->values)
+        mb_legend_draw(pipeline->document->legend, picture, band.first_row, band.row_count, buffer);
     band_lane *lane = &pipeline->lanes[band.lane];
     TRY(drain(lane, MB_OK, error));
     pipeline->spare = lane->buffer;

@@ -29,7 +29,9 @@ static mb_status write_frame(app_job *job, uint64_t frame, frame_progress *progr
     contours.group_names = names;
     mb_output *output = NULL;
     mb_status status = output_begin(&job->outputs, frame, &output, error);
-    if (status == MB_OK) status = mb_write_svg(output, &contours, &document->picture, error);
+    if (status == MB_OK)
+        status = mb_write_svg_with_legend(output, &contours, &document->picture, document->legend,
+                                          error);
     if (status == MB_OK && contours.count == 0 && !progress->explained) {
         progress->explained = true;
         status = mb_document_explain_empty(document, error);

@@ -63,6 +63,14 @@ static const char *name_of(const mb_points *points, double value, char number[MB
     return number;
 }
 
+/* Numbers come first, by their values. */
+static int compare_names(const char *a, const char *b) {
+    double x = 0, y = 0;
+    if (!mb_parse_double(a, strlen(a), &x) || isnan(x)) x = INFINITY;
+    if (!mb_parse_double(b, strlen(b), &y) || isnan(y)) y = INFINITY;
+    return x != y ? (x > y) - (x < y) : mb_compare_natural(a, b);
+}
+
 /* Sets `place` to where the name is, or where it belongs. */
 static bool find_category(const ball_coloring *coloring, const char *name, size_t *place) {
     size_t end = coloring->category_count;
@@ -73,7 +81,7 @@ static bool find_category(const ball_coloring *coloring, const char *name, size_
             *place = middle;
             return true;
         }
-        if (mb_compare_natural(other, name) < 0)
+        if (compare_names(other, name) < 0)
             *place = middle + 1;
         else
             end = middle;

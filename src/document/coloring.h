@@ -29,7 +29,7 @@ typedef struct ball_coloring {
     bool under, over;        /* some value lies past that end */
     mb_color map[MAP_STEPS]; /* from `low` to `high` */
 
-    color_category *categories; /* in natural order */
+    color_category *categories; /* in order of their names */
     size_t category_count;
 } ball_coloring;
 

@@ -6,6 +6,7 @@
 #include "document/frames.h"
 #include "document/framing.h"
 #include "document/generate.h"
+#include "document/legend.h"
 #include "document/looks.h"
 #include "document/meshing.h"
 #include "document/options.h"
@@ -77,6 +78,7 @@ static mb_status load(mb_document *document, mb_error *error) {
     MB_TRY(mb_resolve_field(document, error));
     MB_TRY(mb_resolve_motion(document, error));
     MB_TRY(mb_resolve_picture(document, error));
+    MB_TRY(mb_legend_resolve(document, error));
     document->own->first_field = document->field;
     document->scale = measure_scale(document);
     if (settings->loop) MB_TRY(mb_document_restart(document, error));
@@ -175,6 +177,7 @@ void mb_document_close(mb_document *document) {
     if (!document) return;
     mb_document_state *own = document->own;
     mb_scene_destroy(document->scene);
+    mb_legend_destroy(document->legend);
     mb_points_free(&document->points);
     free(document->balls);
     free(document->shapes);

@@ -15,12 +15,14 @@ static void raise_camera(mb_camera *camera) {
     mb_vector_store(mb_vector_of(mb_camera_turn(tilting, -1.0 / 12).position), camera->position);
 }
 
-void mb_fit_begin(camera_fit *fit, mb_picture picture, bool turns, bool looks_in) {
+void mb_fit_begin(camera_fit *fit, mb_picture picture, uint32_t covered, bool turns,
+                  bool looks_in) {
     mb_picture_frame(&picture, &(mb_box){{-1, -1, -1}, {1, 1, 1}});
     if (looks_in) raise_camera(&picture.camera);
     const mb_camera_axes first = mb_camera_axes_of(&picture.camera);
     const mb_vector axle = mb_vector_unit(mb_vector_of(picture.camera.up));
     const double narrowing = (double)picture.height / picture.width;
+    const double right = picture.height / (picture.width - 2.0 * covered);
     *fit = (camera_fit){.angle_count = turns ? FIT_ANGLES : 1,
                         .slope = mb_camera_slope(&picture.camera) / room,
                         .forward = first.forward,
@@ -30,7 +32,7 @@ void mb_fit_begin(camera_fit *fit, mb_picture picture, bool turns, bool looks_in
     for (size_t angle = 0; angle < fit->angle_count; angle++) {
         const mb_camera turned = mb_camera_turn(picture.camera, (double)angle / FIT_ANGLES);
         const mb_camera_axes axes = mb_camera_axes_of(&turned);
-        const double sides[FIT_SIDES][2] = {{narrowing, 0}, {-narrowing, 0}, {0, 1}, {0, -1}};
+        const double sides[FIT_SIDES][2] = {{right, 0}, {-narrowing, 0}, {0, 1}, {0, -1}};
         for (int side = 0; side < FIT_SIDES; side++) {
             fit->normals[angle][side] = mb_camera_direction(&axes, sides[side][0], sides[side][1],
                                                             picture.ortho ? 0 : -fit->slope);

@@ -20,9 +20,9 @@ typedef struct camera_fit {
     double supports[FIT_ANGLES][FIT_SIDES];
 } camera_fit;
 
-/* For the picture's size, up axis and field of view. A camera that `looks_in` stands high, to see
- * over a tank's walls. */
-void mb_fit_begin(camera_fit *fit, mb_picture picture, bool turns, bool looks_in);
+/* For the picture's size, up axis and field of view, less `covered` columns at its right. A camera
+ * that `looks_in` stands high, to see over a tank's walls. */
+void mb_fit_begin(camera_fit *fit, mb_picture picture, uint32_t covered, bool turns, bool looks_in);
 
 /* Adds the first `count` balls, which show at this share of a turn, or all the way round for a
  * negative one. */

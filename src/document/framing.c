@@ -5,6 +5,7 @@
 #include "document/frames.h"
 #include "document/generate.h"
 #include "document/keyframes.h"
+#include "document/legend.h"
 #include "document/looks.h"
 #include "document/resolve.h"
 #include "document/run.h"
@@ -71,8 +72,9 @@ static mb_status fit_poses(mb_document *document, mb_error *error) {
 }
 
 static mb_status fit_frames(mb_document *document, mb_error *error) {
-    mb_fit_begin(&document->own->fit, document->picture, document->own->settings.turntable,
-                 document->own->source.added.has_container);
+    mb_fit_begin(&document->own->fit, document->picture,
+                 mb_legend_width(document->legend, &document->picture),
+                 document->own->settings.turntable, document->own->source.added.has_container);
     if (document->keyed) return fit_poses(document, error);
     for (size_t frame = 0; frame < document->frame_count; frame++) {
         if (frame != document->frame) MB_TRY(mb_frames_load(document, frame, error));
@@ -192,7 +194,7 @@ static void frame_camera(mb_document *document) {
     const document_settings *settings = &document->own->settings;
     mb_camera *camera = &document->picture.camera;
     const mb_box box = camera_box(document);
-    mb_picture_frame(&document->picture, &box);
+    mb_legend_frame_beside(document, &box);
     if (given(settings, OPTION_CAMERA))
         memcpy(camera->position, settings->camera.values, sizeof camera->position);
     if (given(settings, OPTION_LOOK_AT))
@@ -210,10 +212,12 @@ mb_status mb_framing_apply(mb_document *document, mb_error *error) {
         frame_camera(document);
     else if (given(settings, OPTION_VIEW))
         picture->view = (mb_view){view[0], view[1], view[2], view[3]};
+    else if (document->fills_picture && document->legend && !is_for(settings, MB_PURPOSE_WINDOW))
+        mb_legend_frame_beside(document, &(mb_box){.high = {picture->width, picture->height}});
     else if (document->fills_picture)
         picture->view = (mb_view){0, 0, picture->width, picture->height};
     else
-        mb_picture_frame(picture, &document->extent);
+        mb_legend_frame_beside(document, &document->extent);
     if (!draws_pictures(settings)) return MB_OK;
     const mb_status status = mb_picture_check(picture, error);
     if (status == MB_OK) return MB_OK;

@@ -41,6 +41,7 @@ typedef enum option_need {
     NEEDS_PALETTE,
     NEEDS_COLOR_BY,
     NEEDS_COLOR_BAR,
+    NEEDS_LEGEND,
     NEEDS_FIELD,
     NEEDS_KERNEL,
     NEEDS_SURFACE,

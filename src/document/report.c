@@ -23,6 +23,7 @@ static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_PALETTE] = "--color or --color-by sets the colours",
     [NEEDS_COLOR_BY] = "it goes with --color-by",
     [NEEDS_COLOR_BAR] = "each name or value has a colour of its own",
+    [NEEDS_LEGEND] = "it goes with --color-by, or with groups that have a colour each",
     [NEEDS_FIELD] = "the output holds the balls, not their field",
     [NEEDS_KERNEL] = "the output holds the balls, not their field",
     [NEEDS_SURFACE] = "the output holds the field's values, not its surface",
@@ -100,6 +101,7 @@ static void find_for_balls(const mb_document *document, bool *met) {
     met[NEEDS_PARTICLES] = !document->generated && !document->scene_file;
     met[NEEDS_COLOR_BY] = given(settings, OPTION_COLOR_BY);
     met[NEEDS_COLOR_BAR] = document->own->source.coloring.kind != COLORS_OF_CATEGORIES;
+    met[NEEDS_LEGEND] = document->legend || saves_scene(settings);
     met[NEEDS_PALETTE] = !given(settings, OPTION_COLOR) && (open || !met[NEEDS_COLOR_BY]);
     met[NEEDS_FIELD] = !is_for(settings, MB_PURPOSE_BALLS);
     met[NEEDS_KERNEL] = met[NEEDS_FIELD] || document->generated;
@@ -236,6 +238,9 @@ void mb_document_report(const mb_document *document) {
         !(document->generated && is_for(settings, MB_PURPOSE_WINDOW)))
         mb_note(settings, "there are no balls, so there is nothing to show");
     if (!draws_pictures(settings)) return;
+    if (document->legend && met[NEEDS_COLORS] && !is_for(settings, MB_PURPOSE_WINDOW) &&
+        mb_legend_width(document->legend, &document->picture) == 0)
+        mb_note(settings, "the picture is too small for the legend, which is left out");
     report_cut(document);
     report_strays(document);
 }

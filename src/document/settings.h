@@ -36,6 +36,7 @@ typedef enum option_id {
     OPTION_BACKGROUND,
     OPTION_ENVIRONMENT,
     OPTION_FLOOR,
+    OPTION_LEGEND,
     OPTION_LINE_WIDTH,
     OPTION_NO_ANTIALIAS,
     OPTION_NO_OCCLUSION,
@@ -135,7 +136,7 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
     char environment[SETTING_TEXT_SIZE];
     bool floor, ortho;
     double line_width;
-    bool no_antialias, no_occlusion;
+    bool legend, no_antialias, no_occlusion;
     number_list view, camera, look_at, up;
     double fov;
     number_list slice; /* axes, counted from 0 */

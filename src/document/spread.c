@@ -4,9 +4,10 @@
 
 #include <stdlib.h>
 
-/* Only this share of the values at each end can be wild, and only where they lie past the rest by
- * the given share of its range. So an even spread keeps its true ends. */
-static const double wild_share = 0.02, tame_margin = 0.1;
+/* Only a share of the values at each end can be wild. The margins are shares of the others' range:
+ * an end stays unless it passes the first, and then comes back to within the second. So an even
+ * spread keeps its true ends. */
+static const double wild_share = 0.02, wild_margin = 0.3, tame_margin = 0.1;
 enum { FEWEST_WITH_A_WILD_ONE = 20 };
 
 /* Reservoir sampling (Vitter, 1985), with Knuth's linear congruential generator. */
@@ -31,11 +32,10 @@ void mb_spread_find_range(value_spread *spread, double *low, double *high) {
     qsort(spread->samples, count, sizeof(double), compare_values);
     const double *first = spread->samples, *last = first + count - 1;
     const size_t wild = (size_t)ceil(wild_share * (double)count);
-    const double margin = tame_margin * (*(last - wild) - first[wild]);
-    if (margin == 0) return; /* the few are all that there is to see */
-    const double lowest = first[wild] - margin, highest = *(last - wild) + margin;
-    while (*first < lowest) first++;
-    while (*last > highest) last--;
-    if (*low < lowest) *low = *first;
-    if (*high > highest) *high = *last;
+    const double lowest = first[wild], highest = *(last - wild), span = highest - lowest;
+    if (span == 0) return; /* the few are all that there is to see */
+    while (*first < lowest - tame_margin * span) first++;
+    while (*last > highest + tame_margin * span) last--;
+    if (*low < lowest - wild_margin * span) *low = *first;
+    if (*high > highest + wild_margin * span) *high = *last;
 }

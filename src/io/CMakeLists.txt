@@ -22,5 +22,5 @@ target_include_directories(metaballs_files INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>)
 target_include_directories(metaballs_files SYSTEM PRIVATE ${METABALLS_STB})
 target_link_libraries(metaballs_files PRIVATE PNG::PNG PkgConfig::JANSSON PkgConfig::DECODERS)
-# stb_image is private to this file, so that it clashes with no host's copy, and is mostly unused.
-set_source_files_properties(image.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)
+# stb is private to these files, so that it clashes with no host's copy, and is mostly unused.
+set_source_files_properties(font.c image.c PROPERTIES COMPILE_OPTIONS -Wno-unused-function)

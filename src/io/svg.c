@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/numbers.h"
 #include "core/styles.h"
+#include "io/legend_layout.h"
 #include "io/patch.h"
 #include "io/svg_fills.h"
 #include "io/svg_seams.h"
@@ -166,11 +167,12 @@ static void put_drawing(const writer *w, const mb_color *fills) {
         }
         if (!loops[i].hole) put_shape(w, i, fills[i]);
     }
-    mb_output_text(w->output, "</g>\n</svg>\n");
+    mb_output_text(w->output, "</g>\n");
 }
 
-mb_status mb_write_svg(mb_output *output, const mb_contours *contours, const mb_picture *picture,
-                       mb_error *error) {
+mb_status mb_write_svg_with_legend(mb_output *output, const mb_contours *contours,
+                                   const mb_picture *picture, const mb_legend *legend,
+                                   mb_error *error) {
     MB_REQUIRE(error, output);
     MB_REQUIRE(error, contours);
     MB_TRY(mb_svg_check(picture, error));
@@ -185,5 +187,12 @@ mb_status mb_write_svg(mb_output *output, const mb_contours *contours, const mb_
     if (status == MB_OK) put_drawing(&w, fills);
     free(fills);
     MB_TRY(status);
+    mb_legend_write_svg(legend, picture, output);
+    mb_output_text(output, "</svg>\n");
     return mb_output_check(output, error);
+}
+
+mb_status mb_write_svg(mb_output *output, const mb_contours *contours, const mb_picture *picture,
+                       mb_error *error) {
+    return mb_write_svg_with_legend(output, contours, picture, NULL, error);
 }

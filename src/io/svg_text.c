@@ -34,32 +34,15 @@ void mb_svg_id(mb_output *output, const char *before, size_t id) {
     mb_output_integer(output, id);
 }
 
-/* The length of the character that starts the text, or 0 unless that is UTF-8 that XML allows. */
-static size_t character_length(const unsigned char *text) {
-    if (text[0] < 0x80) return text[0] >= ' ';
-    if (text[0] < 0xc2 || text[0] > 0xf4) return 0;
-    const size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t code = text[0] & 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if (text[i] >> 6 != 2) return 0;
-        code = code << 6 | (text[i] & 0x3fU);
-    }
-    const bool is_overlong = code < (length == 4 ? 0x10000U : length == 3 ? 0x800U : 0);
-    const bool is_barred =
-        code >> 11 == 0xd800 >> 11 || code >> 1 == 0xfffe >> 1 || code > 0x10ffff;
-    return is_overlong || is_barred ? 0 : length;
-}
-
 void mb_svg_words(mb_output *output, const char *before, const char *text) {
     mb_output_text(output, before);
-    while (*text) {
-        const size_t length = character_length((const unsigned char *)text);
-        if (length == 0 || strchr("<>&\"'", *text)) {
-            mb_svg_id(output, "&#", length ? (size_t)*text : 0xfffd);
+    for (const char *start = text; *text; start = text) {
+        const uint32_t code = mb_next_letter(&text);
+        if (code == MB_NO_LETTER || strchr("<>&\"'", *start)) {
+            mb_svg_id(output, "&#", code);
             mb_output_text(output, ";");
         } else {
-            mb_output_write(output, text, length);
+            mb_output_write(output, start, (size_t)(text - start));
         }
-        text += length ? length : 1;
     }
 }

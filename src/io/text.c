@@ -86,6 +86,21 @@ static mb_text take_digits(const char **text) {
     return (mb_text){start, length};
 }
 
+uint32_t mb_next_letter(const char **string) {
+    static const uint32_t least[] = {' ', 0xa0, 0x800, 0x10000};
+    const uint8_t *bytes = (const uint8_t *)(*string)++;
+    if (bytes[0] < 0x80) return bytes[0] >= least[0] && bytes[0] != 0x7f ? bytes[0] : MB_NO_LETTER;
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8) return MB_NO_LETTER;
+    const int more = bytes[0] >= 0xf0 ? 3 : bytes[0] >= 0xe0 ? 2 : 1;
+    uint32_t code = bytes[0] & (0x3fU >> more);
+    for (int i = 1; i <= more; i++, ++*string) {
+        if ((bytes[i] & 0xc0) != 0x80) return MB_NO_LETTER;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    const bool reserved = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
+    return code < least[more] || code > 0x10ffff || reserved ? MB_NO_LETTER : code;
+}
+
 int mb_compare_natural(const char *a, const char *b) {
     const int tie = strcmp(a, b);
     while (*a && *b) {

@@ -75,6 +75,11 @@ mb_text mb_next_word(mb_text *rest);
 /* Takes what comes before the next `separator` from `rest`, and drops the separator. */
 mb_text mb_next_item(mb_text *rest, char separator);
 
+/* Takes one letter of UTF-8 from a string that has not ended. A control character, or a byte that
+ * starts no letter, gives Unicode's replacement character. */
+enum { MB_NO_LETTER = 0xfffd };
+uint32_t mb_next_letter(const char **string);
+
 /* Of "a.pdb.gz" it is "pdb". */
 mb_text mb_extension_of(const char *path);
 

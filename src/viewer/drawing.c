@@ -76,6 +76,8 @@ static mb_status record_picture(viewer_state *viewer, const mb_picture *picture,
 
 static mb_status finish(viewer_state *viewer, mb_error *error) {
     const help_page help = keys_help(&viewer->stage);
+    const mb_document *document = viewer->stage.document;
+    overlay_draw_legend(&viewer->presenter, document->legend, &document->picture);
     overlay_draw(&viewer->overlay, &viewer->presenter, &help, seconds_now());
     viewer->window_stale = false;
     return presenter_end(&viewer->presenter, error);

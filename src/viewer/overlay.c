@@ -3,7 +3,6 @@
 #include "program/basics.h"
 #include "program/system.h"
 
-#include <stb_easy_font.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,7 +10,7 @@
 static const double notice_seconds = 1.5, error_seconds = 8, fade_seconds = 0.4;
 
 /* In the font's own pixels. */
-enum { LINE_HEIGHT = 12, PADDING = 4, MARGIN = 5, COLUMN_GAP = 10 };
+enum { LINE_HEIGHT = MB_STROKED_LINE_HEIGHT, PADDING = 4, MARGIN = 5, COLUMN_GAP = 10 };
 
 static const mb_color panel_color = {10, 12, 20, 205};
 static const mb_color fault_color = {130, 16, 24, 235};
@@ -65,26 +64,28 @@ static void fill(const viewer_pen *pen, int left, int top, int width, int height
                     scale * (float)(top + height), color};
 }
 
-/* stb_easy_font takes text that is not const, and never changes it. */
 static int width_of(const char *text) {
-    return stb_easy_font_width((char *)text);
+    return mb_stroke_text(text, text_color, NULL, NULL);
+}
+
+typedef struct placed_pen {
+    const viewer_pen *pen;
+    int left, top;
+} placed_pen;
+
+static void fill_placed(void *user, int left, int top, int width, int height, mb_color color) {
+    const placed_pen *placed = user;
+    fill(placed->pen, placed->left + left, placed->top + top, width, height, color);
 }
 
 static void print(const viewer_pen *pen, int left, int top, const char *text, mb_color color) {
-    for (; *text; text++) {
-        char letter[] = {*text, '\0'};
-        struct {
-            float x, y, z;
-            mb_color unused;
-        } strokes[32][4];
-        const int count = stb_easy_font_print(0, 0, letter, NULL, strokes, sizeof strokes);
-        for (int i = 0; i < count; i++) {
-            const int x = (int)strokes[i][0].x, y = (int)strokes[i][0].y;
-            fill(pen, left + x, top + y + 2, (int)strokes[i][2].x - x, (int)strokes[i][2].y - y,
-                 color);
-        }
-        left += width_of(letter);
-    }
+    (void)mb_stroke_text(text, color, fill_placed, &(placed_pen){pen, left, top});
+}
+
+void overlay_draw_legend(const viewer_presenter *presenter, mb_legend *legend,
+                         const mb_picture *picture) {
+    const viewer_pen pen = {presenter->frame, .scale = 1, .opacity = 1};
+    mb_legend_fill(legend, picture, fill_placed, &(placed_pen){.pen = &pen});
 }
 
 /* As large as `scale`, or as what fits. */

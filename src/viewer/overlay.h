@@ -4,6 +4,8 @@
 
 #include "viewer/presenter.h"
 
+#include <metaballs/legend.h>
+
 typedef struct viewer_overlay {
     bool help;
     double hint_left; /* seconds of play */
@@ -39,6 +41,10 @@ void overlay_hold(viewer_overlay *overlay, mb_status status, const mb_error *err
 
 /* When the overlay next changes by itself, or infinity. */
 double overlay_due(const viewer_overlay *overlay);
+
+/* Adds a legend to the frame that has begun. It stays sharp over a preview. */
+void overlay_draw_legend(const viewer_presenter *presenter, mb_legend *legend,
+                         const mb_picture *picture);
 
 /* Adds the overlay to the frame that has begun. */
 void overlay_draw(viewer_overlay *overlay, const viewer_presenter *presenter, const help_page *help,

@@ -8,7 +8,7 @@
 #include "viewer/fills.h"
 #include "viewer/resources.h"
 
-enum { FRAMES_IN_FLIGHT = 2, MOST_OVERLAY_RECTANGLES = 1 << 14 };
+enum { FRAMES_IN_FLIGHT = 2, MOST_OVERLAY_RECTANGLES = 1 << 17 };
 
 typedef struct viewer_frame {
     VkCommandBuffer commands;

@@ -36,6 +36,7 @@ static mb_status write_picture(const viewer_stage *stage, mb_output *output, mb_
     if (!pixels) return FAIL_MEMORY(error);
     mb_png *png = NULL;
     mb_status status = mb_render(document->scene, picture, pixels, error);
+    if (status == MB_OK) mb_legend_draw(document->legend, picture, 0, picture->height, pixels);
     if (status == MB_OK)
         status = mb_png_create(output, picture->width, picture->height, &png, error);
     if (status == MB_OK) status = mb_png_write_rows(png, pixels, picture->height, error);

@@ -49,6 +49,8 @@ OPTIONS = [
     "--color #00ff00",
     "--color-by y",
     "--color-range 0,1",
+    "--color-map magma",
+    "--legend",
     "--kernel quartic",
     "--reach 2",
     "--sharpness 3",

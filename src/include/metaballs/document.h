@@ -13,6 +13,7 @@
 #define METABALLS_DOCUMENT_H
 
 #include <metaballs/files.h>
+#include <metaballs/legend.h>
 #include <metaballs/mesh.h>
 
 #ifdef __cplusplus
@@ -156,6 +157,9 @@ typedef struct mb_document {
     size_t group_count; /* 0 where the balls are in no groups */
     bool keyed;         /* keys move some balls of a lone input; `period` frames show all of that */
     double radius_scale;
+
+    /* For mb_legend_draw. NULL unless the option "legend" is on and the colours have a meaning. */
+    mb_legend *legend;
 } mb_document;
 
 /* Reads or generates the balls, checks the options against them, and loads input frame 0.

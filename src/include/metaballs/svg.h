@@ -3,7 +3,7 @@
 #define METABALLS_SVG_H
 
 #include <metaballs/contours.h>
-#include <metaballs/files.h>
+#include <metaballs/legend.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,6 +18,11 @@ MB_API mb_status mb_svg_check(const mb_picture *picture, mb_error *error);
  * mb_svg_check. */
 MB_API mb_status mb_write_svg(mb_output *output, const mb_contours *contours,
                               const mb_picture *picture, mb_error *error);
+
+/* The same under a legend, whose text stays text. */
+MB_API mb_status mb_write_svg_with_legend(mb_output *output, const mb_contours *contours,
+                                          const mb_picture *picture, const mb_legend *legend,
+                                          mb_error *error);
 
 #ifdef __cplusplus
 }
