@@ -234,7 +234,7 @@ mb_status mb_input_source_open(document_settings *settings, document_source *sou
     source->generated = !has_input(settings) || given(settings, OPTION_RANDOM);
     if (source->generated && has_input(settings)) MB_TRY(check_generator_input(source, error));
     if (settings->style == MB_STYLE_METAL && !given(settings, OPTION_PALETTE))
-        settings->palette = mb_option_choose(OPTION_PALETTE, "silver");
+        settings->palette.name = mb_option_choose(OPTION_PALETTE, "silver");
     MB_TRY(read_bare(source, 0, first, bulk, error));
     const bool alone = source->frame_count == 1;
     if (alone && bulk->unsized)
