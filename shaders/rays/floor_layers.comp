@@ -11,7 +11,7 @@ void main() {
     Seen seen = load_seen();
     // Glass lets light through, except where it bends it aside.
     float slant = 1.0 - squared(dot(seen.normal, seen.direction));
-    float opacity = has_style(seen.group, 1 << STYLE_GLASS) ? 0.45 + 0.55 * squared(slant) : 1.0;
+    float opacity = has_style(seen.group, 1 << STYLE_GLASS) ? 0.38 + 0.62 * squared(slant) : 1.0;
     float widest = FLOOR_BLUR * float(push.side), blur = max(push.softness * seen.distance, 0.1);
     float layer = clamp(3.0 + log2(blur / widest) / log2(FLOOR_LAYER_RATIO), 0.0, 3.0);
     vec4 shares = max(1.0 - abs(layer - vec4(0, 1, 2, 3)), 0.0);

@@ -2,17 +2,12 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/styles.h"
 
 #include <string.h>
 
 /* A parallel camera stands farther back, so that its own plane stays clear of the shape. */
 static const double ortho_fov = 20;
-
-bool mb_looks_have(const mb_picture *picture, mb_style style) {
-    for (int group = 0; picture->group_styles && group < MB_MAX_GROUPS; group++)
-        if (picture->group_styles[group] == style) return true;
-    return picture->style == style;
-}
 
 /* Glass and metal show their surroundings, and a shadow would not show on the dark default. */
 void mb_looks_choose_backdrop(mb_document *document) {
@@ -20,8 +15,8 @@ void mb_looks_choose_backdrop(mb_document *document) {
     mb_picture *picture = &document->picture;
     if (given(settings, OPTION_BACKGROUND)) return;
     const bool shows_sky = given(settings, OPTION_ENVIRONMENT) || settings->floor ||
-                           mb_looks_have(picture, MB_STYLE_GLASS) ||
-                           mb_looks_have(picture, MB_STYLE_METAL);
+                           mb_has_style(picture, MB_STYLE_GLASS) ||
+                           mb_has_style(picture, MB_STYLE_METAL);
     picture->backdrop =
         picture->dims == 3 && shows_sky ? MB_BACKDROP_ENVIRONMENT : MB_BACKDROP_COLOR;
 }
@@ -139,8 +134,8 @@ void mb_looks_place(mb_document *document) {
 
 void mb_looks_dress_mesh(const mb_document *document, mb_mesh *mesh) {
     const mb_picture *picture = &document->picture;
-    for (int group = 0; group < MB_MAX_GROUPS; group++)
-        mesh->styles[group] = picture->group_styles ? picture->group_styles[group] : picture->style;
+    for (uint32_t group = 0; group < MB_MAX_GROUPS; group++)
+        mesh->styles[group] = mb_style_of(picture, group);
     mesh->ior = document->own->settings.ior;
     mesh->tint_depth = document->own->settings.tint_depth;
 }

@@ -4,9 +4,6 @@
 
 #include "document/state.h"
 
-/* Whether the picture, or one of its groups, has this style. */
-bool mb_looks_have(const mb_picture *picture, mb_style style);
-
 /* Fills in the picture, and reads the images that it names. */
 mb_status mb_looks_resolve(mb_document *document, mb_error *error);
 

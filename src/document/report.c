@@ -1,7 +1,7 @@
 /* Notes on what a document assumed, and on the options that it has no use for. */
 #include "core/numbers.h"
+#include "core/styles.h"
 #include "document/framing.h"
-#include "document/looks.h"
 #include "document/options.h"
 #include "document/run.h"
 #include "document/source.h"
@@ -76,9 +76,9 @@ static void find_for_output(const mb_document *document, bool *met) {
     met[NEEDS_BACKGROUND] =
         open || !grey || (picture->style == MB_STYLE_MASK && picture->background.alpha == 0);
     met[NEEDS_OUTLINE] = open || picture->style == MB_STYLE_OUTLINE;
-    met[NEEDS_LIGHTING] = solid && (open || mb_looks_have(picture, MB_STYLE_GLOSSY) ||
-                                    mb_looks_have(picture, MB_STYLE_MATTE));
-    met[NEEDS_GLASS] = open || mb_looks_have(picture, MB_STYLE_GLASS);
+    met[NEEDS_LIGHTING] = solid && (open || mb_has_style(picture, MB_STYLE_GLOSSY) ||
+                                    mb_has_style(picture, MB_STYLE_MATTE));
+    met[NEEDS_GLASS] = open || mb_has_style(picture, MB_STYLE_GLASS);
     met[NEEDS_MATERIAL] = pictures || settings->use.y_up;
     met[NEEDS_SKY] = open || !grey;
     met[NEEDS_SOLID] = met[NEEDS_MESH] || (pictures && solid);

@@ -126,7 +126,7 @@ def four_groups(folder: Path, count: int) -> None:
 def mirrors_beside_povray(folder: Path, count: int, style: str) -> None:
     centres, eye = cloud(count)
     look = ["--style", style, "--size", "{}x{}".format(*MIRROR_SIZE)]
-    peer, _ = run_povray(folder, spheres(centres), eye, style)
+    peer, _ = run_povray(folder, spheres(centres)[1], eye, style)
     warm = warm_seconds([*like_povray(folder, centres, eye), *look])
     common.faster(f"{count:,} balls, {style}", warm, peer, MIRROR_TARGETS[style], "s")
 

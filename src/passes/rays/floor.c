@@ -14,7 +14,7 @@ static const double least_key_rise =
     0.35; /* a lower light's shadows would be too long for the map */
 static const double studio_key_share = 0.45;
 static const double glass_shadow_tint =
-    0.6; /* the share of its colour that glass gives its shadow */
+    0.7; /* the share of its colour that glass gives its shadow */
 
 /* A square of the floor, in the scene's units. */
 typedef struct floor_map {
@@ -113,10 +113,10 @@ void mb_ray_record_floor(mb_ray_job *j) {
     j->scenery.floor_x = measure_along(map.axes.right, corner, map.texel * j->frame.scale);
     j->scenery.floor_y = measure_along(map.axes.forward, corner, map.texel * j->frame.scale);
     j->scenery.floor_side = map.side;
-    const vec4 tint = j->frame.mean_color;
+    const vec4 tint = j->frame.mean_colors[0];
     if (j->styles == 1 << MB_STYLE_GLASS)
-        j->scenery.shadow_color =
-            mb_ray_floats((mb_vector){tint.x, tint.y, tint.z}, glass_shadow_tint);
+        j->scenery.shadow_color = mb_ray_floats(
+            (mb_vector){sqrtf(tint.x), sqrtf(tint.y), sqrtf(tint.z)}, glass_shadow_tint);
 
     const VkDeviceSize texels = (VkDeviceSize)map.side * (VkDeviceSize)map.side;
     mb_batch_reserve(j->batch, &j->pass->floor.layers, texels * 32);
