@@ -6,7 +6,7 @@ CONSTANT(int, BALLS_A_TURN) = 1; // of a loop over the list
 CONSTANT(bool, WRITES_EVERY_NODE) = false;
 
 // Each entry is a run of nodes that are balls or empty: the first, and the base-2 log of how many.
-const int LIST_CAPACITY = INVERSE_SQUARE ? 192 : 96;
+const int LIST_CAPACITY = INVERSE_SQUARE || SHAPED ? 192 : 96;
 int list[LIST_CAPACITY + 1];
 int list_size; // past the capacity if they did not fit
 

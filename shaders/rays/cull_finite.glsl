@@ -85,8 +85,8 @@ void fit_span(inout Span span, bool is_listed, Overlap overlap, float length) {
             is_listed && overlap.thickness < span.least_support);
 }
 
-// A span is this many supports long, unless its list overflows.
-const float USUAL_SPAN = 2.0;
+// A span is this many supports long, unless its list overflows. A liquid's ellipsoids overlap deeply.
+const float USUAL_SPAN = SHAPED && !CORED ? 1.0 : 2.0;
 
 // A node that a walk has come to.
 struct Visit {
