@@ -1,4 +1,4 @@
-// Divides each ball's weight by the sum of the kernels of the balls around it, itself included.
+// Divides each ball's weight by the sum of the kernels of the balls of its group around it, itself included.
 // An invocation takes a few neighbours of the sorted order, which share one walk.
 #version 450
 #include "dispatch.glsl"
@@ -20,11 +20,14 @@ const float OUT_OF_REACH = 1e12;
 vec3 centres[DENSITY_BALLS];
 vec4 xs; // of the centres that take part in this walk
 vec4 density;
+ivec4 groups;
 
 void visit(Element ball) {
     if (!ball.is_real) ball.centre.x = -OUT_OF_REACH;
-    [[unroll]] for (int i = 0; i < LATE(DENSITY_BALLS); i++)
-        density[i] += kernel_value(kernel, filed_q2(ball, vec3(xs[i], centres[i].yz)));
+    [[unroll]] for (int i = 0; i < LATE(DENSITY_BALLS); i++) {
+        float term = kernel_value(kernel, filed_q2(ball, vec3(xs[i], centres[i].yz)));
+        density[i] += MIXED && group_in(ball.color) != groups[i] ? 0.0 : term;
+    }
 }
 
 void main() {
@@ -33,8 +36,10 @@ void main() {
     int filed = filed_count();
     int first = invocation_index() * DENSITY_BALLS;
     ivec4 slots = first + ivec4(0, 1, 2, 3);
-    [[unroll]] for (int i = 0; i < DENSITY_BALLS; i++)
+    [[unroll]] for (int i = 0; i < DENSITY_BALLS; i++) {
         centres[i] = texelFetch(places, min(slots[i], scene.count - 1)).xyz;
+        if (MIXED) groups[i] = group_in(texelFetch(extras, min(slots[i], scene.count - 1)).z);
+    }
     if (first >= filed) return;
 
     density = push.round.index > 0 ? imageLoad(densities, invocation_index()) : vec4(0);

@@ -56,9 +56,11 @@ SHARED_STRUCT(WalkPush) {
     Round round;
     int first, count; /* of the items that this dispatch works on */
     int total;
-    uint levels; /* a bit for each level of balls that counts */
-    int level;   /* of the nodes */
+    uint levels;      /* a bit for each level of balls that counts */
+    int level;        /* of the nodes */
+    int group, rival; /* the one that is meshed, and the one that it contests */
+    int slab_vertices;
 };
-SHARED_SIZE(WalkPush, 28)
+SHARED_SIZE(WalkPush, 40)
 
 #endif

@@ -30,7 +30,8 @@ void main() {
         vec2 terms = vec2(1.0 / support, squared(look.offset * grid.shift.w / support));
         // Walks fill their turns with whatever follows, and its shape must be a sound one.
         int number = ball.support > 0.0 ? index : int(imageLoad(pairs, 0).y);
-        uvec4 extra = uvec4(floatBitsToUint(min(terms, 1e18)), look.color, tag_of(number, level));
+        uint color = bitfieldInsert(look.color, uint(look.group), 24, 8);
+        uvec4 extra = uvec4(floatBitsToUint(min(terms, 1e18)), color, tag_of(number, level));
         if (HAS_EXTRAS) imageStore(extras, slot, extra);
     } else {
         vec3 gap = max(grid.low.xyz - centre, centre - grid.high.xyz);

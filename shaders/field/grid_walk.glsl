@@ -4,7 +4,7 @@
 
 READS(uint, cell_starts);
 READS(vec4, places);  // centre, amplitude
-READS(uvec4, extras); // 1 / support, its offset's q2, colour, tag
+READS(uvec4, extras); // 1 / support, its offset's q2, colour and group, tag
 
 void visit(Element ball);
 
@@ -17,6 +17,15 @@ void visit(Element ball);
 // then visits this list, whatever its box.
 CONSTANT(bool, LISTED) = false;
 int walked_list;
+
+// Whether the grid holds several groups. A walk then passes over those without a bit here.
+CONSTANT(bool, MIXED) = false;
+uint walked_groups = ~0u;
+
+// The grid has it in place of the colour's alpha.
+int group_in(uint color) {
+    return int(color >> 24);
+}
 
 // Whether a walk passes over the shapes that miss its box, and not only the balls around them.
 #ifndef SEEKS_SHAPES
@@ -119,11 +128,12 @@ Element take_ball(inout Walk walk, bool wants_extras) {
     int last = (LISTED ? walk.filed : scene.count) - 1;
     int index = min(walk.at < walk.filed ? walk.at : walk.at - walk.filed, last);
     vec4 place = texelFetch(places, index);
-    uvec4 extra = VARIED || wants_extras ? texelFetch(extras, index) : uvec4(0);
+    uvec4 extra = VARIED || MIXED || wants_extras ? texelFetch(extras, index) : uvec4(0);
     // Other rows and levels may share these keys.
     bool belongs = grid_cell(place.xyz, walk.power).yz == walk.row &&
                    (!VARIED || tag_level(extra.w) == walk.level);
     bool is_real = walk.at < walk.end && (LISTED || belongs);
+    if (MIXED) is_real = is_real && (walked_groups >> group_in(extra.z) & 1u) != 0u;
     walk.at++;
     vec2 terms = VARIED ? uintBitsToFloat(extra.xy) : vec2(1.0 / grid.max_support, 0);
     if (HAS_FAR_FIELD)

@@ -27,6 +27,7 @@ ivec3 begin_block(int block) {
     }
     [[unroll]] for (int i = 0; i < 16; i++) sums[i] = vec4(0);
     near_middle = brick_middle(corner);
+    walked_groups = 1u << push.group | uint(CONTESTS) << push.rival;
     return corner;
 }
 
@@ -72,8 +73,16 @@ uvec2 uncropped_bits(ivec3 corner) {
     return layers.xz | layers.yw << 16;
 }
 
+int first_word(int block) {
+    return (block >> 3) * BRICK_WORDS + (block & 3) + (block & 4) * 2;
+}
+
+uvec2 load_signs(int block) {
+    return uvec2(imageLoad(signs, first_word(block)).x, imageLoad(signs, first_word(block) + 4).x);
+}
+
 void store_signs(int block, uvec2 bits) {
-    int word = (block >> 3) * BRICK_WORDS + (block & 3) + (block & 4) * 2;
+    int word = first_word(block);
     imageStore(signs, word, bits.xxxx);
     imageStore(signs, word + 4, bits.yyyy);
     if (bits != uvec2(0)) imageStore(contents, 2 * (block >> 3), uvec4(1));

@@ -10,6 +10,9 @@ vec3 middles[2];
 float half_side; // with the margin
 vec2 bounds[8];  // the least and the greatest F
 
+// Of the ball at hand. A rival's term takes from the least F, since it may win the place.
+bool is_rival = false;
+
 int begin_node() {
     int item = begin_item();
     float side = node_side(push.level - 1);
@@ -28,7 +31,7 @@ int begin_node() {
 void add_range(int child, float amplitude, float least, float greatest) {
     vec2 terms = amplitude * (1.0 + vec2(-WIDENING, WIDENING)) *
                  vec2(kernel_value(kernel, greatest), kernel_value(kernel, least));
-    bounds[child] += amplitude < 0.0 ? terms.yx : terms;
+    bounds[child] += is_rival ? vec2(min(-terms.y, 0.0), 0) : amplitude < 0.0 ? terms.yx : terms;
 }
 
 vec3 child_middle(int child) {

@@ -3,6 +3,9 @@
 #include "rounds.glsl"
 #include "keys.glsl"
 
+// Whether the sum is the group's F less its rival's, whose zero is the wall between them.
+CONSTANT(bool, CONTESTS) = false;
+
 UNIFORM(MeshInfo, mesh_block);
 
 MeshInfo mesh;
@@ -20,6 +23,16 @@ int begin_item() {
 
 bool is_idle() {
     return slot >= push.count;
+}
+
+// The sum is above this inside. Where two groups tie, the earlier wins.
+float surface_level() {
+    return scene.threshold * (!CONTESTS ? 1.0 : push.group < push.rival ? -1e-5 : 1e-5);
+}
+
+// What a ball of this group counts for in the sum.
+float side_of(int group) {
+    return float(group == push.group) - float(CONTESTS && group == push.rival);
 }
 
 vec3 point_place(ivec3 point) {

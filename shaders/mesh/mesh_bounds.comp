@@ -19,6 +19,7 @@ void add_shape_bounds(Element ball, Shape shape) {
 }
 
 void visit(Element ball) {
+    is_rival = MIXED && group_in(ball.color) != push.group;
     if (SHAPED) add_shape_bounds(ball, load_shape(ball.number));
     else add_bounds(ball, 0.0, 0.0);
 }

@@ -11,11 +11,14 @@ WRITES(uint, counts); // the seeds, and then each level's balls, if they vary
 
 void visit(Element ball) {}
 
+// The level is -1 for another group's ball, unless it is small enough to lie deep in a larger one.
 ivec4 node_of(int index) {
     index = clamp(index, 0, scene.count - 1);
     vec3 centre = texelFetch(places, index).xyz;
     int level = VARIED ? tag_level(texelFetch(extras, index).w) : grid.max_level;
-    return ivec4(floor(centre / node_side(level) - 0.5), level);
+    bool is_other = MIXED && group_in(texelFetch(extras, index).z) != push_block.group;
+    return ivec4(floor(centre / node_side(level) - 0.5),
+                 is_other && level == grid.max_level ? -1 : level);
 }
 
 // A ball between the grid's points changes no sign. A crop box moves points, and widens the margin.
@@ -43,8 +46,8 @@ void main() {
                                     : grid.max_support);
     uvec2 seed = seed_of(centre, support, node, is_lone);
     if (is_lone && misses_all_points(centre, support)) seed = uvec2(EMPTY_SEED);
-    if (is_new && invocation_index() < filed)
+    if (is_new && node.w >= 0 && invocation_index() < filed)
         imageStore(seeds, int(imageAtomicAdd(counts, 0, 1u)), uvec4(seed, 0, 0));
     if (VARIED && invocation_index() < filed && index % CENSUS_STEP == 0)
-        imageAtomicAdd(counts, 1 + node.w, uint(CENSUS_STEP));
+        imageAtomicAdd(counts, 1 + (node.w < 0 ? grid.max_level : node.w), uint(CENSUS_STEP));
 }

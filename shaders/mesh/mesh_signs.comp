@@ -1,5 +1,5 @@
 // Finds which of a block's 4 x 4 x 4 points are inside. No other invocation evaluates them, so all
-// cubes agree on their corners.
+// cubes agree on their corners. A contest lists bricks, and takes away the points that a rival wins.
 #version 450
 #include "dispatch.glsl"
 
@@ -12,6 +12,7 @@ READS(vec4, far_values);
 const int BUDGET = 8192;
 
 void visit(Element ball) {
+    if (CONTESTS) ball.amplitude *= side_of(group_in(ball.color));
     add_element(ball);
 }
 
@@ -35,18 +36,24 @@ void add_far_field(int brick) {
 
 uvec2 inside_bits() {
     uvec2 bits = uvec2(0);
+    float level = surface_level();
     [[unroll]] for (int bit = 0; bit < 64; bit++)
-        bits[bit >> 5] |= sums[bit >> 2][bit & 3] > scene.threshold ? 1u << (bit & 31) : 0u;
+        bits[bit >> 5] |= sums[bit >> 2][bit & 3] > level ? 1u << (bit & 31) : 0u;
     return bits;
 }
 
 void main() {
-    int block = int(imageLoad(blocks, begin_item()).y);
+    int item = begin_item();
+    int block = CONTESTS ? int(imageLoad(blocks, item >> 3).y) * BRICK_BLOCKS + (item & 7)
+                         : int(imageLoad(blocks, item).y);
     ivec3 corner = begin_block(block);
     if (HAS_FAR_FIELD) add_far_field(block >> 3);
     [[unroll]] for (int i = 0; i < 16; i++) sums[i] = saved(i, sums[i]);
-    report(walk_box(block_low(), block_high(), 1.0, push.levels, push.round.index * BUDGET, BUDGET,
-                    false));
+    if (CONTESTS && load_signs(block) == uvec2(0)) return;
+    bool finished = walk_box(block_low(), block_high(), 1.0, push.levels,
+                             push.round.index * BUDGET, BUDGET, false);
+    report(finished);
     [[unroll]] for (int i = 0; i < 16; i++) save(i, sums[i]);
-    if (!is_idle()) store_signs(block, inside_bits() & uncropped_bits(corner));
+    uvec2 eligible = CONTESTS ? load_signs(block) : uncropped_bits(corner);
+    if (!is_idle() && (finished || !CONTESTS)) store_signs(block, inside_bits() & eligible);
 }

@@ -30,6 +30,6 @@ void main() {
     ivec3 cube = word_corner(triangle.x) + bit_point(triangle.y & 31);
     [[unroll]] for (int i = 0; i < 3; i++) {
         int vertex = vertex_on(triangle.x, cube, triangle.y >> (5 + 4 * i) & 15);
-        if (slot < push.count) imageStore(indices, 3 * slot + i, uvec4(vertex));
+        if (slot < push.count) imageStore(indices, 3 * slot + i, uvec4(push.first_vertex + vertex));
     }
 }

@@ -1,6 +1,7 @@
 // Finds where the surface crosses an edge. One walk gives F and its gradient at both ends and the
 // middle of a span, and a Hermite cubic then gives the root. Where the samples show that a cubic
-// does not fit, the half with the root is taken again.
+// does not fit, the half with the root is taken again. A contest then moves the listed vertices to
+// a rival's wall, where that comes first.
 #version 450
 #include "dispatch.glsl"
 
@@ -16,11 +17,12 @@
 CONSTANT(bool, COLORED) = true;
 
 READS(uvec4, items);
-// All positions, then all normals, then all colours.
+// All positions, then all normals, then all colours, then the groups that may contest each.
 WRITES(uint, vertices);
 READS(vec4, far_values);
 // The edges that end short of a drop, in order: see src/passes/mesh/avoid.c.
 WRITES(uvec2, trims);
+READS(uvec2, contested);
 
 const int BUDGET = RESUMES ? 24576 : 2048;
 const int MAX_HALVINGS = 9;
@@ -31,8 +33,11 @@ vec3 span_start; // a point on the edge
 float stride;    // from one sample to the next
 vec4 samples[3]; // half the gradient, with the edge's axis first; and F
 vec4 colors[3]; // linear light times its weight, and the weight
+vec3 rivalry;   // the other groups' positive terms, at each sample
+uint rivals;    // a bit for each group that has some
 
 void visit(Element ball) {
+    float side = MIXED ? side_of(group_in(ball.color)) : 1.0;
     vec3 color = COLORED ? unpack_linear(ball.color) : vec3(0);
     Shape shape;
     if (SHAPED) shape = load_shape(ball.number);
@@ -41,8 +46,11 @@ void visit(Element ball) {
                             : q2_on_edge(ball, span_start, axis, stride * i);
         float q2 = found.w;
         float term = ball.amplitude * kernel_value(kernel, q2);
-        samples[i] += vec4(found.xyz * (ball.amplitude * kernel_slope(kernel, q2)), term);
-        if (COLORED) colors[i] += vec4(color, 1) * color_weight(term, q2);
+        samples[i] += side * vec4(found.xyz * (ball.amplitude * kernel_slope(kernel, q2)), term);
+        if (COLORED) colors[i] += vec4(color, 1) * color_weight(max(side, 0.0) * term, q2);
+        if (!MIXED || CONTESTS) continue;
+        rivalry[i] += side > 0.0 ? 0.0 : max(term, 0.0);
+        rivals |= uint(side == 0.0 && term > 0.0) << group_in(ball.color);
     }
 }
 
@@ -97,13 +105,13 @@ vec3 unit_or(vec3 direction, vec3 otherwise) {
 void store(int item, vec3 position, vec3 normal, vec4 color) {
     [[unroll]] for (int i = 0; i < 3; i++) {
         imageStore(vertices, 3 * item + i, uvec4(floatBitsToUint(position[i])));
-        imageStore(vertices, 3 * (push.total + item) + i, uvec4(floatBitsToUint(normal[i])));
+        imageStore(vertices, 3 * (push.slab_vertices + item) + i, uvec4(floatBitsToUint(normal[i])));
     }
     if (!COLORED) return;
     float ample = scene.threshold * scene.ample_color_weight;
     float fill = INVERSE_SQUARE ? mean_color_weight(color.a, ample) : scene.threshold * 1e-9;
     vec3 light = (color.rgb + fill * mesh.fill_color.rgb) / (color.a + fill);
-    imageStore(vertices, 6 * push.total + item,
+    imageStore(vertices, 6 * push.slab_vertices + item,
                uvec4(pack_pixel(vec4(srgb_from_linear(light), 1), false)));
 }
 
@@ -155,6 +163,9 @@ bool sample_span(Edge edge, float walks, int budget) {
         samples[i] = walks > 0.0 ? saved(i, fresh) : fresh;
         colors[i] = walks > 0.0 && COLORED ? saved(3 + i, vec4(0)) : vec4(0);
     }
+    vec4 others = walks > 0.0 && MIXED ? saved(7, vec4(0)) : vec4(0);
+    rivalry = others.xyz;
+    rivals = uint(others.w);
     return walk_box(span_start, span_start + vec3(axis) * (2.0 * stride), 1.0, push.levels,
                     int(walks) * BUDGET, budget, COLORED);
 }
@@ -169,7 +180,7 @@ float find_root(Edge edge, inout vec4 state) {
         span_start = edge.start + vec3(axis) * state.x;
         stride = edge.size * power_of_two(-1 - int(state.y));
         walked = sample_span(edge, state.z, budget);
-        vec3 values = vec3(samples[0].w, samples[1].w, samples[2].w) - scene.threshold;
+        vec3 values = vec3(samples[0].w, samples[1].w, samples[2].w) - surface_level();
         vec3 slopes = vec3(samples[0].x, samples[1].x, samples[2].x) * (2.0 * stride);
         values *= edge.outward;
         slopes *= edge.outward;
@@ -185,10 +196,19 @@ float find_root(Edge edge, inout vec4 state) {
     return place;
 }
 
+// From the edge's inner end, than the vertex so far.
+bool comes_first(int item, Edge edge, vec3 position) {
+    float held = uintBitsToFloat(imageLoad(vertices, 3 * item + int(axis.y) + 2 * int(axis.z)).x);
+    return (axis_first(position, axis).x - held) * edge.outward < 0.0;
+}
+
 void store_root(int item, Edge edge, float span, float place) {
     bool is_cap = edge.size == 0.0;
-    float travel = min(max(span + place * stride, mesh.clearance), edge.size - mesh.clearance);
+    // Two groups' walls share no vertex, so a program that welds them leaves each closed.
+    float travel = span + place * stride - (CONTESTS ? edge.outward * mesh.clearance : 0.0);
+    travel = min(max(travel, mesh.clearance), edge.size - mesh.clearance);
     vec3 cells = (edge.start + vec3(mesh.base.xyz)) + vec3(axis) * travel;
+    if (CONTESTS && (is_cap || !comes_first(item, edge, cells * mesh.cell))) return;
     vec3 cap = edge.outward > 0.0 ? mesh.cap_high.xyz : mesh.cap_low.xyz;
     vec3 gradient = is_cap ? vec3(0) : x_first(interpolate(samples, place).xyz, axis);
     vec3 normal = unit_or(-gradient, vec3(axis) * edge.outward);
@@ -198,6 +218,7 @@ void store_root(int item, Edge edge, float span, float place) {
 
 void main() {
     int item = begin_item();
+    if (CONTESTS) item = int(texelFetch(contested, item).y);
     Edge edge = begin_edge(item);
     vec4 state = saved(6, vec4(0));
     bool was_done = state.w > 0.0;
@@ -209,5 +230,10 @@ void main() {
         if (COLORED) save(3 + i, colors[i]);
     }
     save(6, state);
+    if (MIXED) save(7, vec4(rivalry, rivals));
+    if (CONTESTS && state.w == 0.0) return;
     store_root(item, edge, state.x, place);
+    bool is_contested = any(greaterThan(rivalry, vec3(scene.threshold)));
+    if (MIXED && !CONTESTS)
+        imageStore(vertices, 7 * push.slab_vertices + item, uvec4(is_contested ? rivals : 0u));
 }

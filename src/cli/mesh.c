@@ -7,13 +7,13 @@
 #include <metaballs/mesh_files.h>
 #include <stdio.h>
 
-enum { PLY, OBJ, STL, GLB, FORMATS };
+enum { PLY, OBJ, STL, GLB, VTU, FORMATS };
 
 typedef mb_status mesh_writer(mb_output *output, const mb_mesh *mesh, mb_error *error);
 
-static const char *const extensions[FORMATS] = {".ply", ".obj", ".stl", ".glb"};
+static const char *const extensions[FORMATS] = {".ply", ".obj", ".stl", ".glb", ".vtu"};
 static mesh_writer *const writers[FORMATS] = {mb_write_ply, mb_write_obj, mb_write_stl,
-                                              mb_write_glb};
+                                              mb_write_glb, mb_write_vtu};
 
 typedef struct meshing {
     mb_document *document;
@@ -46,6 +46,9 @@ static void report(const meshing *task, const mb_mesh *mesh) {
          frame, mesh->vertex_count, mesh->triangle_count, mesh->piece_count,
          mesh->piece_count == 1 ? "" : "s", mesh->volume, seconds_now() - task->frame_began,
          mesh->timing.frame_ms / 1000);
+    if (mesh->attribute_count && (task->format == OBJ || task->format == STL) && task->done == 0)
+        note(task->console, "--attributes has no effect: %s holds none; .ply, .glb and .vtu do",
+             extensions[task->format]);
     if (task->format == STL && task->done == 0) report_stl_precision(task, mesh);
 }
 

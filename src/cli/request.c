@@ -9,7 +9,7 @@
 const command_row command_table[COMMAND_COUNT] = {
     [COMMAND_VIEW] = {"view", "[INPUT...]", "open a window; the default command"},
     [COMMAND_RENDER] = {"render", "[INPUT...] -o FILE", "write .png .svg .npy .mp4 .webm or .gif"},
-    [COMMAND_MESH] = {"mesh", "[INPUT...] -o FILE", "write .ply .obj .stl or .glb"},
+    [COMMAND_MESH] = {"mesh", "[INPUT...] -o FILE", "write .ply .obj .stl .glb or .vtu"},
     [COMMAND_SAMPLE] = {"sample", "[INPUT] --at POINTS", "print F at each point, one a line"},
     [COMMAND_DUMP] = {"dump", "[INPUT] [-o FILE]", "print the balls; write .csv or .json"},
     [COMMAND_INFO] = {"info", "INPUT...", "list what a file holds, to select by"},

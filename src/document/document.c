@@ -204,8 +204,9 @@ mb_status mb_document_attach(mb_document *document, mb_context *context, mb_erro
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the document is attached already");
     const bool meshes = is_for(&document->own->settings, MB_PURPOSE_MESH);
     MB_TRY(meshes ? mb_meshing_plan(document, error) : mb_framing_survey(document, error));
-    const bool saves_memory =
-        meshes && !document->points.keys && !document->points.groups && !document->shapes;
+    const bool saves_memory = meshes && !document->points.keys && !document->points.groups &&
+                              !document->shapes &&
+                              !given(&document->own->settings, OPTION_ATTRIBUTES);
     if (saves_memory) {
         const mb_points sizes = {.count = document->points.count, .dims = document->points.dims};
         mb_points_free(&document->points);

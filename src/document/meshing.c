@@ -82,6 +82,33 @@ static bool may_pass_budget(const mb_document *document) {
     return TRIANGLES_A_SQUARE * area / (desc->cell * desc->cell) > (double)desc->triangle_budget;
 }
 
+static mb_status refuse_attribute(const mb_document *document, const char *name, mb_error *error) {
+    const file_sequence *files = &document->own->source.files;
+    if (document->generated || !files->reader)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "--attributes: these balls have no '%.60s', but radius, weight and, if they "
+                       "move, velocity",
+                       name);
+    return MB_FAIL(error, MB_ERROR_FORMAT,
+                   "%s: no numbers '%.60s' to carry to the mesh; the file has %s",
+                   mb_sequence_name(files), name, mb_reader_attribute_names(files->reader));
+}
+
+/* `found` has room for all. The values are those of the frame that is loaded. */
+static mb_status find_attributes(const mb_document *document, mb_ball_attribute *found,
+                                 mb_error *error) {
+    const document_source *source = &document->own->source;
+    const size_t own_count = document->points.count - source->added.points.count;
+    for (size_t i = 0; i < source->files.carried.count; i++) {
+        const char *name = source->files.carried.names[i];
+        const bool is_still = mb_is_velocity(name) && source->lacks_velocities && !document->moves;
+        if (is_still ||
+            !mb_carried_find(name, &document->points, own_count, document->balls, &found[i]))
+            return refuse_attribute(document, name, error);
+    }
+    return MB_OK;
+}
+
 mb_status mb_meshing_plan(mb_document *document, mb_error *error) {
     const document_settings *settings = &document->own->settings;
     mb_mesh_desc *desc = &document->own->mesh;
@@ -89,6 +116,8 @@ mb_status mb_meshing_plan(mb_document *document, mb_error *error) {
         return MB_FAIL(error, MB_ERROR_ARGUMENT,
                        "a mesh needs three dimensions, and these are two");
     *desc = (mb_mesh_desc){.cell = settings->cell, .min_volume = settings->min_volume};
+    /* Again, since the scene file itself may have the option. */
+    MB_TRY(mb_carried_parse(settings, &document->own->source.files.carried, error));
     if (given(settings, OPTION_CELL)) return MB_OK;
     MB_TRY((document->keyed ? choose_cell_of_poses : choose_cell)(document, &desc->cell, error));
     const size_t most_balls = (size_t)document->own->source.survey.fullest.score;
@@ -123,7 +152,17 @@ static mb_status mesh_scene(mb_document *document, mb_mesh *mesh, mb_error *erro
     desc.centres = &centres;
     desc.progress = show_progress;
     desc.user = document;
-    return mb_scene_mesh(document->scene, &desc, mesh, error);
+    mb_ball_attribute attributes[MB_MAX_ATTRIBUTE_WIDTH];
+    desc.attributes = attributes;
+    desc.attribute_count = document->own->source.files.carried.count;
+    MB_TRY(find_attributes(document, attributes, error));
+    if (desc.attribute_count && document->moves)
+        MB_TRY(mb_scene_read_balls(document->scene, 0, document->balls, document->points.count,
+                                   error));
+    MB_TRY(mb_scene_mesh(document->scene, &desc, mesh, error));
+    for (size_t i = 0; i < MB_MIN(mesh->group_count, document->group_count); i++)
+        mesh->groups[i].name = document->groups[i].name;
+    return MB_OK;
 }
 
 /* The first mesh settles the default cell. */

@@ -191,6 +191,9 @@ const option_row mb_option_table[OPTION_COUNT] = {
     [OPTION_TRIANGLES] = ROW("triangles", "N", INTEGER, triangles,
         "Simplify to at most N triangles, keeping them where the surface bends.", .low = 4,
         .high = 1e15, .needs = {NEEDS_MESH}),
+    [OPTION_ATTRIBUTES] = ROW("attributes", "A,B", TEXT, attributes,
+        "Carry these to the vertices of a .ply, .glb or .vtu, such as velocity,density.",
+        .needs = {NEEDS_MESH}),
 
     [OPTION_CURSOR_RADIUS] = ROW("cursor-radius", "R", NUMBER, cursor_radius,
         "The radius of the ball that follows the cursor.", .high = MB_MAX_NUMBER,

@@ -175,6 +175,20 @@ mb_status mb_points_name_attribute(mb_points *points, const char *const *names, 
     return MB_OK;
 }
 
+/* Those of numbers. */
+static void copy_attributes(const mb_points *points, mb_points *copy, bool *enough) {
+    if (!points->attribute_count) return;
+    copy->attributes = calloc(points->attribute_count, sizeof *copy->attributes);
+    *enough &= copy->attributes != NULL;
+    for (size_t i = 0; copy->attributes && i < points->attribute_count; i++) {
+        mb_attribute attribute = points->attributes[i];
+        if (attribute.names || !attribute.values) continue;
+        attribute.values = copy_of(attribute.values,
+                                   points->count * attribute.components * sizeof(double), enough);
+        copy->attributes[copy->attribute_count++] = attribute;
+    }
+}
+
 mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *error) {
     const size_t count = points->count;
     bool enough = true;
@@ -188,6 +202,7 @@ mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *err
     copy->colors = copy_of(points->colors, count * sizeof(mb_color), &enough);
     copy->attribute = copy_of(points->attribute, count * sizeof(double), &enough);
     copy->shapes = copy_of(points->shapes, count * sizeof(mb_shape), &enough);
+    copy_attributes(points, copy, &enough);
     copy->shape_line = points->shape_line;
     copy->groups = copy_of(points->groups, count, &enough);
     copy->group_count = points->group_count;

@@ -45,6 +45,8 @@ mb_status mb_sequence_open(document_settings *settings, file_sequence *sequence,
                  .without_water = leaves_out_water(settings)},
         .ends = calloc(settings->input_count, sizeof(size_t))};
     if (!sequence->ends) return MB_FAIL_MEMORY(error);
+    MB_TRY(mb_carried_parse(settings, &sequence->carried, error));
+    if (*sequence->carried.to_read) sequence->desc.attributes = sequence->carried.to_read;
     for (size_t i = 0; i < sequence->path_count; i++) {
         MB_TRY(count_file(settings, sequence, i, error));
         MB_TRY(mb_tell_progress(settings, "counting frames", i + 1, sequence->path_count, error));

@@ -2,12 +2,13 @@
 #ifndef MB_DOCUMENT_SEQUENCE_H
 #define MB_DOCUMENT_SEQUENCE_H
 
-#include "document/settings.h"
+#include "document/carried.h"
 
 typedef struct file_sequence {
     const char *const *paths;
     size_t path_count;
     mb_reader_desc desc;
+    carried_attributes carried;
     size_t *ends; /* for each file, the frames up to its end */
     size_t frame_count;
     mb_reader *reader; /* of file `current` */

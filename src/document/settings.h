@@ -61,6 +61,7 @@ typedef enum option_id {
     OPTION_CROP,
     OPTION_MIN_VOLUME,
     OPTION_TRIANGLES,
+    OPTION_ATTRIBUTES,
     OPTION_CURSOR_RADIUS,
     OPTION_SPAWN_SIZE,
     OPTION_SPAWN_SPEED,
@@ -149,6 +150,7 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
 
     double cell, min_volume;
     uint64_t triangles;
+    char attributes[SETTING_TEXT_SIZE];
     number_list crop; /* six numbers: the low corner, then the high one */
 
     double cursor_radius, spawn_speed;

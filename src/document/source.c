@@ -72,6 +72,7 @@ static mb_status read_bare(document_source *source, size_t frame, mb_points *poi
     if (dims > 0 && points->dims != dims)
         return MB_FAIL(error, MB_ERROR_FORMAT, "%s: has %d dimensions, but earlier frames have %d",
                        mb_sequence_name(&source->files), points->dims, dims);
+    source->lacks_velocities |= points->count > 0 && !points->velocities;
     MB_TRY(mb_points_resize(points, points->count, error));
     MB_TRY(group_balls(source, points, error));
     mb_keys_pose(points, (double)frame / settings->fps, 0);

@@ -10,6 +10,7 @@
 typedef struct document_source {
     const document_settings *settings;
     file_sequence files;
+    bool lacks_velocities; /* in some frame */
     bool generated;
     size_t frame_count;
     double default_radius; /* 0 where no ball needs it */

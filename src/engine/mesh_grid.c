@@ -3,18 +3,37 @@
 #include "core/numbers.h"
 #include "engine/mesh.h"
 
-mb_meshing mb_meshing_begin(mb_scene *scene, const mb_mesh_desc *desc, mb_error *error) {
-    return (mb_meshing){
-        .scene = scene,
-        .mesher = {.gpu = scene->gpu, .balls = &scene->balls, .desc = desc, .error = error},
-        .start = mb_now()};
+#include <string.h>
+
+mb_meshing mb_meshing_begin(mb_scene *scene, const mb_mesher *like, mb_keeping keeping) {
+    mb_meshing job = {.scene = scene,
+                      .mesher = {scene->gpu, &scene->balls, like->desc, like->error,
+                                 .group = like->group, .keeping = keeping, .shown = like->shown},
+                      .start = mb_now()};
+    if (keeping) mb_mesher_move_memory(&job.mesher, &scene->idle_mesher);
+    /* A far field knows no groups, so each is alone. */
+    if (mb_is_inverse_square(&scene->balls) && scene->balls.traits.last_group > 0)
+        mb_scene_select_group(scene, like->group);
+    return job;
 }
 
+void mb_meshing_end(mb_meshing *job) {
+    if (job->mesher.keeping)
+        mb_mesher_move_memory(&job->scene->idle_mesher, &job->mesher);
+    else
+        mb_mesher_release(job->scene->gpu, &job->mesher);
+}
+
+/* Stages of one name add up. */
 void mb_meshing_end_stage(mb_meshing *job, const char *name, double next_end) {
     mb_timing *timing = &job->timing;
     const double ms = mb_milliseconds_since(job->start);
-    timing->passes[timing->pass_count].name = name;
-    timing->passes[timing->pass_count++].ms = ms - timing->frame_ms;
+    size_t stage = 0;
+    while (stage < (size_t)timing->pass_count && strcmp(timing->passes[stage].name, name) != 0)
+        stage++;
+    timing->pass_count += stage == (size_t)timing->pass_count;
+    timing->passes[stage].name = name;
+    timing->passes[stage].ms += ms - timing->frame_ms;
     timing->frame_ms = ms;
     job->mesher.stage_start = job->mesher.stage_end;
     job->mesher.stage_end = next_end;
@@ -34,13 +53,16 @@ static void record_filing(mb_batch *batch, const void *pointer) {
 /* Where the densities can be found on the mesh's own grid, that saves a sort. */
 static mb_status file_balls(mb_meshing *job) {
     mb_scene *scene = job->scene;
+    if (job->mesher.filed_cell == job->mesher.cell) return MB_OK;
     job->divides_weights = mb_scene_needs_densities(scene) && !job->mesher.desc->crop &&
                            mb_density_can_use(&job->mesher.grid);
     const mb_work work = {.scene = scene,
                           .recorder = record_filing,
                           .job = &job,
                           .finds_densities = job->divides_weights};
-    return mb_work_run(&work, NULL, job->mesher.error);
+    MB_TRY(mb_work_run(&work, NULL, job->mesher.error));
+    if (mb_mesher_has_rivals(&job->mesher)) job->mesher.filed_cell = job->mesher.cell;
+    return MB_OK;
 }
 
 static mb_status count_triangles(mb_meshing *job) {
@@ -58,6 +80,7 @@ static mb_status count_triangles(mb_meshing *job) {
     if (mesher->triangle_count > MB_MAX_TRIANGLES) return MB_OK;
     MB_TRY(mb_mesher_list_shapes(mesher));
     MB_TRY(mb_mesher_find_signs(mesher));
+    MB_TRY(mb_mesher_yield_points(mesher));
     mb_meshing_end_stage(job, "signs", 0.55);
     MB_TRY(mb_mesher_count(mesher));
     mb_meshing_end_stage(job, "count", 1);
@@ -68,21 +91,21 @@ static mb_status count_triangles(mb_meshing *job) {
 static mb_status estimate_triangles(mb_meshing *job, double limit) {
     mb_mesher *fine = &job->mesher;
     const mb_balls *balls = fine->balls;
-    const double spheres = mb_is_inverse_square(balls) ? 1 : balls->count;
+    const double spheres =
+        mb_is_inverse_square(balls) ? 1 : balls->traits.group_counts[fine->group];
     const double most = MB_TRIANGLE_DENSITY * spheres * 4 * MB_PI * squared(fine->range);
     const double coarser =
         fmax(fmin(fine->range / (balls->count < 10000 ? 14 : 7), fine->width / 16),
              fine->side / MB_MAX_MESH_SIDE * 1.1);
-    if (most <= limit || coarser < 2) return MB_OK;
-    mb_meshing trial = mb_meshing_begin(job->scene, fine->desc, fine->error);
+    if (most <= limit || coarser < 2 || fine->keeping == MB_KEEPS_FOR_FRAMES) return MB_OK;
+    mb_meshing trial = mb_meshing_begin(job->scene, fine, MB_KEEPS_NOTHING);
     trial.mesher.is_quiet = true;
-    trial.mesher.shown = fine->shown;
     const bool has_surface = mb_mesher_plan(&trial.mesher, fine->cell * coarser);
     const bool fits = trial.mesher.side <= MB_MAX_MESH_SIDE;
     const mb_status status = has_surface && fits ? count_triangles(&trial) : MB_OK;
     const double estimate = trial.mesher.triangle_count * squared(coarser);
     if (estimate > limit) fine->triangle_count = estimate;
-    mb_mesher_release(&trial.mesher);
+    mb_meshing_end(&trial);
     return status;
 }
 
@@ -106,12 +129,13 @@ static mb_status refuse(const mb_mesher *mesher) {
 static double coarsen(mb_meshing *job, double limit) {
     const mb_mesher *mesher = &job->mesher;
     const double cell = mb_coarser_cell(mesher->cell, mesher->triangle_count / limit);
-    mb_meshing next = mb_meshing_begin(job->scene, mesher->desc, mesher->error);
+    mb_meshing_end(job);
+    mb_meshing next = mb_meshing_begin(job->scene, mesher, mesher->keeping);
+    next.timing = job->timing;
     next.start = job->start;
     next.mesher.is_quiet = mesher->is_quiet;
     next.mesher.is_island = mesher->is_island;
-    next.mesher.shown = mesher->shown;
-    mb_mesher_release(&job->mesher);
+    next.mesher.numbers = mesher->numbers;
     *job = next;
     return cell;
 }
@@ -136,7 +160,7 @@ mb_status mb_meshing_emit(mb_meshing *job, const mb_list *drops, uint32_t slab_t
                           mb_mesh *mesh) {
     mb_mesher *mesher = &job->mesher;
     mesh->cell = mesher->cell;
-    for (int axis = 0; axis < 3; axis++) mesh->origin[axis] = mesher->origin[axis];
+    if (mesher->vertex_count) memcpy(mesh->origin, mesher->origin, sizeof mesh->origin);
     MB_TRY(mb_mesher_avoid(mesher, drops->items, drops->count));
     return mb_mesher_emit(mesher, slab_triangles, mesh);
 }

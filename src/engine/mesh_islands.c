@@ -36,7 +36,7 @@ mb_status mb_archipelago_read(mb_archipelago *all) {
     for (uint32_t i = 0; i < count; i++) roster->numbers[i] = i;
     /* Patches need the scene's field and shapes on the device, even if all go to the stage. */
     const mb_work work = {.scene = all->scene,
-                          .recorder = traits->has_shapes ? record_nothing : NULL};
+                          .recorder = mb_scene_derives_places(all->scene) ? record_nothing : NULL};
     MB_TRY(mb_work_run(&work, NULL, all->error));
     return mb_scene_read_elements(all->scene, 0, count, roster->balls, roster->shapes,
                                   roster->groups, all->error);
@@ -98,7 +98,8 @@ static mb_status stage_island(mb_archipelago *all, const mb_island *island) {
     if (!all->stage)
         MB_TRY(mb_scene_create((mb_context *)all->scene->gpu, NULL, 0, &all->stage, all->error));
     all->stage->balls.falloff = all->scene->balls.falloff;
-    all->stage->balls.falloff.spacing = mb_liquid_spacing(&all->scene->balls.falloff, &all->scene->traits);
+    all->stage->balls.falloff.spacing =
+        mb_liquid_spacing(&all->scene->balls.falloff, &all->scene->traits);
     mb_scene_changed(all->stage);
     const mb_roster roster = roster_of(all, island);
     return set_elements(all->stage, &roster, all->error);
@@ -138,14 +139,14 @@ mb_status mb_archipelago_chart(mb_archipelago *all, double cell, mb_scene **main
 
 static mb_status add_by_grid(mb_archipelago *all, const mb_island *island) {
     MB_TRY(stage_island(all, island));
-    mb_meshing job = mb_meshing_begin(all->stage, all->desc, all->error);
+    mb_meshing job = mb_meshing_begin(all->stage, &all->like, MB_KEEPS_NOTHING);
     job.mesher.is_quiet = job.mesher.is_island = true;
-    job.mesher.shown = all->like.shown;
-    mb_mesh part = {0};
+    job.mesher.numbers = &all->roster.numbers[island->first];
+    mb_mesh part = {.attribute_width = all->whole.mesh->attribute_width};
     mb_status status = mb_meshing_count(&job, all->like.cell, 0);
     if (status == MB_OK)
         status = mb_meshing_emit(&job, &all->drops.meshes, all->slab_triangles, &part);
-    mb_mesher_release(&job.mesher);
+    mb_meshing_end(&job);
     if (status == MB_OK) status = mb_assembly_add(&all->whole, &part, all->error);
     mb_mesh_free(&part);
     return status;
@@ -187,7 +188,8 @@ static mb_status add_island(mb_archipelago *all, const mb_island *island, waitin
     if (in_drops == positive || is_cropped_away(all, island)) return MB_OK;
     const mb_box region = region_of(all, island);
     mb_patch patch;
-    if (in_drops || mb_is_liquid(&all->scene->balls) || island->count > PATCH_BALLS || all->islands.count < LEAST_PATCHES ||
+    if (in_drops || mb_is_liquid(&all->scene->balls) || island->count > PATCH_BALLS ||
+        all->islands.count < LEAST_PATCHES ||
         !mb_patch_around(&patch, &region, all->whole.mesh->origin, all->like.cell))
         return add_by_grid(all, island);
     bool enough = mb_list_push(&small->patches, &patch, sizeof patch);

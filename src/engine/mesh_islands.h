@@ -14,8 +14,9 @@ typedef struct mb_archipelago {
     const mb_mesh_desc *desc;
     uint32_t slab_triangles;
     mb_error *error;
-    mb_mesher like; /* for patches; its cell is that of all islands */
+    mb_mesher like; /* for patches; its cell and group are those of all islands */
     mb_assembly whole;
+    mb_keeping keeping; /* of the scene's own mesher */
 
     mb_roster roster; /* once it is needed */
     mb_list islands;

@@ -9,6 +9,7 @@
 #include "passes/field/derive.h"
 #include "passes/field/sample.h"
 #include "passes/field/sort.h"
+#include "passes/mesh/mesher.h"
 #include "passes/picture/picture.h"
 #include "passes/rays/rays.h"
 #include "passes/surface/liquid.h"
@@ -48,6 +49,7 @@ struct mb_scene {
     mb_liquid_pass liquid_pass;
     mb_picture_pass picture_pass;
     mb_ray_pass ray_pass;
+    mb_mesher idle_mesher; /* only its memory, between two jobs */
     mb_sample_pass sample_pass;
     uint64_t sampled_revision; /* of the balls in its tree, or 0 */
 };

@@ -37,6 +37,7 @@ void mb_scene_destroy(mb_scene *scene) {
     mb_picture_pass_release(scene->gpu, &scene->picture_pass);
     mb_ray_pass_release(scene->gpu, &scene->ray_pass);
     mb_sample_pass_release(scene->gpu, &scene->sample_pass);
+    mb_mesher_release(scene->gpu, &scene->idle_mesher);
     free(scene->ledger.kinds);
     free(scene);
 }

@@ -1,6 +1,7 @@
 #include "geom/collapse.h"
 
 #include "core/numbers.h"
+#include "core/vertices.h"
 #include "geom/pieces.h"
 
 #include <stdlib.h>
@@ -147,16 +148,22 @@ void mb_collapse(mb_fans *fans, uint32_t from, uint32_t onto) {
     fans->first[from] = MB_NO_CORNER;
 }
 
+/* Keeps a group's triangles that are still there, at the mesh's new end. */
+static void keep_triangles(mb_mesh *mesh, mb_mesh_group *group) {
+    const uint32_t *triangle = &mesh->indices[3 * group->first_triangle];
+    group->first_triangle = mesh->triangle_count;
+    for (size_t i = 0; i < group->triangle_count; i++, triangle += 3)
+        if (!mb_triangle_is_gone(triangle))
+            memmove(&mesh->indices[3 * mesh->triangle_count++], triangle, 3 * sizeof *triangle);
+    group->triangle_count = mesh->triangle_count - group->first_triangle;
+}
+
 void mb_fans_drop_triangles(mb_fans *fans) {
     mb_mesh *mesh = fans->mesh;
-    uint32_t *kept = mesh->indices;
-    for (const uint32_t *triangle = mesh->indices;
-         triangle < mesh->indices + 3 * mesh->triangle_count; triangle += 3) {
-        if (mb_triangle_is_gone(triangle)) continue;
-        memmove(kept, triangle, 3 * sizeof *triangle);
-        kept += 3;
-    }
-    mesh->triangle_count = (size_t)(kept - mesh->indices) / 3;
+    mb_mesh_group whole = mb_mesh_group_at(mesh, 0);
+    mesh->triangle_count = 0;
+    if (!mesh->group_count) keep_triangles(mesh, &whole);
+    for (size_t i = 0; i < mesh->group_count; i++) keep_triangles(mesh, &mesh->groups[i]);
 }
 
 void mb_fans_drop_vertices(mb_fans *fans, bool *is_unused) {

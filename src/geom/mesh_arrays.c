@@ -28,7 +28,48 @@ bool mb_mesh_make_room(mb_mesh *mesh, size_t vertices, size_t triangles) {
     if (mesh->precise_positions)
         mesh->precise_positions =
             resized(mesh->precise_positions, vertices, 3 * sizeof(double), &enough);
+    if (mesh->attribute_width)
+        mesh->attribute_values = resized(mesh->attribute_values, vertices,
+                                         mesh->attribute_width * sizeof(float), &enough);
+    mesh->vertex_room = enough ? vertices : 0;
+    mesh->triangle_room = enough ? triangles : 0;
     return enough;
+}
+
+mb_status mb_mesh_grow(mb_mesh *mesh, size_t vertices, size_t triangles, bool will_change,
+                       mb_error *error) {
+    vertices += mesh->vertex_count;
+    triangles += mesh->triangle_count;
+    if (triangles > MB_MAX_TRIANGLES)
+        return MB_FAIL(error, MB_ERROR_LIMIT,
+                       "the separate pieces come to more than the limit of %d triangles; a larger "
+                       "cell or a crop box gives fewer",
+                       MB_MAX_TRIANGLES);
+    if (mesh->indices && vertices <= mesh->vertex_room && triangles <= mesh->triangle_room)
+        return MB_OK;
+    const size_t spares = will_change || mesh->triangle_count;
+    const bool enough = mb_mesh_make_room(mesh, vertices + spares * vertices / 4,
+                                          triangles + spares * triangles / 4);
+    return enough ? MB_OK : MB_FAIL_MEMORY(error);
+}
+
+void mb_mesh_empty(mb_mesh *mesh) {
+    free(mesh->precise_positions);
+    mesh->precise_positions = NULL;
+    mesh->vertex_count = mesh->triangle_count = 0;
+}
+
+void mb_mesh_copy_vertex(mb_mesh *to, size_t place, const mb_mesh *from, size_t vertex) {
+    memmove(&to->positions[3 * place], &from->positions[3 * vertex], 3 * sizeof(float));
+    memmove(&to->normals[3 * place], &from->normals[3 * vertex], 3 * sizeof(float));
+    to->colors[place] = from->colors[vertex];
+    if (to->precise_positions)
+        memmove(&to->precise_positions[3 * place], &from->precise_positions[3 * vertex],
+                3 * sizeof(double));
+    const size_t width = to->attribute_width;
+    if (width)
+        memmove(&to->attribute_values[width * place], &from->attribute_values[width * vertex],
+                width * sizeof(float));
 }
 
 void mb_mesh_free(mb_mesh *mesh) {
@@ -38,6 +79,9 @@ void mb_mesh_free(mb_mesh *mesh) {
     free(mesh->colors);
     free(mesh->indices);
     free(mesh->precise_positions);
+    free(mesh->groups);
+    free(mesh->attributes);
+    free(mesh->attribute_values);
     *mesh = (mb_mesh){0};
 }
 
@@ -55,6 +99,10 @@ static void append(mb_mesh *mesh, const mb_mesh *part) {
     const size_t first = mesh->vertex_count;
     memcpy(&mesh->normals[3 * first], part->normals, part->vertex_count * 3 * sizeof(float));
     memcpy(&mesh->colors[first], part->colors, part->vertex_count * sizeof(mb_color));
+    const size_t width = mesh->attribute_width;
+    if (width)
+        memcpy(&mesh->attribute_values[width * first], part->attribute_values,
+               part->vertex_count * width * sizeof(float));
     for (size_t i = 0; i < 3 * part->triangle_count; i++)
         mesh->indices[3 * mesh->triangle_count + i] = (uint32_t)first + part->indices[i];
     mesh->vertex_count += part->vertex_count;
@@ -63,7 +111,8 @@ static void append(mb_mesh *mesh, const mb_mesh *part) {
 
 bool mb_mesh_copy(mb_mesh *copy, const mb_mesh *mesh) {
     *copy = (mb_mesh){.origin = {mesh->origin[0], mesh->origin[1], mesh->origin[2]},
-                      .cell = mesh->cell};
+                      .cell = mesh->cell,
+                      .attribute_width = mesh->attribute_width};
     if (!mb_mesh_make_room(copy, mesh->vertex_count, mesh->triangle_count)) {
         mb_mesh_free(copy);
         return false;
@@ -73,19 +122,10 @@ bool mb_mesh_copy(mb_mesh *copy, const mb_mesh *mesh) {
     return true;
 }
 
-static bool grow(mb_assembly *whole, const mb_mesh *part) {
-    const size_t vertices = whole->mesh->vertex_count + part->vertex_count;
-    const size_t triangles = whole->mesh->triangle_count + part->triangle_count;
-    if (vertices <= whole->vertex_room && triangles <= whole->triangle_room) return true;
-    whole->vertex_room = vertices + vertices / 4;
-    whole->triangle_room = triangles + triangles / 4;
-    return mb_mesh_make_room(whole->mesh, whole->vertex_room, whole->triangle_room);
-}
-
 static bool make_precise(const mb_assembly *whole) {
     mb_mesh *mesh = whole->mesh;
     if (mesh->precise_positions) return true;
-    double *positions = calloc(whole->vertex_room + 1, 3 * sizeof *positions);
+    double *positions = calloc(mesh->vertex_room + 1, 3 * sizeof *positions);
     if (!positions) return false;
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
         mb_vertex_position(mesh, vertex, &positions[3 * vertex]);
@@ -157,12 +197,7 @@ static void copy_part(const mb_assembly *whole, const mb_mesh *part, const ruler
 mb_status mb_assembly_add(mb_assembly *whole, const mb_mesh *part, mb_error *error) {
     mb_mesh *mesh = whole->mesh;
     if (!part->triangle_count) return MB_OK;
-    if (mesh->triangle_count + part->triangle_count > MB_MAX_TRIANGLES)
-        return MB_FAIL(error, MB_ERROR_LIMIT,
-                       "the separate pieces come to more than the limit of %d triangles; a larger "
-                       "cell or a crop box gives fewer",
-                       MB_MAX_TRIANGLES);
-    if (!grow(whole, part)) return MB_FAIL_MEMORY(error);
+    MB_TRY(mb_mesh_grow(mesh, part->vertex_count, part->triangle_count, false, error));
     const mb_box box = mb_mesh_box(part);
     ruler rulers[3];
     for (size_t axis = 0; axis < 3; axis++) {

@@ -3,6 +3,7 @@
 #include "core/numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS, RECENT_BITS = 16 };
 
@@ -61,9 +62,23 @@ static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, digi
     for (size_t i = 0; i < count; i++) to[starts[digit_of(from[i], which)]++] = from[i];
 }
 
+/* Empties a list, and gives it room for so many keys. NULL when out of memory. */
+static uint64_t *make_room(mb_list *keys, size_t count) {
+    keys->count = 0;
+    return mb_list_reserve(keys, count + 1, sizeof(uint64_t)) ? keys->items : NULL;
+}
+
+/* A swap would save the copy, but each list is to keep the room that it has grown to. */
+static bool copy_keys(mb_list *to, const mb_list *from) {
+    if (!make_room(to, from->count)) return false;
+    memcpy(to->items, from->items, from->count * sizeof(uint64_t));
+    to->count = from->count;
+    return true;
+}
+
 /* Sorts some keys of one level, and drops repeats. */
-static bool sort_keys(mb_list *keys) {
-    uint64_t *items = keys->items, *spare = calloc(keys->count + 1, sizeof *spare);
+static bool sort_keys(mb_list *keys, mb_list *scratch) {
+    uint64_t *items = keys->items, *spare = make_room(scratch, keys->count);
     if (!spare) return false;
     uint64_t *from = items, *to = spare;
     for (int axis = 0; axis < 3; axis++) {
@@ -82,7 +97,6 @@ static bool sort_keys(mb_list *keys) {
     for (size_t i = 0; i < keys->count; i++)
         if (i == 0 || from[i] != items[distinct - 1]) items[distinct++] = from[i];
     keys->count = distinct;
-    free(spare);
     return true;
 }
 
@@ -95,33 +109,31 @@ static bool sow_seed(mb_list *keys, uint64_t *recent, uint64_t seed) {
     return true;
 }
 
-bool mb_keys_sow(mb_list sets[KEY_LEVELS], const uint64_t *seeds, size_t count) {
-    uint64_t *recent = calloc(2 << RECENT_BITS, sizeof *recent); /* seeds, then nodes */
+bool mb_keys_sow(mb_list sets[KEY_LEVELS], const uint64_t *seeds, size_t count, mb_list *scratch) {
+    uint64_t *recent = make_room(scratch, 2 << RECENT_BITS); /* seeds, then nodes */
     bool enough = recent;
+    if (enough) memset(recent, 0, sizeof *recent << (RECENT_BITS + 1));
     for (size_t i = 0; enough && i < count; i++)
         if (seeds[i] != EMPTY_SEED && !is_repeat(recent, seeds[i]))
             enough = sow_seed(&sets[mb_key_level(seeds[i])], &recent[1 << RECENT_BITS], seeds[i]);
-    free(recent);
     for (int level = 0; enough && level < KEY_LEVELS; level++)
-        enough = !sets[level].count || sort_keys(&sets[level]);
+        enough = !sets[level].count || sort_keys(&sets[level], scratch);
     return enough;
 }
 
-bool mb_keys_merge(mb_list *keys, const mb_list *more) {
+bool mb_keys_merge(mb_list *keys, const mb_list *more, mb_list *scratch) {
     if (!more->count) return true;
-    mb_list both = {0};
-    if (!mb_list_reserve(&both, keys->count + more->count, sizeof(uint64_t))) return false;
+    uint64_t *both = make_room(scratch, keys->count + more->count);
+    if (!both) return false;
     const uint64_t *ours = keys->items, *theirs = more->items;
     for (size_t i = 0, j = 0; i < keys->count || j < more->count;) {
         const uint64_t one = i < keys->count ? ours[i] : UINT64_MAX;
         const uint64_t other = j < more->count ? theirs[j] : UINT64_MAX;
-        ((uint64_t *)both.items)[both.count++] = MB_MIN(one, other);
+        both[scratch->count++] = MB_MIN(one, other);
         i += one <= other;
         j += other <= one;
     }
-    free(keys->items);
-    *keys = both;
-    return true;
+    return copy_keys(keys, scratch);
 }
 
 static uint64_t first_child(uint64_t key) {
@@ -161,17 +173,15 @@ static void descend_layer(descent *job, size_t first, size_t end, uint32_t z_cor
 }
 
 /* The children come out in order, so they need no sort. */
-bool mb_keys_descend(mb_list *keys, const uint32_t *masks) {
-    descent job = {keys->items, masks, {0}};
-    if (!mb_list_reserve(&job.children, 8 * keys->count, sizeof(uint64_t))) return false;
+bool mb_keys_descend(mb_list *keys, const uint32_t *masks, mb_list *scratch) {
+    if (!make_room(scratch, 8 * keys->count)) return false;
+    descent job = {keys->items, masks, *scratch};
     for (size_t first = 0, end = 0; first < keys->count; first = end) {
         end = end_of_run(job.parents, first, keys->count, 2);
         descend_layer(&job, first, end, 0);
         descend_layer(&job, first, end, 4);
     }
-    free(keys->items);
-    *keys = job.children;
-    return true;
+    return copy_keys(keys, &job.children);
 }
 
 void mb_keys_find_corners(const mb_list *keys, size_t index, mb_key_cursor *cursor,

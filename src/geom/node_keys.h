@@ -19,13 +19,13 @@ int32_t mb_keys_find(const mb_list *keys, uint64_t key);
 uint64_t mb_seed_around_zero(int level);
 
 /* Fills each level's empty set with the nodes that its seeds name. This and the next two return
- * false when out of memory. */
-bool mb_keys_sow(mb_list sets[KEY_LEVELS], const uint64_t *seeds, size_t count);
+ * false when out of memory. `scratch` is a list of keys that they may use. */
+bool mb_keys_sow(mb_list sets[KEY_LEVELS], const uint64_t *seeds, size_t count, mb_list *scratch);
 
-bool mb_keys_merge(mb_list *keys, const mb_list *more);
+bool mb_keys_merge(mb_list *keys, const mb_list *more, mb_list *scratch);
 
 /* Replaces each node with the children that its mask has a bit for; with no masks, with all. */
-bool mb_keys_descend(mb_list *keys, const uint32_t *masks);
+bool mb_keys_descend(mb_list *keys, const uint32_t *masks, mb_list *scratch);
 
 /* Finds the 2 x 2 x 2 nodes from each sorted key on, for rising indices. It starts zeroed. */
 typedef struct mb_key_cursor {

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/numbers.h"
 #include "core/parallel.h"
+#include "core/vertices.h"
 #include "geom/mesh_arrays.h"
 
 #include <stdatomic.h>
@@ -65,10 +66,9 @@ static void join_corners(void *job, size_t first, size_t end) {
     }
 }
 
-uint32_t *mb_mesh_find_roots(const mb_mesh *mesh) {
+/* `memory` has 4 bytes for each vertex. */
+static uint32_t *find_roots_in(void *memory, const mb_mesh *mesh) {
     _Static_assert(sizeof(_Atomic uint32_t) == sizeof(uint32_t), "the parents become the roots");
-    void *memory = calloc(mesh->vertex_count + 1, sizeof(uint32_t));
-    if (!memory) return NULL;
     forest trees = {mesh, memory};
     mb_parallel(plant, &trees, mesh->vertex_count, STEP);
     mb_parallel(join_corners, &trees, mesh->triangle_count, STEP);
@@ -78,29 +78,38 @@ uint32_t *mb_mesh_find_roots(const mb_mesh *mesh) {
     return roots;
 }
 
-static void copy_vertex(mb_mesh *to, size_t place, const mb_mesh *from, size_t vertex) {
-    memmove(&to->positions[3 * place], &from->positions[3 * vertex], 3 * sizeof(float));
-    memmove(&to->normals[3 * place], &from->normals[3 * vertex], 3 * sizeof(float));
-    to->colors[place] = from->colors[vertex];
-    if (to->precise_positions)
-        memmove(&to->precise_positions[3 * place], &from->precise_positions[3 * vertex],
-                3 * sizeof(double));
+uint32_t *mb_mesh_find_roots(const mb_mesh *mesh) {
+    void *memory = calloc(mesh->vertex_count + 1, sizeof(uint32_t));
+    return memory ? find_roots_in(memory, mesh) : NULL;
 }
 
-void mb_mesh_drop_pieces(mb_mesh *mesh, uint32_t *roots, const bool *goes) {
+/* Keeps those of a group's vertices and triangles whose pieces stay, at the mesh's new end. */
+static void keep_pieces(mb_mesh *mesh, mb_mesh_group *group, uint32_t *roots, const bool *goes) {
+    const mb_mesh_group old = *group;
     uint32_t *new_indices = roots;
-    size_t kept = 0;
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        new_indices[vertex] = goes[roots[vertex]] ? dropped : (uint32_t)kept;
-        if (new_indices[vertex] != dropped) copy_vertex(mesh, kept++, mesh, vertex);
+    group->first_vertex = mesh->vertex_count;
+    group->first_triangle = mesh->triangle_count;
+    for (size_t vertex = old.first_vertex; vertex < old.first_vertex + old.vertex_count; vertex++) {
+        new_indices[vertex] = goes[roots[vertex]] ? dropped : (uint32_t)mesh->vertex_count;
+        if (new_indices[vertex] != dropped)
+            mb_mesh_copy_vertex(mesh, mesh->vertex_count++, mesh, vertex);
     }
-    mesh->vertex_count = kept;
-    kept = 0;
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+    size_t kept = 3 * mesh->triangle_count;
+    for (size_t i = 3 * old.first_triangle; i < 3 * (old.first_triangle + old.triangle_count);
+         i++) {
         const uint32_t index = new_indices[mesh->indices[i]];
         if (index != dropped) mesh->indices[kept++] = index;
     }
     mesh->triangle_count = kept / 3;
+    group->vertex_count = mesh->vertex_count - group->first_vertex;
+    group->triangle_count = mesh->triangle_count - group->first_triangle;
+}
+
+void mb_mesh_drop_pieces(mb_mesh *mesh, uint32_t *roots, const bool *goes) {
+    mb_mesh_group whole = mb_mesh_group_at(mesh, 0);
+    mesh->vertex_count = mesh->triangle_count = 0;
+    if (!mesh->group_count) keep_pieces(mesh, &whole, roots, goes);
+    for (size_t i = 0; i < mesh->group_count; i++) keep_pieces(mesh, &mesh->groups[i], roots, goes);
 }
 
 static inline double coordinate_of(const mb_mesh *mesh, uint32_t vertex, size_t axis) {
@@ -137,45 +146,52 @@ static void measure_range(void *pointer, size_t first, size_t end) {
     job->volumes[first / STEP] = volume;
 }
 
-static bool measure(mb_mesh *mesh, const uint32_t *roots) {
-    measuring job = {mesh, roots, calloc(mesh->triangle_count / STEP + 1, sizeof(double))};
-    if (!job.volumes) return false;
-    mb_parallel(measure_range, &job, mesh->triangle_count, STEP);
-    for (size_t i = 0; i * STEP < mesh->triangle_count; i++) mesh->volume += job.volumes[i];
+static void measure(mb_mesh *mesh, const uint32_t *roots) {
+    double volumes[MB_MAX_TRIANGLES / STEP];
+    mb_parallel(measure_range, &(measuring){mesh, roots, volumes}, mesh->triangle_count, STEP);
+    for (size_t i = 0; i * STEP < mesh->triangle_count; i++) mesh->volume += volumes[i];
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
         mesh->piece_count += roots[vertex] == vertex;
-    free(job.volumes);
-    return true;
 }
 
-static bool measure_and_drop(mb_mesh *mesh, uint32_t *roots, double min_volume) {
-    double *volumes = calloc(mesh->vertex_count + 1, sizeof *volumes);
-    bool *goes = calloc(mesh->vertex_count + 1, sizeof *goes);
-    const bool enough = volumes && goes;
-    for (size_t i = 0; enough && i < mesh->triangle_count; i++) {
+/* `volumes` has room for a volume and a flag for each vertex. */
+static void measure_and_drop(mb_mesh *mesh, uint32_t *roots, double min_volume, double *volumes) {
+    bool *goes = (bool *)&volumes[mesh->vertex_count];
+    memset(volumes, 0, mesh->vertex_count * sizeof *volumes);
+    for (size_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t root = roots[mesh->indices[3 * i]];
         volumes[root] += tetrahedron_volume(mesh, i, root);
     }
-    for (size_t vertex = 0; enough && vertex < mesh->vertex_count; vertex++) {
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         if (roots[vertex] != vertex) continue;
         goes[vertex] = fabs(volumes[vertex]) < min_volume;
         mesh->piece_count += !goes[vertex];
         mesh->volume += goes[vertex] ? 0 : volumes[vertex];
     }
-    if (enough) mb_mesh_drop_pieces(mesh, roots, goes);
-    free(volumes);
-    free(goes);
-    return enough;
+    mb_mesh_drop_pieces(mesh, roots, goes);
+}
+
+mb_status mb_mesh_sift_in(mb_list *scratch, mb_mesh *mesh, double min_volume, mb_error *error) {
+    const size_t room = MB_MAX(mesh->vertex_count, mesh->vertex_room);
+    const size_t for_roots = room / 2 + 1, for_volumes = min_volume > 0 ? room + room / 8 + 1 : 0;
+    scratch->count = 0;
+    if (!mb_list_reserve(scratch, for_roots + for_volumes, sizeof(double)))
+        return MB_FAIL_MEMORY(error);
+    uint32_t *roots = find_roots_in(scratch->items, mesh);
+    mesh->piece_count = 0;
+    mesh->volume = 0;
+    if (min_volume > 0)
+        measure_and_drop(mesh, roots, min_volume, (double *)scratch->items + for_roots);
+    else
+        measure(mesh, roots);
+    return MB_OK;
 }
 
 mb_status mb_mesh_sift(mb_mesh *mesh, double min_volume, mb_error *error) {
-    uint32_t *roots = mb_mesh_find_roots(mesh);
-    mesh->piece_count = 0;
-    mesh->volume = 0;
-    const bool enough = roots && (min_volume > 0 ? measure_and_drop(mesh, roots, min_volume)
-                                                 : measure(mesh, roots));
-    free(roots);
-    return enough ? MB_OK : MB_FAIL_MEMORY(error);
+    mb_list scratch = {0};
+    const mb_status status = mb_mesh_sift_in(&scratch, mesh, min_volume, error);
+    free(scratch.items);
+    return status;
 }
 
 /* A counting sort of a mesh's vertices and triangles by their roots. */
@@ -195,8 +211,9 @@ static void sort_by_piece(sorting *job) {
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         job->vertex_starts[vertex + 1] += job->vertex_starts[vertex];
         job->triangle_ends[vertex + 1] += job->triangle_ends[vertex];
-        copy_vertex(&job->sorted, job->vertex_starts[job->roots[vertex]] + job->ranks[vertex], mesh,
-                    vertex);
+        mb_mesh_copy_vertex(&job->sorted,
+                            job->vertex_starts[job->roots[vertex]] + job->ranks[vertex], mesh,
+                            vertex);
     }
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t *corners = &mesh->indices[3 * i];
@@ -216,7 +233,10 @@ static mb_status visit_pieces(sorting *job, mb_piece_visitor *visit, void *user)
                          .positions = &job->sorted.positions[3 * vertex],
                          .normals = &job->sorted.normals[3 * vertex],
                          .colors = &job->sorted.colors[vertex],
-                         .indices = &job->sorted.indices[3 * triangle]};
+                         .indices = &job->sorted.indices[3 * triangle],
+                         .attribute_width = job->sorted.attribute_width};
+        if (piece.attribute_width)
+            piece.attribute_values = &job->sorted.attribute_values[piece.attribute_width * vertex];
         for (size_t i = 0; i < piece.triangle_count; i++)
             piece.volume += tetrahedron_volume(&piece, i, 0);
         MB_TRY(visit(user, &piece));
@@ -230,7 +250,8 @@ mb_status mb_mesh_split(const mb_mesh *mesh, mb_piece_visitor *visit, void *user
                    .roots = mb_mesh_find_roots(mesh),
                    .ranks = calloc(room, sizeof(uint32_t)),
                    .vertex_starts = calloc(room, sizeof(uint32_t)),
-                   .triangle_ends = calloc(room, sizeof(uint32_t))};
+                   .triangle_ends = calloc(room, sizeof(uint32_t)),
+                   .sorted = {.attribute_width = mesh->attribute_width}};
     const bool enough = job.roots && job.ranks && job.vertex_starts && job.triangle_ends &&
                         mb_mesh_make_room(&job.sorted, mesh->vertex_count, mesh->triangle_count);
     mb_status status = enough ? MB_OK : MB_FAIL_MEMORY(error);

@@ -2,6 +2,8 @@
 #ifndef MB_GEOM_PIECES_H
 #define MB_GEOM_PIECES_H
 
+#include "core/list.h"
+
 #include <metaballs/mesh.h>
 
 /* Gives each vertex the root of its piece, which is the piece's first vertex. The caller frees the
@@ -14,6 +16,9 @@ void mb_mesh_drop_pieces(mb_mesh *mesh, uint32_t *roots, const bool *goes);
 /* Drops the pieces that enclose less than `min_volume`, and sets the mesh's piece count and volume.
  * A cavity is smaller than the piece around it, so none is left without one. */
 mb_status mb_mesh_sift(mb_mesh *mesh, double min_volume, mb_error *error);
+
+/* The same, in the memory of a list of 8-byte items. */
+mb_status mb_mesh_sift_in(mb_list *scratch, mb_mesh *mesh, double min_volume, mb_error *error);
 
 /* The piece has its volume, and is the visitor's to change until it returns. */
 typedef mb_status mb_piece_visitor(void *user, mb_mesh *piece);

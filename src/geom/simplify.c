@@ -112,7 +112,7 @@ static bool is_allowed(const simplifier *job, const merger *plan, mb_vector to) 
            outcome.least_sine2 >= MB_MIN(rules[job->rule].least_sine2, outcome.sine2_before);
 }
 
-/* The nearer end stays, and takes on a share of the other's normal and colour. */
+/* The nearer end stays, and takes on a share of the other's normal, colour and attributes. */
 static void merge(simplifier *job, const merger *plan, mb_vector to) {
     mb_mesh *mesh = job->fans.mesh;
     const double along = MB_CLAMP(
@@ -136,6 +136,10 @@ static void merge(simplifier *job, const merger *plan, mb_vector to) {
     color->green =
         (uint8_t)lroundf((float)color->green + share * (float)(other.green - color->green));
     color->blue = (uint8_t)lroundf((float)color->blue + share * (float)(other.blue - color->blue));
+    for (size_t k = 0, width = mesh->attribute_width; k < width; k++) {
+        float *value = &mesh->attribute_values[width * kept + k];
+        *value += share * (mesh->attribute_values[width * gone + k] - *value);
+    }
 
     job->quadrics[kept] = mb_quadric_around(plan->quadric, plan->place);
     job->has_changed[kept] = true;

@@ -257,7 +257,8 @@ static mb_source stand_in(const far_field *sum, int sign, const double *middle) 
     const double distance = fmin(2 * sum->values[sign] / steepness, 1e4 * sum->distance);
     mb_source made = {
         .element = {.support = (float)(distance / radii),
-                    .amplitude = (float)((sign ? -1 : 1) * sum->values[sign] * squared(radii))}};
+                    .amplitude = (float)((sign ? -1 : 1) * sum->values[sign] * squared(radii))},
+        .number = MB_MAX_BALLS};
     for (int axis = 0; axis < 3; axis++)
         made.element.centre[axis] =
             middle[axis] + distance * (steepness > 0 ? gradient[axis] / steepness : axis == 0);

@@ -14,7 +14,7 @@ typedef struct mb_source {
     float thickness, girth;
     float reach; /* the support; for inverse-square, where the term is half the threshold */
     mb_color color;
-    uint32_t number; /* in the scene */
+    uint32_t number; /* in the scene, or past its end for one that stands for many */
 } mb_source;
 
 typedef struct mb_source_tree {

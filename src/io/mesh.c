@@ -1,35 +1,57 @@
 /* Meshes as PLY, OBJ and STL. */
 #include "core/error.h"
 #include "core/vertices.h"
+#include "io/mesh_names.h"
 #include "io/packer.h"
+#include "io/text.h"
 
 #include <math.h>
 #include <metaballs/mesh_files.h>
 
-static bool is_far(const mb_mesh *mesh) {
-    return mesh->precise_positions || mesh->origin[0] != 0 || mesh->origin[1] != 0 ||
-           mesh->origin[2] != 0;
+/* Other vectors than the velocity are NAME_x and so on. */
+static void write_ply_attributes(mb_output *output, const mb_mesh *mesh) {
+    enum { TAKEN = 9 };
+    static const char *const letters[] = {"x", "y", "z", "w"}, *const suffixes[] = {"_x", "_y",
+                                                                                    "_z", "_w"};
+    mb_name names[TAKEN + MB_MAX_ATTRIBUTE_WIDTH] = {{"x"},  {"y"},   {"z"},     {"nx"},  {"ny"},
+                                                     {"nz"}, {"red"}, {"green"}, {"blue"}};
+    size_t count = TAKEN;
+    for (size_t i = 0; i < mesh->attribute_count; i++) {
+        const char *name = mesh->attributes[i].name;
+        const size_t components = mesh->attributes[i].components;
+        for (size_t k = 0; k < components; k++) {
+            names[count++] = components == 1 ? mb_name_as_word(name, "")
+                             : mb_text_is(mb_text_of(name), "velocity")
+                                 ? mb_name_as_word("v", letters[k])
+                                 : mb_name_as_word(name, suffixes[k]);
+            mb_name_apart(names, count);
+            mb_output_text(output, "property float ");
+            mb_output_text(output, names[count - 1].text);
+            mb_output_text(output, "\n");
+        }
+    }
 }
 
 static void write_ply_header(mb_output *output, const mb_mesh *mesh) {
     mb_output_text(output, "ply\nformat binary_little_endian 1.0\nelement vertex ");
     mb_output_integer(output, mesh->vertex_count);
-    mb_output_text(output, is_far(mesh)
+    mb_output_text(output, mb_mesh_is_far(mesh)
                                ? "\nproperty double x\nproperty double y\nproperty double z\n"
                                : "\nproperty float x\nproperty float y\nproperty float z\n");
     mb_output_text(output, "property float nx\nproperty float ny\nproperty float nz\n"
-                           "property uchar red\nproperty uchar green\nproperty uchar blue\n"
-                           "element face ");
+                           "property uchar red\nproperty uchar green\nproperty uchar blue\n");
+    write_ply_attributes(output, mesh);
+    mb_output_text(output, "element face ");
     mb_output_integer(output, mesh->triangle_count);
     mb_output_text(output, "\nproperty list uchar int vertex_indices\nend_header\n");
 }
 
 mb_status mb_write_ply(mb_output *output, const mb_mesh *mesh, mb_error *error) {
     MB_REQUIRE(error, output);
-    MB_REQUIRE(error, mesh);
+    MB_TRY(mb_check_mesh_parts(mesh, error));
     write_ply_header(output, mesh);
     mb_packer packer = {.output = output};
-    const bool far = is_far(mesh);
+    const bool far = mb_mesh_is_far(mesh);
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         if (far) {
             double position[3];
@@ -40,6 +62,8 @@ mb_status mb_write_ply(mb_output *output, const mb_mesh *mesh, mb_error *error) 
         }
         mb_pack(&packer, &mesh->normals[3 * vertex], sizeof(float), 3);
         mb_pack(&packer, &mesh->colors[vertex], 1, 3);
+        const size_t width = mesh->attribute_width;
+        if (width) mb_pack(&packer, &mesh->attribute_values[width * vertex], sizeof(float), width);
     }
     for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         mb_pack(&packer, &(uint8_t){3}, 1, 1);
@@ -74,23 +98,41 @@ static void write_obj_vertex(mb_output *output, const mb_mesh *mesh, size_t vert
                                             (float)color.blue / 255});
 }
 
-mb_status mb_write_obj(mb_output *output, const mb_mesh *mesh, mb_error *error) {
-    MB_REQUIRE(error, output);
-    MB_REQUIRE(error, mesh);
-    mb_output_text(output, "o metaballs\n");
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+/* A '#' would start a comment, and a backslash join the next line. */
+static void write_obj_name(mb_output *output, mb_name name) {
+    for (char *letter = name.text; (letter = strpbrk(letter, "#\\"));) *letter = '_';
+    mb_output_text(output, "o ");
+    mb_output_text(output, name.text);
+    mb_output_text(output, "\n");
+}
+
+static void write_obj_group(mb_output *output, const mb_mesh *mesh, mb_mesh_group group) {
+    const size_t end = group.first_vertex + group.vertex_count;
+    for (size_t vertex = group.first_vertex; vertex < end; vertex++)
         write_obj_vertex(output, mesh, vertex);
-    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+    for (size_t vertex = group.first_vertex; vertex < end; vertex++) {
         mb_output_write(output, "vn", 2);
         write_fractions(output, &mesh->normals[3 * vertex]);
     }
     mb_output_text(output, "s 1\n");
-    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
+    for (size_t i = 3 * group.first_triangle; i < 3 * (group.first_triangle + group.triangle_count);
+         i++) {
         mb_output_text(output, i % 3 == 0 ? "f " : " ");
         mb_output_integer(output, (uint64_t)mesh->indices[i] + 1);
         mb_output_write(output, "//", 2);
         mb_output_integer(output, (uint64_t)mesh->indices[i] + 1);
         if (i % 3 == 2) mb_output_write(output, "\n", 1);
+    }
+}
+
+mb_status mb_write_obj(mb_output *output, const mb_mesh *mesh, mb_error *error) {
+    MB_REQUIRE(error, output);
+    MB_TRY(mb_check_mesh_parts(mesh, error));
+    for (size_t i = 0; i < mb_mesh_group_count(mesh); i++) {
+        const mb_mesh_group group = mb_mesh_group_at(mesh, i);
+        if (!group.triangle_count && (i > 0 || mesh->triangle_count)) continue;
+        write_obj_name(output, mb_group_name(mesh, i));
+        write_obj_group(output, mesh, group);
     }
     return mb_output_check(output, error);
 }

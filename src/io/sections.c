@@ -1,6 +1,7 @@
 #include "io/sections.h"
 
 #include "core/numbers.h"
+#include "core/vertices.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,18 +10,21 @@
 static const double float_widths = 4096;
 
 /* The shortest runs that share no vertex. */
-static size_t find_runs(const mb_mesh *mesh, mb_section *runs) {
+static size_t find_runs(const mb_mesh *mesh, mb_section whole, mb_section *runs) {
     size_t count = 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++) {
+    for (size_t i = whole.first_triangle; i < whole.end_triangle; i++) {
         const uint32_t *corners = &mesh->indices[3 * i];
         const size_t least = MB_MIN(corners[0], MB_MIN(corners[1], corners[2]));
         const size_t most = MB_MAX(corners[0], MB_MAX(corners[1], corners[2]));
-        mb_section run = {.end_vertex = most + 1, .first_triangle = i, .end_triangle = i + 1};
+        mb_section run = {.end_vertex = most + 1,
+                          .first_triangle = i,
+                          .end_triangle = i + 1,
+                          .group = whole.group};
         for (; count > 0 && runs[count - 1].end_vertex > least; count--) {
             run.first_triangle = runs[count - 1].first_triangle;
             run.end_vertex = MB_MAX(run.end_vertex, runs[count - 1].end_vertex);
         }
-        run.first_vertex = count ? runs[count - 1].end_vertex : 0;
+        run.first_vertex = count ? runs[count - 1].end_vertex : whole.first_vertex;
         runs[count++] = run;
     }
     return count;
@@ -60,13 +64,28 @@ static size_t join_runs(const mb_mesh *mesh, mb_section *runs, size_t count) {
     return joined;
 }
 
+static size_t cut_group(const mb_mesh *mesh, size_t index, mb_section *sections) {
+    const mb_mesh_group group = mb_mesh_group_at(mesh, index);
+    if (!group.triangle_count) return 0;
+    const mb_section whole = sections[0] =
+        (mb_section){group.first_vertex,
+                     group.first_vertex + group.vertex_count,
+                     group.first_triangle,
+                     group.first_triangle + group.triangle_count,
+                     {mesh->origin[0], mesh->origin[1], mesh->origin[2]},
+                     index};
+    if (!mesh->precise_positions) return 1;
+    const size_t count = join_runs(mesh, sections, find_runs(mesh, whole, sections));
+    sections[count - 1].end_vertex = whole.end_vertex;
+    return count;
+}
+
 mb_section *mb_find_sections(const mb_mesh *mesh, size_t *count) {
-    const size_t room = mesh->precise_positions ? mesh->triangle_count : 1;
-    mb_section *sections = calloc(MB_MIN(room, mesh->vertex_count) + 1, sizeof *sections);
-    if (!sections) return NULL;
-    sections[0] = (mb_section){.end_triangle = mesh->triangle_count};
-    memcpy(sections[0].origin, mesh->origin, sizeof mesh->origin);
-    *count = mesh->precise_positions ? join_runs(mesh, sections, find_runs(mesh, sections)) : 1;
-    sections[*count - 1].end_vertex = mesh->vertex_count;
+    const size_t runs =
+        mesh->precise_positions ? MB_MIN(mesh->triangle_count, mesh->vertex_count) : 0;
+    mb_section *sections = calloc(runs + mb_mesh_group_count(mesh), sizeof *sections);
+    *count = 0;
+    for (size_t i = 0; sections && i < mb_mesh_group_count(mesh); i++)
+        *count += cut_group(mesh, i, &sections[*count]);
     return sections;
 }

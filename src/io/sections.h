@@ -8,10 +8,11 @@
 typedef struct mb_section {
     size_t first_vertex, end_vertex, first_triangle, end_triangle;
     double origin[3];
+    size_t group;
 } mb_section;
 
-/* The mesh must have triangles. Without precise positions it is one section. The caller frees the
- * array, which is NULL when out of memory. */
+/* The mesh must have triangles. Without precise positions each group that has some is one section.
+ * The caller frees the array, which is NULL when out of memory. */
 mb_section *mb_find_sections(const mb_mesh *mesh, size_t *count);
 
 /* From the section's origin. */

@@ -55,10 +55,29 @@ def write_cloud(path: Path, count: int) -> Path:
     return common.write_csv(path, x=x, y=y, z=z, radius=1.5)
 
 
-def check_against(path: Path, volume: float) -> None:
+def write_shapes(path: Path, count: int) -> Path:
+    """Blender's five kinds in turn: balls, capsules, planes, cubes and ellipsoids."""
+    balls = []
+    for index in range(count):
+        kind, turn = index % 5, random.normal(size=4)
+        ball = {
+            "position": [*random.uniform(-0.5, 0.5, 3) * (40 * count) ** (1 / 3)],
+            "radius": 1.5,
+            "rotation": [*turn / np.linalg.norm(turn)],
+        }
+        if kind == 4:
+            ball["scale"] = [*random.uniform(0.6, 1.6, 3)]
+        elif kind > 0:
+            ball["box"] = [*random.uniform(0.3, 1, 3) * (np.arange(3) < kind)]
+        balls.append(ball)
+    path.write_text(json.dumps({"version": 1, "balls": balls}))
+    return path
+
+
+def check_against(path: Path, volume: float, tolerance: float = 0.015) -> None:
     ours = read_mesh(path)
     share = ours.volume() / volume - 1
-    holds = abs(share) < 0.015 and ours.is_closed()
+    holds = abs(share) < tolerance and ours.is_closed()
     common.check("  closed, and of the peer's volume", holds, f"{share:+.3%}")
 
 
@@ -94,6 +113,27 @@ def beside_blender(folder: Path) -> None:
     common.faster("cloud of 5,000, beside Blender", warm.seconds, peer["seconds"], 10, "s")
     common.faster("  with no shader cache", cold.seconds, peer["seconds"], 10, "s")
     check_against(ours, abs(peer["volume"]))
+
+
+def shapes_beside_blender(folder: Path) -> None:
+    source, ours = write_shapes(folder / "shapes.json", 2000), folder / "shapes.ply"
+    peer = blender(source, 0.25)
+    warm = mesh(source, "--like", "blender", "--cell", 0.25, "-o", ours)
+    common.faster("2,000 shapes, beside Blender", warm.seconds, peer["seconds"], 20, "s")
+    check_against(ours, abs(peer["volume"]), 0.01)
+
+
+def four_groups(folder: Path) -> None:
+    x, y, z = random.uniform(-0.5, 0.5, (3, 20_000)) * (40 * 20_000) ** (1 / 3)
+    layer, mixed = np.searchsorted(np.quantile(y, [0.25, 0.5, 0.75]), y), np.arange(len(y)) % 4
+    source = common.write_csv(
+        folder / "groups.csv", x=x, y=y, z=z, radius=1, layer=layer, mixed=mixed
+    )
+    words = [source, "-o", folder / "groups.ply"]
+    alone = mesh(*words).seconds
+    for name in ("layer", "mixed"):
+        grouped = mesh(*words, "--group-by", name).seconds
+        common.at_most(f"4 groups by {name}, over the same balls in one", grouped / alone, 1.5)
 
 
 def open_in_blender(folder: Path) -> None:
@@ -133,6 +173,8 @@ def run() -> None:
     with common.scratch() as folder:
         beside_splashsurf(folder)
         beside_blender(folder)
+        shapes_beside_blender(folder)
+        four_groups(folder)
         open_in_blender(folder)
         if data := os.environ.get("METABALLS_SPLASHSURF_DATA"):
             splashsurf_data(Path(data), folder)

@@ -1,10 +1,11 @@
-"""Reads the four mesh formats, as their specifications describe them."""
+"""Reads the mesh formats, as their specifications describe them."""
 
 import json
 import re
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -15,6 +16,8 @@ class Mesh:
     triangles: np.ndarray
     normals: np.ndarray | None = None
     colors: np.ndarray | None = None  # sRGB, from 0 to 1
+    attributes: dict[str, np.ndarray] = field(default_factory=dict)
+    objects: list[tuple[str, int]] = field(default_factory=list)  # a name, and so many triangles
 
     def volume(self) -> float:
         corners = (self.positions - self.positions[0])[self.triangles]
@@ -42,7 +45,8 @@ def read_ply(data: bytes) -> Mesh:
         return np.column_stack([vertices[name] for name in names]).astype(float)
 
     colors = columns("red", "green", "blue") / 255 if "red" in vertices.dtype.names else None
-    return Mesh(columns("x", "y", "z"), faces["corners"], columns("nx", "ny", "nz"), colors)
+    more = {name: vertices[name] for name in vertices.dtype.names[9:]}
+    return Mesh(columns("x", "y", "z"), faces["corners"], columns("nx", "ny", "nz"), colors, more)
 
 
 def read_obj(data: bytes) -> Mesh:
@@ -52,7 +56,9 @@ def read_obj(data: bytes) -> Mesh:
         for key, width in [("v", 6), ("vn", 3), ("f", 6)]
     )
     assert np.array_equal(f[:, ::2], f[:, 1::2])
-    return Mesh(v[:, :3], f[:, ::2].astype(int) - 1, vn, v[:, 3:])
+    parts = re.split("^o ", data.decode(), flags=re.MULTILINE)[1:]
+    objects = [(part.split("\n", 1)[0], part.count("\nf ")) for part in parts]
+    return Mesh(v[:, :3], f[:, ::2].astype(int) - 1, vn, v[:, 3:], objects=objects)
 
 
 def read_stl(data: bytes) -> Mesh:
@@ -84,7 +90,7 @@ def read_glb(data: bytes) -> Mesh:
             assert [accessor["min"], accessor["max"]] == [[*values.min(0)], [*values.max(0)]]
         return values
 
-    parts, vertex_count = [], 0
+    parts, more, vertex_count = [], [], 0
     for node in nodes:
         primitive = root["meshes"][node["mesh"]]["primitives"][0]
         arrays = {name: array(index) for name, index in primitive["attributes"].items()}
@@ -94,10 +100,42 @@ def read_glb(data: bytes) -> Mesh:
         triangles = array(primitive["indices"]).reshape(-1, 3)
         assert triangles.max() < len(positions)
         parts.append((positions, triangles + vertex_count, arrays["NORMAL"], colors))
+        more.append({name: values for name, values in arrays.items() if name[0] == "_"})
         vertex_count += len(positions)
-    return Mesh(*map(np.concatenate, zip(*parts, strict=True)))
+    attributes = {name: np.concatenate([part[name] for part in more]) for name in more[0]}
+    objects = [(node["name"], len(part[1])) for node, part in zip(nodes, parts, strict=True)]
+    return Mesh(*map(np.concatenate, zip(*parts, strict=True)), attributes, objects)
+
+
+def read_vtu(data: bytes) -> Mesh:
+    header, body = data.split(b'<AppendedData encoding="raw">\n_', 1)
+    root = ElementTree.fromstring(header + b"</VTKFile>")
+    types = {"Float32": "<f4", "Float64": "<f8", "Int32": "<i4", "UInt8": "u1"}
+    arrays = {}
+    for tag in root.iter("DataArray"):
+        start = int(tag.get("offset"))
+        part = body[start + 8 :][: struct.unpack_from("<Q", body, start)[0]]
+        width = int(tag.get("NumberOfComponents", 1))
+        arrays[tag.get("Name")] = np.frombuffer(part, types[tag.get("type")]).reshape(-1, width)
+    triangles = arrays.pop("connectivity").reshape(-1, 3)
+    assert np.array_equal(arrays.pop("offsets")[:, 0], 3 + 3 * np.arange(len(triangles)))
+    assert np.all(arrays.pop("types") == 5)
+    groups = np.bincount(arrays.pop("group")[:, 0])
+    own = (
+        arrays.pop("Points").astype(float),
+        triangles,
+        arrays.pop("Normals"),
+        arrays.pop("RGB") / 255,
+    )
+    return Mesh(*own, arrays, [(str(number), count) for number, count in enumerate(groups)])
 
 
 def read_mesh(path: Path) -> Mesh:
-    readers = {".ply": read_ply, ".obj": read_obj, ".stl": read_stl, ".glb": read_glb}
+    readers = {
+        ".ply": read_ply,
+        ".obj": read_obj,
+        ".stl": read_stl,
+        ".glb": read_glb,
+        ".vtu": read_vtu,
+    }
     return readers[path.suffix](path.read_bytes())

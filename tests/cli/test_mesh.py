@@ -8,7 +8,7 @@ import pytest
 from mesh_files import read_mesh
 from results import table
 
-FORMATS = ["ply", "obj", "stl", "glb"]
+FORMATS = ["ply", "obj", "stl", "glb", "vtu"]
 SPHERE = 4 / 3 * np.pi
 
 

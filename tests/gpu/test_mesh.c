@@ -10,11 +10,11 @@
 static mb_mesh grid_mesh_of(void **state, exact shape, double cell) {
     mb_scene *scene = make_scene(state, shape.balls, shape.count, &shape.field);
     const mb_mesh_desc desc = {.centres = &(mb_box){{0}, {0}}};
-    mb_meshing job = mb_meshing_begin(scene, &desc, NULL);
+    mb_meshing job = mb_meshing_begin(scene, &(mb_mesher){.desc = &desc}, MB_KEEPS_NOTHING);
     mb_mesh mesh = {0};
     assert_int_equal(mb_meshing_count(&job, cell, 0), MB_OK);
     assert_int_equal(mb_meshing_emit(&job, &(mb_list){0}, MB_MAX_TRIANGLES, &mesh), MB_OK);
-    mb_mesher_release(&job.mesher);
+    mb_meshing_end(&job);
     mb_scene_destroy(scene);
     assert_closed_manifold(&mesh);
     return mesh;

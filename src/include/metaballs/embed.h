@@ -3,6 +3,7 @@
 #ifndef METABALLS_EMBED_H
 #define METABALLS_EMBED_H
 
+#include <metaballs/mesh.h>
 #include <metaballs/metaballs.h>
 #include <vulkan/vulkan.h>
 
@@ -155,6 +156,28 @@ MB_API mb_status mb_record(mb_scene *scene, VkCommandBuffer commands, const mb_m
  * that has run left some unfinished, because they met too many balls; their pixels are then wrong.
  * mb_render has no such bound. It never waits. */
 MB_API bool mb_scene_frame_overran(const mb_scene *scene);
+
+/* A vertex in a host's buffer. The mesh's attribute values follow it, as floats. */
+typedef struct mb_device_vertex {
+    float position[3]; /* from the mesh's origin */
+    float normal[3];
+    mb_color color; /* R8G8B8A8_SRGB */
+} mb_device_vertex;
+
+/* Both need VK_BUFFER_USAGE_TRANSFER_DST_BIT, and may be one buffer. Indices have 32 bits. */
+typedef struct mb_mesh_buffers {
+    VkBuffer vertices, indices;
+    VkDeviceSize vertex_offset, index_offset; /* multiples of 4 */
+    size_t vertex_room, triangle_room;        /* how many fit from there on */
+    uint64_t reserved[8];
+} mb_mesh_buffers;
+
+/* As mb_scene_remesh, and then puts the mesh in the host's buffers: after all that the host has
+ * submitted to the queue, and ahead of all that it submits later. It waits for that.
+ * Errors: MB_ERROR_LIMIT if it does not fit. The buffers are then as they were, and `mesh` is kept,
+ * so that its counts tell the room to make. */
+MB_API mb_status mb_scene_mesh_into(mb_scene *scene, const mb_mesh_desc *desc,
+                                    const mb_mesh_buffers *buffers, mb_mesh *mesh, mb_error *error);
 
 #ifdef __cplusplus
 }

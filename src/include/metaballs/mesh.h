@@ -13,8 +13,32 @@ enum {
     MB_MAX_TRIANGLES = 1 << 28,
     MB_MAX_MESH_SIDE = 1 << 21, /* cells across one cluster of balls or the crop box */
     /* Up to so many cells from zero, origin + position as a float keeps every triangle's area. */
-    MB_FLOAT_CELLS = 1 << 16
+    MB_FLOAT_CELLS = 1 << 16,
+    MB_MAX_ATTRIBUTE_WIDTH = 32 /* numbers that a vertex carries, in all its attributes */
 };
+
+/* The part of a mesh that is one group's. Its triangles use only its own vertices, and are closed
+ * by themselves. Where groups overlap, each ends just short of the boundary between them. */
+typedef struct mb_mesh_group {
+    size_t first_vertex, vertex_count, first_triangle, triangle_count;
+    const char *name; /* NULL, until the caller sets it for the writers */
+} mb_mesh_group;
+
+/* A number or a vector that each ball has. A vertex gets the mean over the positive balls of its
+ * group, weighted by their terms. A ball whose number is NAN has no say; where none has, it is 0.
+ */
+typedef struct mb_ball_attribute {
+    const char *name; /* the mesh points to it too */
+    size_t components;
+    mb_array values;
+    size_t count; /* of the values; any further balls have no say */
+} mb_ball_attribute;
+
+typedef struct mb_mesh_attribute {
+    const char *name;
+    size_t components;
+    size_t offset; /* of its first number, among a vertex's `attribute_values` */
+} mb_mesh_attribute;
 
 /* Closed and manifold, with shared vertices and no triangle of zero area. */
 typedef struct mb_mesh {
@@ -38,6 +62,14 @@ typedef struct mb_mesh {
      * mb_picture. A depth of 0 means half of the mesh's longest side. */
     mb_style styles[MB_MAX_GROUPS];
     double ior, tint_depth;
+    /* By the groups' numbers, up to the last in use. Together they are the whole mesh, in order. */
+    mb_mesh_group *groups;
+    size_t group_count;
+    mb_mesh_attribute *attributes; /* as the description has them */
+    size_t attribute_count;
+    float *attribute_values; /* `attribute_width` for each vertex */
+    size_t attribute_width;
+    size_t vertex_room, triangle_room; /* what the arrays could hold */
 } mb_mesh;
 
 typedef struct mb_mesh_desc {
@@ -53,7 +85,9 @@ typedef struct mb_mesh_desc {
     /* The cell grows until the grid gives no more triangles than this. Balls smaller than a cell
      * are kept even past it, with as few as they can have. */
     size_t triangle_budget;
-    uint64_t reserved[16];
+    const mb_ball_attribute *attributes; /* to carry to the vertices */
+    size_t attribute_count;
+    uint64_t reserved[14];
 } mb_mesh_desc;
 
 /* A round step that shows the small balls, and is finer where the balls are few. It is 1 where no
@@ -79,6 +113,13 @@ MB_API mb_status mb_mesh_remove_slivers(mb_mesh *mesh, mb_error *error);
  * closed and manifold, with the same pieces and holes. It needs no device. Errors: MB_ERROR_LIMIT
  * names the least count that does that, and leaves the mesh at it. */
 MB_API mb_status mb_mesh_simplify(mb_mesh *mesh, size_t triangles, mb_error *error);
+
+/* As mb_scene_mesh, for a mesh in every frame. `mesh` is zeroed, or as an earlier call left it. Its
+ * arrays are used again, and the scene keeps its scratch memory until mb_scene_mesh or its own end.
+ * Once all that is large enough nothing is allocated, on the host or the device, except for strays
+ * and for balls smaller than a cell. On failure the mesh is freed. */
+MB_API mb_status mb_scene_remesh(mb_scene *scene, const mb_mesh_desc *desc, mb_mesh *mesh,
+                                 mb_error *error);
 
 /* Frees the arrays and zeroes the struct. */
 MB_API void mb_mesh_free(mb_mesh *mesh);

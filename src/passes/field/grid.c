@@ -74,7 +74,8 @@ void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, const mb_grid_place *
     grid->key_room = is_once ? (uint32_t)grid->layout.key_mask + 1 : table_size(balls->capacity);
     grid->varied = traits->min_radius < traits->max_radius || traits->max_offset > 0 ||
                    mb_is_inverse_square(balls) || traits->has_shapes;
-    grid->has_extras = grid->varied;
+    grid->mixed = traits->last_group > 0 && !mb_is_inverse_square(balls);
+    grid->has_extras = grid->varied || grid->mixed;
 }
 
 static void record_filing(mb_batch *batch, const mb_grid *grid, const mb_balls *balls,

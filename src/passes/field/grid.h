@@ -12,6 +12,7 @@ typedef struct mb_grid {
     GridInfo layout;
     uint32_t key_room;
     bool varied, has_extras;
+    bool mixed; /* it holds several groups */
     mb_buffer info, starts, places, extras;
     const mb_buffer *order; /* the sort's pairs, until its next use */
     const mb_buffer *spare; /* its other buffer, of 8 bytes a ball */
@@ -20,8 +21,8 @@ typedef struct mb_grid {
 /* What grid.glsl takes of a grid, and what grid_walk.glsl does. */
 #define MB_GRID_INPUTS(grid) .VARIED = (grid)->varied, .grid_block = &(grid)->info
 #define MB_GRID_WALK_INPUTS(grid)                                                                  \
-    MB_GRID_INPUTS(grid), .cell_starts = &(grid)->starts, .places = &(grid)->places,               \
-                          .extras = &(grid)->extras
+    MB_GRID_INPUTS(grid), .MIXED = (grid)->mixed, .cell_starts = &(grid)->starts,                  \
+                          .places = &(grid)->places, .extras = &(grid)->extras
 
 /* The lowest level for a ball that reaches so many cells. */
 int mb_grid_level(double support, double margin);

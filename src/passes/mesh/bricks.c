@@ -8,8 +8,6 @@
 #include "geom/node_keys.h"
 #include "passes/mesh/mesher.h"
 
-#include <stdlib.h>
-
 #include "mesh_bounds.comp.h"
 #include "mesh_group_bounds.comp.h"
 #include "mesh_seeds.comp.h"
@@ -37,6 +35,7 @@ static void record_seeds(mb_batch *batch, const void *job) {
                       MB_DISPATCH(mesh_seeds, .KERNEL = KERNEL_SEXTIC, MB_BALL_INPUTS(balls),
                                   MB_GRID_WALK_INPUTS(grid), .shape_rows = balls->shape_rows,
                                   .seeds = &mesher->sort.pairs[0], .counts = &mesher->results,
+                                  .push = {.group = mesher->group},
                                   .groups = mb_divide_up(balls->count, GROUP_SIZE)));
 }
 
@@ -48,12 +47,14 @@ static void record_refiling(mb_batch *batch, const void *job) {
 /* Where a level has few balls a node, walks would spend their time on empty rows. */
 static mb_status widen_rows(mb_mesher *mesher, const census *counts, const mb_list *sown) {
     GridInfo *grid = &mesher->grid.layout;
+    const GridInfo before = *grid;
     for (int level = grid->min_level; level <= grid->max_level; level++) {
         const size_t balls = mesher->grid.varied ? counts->balls[level] : mesher->balls->count;
         if (balls < THIN_NODE * sown[level].count) grid->thin_levels |= 1U << level;
         if (balls < SPARSE_NODE * sown[level].count) grid->sparse_levels |= 1U << level;
     }
-    if (!grid->thin_levels) return MB_OK;
+    if (grid->thin_levels == before.thin_levels && grid->sparse_levels == before.sparse_levels)
+        return MB_OK;
     return mb_gpu_run(mesher->gpu, record_refiling, &mesher, NULL, mesher->error);
 }
 
@@ -66,7 +67,9 @@ static mb_status sow_balls(mb_mesher *mesher, mb_list *sown) {
     MB_TRY(mb_mesher_download(mesher, &mesher->sort.pairs[0], 0, counts.seeds * sizeof(uint64_t)));
     const uint64_t *seeds = mesher->transfer.mapped;
     for (size_t i = 0; i < counts.seeds; i++) mesher->levels |= 1U << mb_key_level(seeds[i]);
-    if (!mb_keys_sow(sown, seeds, counts.seeds)) return MB_FAIL_MEMORY(mesher->error);
+    if (mb_mesher_has_rivals(mesher)) mesher->levels |= 1U << mesher->grid.layout.max_level;
+    if (!mb_keys_sow(sown, seeds, counts.seeds, &mesher->pairs))
+        return MB_FAIL_MEMORY(mesher->error);
     return widen_rows(mesher, &counts, sown);
 }
 
@@ -75,7 +78,7 @@ static mb_status sow_region(mb_mesher *mesher, mb_list *sown, int level) {
     const GridInfo *grid = &mesher->grid.layout;
     mesher->levels = (2U << grid->max_level) - (1U << grid->min_level);
     const uint64_t seed = mb_seed_around_zero(level);
-    return mb_keys_sow(sown, &seed, 1) ? MB_OK : MB_FAIL_MEMORY(mesher->error);
+    return mb_keys_sow(sown, &seed, 1, &mesher->pairs) ? MB_OK : MB_FAIL_MEMORY(mesher->error);
 }
 
 static mb_dispatch bounds_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
@@ -108,17 +111,18 @@ static mb_status bound_children(mb_mesher *mesher, int level) {
 static mb_status descend(mb_mesher *mesher, int level) {
     const size_t count = mesher->bricks.count;
     const bool keeps_all = level == 1 && mesher->levels < 4 && !mesher->desc->crop &&
-                           mesher->balls->count >= count * DENSE_NODE;
+                           mesher->balls->traits.group_counts[mesher->group] >= count * DENSE_NODE;
     if (!keeps_all) MB_TRY(bound_children(mesher, level));
-    const bool enough =
-        mb_keys_descend(&mesher->bricks, keeps_all ? NULL : mesher->transfer.mapped);
+    const bool enough = mb_keys_descend(&mesher->bricks, keeps_all ? NULL : mesher->transfer.mapped,
+                                        &mesher->pairs);
     return enough ? MB_OK : MB_FAIL_MEMORY(mesher->error);
 }
 
 static mb_status search(mb_mesher *mesher, mb_list *sown, int top) {
     mb_list *nodes = &mesher->bricks;
     for (int level = top; level >= 0; level--) {
-        if (!mb_keys_merge(nodes, &sown[level])) return MB_FAIL_MEMORY(mesher->error);
+        if (!mb_keys_merge(nodes, &sown[level], &mesher->pairs))
+            return MB_FAIL_MEMORY(mesher->error);
         if (nodes->count > MAX_BRICKS) {
             const double bricks = ldexp((double)nodes->count, 2 * level);
             mesher->triangle_count = bricks / MAX_BRICKS * MB_MAX_TRIANGLES;
@@ -134,15 +138,14 @@ static mb_status search(mb_mesher *mesher, mb_list *sown, int top) {
 
 mb_status mb_mesher_find_bricks(mb_mesher *mesher) {
     MB_TRY(mb_mesher_upload(mesher, &mesher->info, &mesher->layout, sizeof mesher->layout));
-    mb_list sown[KEY_LEVELS] = {0};
+    mb_list *sown = mesher->sown;
+    for (int level = 0; level < KEY_LEVELS; level++) sown[level].count = 0;
     const GridInfo *grid = &mesher->grid.layout;
     const bool takes_groups = mb_is_inverse_square(mesher->balls);
     const int top = takes_groups ? mb_grid_level(mesher->width / 4 + BRICK_SIDE / 2.0, grid->margin)
                                  : grid->max_level;
-    mb_status status = takes_groups ? sow_region(mesher, sown, top) : sow_balls(mesher, sown);
-    if (status == MB_OK) status = search(mesher, sown, top);
-    for (int level = 0; level < KEY_LEVELS; level++) free(sown[level].items);
-    return status;
+    MB_TRY(takes_groups ? sow_region(mesher, sown, top) : sow_balls(mesher, sown));
+    return search(mesher, sown, top);
 }
 
 mb_status mb_mesher_expect_bricks(mb_mesher *mesher) {

@@ -6,7 +6,6 @@
 #include "passes/field/scan.h"
 #include "passes/mesh/mesher.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "mesh_cubes.comp.h"
@@ -39,16 +38,14 @@ static bool link_bricks(const mb_mesher *mesher, int32_t *numbers, mb_list *link
 
 static mb_status upload_links(mb_mesher *mesher) {
     MB_TRY(mb_mesher_download(mesher, &mesher->contents, 0, mesher->bricks.count * sizeof(ivec2)));
-    mb_list links = {0};
-    int32_t *numbers = malloc((mesher->bricks.count + 1) * sizeof *numbers);
-    mb_status status =
-        numbers && link_bricks(mesher, numbers, &links) ? MB_OK : MB_FAIL_MEMORY(mesher->error);
-    if (status == MB_OK && links.count)
-        status = mb_mesher_upload(mesher, &mesher->links, links.items, links.count * sizeof(ivec2));
-    mesher->crossed_bricks = (uint32_t)(links.count / 8);
-    free(numbers);
-    free(links.items);
-    return status;
+    mb_list *numbers = &mesher->words, *links = &mesher->pairs;
+    numbers->count = links->count = 0;
+    if (!mb_list_reserve(numbers, mesher->bricks.count + 1, sizeof(int32_t)) ||
+        !link_bricks(mesher, numbers->items, links))
+        return MB_FAIL_MEMORY(mesher->error);
+    mesher->crossed_bricks = (uint32_t)(links->count / 8);
+    if (!links->count) return MB_OK;
+    return mb_mesher_upload(mesher, &mesher->links, links->items, links->count * sizeof(ivec2));
 }
 
 void mb_mesher_record_cubes(mb_batch *batch, const mb_mesher *mesher, uint32_t task,
@@ -74,13 +71,14 @@ static void record_counts(mb_batch *batch, const void *job) {
     const counting *counts = job;
     mb_mesher *mesher = counts->mesher;
     const uint32_t words = mesher->crossed_bricks * BRICK_WORDS;
-    const VkDeviceSize tally_bytes = mesher->tally_count * sizeof(mb_tally);
+    const uint32_t room = (uint32_t)mb_mesher_room(mesher, words);
+    const VkDeviceSize tally_bytes = mesher->tallies.count * sizeof(mb_tally);
     mb_batch_reserve(batch, &mesher->cube_table, sizeof counts->table);
-    mb_batch_reserve(batch, &mesher->edges, words * sizeof(ivec4));
-    mb_batch_reserve(batch, &mesher->vertex_starts, words * sizeof(uint32_t));
-    mb_batch_reserve(batch, &mesher->triangle_starts, words * sizeof(uint32_t));
+    mb_batch_reserve(batch, &mesher->edges, room * sizeof(ivec4));
+    mb_batch_reserve(batch, &mesher->vertex_starts, room * sizeof(uint32_t));
+    mb_batch_reserve(batch, &mesher->triangle_starts, room * sizeof(uint32_t));
     mb_batch_reserve(batch, &mesher->results, tally_bytes);
-    mb_scan_reserve(batch, &mesher->scan, words);
+    mb_scan_reserve(batch, &mesher->scan, room);
     mb_batch_update(batch, &mesher->cube_table, 0, &counts->table, sizeof counts->table);
     mb_batch_fill(batch, &mesher->results, 0, tally_bytes, 0);
     mb_mesher_record_cubes(batch, mesher, TASK_COUNT, (CubesPush){.count = (int)words});
@@ -89,23 +87,24 @@ static void record_counts(mb_batch *batch, const void *job) {
 }
 
 mb_status mb_mesher_count(mb_mesher *mesher) {
-    free(mesher->tallies);
-    mesher->tallies = NULL;
+    mesher->tallies.count = 0;
     mesher->triangle_count = 0;
     mesher->vertex_count = 0;
     MB_TRY(upload_links(mesher));
-    const size_t count = mesher->tally_count = mb_divide_up(mesher->crossed_bricks, BRICKS_A_TALLY);
+    const size_t count = mb_divide_up(mesher->crossed_bricks, BRICKS_A_TALLY);
     if (count == 0) return MB_OK;
+    if (!mb_list_reserve(&mesher->tallies, mb_mesher_room(mesher, count), sizeof(mb_tally)))
+        return MB_FAIL_MEMORY(mesher->error);
+    mesher->tallies.count = count;
     counting counts = {.mesher = mesher};
     mb_cube_table_fill(&counts.table);
     MB_TRY(mb_gpu_run(mesher->gpu, record_counts, &counts, NULL, mesher->error));
     MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, count * sizeof(mb_tally)));
-    mesher->tallies = malloc(count * sizeof(mb_tally));
-    if (!mesher->tallies) return MB_FAIL_MEMORY(mesher->error);
-    memcpy(mesher->tallies, mesher->transfer.mapped, count * sizeof(mb_tally));
+    const mb_tally *tallies =
+        memcpy(mesher->tallies.items, mesher->transfer.mapped, count * sizeof(mb_tally));
     for (size_t i = 0; i < count; i++) {
-        mesher->vertex_count += mesher->tallies[i].vertices;
-        mesher->triangle_count += mesher->tallies[i].triangles;
+        mesher->vertex_count += tallies[i].vertices;
+        mesher->triangle_count += tallies[i].triangles;
     }
     return MB_OK;
 }

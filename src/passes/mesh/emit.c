@@ -2,9 +2,8 @@
  * slabs leave no seams. */
 #include "core/numbers.h"
 #include "core/parallel.h"
+#include "geom/mesh_arrays.h"
 #include "passes/mesh/mesher.h"
-
-#include <stdlib.h>
 
 #include "mesh_triangles.comp.h"
 #include "mesh_vertices.comp.h"
@@ -14,6 +13,7 @@ typedef struct slab {
     mb_mesher *mesher;
     uint32_t task;
     size_t first, end;
+    mb_tally held; /* by the mesh already */
     mb_tally before, size;
     uint32_t room; /* in triangles; most slabs have about half as many vertices */
 } slab;
@@ -22,11 +22,13 @@ static void record_lists(mb_batch *batch, const void *job) {
     enum { TALLY_WORDS = BRICKS_A_TALLY * BRICK_WORDS };
     const slab *part = job;
     mb_mesher *mesher = part->mesher;
-    const VkDeviceSize vertices = MB_MAX(part->size.vertices, part->room / 8 * 5);
-    const VkDeviceSize triangles = MB_MAX(part->size.triangles, part->room);
+    const VkDeviceSize vertices =
+        mb_mesher_room(mesher, MB_MAX(part->size.vertices, part->room / 8 * 5));
+    const VkDeviceSize triangles = mb_mesher_room(mesher, MB_MAX(part->size.triangles, part->room));
+    const VkDeviceSize vertex_words = 7U + mb_mesher_has_rivals(mesher);
     mb_batch_reserve(batch, &mesher->vertex_list, vertices * sizeof(ivec4));
     mb_batch_reserve(batch, &mesher->triangle_list, triangles * sizeof(ivec2));
-    mb_batch_reserve(batch, &mesher->results, MB_MAX(7 * vertices, 3 * triangles) * 4);
+    mb_batch_reserve(batch, &mesher->results, MB_MAX(vertex_words * vertices, 3 * triangles) * 4);
 
     const int end = MB_MIN((int)part->end * TALLY_WORDS, (int)mesher->crossed_bricks * BRICK_WORDS);
     const CubesPush push = {.first = (int)part->first * TALLY_WORDS,
@@ -39,7 +41,8 @@ static void record_lists(mb_batch *batch, const void *job) {
 static void record_triangles(mb_batch *batch, const void *job) {
     const slab *part = job;
     const mb_mesher *mesher = part->mesher;
-    const CubesPush push = {.count = (int)part->size.triangles};
+    const CubesPush push = {.count = (int)part->size.triangles,
+                            .first_vertex = (int)part->held.vertices};
     mb_batch_dispatch(
         batch, MB_DISPATCH(mesh_triangles, .links = &mesher->links,
                            .triangles = &mesher->triangle_list, .crossed_edges = &mesher->edges,
@@ -52,8 +55,8 @@ static mb_status emit_triangles(const slab *part, mb_mesh *mesh) {
     const size_t bytes = (size_t)part->size.triangles * 3 * sizeof(uint32_t);
     MB_TRY(mb_gpu_run(mesher->gpu, record_triangles, part, NULL, mesher->error));
     MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, bytes));
-    mb_parallel_copy(&mesh->indices[3 * (size_t)part->before.triangles], mesher->transfer.mapped,
-                     bytes);
+    mb_parallel_copy(&mesh->indices[3 * ((size_t)part->held.triangles + part->before.triangles)],
+                     mesher->transfer.mapped, bytes);
     return MB_OK;
 }
 
@@ -61,22 +64,27 @@ static mb_dispatch vertices_dispatch(const mb_mesher *mesher, const mb_field_sum
     return MB_DISPATCH(mesh_vertices, .COLORED = mesher->balls->traits.has_many_colors,
                        .IN_ATLAS = mesher->is_atlas, MB_SUM_ON_GRID(mesher, sums),
                        .items = &mesher->vertex_list, .vertices = &mesher->results,
-                       .far_values = &mesher->far_values, .trims = &mesher->trims);
+                       .far_values = &mesher->far_values, .trims = &mesher->trims,
+                       .contested = &mesher->contested);
 }
 
 static mb_field_sums vertex_sums(const mb_mesher *mesher, size_t count) {
-    return (mb_field_sums){.dispatch = vertices_dispatch,
-                           .saved_texels = 7,
-                           .push = {.total = (int)count, .levels = mesher->levels}};
+    return (mb_field_sums){
+        .dispatch = vertices_dispatch,
+        .saved_texels = 7U + mb_mesher_has_rivals(mesher),
+        .push = {.total = (int)count, .levels = mesher->levels, .slab_vertices = (int)count}};
 }
 
 static mb_status emit_vertices(const slab *part, mb_mesh *mesh) {
     mb_mesher *mesher = part->mesher;
-    const size_t first = part->before.vertices, count = part->size.vertices;
+    const size_t first = (size_t)part->held.vertices + part->before.vertices,
+                 count = part->size.vertices;
     const mb_field_sums sums = vertex_sums(mesher, count);
     const bool has_colors = mesher->balls->traits.has_many_colors;
-    const double all = (double)mesh->vertex_count;
-    MB_TRY(mb_mesher_sum(mesher, &sums, (double)first / all, (double)count / all));
+    const double all = (double)mesher->vertex_count;
+    MB_TRY(mb_mesher_sum(mesher, &sums, part->before.vertices / all, (double)count / all));
+    if (mb_mesher_has_rivals(mesher)) MB_TRY(mb_mesher_contest(mesher, 7 * count, count, 1, sums));
+    MB_TRY(mb_mesher_carry_attributes(mesher, first, count, mesh));
     MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, count * (6U + has_colors) * 4));
     const float *numbers = mesher->transfer.mapped;
     mb_parallel_copy(&mesh->positions[3 * first], numbers, 3 * count * sizeof(float));
@@ -87,7 +95,7 @@ static mb_status emit_vertices(const slab *part, mb_mesh *mesh) {
 }
 
 static void next_slab(slab *part) {
-    const mb_tally *tallies = part->mesher->tallies;
+    const mb_tally *tallies = part->mesher->tallies.items;
     part->first = part->end;
     part->before.vertices += part->size.vertices;
     part->before.triangles += part->size.triangles;
@@ -95,7 +103,7 @@ static void next_slab(slab *part) {
     do {
         part->size.vertices += tallies[part->end].vertices;
         part->size.triangles += tallies[part->end++].triangles;
-    } while (part->end < part->mesher->tally_count &&
+    } while (part->end < part->mesher->tallies.count &&
              part->size.triangles + tallies[part->end].triangles <= part->room);
 }
 
@@ -103,9 +111,11 @@ static mb_status emit_slabs(mb_mesher *mesher, uint32_t slab_triangles, uint32_t
                             mb_mesh *mesh) {
     slab part = {.mesher = mesher,
                  .task = task,
-                 .room = (uint32_t)MB_MIN(slab_triangles, mesh->triangle_count)};
-    while (part.end < mesher->tally_count) {
+                 .held = {(uint32_t)mesh->vertex_count, (uint32_t)mesh->triangle_count},
+                 .room = (uint32_t)fmin(slab_triangles, mesher->triangle_count)};
+    while (part.end < mesher->tallies.count) {
         next_slab(&part);
+        if (!(task == TASK_LIST_VERTICES ? part.size.vertices : part.size.triangles)) continue;
         MB_TRY(mb_gpu_run(mesher->gpu, record_lists, &part, NULL, mesher->error));
         MB_TRY(mb_buffer_reserve(mesher->gpu, &mesher->transfer, mesher->results.size,
                                  MB_MEMORY_HOST, mesher->error));
@@ -128,22 +138,24 @@ static void paint(void *job, size_t first, size_t end) {
 }
 
 mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *mesh) {
-    mesh->vertex_count = mesher->vertex_count;
-    mesh->triangle_count = (size_t)mesher->triangle_count;
-    mesh->positions = calloc(mesh->vertex_count + 1, 3 * sizeof(float));
-    mesh->normals = calloc(mesh->vertex_count + 1, 3 * sizeof(float));
-    mesh->colors = calloc(mesh->vertex_count + 1, sizeof(mb_color));
-    mesh->indices = calloc(mesh->triangle_count + 1, 3 * sizeof(uint32_t));
-    if (!mesh->positions || !mesh->normals || !mesh->colors || !mesh->indices)
-        return MB_FAIL_MEMORY(mesher->error);
+    const size_t vertices = mesher->vertex_count, triangles = (size_t)mesher->triangle_count;
+    MB_TRY(mb_mesh_grow(mesh, vertices, triangles, mesher->keeping == MB_KEEPS_FOR_FRAMES,
+                        mesher->error));
+    if (!triangles) return MB_OK;
+    MB_TRY(mb_mesher_load_attributes(mesher));
     MB_TRY(emit_slabs(mesher, slab_triangles, TASK_LIST_VERTICES, mesh));
-    mb_grid_release(mesher->gpu, &mesher->grid); /* to make room for the triangles */
-    mb_grid_release(mesher->gpu, &mesher->lists);
+    if (!mesher->keeping) { /* to make room for the triangles */
+        mb_grid_release(mesher->gpu, &mesher->grid);
+        mb_grid_release(mesher->gpu, &mesher->lists);
+    }
     const mb_traits *traits = &mesher->balls->traits;
     if (!traits->has_many_colors)
-        mb_parallel(paint, &(painting){mesh->colors, traits->first_color}, mesh->vertex_count,
-                    PAINT_STEP);
-    return emit_slabs(mesher, slab_triangles, TASK_LIST_TRIANGLES, mesh);
+        mb_parallel(paint, &(painting){&mesh->colors[mesh->vertex_count], traits->first_color},
+                    vertices, PAINT_STEP);
+    MB_TRY(emit_slabs(mesher, slab_triangles, TASK_LIST_TRIANGLES, mesh));
+    mesh->vertex_count += vertices;
+    mesh->triangle_count += triangles;
+    return MB_OK;
 }
 
 mb_status mb_mesher_expect_emit(mb_mesher *mesher) {

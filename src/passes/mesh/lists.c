@@ -43,7 +43,7 @@ static mb_field_sums list_sums(const mb_mesher *mesher, bool fills) {
 static void record_scan(mb_batch *batch, const void *job) {
     mb_mesher *mesher = *(mb_mesher *const *)job;
     const uint32_t count = (uint32_t)mesher->bricks.count + 1;
-    mb_scan_reserve(batch, &mesher->scan, count);
+    mb_scan_reserve(batch, &mesher->scan, (uint32_t)mb_mesher_room(mesher, count));
     mb_scan_record(batch, &mesher->scan, &mesher->lists.starts, count);
 }
 
@@ -71,6 +71,7 @@ mb_status mb_mesher_list_shapes(mb_mesher *mesher) {
     const mb_field_sums sums = list_sums(mesher, true);
     MB_TRY(mb_mesher_sum(mesher, &sums, 0, 0));
     lists->varied = true;
+    lists->mixed = mesher->grid.mixed;
     lists->layout = mesher->grid.layout;
     lists->layout.key_mask = (int)mesher->bricks.count - 1;
     mesher->is_listed = true;

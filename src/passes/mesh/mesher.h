@@ -21,7 +21,10 @@ typedef struct mb_tally {
     uint32_t vertices, triangles;
 } mb_tally;
 
-/* It starts zeroed but for the first four members and the flags after them. */
+/* What a mesher's memory serves after it. */
+typedef enum mb_keeping { MB_KEEPS_NOTHING, MB_KEEPS_FOR_GROUPS, MB_KEEPS_FOR_FRAMES } mb_keeping;
+
+/* It starts zeroed but for the first block of members, and perhaps another's memory. */
 typedef struct mb_mesher {
     mb_gpu *gpu;
     const mb_balls *balls;
@@ -31,35 +34,43 @@ typedef struct mb_mesher {
     bool is_island; /* its origin is the grid point nearest to its balls */
     bool is_atlas;  /* of patches */
     int group;      /* the one that it meshes */
+    mb_keeping keeping;
+    const uint32_t *numbers; /* of its balls among the description's; NULL if they are the same */
 
     double cell, origin[3];
     /* In cells: how far a ball reaches, the widest side of the box that can hold surface, and the
      * width that the grid's numbers must span. */
     double range, width, side;
     MeshInfo layout;
-    mb_sort sort; /* not the scene's, so that it can go before the mesh needs the room */
-    mb_grid grid;
-    mb_grid
-        lists; /* in its place, once `is_listed`: one for each brick, or each tile of an atlas */
-    bool is_listed;
-    mb_tree tree;                         /* for inverse-square */
+    bool is_listed;                       /* walks take `lists` in place of the grid */
     uint32_t levels;                      /* a bit for each that has balls */
     bool crowded;                         /* some sum has needed more than one dispatch */
     double stage_start, stage_end, shown; /* shares of the whole work */
-
-    mb_list bricks; /* their keys */
     uint32_t crossed_bricks;
-    mb_tally *tallies; /* of each BRICKS_A_TALLY crossed bricks */
-    size_t tally_count;
     uint64_t vertex_count;
     double triangle_count; /* past the limit, it may be an estimate */
 
-    mb_buffer info, keys, far_values, signs, contents;
+    /* The rest is its memory. */
+    mb_sort sort; /* not the scene's, so that it can go before the mesh needs the room */
+    mb_grid grid;
+    double filed_cell; /* if the grid holds all groups already, its cell; else 0 */
+    mb_grid lists;     /* one for each brick, or each tile of an atlas */
+    mb_tree tree;      /* for inverse-square */
     mb_rounds rounds;
+    mb_buffer info, keys, far_values, signs, contents, contested;
     mb_buffer cube_table, links, edges, vertex_starts, triangle_starts, scan;
     mb_buffer vertex_list, triangle_list, trims, results;
-    mb_buffer transfer; /* the host's */
+    mb_buffer ball_values[MB_MAX_ATTRIBUTE_WIDTH / 4], means; /* of attributes, four at a time */
+    mb_buffer transfer;                                       /* the host's */
+    mb_list bricks, sown[KEY_LEVELS];                         /* of keys */
+    mb_list tallies;      /* of each BRICKS_A_TALLY crossed bricks */
+    mb_list words, pairs; /* scratch, of 4 and 8 bytes */
 } mb_mesher;
+
+/* Whether it sees other groups too, and ends at their walls. */
+static inline bool mb_mesher_has_rivals(const mb_mesher *mesher) {
+    return mesher->grid.mixed && !mesher->is_atlas;
+}
 
 /* The grid point that all islands and frames count from. The description must have `centres`. */
 void mb_choose_origin(const mb_mesh_desc *desc, double cell, double origin[3]);
@@ -79,16 +90,22 @@ mb_status mb_mesher_expect_emit(mb_mesher *mesher);
 mb_status mb_mesher_find_bricks(mb_mesher *mesher);
 mb_status mb_mesher_list_shapes(mb_mesher *mesher);
 mb_status mb_mesher_find_signs(mb_mesher *mesher);
+mb_status mb_mesher_yield_points(mb_mesher *mesher); /* to the rivals that win them */
 mb_status mb_mesher_count(mb_mesher *mesher);
 
 /* Leaves the drops, which have meshes of their own, out of what has been counted. Empties
  * those that its solid would hide. */
 mb_status mb_mesher_avoid(mb_mesher *mesher, mb_mesh *drops, size_t count);
 
-/* Fills the mesh's arrays, a slab of about so many triangles at a time. */
+/* Adds to the arrays of a mesh of floats, a slab of about so many triangles at a time. */
 mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *mesh);
 
-void mb_mesher_release(mb_mesher *mesher);
+/* `to` must have no memory, and `from` is left with none. */
+void mb_mesher_move_memory(mb_mesher *to, mb_mesher *from);
+void mb_mesher_release(mb_gpu *gpu, mb_mesher *mesher);
+
+/* Memory that is kept grows in steps, so that a mesh that changes a little needs no more. */
+size_t mb_room_to_keep(size_t size);
 
 /* ---- What the steps share ---- */
 
@@ -104,12 +121,14 @@ typedef struct mb_field_sums {
     mb_dispatch (*dispatch)(const mb_mesher *mesher, const struct mb_field_sums *sums);
     uint32_t saved_texels;   /* an item, between rounds; 0 if it always finishes in one */
     bool is_long;            /* for every item */
+    bool contests;           /* against the push's rival */
+    const mb_buffer *values; /* for mesh_attributes.comp */
     const mb_buffer *blocks; /* for a shader that includes blocks.glsl */
     WalkPush push;
 } mb_field_sums;
 
 #define MB_SUM_FOR_MESH(mesher, sums)                                                              \
-    .KERNEL = (mesher)->balls->falloff.kernel,                                                     \
+    .KERNEL = (mesher)->balls->falloff.kernel, .CONTESTS = (sums)->contests,                       \
     .RESUMES = (mesher)->crowded && (sums)->saved_texels, MB_BALL_INPUTS((mesher)->balls),         \
     .mesh_block = &(mesher)->info, .round_requests = &(mesher)->rounds.requests,                   \
     .push = (sums)->push, .groups = mb_divide_up((uint64_t)(sums)->push.count, GROUP_SIZE)
@@ -125,12 +144,28 @@ typedef struct mb_field_sums {
 mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, double done, double share);
 mb_status mb_mesher_expect_sum(mb_mesher *mesher, mb_field_sums sums);
 
+/* `results` has a mask of rivals for each of `count` things, from word `first` on. For each rival,
+ * this lists its things in `contested`, and runs the sums as a contest, so many times a thing. */
+mb_status mb_mesher_contest(mb_mesher *mesher, size_t first, size_t count, int times,
+                            mb_field_sums sums);
+
+/* Puts the description's attributes on the device. The second then gives their means to the slab of
+ * `count` vertices in `results`, which go into the mesh from `first` on. */
+mb_status mb_mesher_load_attributes(mb_mesher *mesher);
+mb_status mb_mesher_carry_attributes(mb_mesher *mesher, size_t first, size_t count, mb_mesh *mesh);
+size_t mb_attribute_width(const mb_mesh_desc *desc);
+
 /* Runs mesh_cubes.comp for one of its tasks. */
 void mb_mesher_record_cubes(mb_batch *batch, const mb_mesher *mesher, uint32_t task,
                             CubesPush push);
 
+size_t mb_mesher_room(const mb_mesher *mesher, size_t size);
 mb_status mb_mesher_reserve(mb_mesher *mesher, mb_buffer *buffer, VkDeviceSize size);
 mb_status mb_mesher_upload(mb_mesher *mesher, mb_buffer *buffer, const void *bytes, size_t size);
+
+/* An upload in two steps, for bytes that are made in `transfer`. */
+mb_status mb_mesher_reserve_transfer(mb_mesher *mesher, size_t size);
+mb_status mb_mesher_send(mb_mesher *mesher, mb_buffer *buffer, size_t size);
 
 /* Leaves the bytes in `transfer`. */
 mb_status mb_mesher_download(mb_mesher *mesher, const mb_buffer *buffer, size_t offset,

@@ -155,11 +155,12 @@ static mb_status upload_list(mb_mesher *mesher, mb_buffer *buffer, const mb_list
 
 /* Stands in for the mesher's plan, its filing of the balls and its search for bricks. */
 static mb_status upload_atlas(atlas *sheet, mb_mesher *mesher) {
-    mb_list *lists = sheet->lists, sown[KEY_LEVELS] = {0};
+    mb_list *lists = sheet->lists;
     const uint32_t filed = (uint32_t)lists[PLACES].count;
-    bool enough = mb_keys_sow(sown, lists[SEEDS].items, lists[SEEDS].count) &&
-                  mb_list_push(&lists[STARTS], &filed, sizeof filed);
-    mesher->bricks = sown[0];
+    bool enough =
+        mb_keys_sow(mesher->sown, lists[SEEDS].items, lists[SEEDS].count, &mesher->pairs) &&
+        mb_keys_merge(&mesher->bricks, &mesher->sown[0], &mesher->pairs) &&
+        mb_list_push(&lists[STARTS], &filed, sizeof filed);
     for (size_t i = 0; enough && i < lists[CROPS].count; i++)
         enough = mb_list_push(&lists[PLACES], (const vec4 *)lists[CROPS].items + i, sizeof(vec4));
     if (!enough) return MB_FAIL_MEMORY(mesher->error);
@@ -211,9 +212,9 @@ static mb_status flush(atlas *sheet) {
     mb_mesher mesher = {
         like->gpu,         &balls,           like->desc,          like->error, .is_atlas = true,
         .is_listed = true, .is_quiet = true, .shown = like->shown};
-    mb_mesh mesh = {0};
+    mb_mesh mesh = {.attribute_width = mb_attribute_width(like->desc)};
     mb_status status = sheet->lists[PLACES].count ? mesh_atlas(sheet, &mesher, &mesh) : MB_OK;
-    mb_mesher_release(&mesher);
+    mb_mesher_release(like->gpu, &mesher);
     if (status == MB_OK) status = mb_mesh_split(&mesh, hand_over, sheet, like->error);
     mb_mesh_free(&mesh);
     for (int i = 0; i < LISTS; i++) sheet->lists[i].count = 0;

@@ -109,8 +109,10 @@ static void place_balls(mb_mesher *mesher, double cell, const double *base, cons
         box.high[axis] = (region->high[axis] - mesher->origin[axis]) / cell - base[axis] + rim;
     }
     mb_grid *grid = &mesher->grid;
+    if (mesher->filed_cell == cell) return;
+    mesher->filed_cell = 0;
     mb_grid_lay_out(grid, balls, &place);
-    grid->has_extras |= balls->traits.has_many_colors;
+    grid->has_extras |= balls->traits.has_many_colors || mesher->desc->attribute_count;
     grid->layout.low = vec4_of(box.low);
     grid->layout.high = vec4_of(box.high);
     mesher->layout.tree_unit = (float)(grid->layout.shift.w / mb_tree_scale(balls));
@@ -134,7 +136,8 @@ bool mb_mesher_plan(mb_mesher *mesher, double cell) {
     const mb_balls *balls = mesher->balls;
     const mb_traits *traits = &balls->traits;
     mesher->cell = cell;
-    if (!balls->count || !traits->positive_count) return false;
+    if (!balls->count || !traits->positive_count || !traits->group_counts[mesher->group])
+        return false;
     const double range = range_of(balls);
     const mb_box centres = mb_box_moved(traits->centres, balls->origin);
     const mb_box region = cropped(mb_box_widened(centres, range), mesher->desc->crop);

@@ -3,6 +3,7 @@
 #include "passes/mesh/mesher.h"
 
 #include "mesh_far.comp.h"
+#include "mesh_rivals.comp.h"
 #include "mesh_sieve.comp.h"
 #include "mesh_signs.comp.h"
 
@@ -23,7 +24,7 @@ static mb_status sum_far_field(mb_mesher *mesher, double share) {
     const mb_field_sums sums = far_sums(mesher);
     MB_TRY(mb_mesher_reserve(mesher, &mesher->far_values, count * FAR_TEXELS * sizeof(vec4)));
     MB_TRY(mb_mesher_sum(mesher, &sums, 0, share));
-    mb_tree_release(mesher->gpu, &mesher->tree);
+    if (!mesher->keeping) mb_tree_release(mesher->gpu, &mesher->tree);
     mesher->crowded = false; /* a long walk of the tree says nothing of the near balls */
     return MB_OK;
 }
@@ -74,7 +75,8 @@ typedef struct block_sort {
 
 static void record_sort_room(mb_batch *batch, const void *job) {
     const block_sort *blocks = job;
-    mb_sort_reserve(batch, &blocks->mesher->sort, blocks->count);
+    mb_sort_reserve(batch, &blocks->mesher->sort,
+                    (uint32_t)mb_mesher_room(blocks->mesher, blocks->count));
     mb_batch_reserve(batch, &blocks->mesher->results, (SETTLED_KEY + 1) * sizeof(uint32_t));
 }
 
@@ -114,8 +116,25 @@ mb_status mb_mesher_find_signs(mb_mesher *mesher) {
     MB_TRY(mb_gpu_run(mesher->gpu, record_no_contents, &mesher->contents, NULL, mesher->error));
     for (int first = 0, all = (int)count * BRICK_BLOCKS; first < all; first += SIEVE_BLOCKS)
         MB_TRY(sum_signs(mesher, first, all, far_share));
-    mb_sort_release(mesher->gpu, &mesher->sort);
+    if (!mesher->keeping) mb_sort_release(mesher->gpu, &mesher->sort);
     return MB_OK;
+}
+
+static mb_dispatch rivals_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
+    return MB_DISPATCH(mesh_rivals, MB_SUM_ON_GRID(mesher, sums), .brick_keys = &mesher->keys,
+                       .rivals = &mesher->results);
+}
+
+mb_status mb_mesher_yield_points(mb_mesher *mesher) {
+    const size_t count = mesher->bricks.count;
+    if (!mb_mesher_has_rivals(mesher) || !count) return MB_OK;
+    const mb_field_sums rivals = {.dispatch = rivals_dispatch,
+                                  .saved_texels = 4,
+                                  .push = {.total = (int)count, .levels = mesher->levels}};
+    MB_TRY(mb_mesher_reserve(mesher, &mesher->results, count * sizeof(uint32_t)));
+    MB_TRY(mb_mesher_sum(mesher, &rivals, 1, 0));
+    return mb_mesher_contest(mesher, 0, count, BRICK_BLOCKS,
+                             sign_sums(mesher, &mesher->contested, 0));
 }
 
 mb_status mb_mesher_expect_signs(mb_mesher *mesher) {

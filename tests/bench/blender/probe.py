@@ -1,4 +1,4 @@
-"""Runs inside Blender: meshes the balls of a .csv, or opens a mesh, and prints what it finds."""
+"""Runs inside Blender: meshes a .csv or a scene file, or opens a mesh, and prints its findings."""
 
 import json
 import sys
@@ -19,19 +19,37 @@ def facts(mesh: bpy.types.Mesh) -> dict:
     }
 
 
+def read_balls(path: Path) -> list[dict]:
+    if path.suffix == ".json":
+        return json.loads(path.read_text())["balls"]
+    rows = [[*map(float, line.split(","))] for line in path.read_text().splitlines()[1:]]
+    return [{"position": row[:3], "radius": row[3]} for row in rows]
+
+
+def add_element(family: bpy.types.MetaBall, ball: dict) -> None:
+    by_core = ["BALL", "CAPSULE", "PLANE", "CUBE"][sum(side > 0 for side in ball.get("box", []))]
+    element = family.elements.new(type="ELLIPSOID" if "scale" in ball else by_core)
+    element.co, element.radius = ball["position"], ball["radius"]
+    element.rotation = ball.get("rotation", [1, 0, 0, 0])
+    element.size_x, element.size_y, element.size_z = ball.get("scale", ball.get("box", [1, 1, 1]))
+
+
 def mesh_balls(path: Path, cell: float) -> dict:
     family = bpy.data.metaballs.new("balls")
     family.resolution = cell
-    for line in path.read_text().splitlines()[1:]:
-        *centre, radius = map(float, line.split(","))
-        element = family.elements.new()
-        element.co, element.radius = centre, radius
+    for ball in read_balls(path):
+        add_element(family, ball)
     holder = bpy.data.objects.new("balls", family)
     bpy.context.scene.collection.objects.link(holder)
-    start = time.perf_counter()
+    start, processor_start = time.perf_counter(), time.process_time()
     evaluated = holder.evaluated_get(bpy.context.evaluated_depsgraph_get())
     seconds = time.perf_counter() - start
-    return {"seconds": seconds, **facts(evaluated.to_mesh())}
+    processor_seconds = time.process_time() - processor_start
+    return {
+        "seconds": seconds,
+        "processor_seconds": processor_seconds,
+        **facts(evaluated.to_mesh()),
+    }
 
 
 def open_file(path: Path) -> dict:
