@@ -204,6 +204,21 @@ static void frame_camera(mb_document *document) {
     mb_looks_place(document);
 }
 
+/* Names the group whose own style the picture cannot have, if it is a group's. */
+static mb_status blame_style(const mb_document *document, mb_error *error) {
+    const document_settings *settings = &document->own->settings;
+    mb_picture alone = document->picture;
+    alone.group_styles = NULL;
+    for (size_t i = 0; i < document->group_count && document->picture.group_styles; i++) {
+        const mb_group *group = &document->groups[i];
+        mb_error cause;
+        alone.style = document->picture.group_styles[i];
+        if (*group->style && mb_picture_check(&alone, &cause) == MB_ERROR_UNSUPPORTED)
+            return mb_settings_blame_group(settings, group, settings->groups_origin, &cause, error);
+    }
+    return mb_settings_blame(settings, OPTION_STYLE, error);
+}
+
 mb_status mb_framing_apply(mb_document *document, mb_error *error) {
     const document_settings *settings = &document->own->settings;
     mb_picture *picture = &document->picture;
@@ -222,7 +237,7 @@ mb_status mb_framing_apply(mb_document *document, mb_error *error) {
     const mb_status status = mb_picture_check(picture, error);
     if (status == MB_OK) return MB_OK;
     error->status = MB_ERROR_ARGUMENT;
-    if (status == MB_ERROR_UNSUPPORTED) return mb_settings_blame(settings, OPTION_STYLE, error);
+    if (status == MB_ERROR_UNSUPPORTED) return blame_style(document, error);
     if (picture->dims == 2) return mb_settings_blame(settings, OPTION_VIEW, error);
     return mb_settings_blame(settings, given(settings, OPTION_UP) ? OPTION_UP : OPTION_CAMERA,
                              error);

@@ -51,6 +51,12 @@ mb_status mb_settings_blame(const document_settings *settings, option_id option,
                    mb_settings_file(settings, from), settings->lines[option], cause.message);
 }
 
+mb_status mb_settings_blame_group(const document_settings *settings, const mb_group *group,
+                                  origin from, const mb_error *cause, mb_error *error) {
+    return MB_FAIL(error, MB_ERROR_FORMAT, "%s: line %" PRIu64 ": group \"%s\": %s",
+                   mb_settings_file(settings, from), group->line, group->name, cause->message);
+}
+
 static mb_status set_option(document_settings *settings, option_id option, const char *text,
                             origin from, mb_error *error) {
     mb_error cause;
@@ -163,9 +169,7 @@ static mb_status add_groups(document_settings *settings, const mb_scene_options 
             mb_error cause;
             document_settings unused;
             (void)mb_option_parse(OPTION_STYLE, group->style, &unused, &cause);
-            return MB_FAIL(error, MB_ERROR_FORMAT, "%s: line %" PRIu64 ": group \"%s\": %s",
-                           mb_settings_file(settings, from), group->line, group->name,
-                           cause.message);
+            return mb_settings_blame_group(settings, group, from, &cause, error);
         }
     settings->groups_origin = from;
     settings->group_count = scene->group_count;

@@ -199,6 +199,10 @@ const char *mb_settings_file(const document_settings *settings, origin from);
  * Returns the error's status. */
 mb_status mb_settings_blame(const document_settings *settings, option_id option, mb_error *error);
 
+/* Fails with `cause`, at the place where a scene file describes the group. */
+mb_status mb_settings_blame_group(const document_settings *settings, const mb_group *group,
+                                  origin from, const mb_error *cause, mb_error *error);
+
 /* Tells the caller how far a stage has come. Errors: MB_ERROR_CANCELLED. */
 mb_status mb_tell_progress(const document_settings *settings, const char *stage, uint64_t done,
                            uint64_t count, mb_error *error);

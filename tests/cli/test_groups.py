@@ -109,12 +109,15 @@ def test_with_keeps_its_colour_and_needs_no_attribute(metaballs):
         ("dump a.csv --group-by phase", 1, "no attribute 'phase' to group by; the file has x, y"),
         ("dump a.csv --group-by velocity", 1, "is a vector"),
         ("dump s.json", 1, 's.json: line 1: group "a": style takes glossy'),
+        ("render t.json -o a.png", 1, 't.json: line 1: group "a": this style'),
     ],
 )
 def test_what_cannot_be_grouped_gets_one_line(metaballs, arguments, status, cause):
     metaballs.write("a.csv", "x,y,vx,vy\n0,0,1,1\n")
     metaballs.write("b.csv", "x,y\n0,0\n" if "-o" in arguments else "x,y,z\n0,0,0\n")
     metaballs.write("s.json", '{"version": 1, "groups": {"a": {"style": "wet"}}}')
+    solid = {"groups": {"a": {"style": "glow"}}, "balls": [ball(position=[0, 0, 0], group="a")]}
+    metaballs.write("t.json", json.dumps({"version": 1, **solid}))
     assert cause in metaballs.fails(status, *arguments.split())
 
 

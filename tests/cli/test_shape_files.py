@@ -46,12 +46,21 @@ def test_a_dump_reads_back(metaballs, dims, name):
     assert '"\'=1+1,""x"""' in text
 
 
-@pytest.mark.parametrize("end", [[3, 1, 1], [-3, 1, 1], [1, 1, -2], [0, 3, 5], [1, 1, 1]])
+@pytest.mark.parametrize("end", [[3, 1, 1], [-3, 1, 1], [1, 1, -2], [0, 3, 5]])
 def test_to_gives_the_capsule_between_two_points(metaballs, end):
     rows = dumped(metaballs, scene_file(metaballs, [{"position": [1, 1, 1], "to": end}]))
     centre, half = columns(rows, "x", "y", "z")[0], rows["box_x"][0] * x_axes(rows)[0]
     ends = np.array(sorted(np.round([centre - half, centre + half], 5).tolist()))
     assert ends == pytest.approx(np.array(sorted([[1, 1, 1], end])), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "members", [{"to": [0, 0]}, {"box": [0, 0], "scale": [1, 1], "rotation": 0}]
+)
+def test_the_defaults_spelt_out_are_a_ball(metaballs, members):
+    plain = metaballs("dump", scene_file(metaballs, [BALL])).stdout
+    scene = scene_file(metaballs, [{**BALL, **members}], kernel="inverse-square")
+    assert metaballs("dump", scene).stdout == plain
 
 
 def test_a_table_gives_shapes_in_its_own_spelling(metaballs):

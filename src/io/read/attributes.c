@@ -320,6 +320,25 @@ static void remove_dropped(mb_reader *reader) {
     points->count = compact(reader, points->positions, (size_t)points->dims * sizeof(double));
 }
 
+static bool is_plain(const mb_shape *shape) {
+    bool plain = true;
+    for (int i = 0; i < 3; i++)
+        plain &= shape->box[i] == 0 && shape->scale[i] == 1 && shape->rotation[1 + i] == 0;
+    return plain;
+}
+
+/* A file that only spells out the defaults has balls, which any kernel takes. */
+static void drop_plain_shapes(mb_points *points) {
+    for (size_t i = 0; i < points->key_count; i++)
+        if (points->keys[i].property >= MB_PROPERTY_BOX &&
+            points->keys[i].property != MB_PROPERTY_NONE)
+            return;
+    for (size_t i = 0; i < points->count; i++)
+        if (!is_plain(&points->shapes[i])) return;
+    free(points->shapes);
+    points->shapes = NULL;
+}
+
 static void find_range(mb_attribute *attribute, size_t count) {
     attribute->low = attribute->high = NAN;
     for (size_t i = 0; i < count; i++) {
@@ -334,6 +353,7 @@ mb_status mb_finish_points(mb_reader *reader) {
     if (reader->columns.wanted.attribute) MB_TRY(fetch_attribute_to_map(reader));
     if (reader->columns.wanted.attributes) MB_TRY(fetch_attributes(reader));
     if (reader->dropped) remove_dropped(reader);
+    if (points->shapes) drop_plain_shapes(points);
     for (size_t i = 0; i < points->attribute_count; i++)
         find_range(&points->attributes[i], points->count);
     return MB_OK;
