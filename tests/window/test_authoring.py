@@ -20,6 +20,11 @@ def disc(radius, **more):
     return {"position": [160, 120], "radius": radius, **more}
 
 
+def shows_but_for_rounding(viewer, expected):
+    """Balls that were moved or scaled in the window round otherwise than those read afresh."""
+    return np.abs(viewer.pixels() - expected)[:-CORNER].max() <= 1
+
+
 def run_printed_command(viewer, folder):
     """Presses C, and gives what it prints to a shell. Returns the line and its picture."""
     viewer.keys("c")
@@ -90,7 +95,7 @@ def test_the_command_line_gives_a_sequence_the_steered_camera(view, tmp_path):
     line, pixels = run_printed_command(viewer, tmp_path)
     assert "--radius-scale 1.189 " in line and "--reach 2.784 " in line and ".json" not in line
     assert len(np.unique(pixels.reshape(-1, 3), axis=0)) > 2
-    viewer.until(lambda: np.abs(viewer.pixels() - pixels)[:-CORNER].max() <= 1)
+    viewer.until(lambda: shows_but_for_rounding(viewer, pixels))
 
 
 def test_balls_that_have_moved_are_saved_for_the_command_line(view, tmp_path):
@@ -99,7 +104,7 @@ def test_balls_that_have_moved_are_saved_for_the_command_line(view, tmp_path):
     pause(viewer)
     line, pixels = run_printed_command(viewer, tmp_path)
     assert line == "metaballs render metaballs-001.json -o metaballs-001.png"
-    viewer.until(lambda: shows(viewer, pixels))
+    viewer.until(lambda: shows_but_for_rounding(viewer, pixels))
 
 
 def test_gravity_and_saving_keep_shapes_and_groups(view, tmp_path):
