@@ -388,6 +388,10 @@ vec3 own_lengths(Element ball, Shape shape, float length) {
     return sqrt(squares[0] + squares[1] + squares[2]) * (length * ball.inverse_support);
 }
 
+float widest(vec3 widths) {
+    return max(max(widths.x, widths.y), widths.z);
+}
+
 // As BeamProfile.
 struct ShapeBeam {
     ShapeRay axis;
@@ -409,7 +413,7 @@ float q2_bound(ShapeBeam beam, int slice) {
     vec3 apart = mix(gaps, -gaps, lessThan(middle, vec3(0)));
     float q2 = dot(gaps, gaps);
     float fall = 0.5 * abs(dot(apart, beam.axis.step)) + length(gaps * beam.widths);
-    float way = 0.5 * length(beam.axis.step) + max(max(beam.widths.x, beam.widths.y), beam.widths.z);
+    float way = 0.5 * length(beam.axis.step) + widest(beam.widths);
     return beam.axis.base + mix(q2 + 2.0 * fall + squared(way),
                                 squared(max(q2 - fall, 0.0)) / (q2 + 1e-30), beam.is_lower);
 }
@@ -428,7 +432,7 @@ BeamProfile ellipsoid_profile(ShapeBeam beam, float aspect) {
     float along = -dot(beam.axis.start, heading);
     vec3 aside = beam.axis.start + along * heading, lean = heading * widths;
     float apart = length(aside);
-    float wall = mix(apart + max(max(widths.x, widths.y), widths.z),
+    float wall = mix(apart + widest(widths),
                      max(apart - length(aside * widths) / (apart + 1e-20), 0.0), beam.is_lower);
     float half_step = 0.5 * step + sqrt(max(dot(lean, lean) - squared(aspect * step), 0.0));
     return BeamProfile(RayProfile(step, along, squared(wall) + beam.axis.base),
@@ -446,7 +450,7 @@ vec2 support_crossing(ShapeRay ray, vec3 widths) {
     vec3 start = ray.start * round, step = ray.step * round, margins = widths * round;
     float slowness = 1.0 / (dot(step, step) + 1e-30), vertex = -dot(start, step) * slowness;
     vec3 aside = start + vertex * step;
-    float chord2 = squared(1.0 + max(max(margins.x, margins.y), margins.z)) - dot(aside, aside);
+    float chord2 = squared(1.0 + widest(margins)) - dot(aside, aside);
     float chord = sqrt(max(chord2, 0.0) * slowness);
     return vec2(max(max(entries.x, entries.y), max(entries.z, vertex - chord)),
                 min(min(exits.x, exits.y), min(exits.z, vertex + chord)));

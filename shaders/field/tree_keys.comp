@@ -1,6 +1,6 @@
 // Gives each ball its key: whether it is a stray, its group, its sign, its class of size, and its
-// place on a Hilbert curve (Skilling, 2004). Any run of that curve is compact, so halving the sorted
-// balls makes a good tree. Strays come last, where they widen no box of the bulk's.
+// place on a Hilbert curve (Skilling, 2004). Any run of that curve is compact, so halving the
+// sorted balls makes a good tree. Strays come last, where they widen no box of the bulk's.
 #version 450
 #include "dispatch.glsl"
 #include "field/balls.glsl"

@@ -85,7 +85,7 @@ void fit_span(inout Span span, bool is_listed, Overlap overlap, float length) {
             is_listed && overlap.thickness < span.least_support);
 }
 
-// A span is this many supports long, unless its list overflows. A liquid's ellipsoids overlap deeply.
+// A span is this many supports long, unless its list overflows. A liquid's ellipsoids lie deep.
 const float USUAL_SPAN = SHAPED && !CORED ? 1.0 : 2.0;
 
 // A node that a walk has come to.
@@ -108,13 +108,14 @@ Visit visit_next(inout Walk walk, Beam beam, Slabs slabs, float limit, int list_
         visit.overlap = overlap_with(visit.bounds, beam, slabs, limit);
         bool enters = visit.overlap.meets_box && int(visit.bounds.w) < 0 && walk.level > list_level;
         visit.is_met = visit.overlap.meets_box && visit.overlap.meets_contents && !enters;
-        bool has_more = advance(walk, enters, meets_second_first(visit.bounds, negative_axes(slabs)));
-        visit.is_last = !has_more || work >= last_turn;
+        bool second_first = meets_second_first(visit.bounds, negative_axes(slabs));
+        visit.is_last = !advance(walk, enters, second_first) || work >= last_turn;
         if (!SHAPED || visit.is_met || visit.is_last) break;
     }
     if (SHAPED) {
         uvec4 look = texelFetch(node_looks, node_at(frame.count, visit.walk));
-        Overlap exact = overlap_with_shape(visit.overlap, element_of(visit.bounds, look), beam, limit);
+        Element ball = element_of(visit.bounds, look);
+        Overlap exact = overlap_with_shape(visit.overlap, ball, beam, limit);
         if (is_ball(visit.bounds)) visit.overlap = exact;
         visit.is_met = all(bvec2(visit.is_met, visit.overlap.meets_contents));
     }
@@ -136,7 +137,8 @@ Span list_next_span(Beam beam, Query query, StepControl control) {
         Visit visit = visit_next(walk, beam, slabs, span.end, list_level, last_turn);
         Overlap overlap = visit.overlap;
         goes_on = !visit.is_last && list_fits();
-        list_node(visit.is_met, is_ball(visit.bounds), node_at(frame.count, visit.walk), visit.walk);
+        int node = node_at(frame.count, visit.walk);
+        list_node(visit.is_met, is_ball(visit.bounds), node, visit.walk);
         fit_span(span, visit.is_met, overlap,
                  max(supports * overlap.support + 2.0 * overlap.width, query.least_length));
     }

@@ -58,7 +58,7 @@ void main() {
 
     bool is_inside = value > 1.0 + ON_SURFACE;
     float level = is_inside ? min(value - CLEARANCE, 1.0) : max(value + CLEARANCE, 1.0);
+    uvec2 numbers = floatBitsToUint(vec2(level, abs(value - level)));
     if (gl_LocalInvocationID.x == 0)
-        imageStore(frame_texels, 0,
-                   uvec4(int(is_inside) << greatest, floatBitsToUint(vec2(level, abs(value - level))), 0));
+        imageStore(frame_texels, 0, uvec4(int(is_inside) << greatest, numbers, 0));
 }

@@ -22,7 +22,8 @@ struct FarField {
 vec4 kept_derivatives[16][6];
 
 void keep_far_field(int group) {
-    kept_derivatives[group] = vec4[](far.value, far.by_x, far.by_y, far.by_xx, far.by_xy, far.by_yy);
+    kept_derivatives[group] =
+        vec4[](far.value, far.by_x, far.by_y, far.by_xx, far.by_xy, far.by_yy);
 }
 
 void recall_far_field(int group) {

@@ -123,7 +123,8 @@ RootStep isolate_root(Samples samples, Query query, float tolerance) {
 
 // Of two groups. At a crease either root may be the first, and the next pass looks closer.
 RootStep earlier_of(RootStep a, RootStep b) {
-    vec3 one = vec3(a.advance, a.next_length, a.error), two = vec3(b.advance, b.next_length, b.error);
+    vec3 one = vec3(a.advance, a.next_length, a.error);
+    vec3 two = vec3(b.advance, b.next_length, b.error);
     bool swaps = mix(b.advance < a.advance, b.hits || !a.hits && b.next_length < a.next_length,
                      b.advance == a.advance);
     vec3 first = mix(one, two, bvec3(swaps)), second = mix(two, one, bvec3(swaps));
@@ -157,7 +158,8 @@ RootStep seek_root(vec3 origin, vec3 direction, float step, Query query, float t
     while (has_group(groups)) {
         Query of_group = for_first_group(query, groups);
         Samples samples = sample_segment(origin, direction, step, of_group.group, is_wanted);
-        is_shadowed = any(bvec2(is_shadowed, highest(samples) * float(query.is_shadow) > query.level));
+        bool shadows = highest(samples) * float(query.is_shadow) > query.level;
+        is_shadowed = any(bvec2(is_shadowed, shadows));
         if (GROUPED) {
             if (of_group.side < 0.0) own = samples;
             measure_against(samples, own, of_group);
