@@ -2,6 +2,7 @@
 // with each shape as a ball around its support and the rows of element.glsl's Shape.
 #version 450
 #include "dispatch.glsl"
+#include "field/rotation.glsl"
 
 CONSTANT(bool, HAS_REMAINDERS) = false;
 CONSTANT(bool, SHAPED) = false;
@@ -27,14 +28,6 @@ vec3 shifted(vec3 centre, int index) {
     vec3 remainder = HAS_REMAINDERS ? texelFetch(remainders, index).xyz : vec3(0);
     precise vec3 moved = (centre - push.shift.xyz) + (remainder - push.remainder.xyz);
     return moved;
-}
-
-// Its columns are the turned axes. `q` is w, x, y, z, of any length; all zeros turn nothing.
-mat3 rotation_of(vec4 q) {
-    float largest = max(max(abs(q.x), abs(q.y)), max(abs(q.z), abs(q.w)));
-    q = largest > 0.0 ? normalize(q / largest) : vec4(1, 0, 0, 0);
-    mat3 crossing = mat3(0, q.w, -q.z, -q.w, 0, q.y, q.z, -q.y, 0);
-    return mat3(2.0 * q.x * q.x - 1.0) + 2.0 * (outerProduct(q.yzw, q.yzw) + q.x * crossing);
 }
 
 // Returns the radius of a ball whose support holds the shape's, as mb_bounding_radius does.

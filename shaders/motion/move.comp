@@ -1,6 +1,7 @@
 // Moves each ball by some steps and bounces it off the walls.
 #version 450
 #include "dispatch.glsl"
+#include "motion/fixed.h"
 
 CONSTANT(int, AXES) = 3; // 2 leaves z alone
 
@@ -73,7 +74,8 @@ void main() {
             step_axis(place[axis], remainder[axis], velocity[axis], push.low[axis], push.high[axis],
                       push.kick[axis]);
     } while (++steps < push.steps);
-    bool stores = index < push.count, turned = stores && velocity != old_velocity;
+    bool stores = index < push.count && velocity.w != FIXED_MARK;
+    bool turned = stores && velocity != old_velocity;
     if (stores) imageStore(place_halves, 2 * index, place);
     if (stores && remainder != old_remainder) imageStore(new_remainders, index, remainder);
     if (turned) imageStore(velocity_halves, 2 * index, velocity);

@@ -46,7 +46,8 @@ typedef struct mb_traits {
 typedef struct mb_ball_kind {
     float radius, thickness, weight;
     mb_color color;
-    uint32_t group;
+    uint16_t group;
+    bool is_fixed, is_shaped;
 } mb_ball_kind;
 
 static inline bool mb_colors_are_equal(mb_color a, mb_color b) {

@@ -3,6 +3,7 @@
 #include "core/arrays.h"
 #include "core/element.h"
 #include "core/numbers.h"
+#include "motion/fixed.h"
 
 _Static_assert(sizeof(mb_device_ball) == 2 * sizeof(mb_texel_bits), "a place, then a look");
 
@@ -122,6 +123,10 @@ unsigned mb_pack_ball(const mb_ball_arrays *balls, size_t index, const double *o
         remainder[axis] = (float)missed;
         planes |= 1 << MB_PLANE_REMAINDER;
     }
+    if (mb_ball_is_fixed(balls, index)) {
+        velocity[3] = FIXED_MARK;
+        planes |= 1 << MB_PLANE_VELOCITY;
+    }
     memcpy(texel_of(to, MB_PLANE_PLACE, slot), &ball, sizeof(mb_texel_bits));
     memcpy(texel_of(to, MB_PLANE_LOOK, slot), (const char *)&ball + sizeof(mb_texel_bits),
            sizeof(mb_texel_bits));
@@ -153,12 +158,19 @@ mb_shape mb_packed_shape(mb_packed from, size_t slot) {
     return shape;
 }
 
+bool mb_packed_is_fixed(mb_packed from, size_t slot) {
+    return number_of(from, slot, MB_PLANE_VELOCITY, 3) == FIXED_MARK;
+}
+
 mb_ball_kind mb_packed_kind(mb_packed from, size_t slot, double support_scale) {
     const mb_device_ball ball = mb_packed_ball(from, slot);
-    mb_ball_kind kind = {ball.radius, ball.radius, ball.weight, ball.color, ball.group};
+    mb_ball_kind kind = {ball.radius,          ball.radius,
+                         ball.weight,          ball.color,
+                         (uint16_t)ball.group, .is_fixed = mb_packed_is_fixed(from, slot)};
     if (!(from.planes & MB_SHAPE_PLANES)) return kind;
     const mb_shape shape = mb_packed_shape(from, slot);
     if (mb_shape_is_plain(&shape)) return kind;
+    kind.is_shaped = true;
     /* A little over, since the device rounds its own differently. */
     kind.radius = (float)(1.000001 * mb_bounding_radius(&shape, ball.radius, support_scale));
     kind.thickness = (float)mb_thickness(&shape, ball.radius);

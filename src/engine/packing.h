@@ -18,6 +18,10 @@ static inline int mb_dims_of_balls(const mb_ball_arrays *balls) {
 
 mb_shape mb_array_shape(const mb_ball_arrays *balls, size_t index);
 
+static inline bool mb_ball_is_fixed(const mb_ball_arrays *balls, size_t index) {
+    return balls->fixed && balls->fixed[index * balls->fixed_stride];
+}
+
 /* Errors: MB_ERROR_ARGUMENT names the first bad ball; MB_ERROR_LIMIT. */
 mb_status mb_check_balls(const mb_ball_arrays *balls, mb_error *error);
 
@@ -27,6 +31,7 @@ unsigned mb_pack_ball(const mb_ball_arrays *balls, size_t index, const double *o
 
 mb_device_ball mb_packed_ball(mb_packed from, size_t slot);
 mb_shape mb_packed_shape(mb_packed from, size_t slot);
+bool mb_packed_is_fixed(mb_packed from, size_t slot);
 mb_ball_kind mb_packed_kind(mb_packed from, size_t slot, double support_scale);
 mb_ball mb_unpack_ball(mb_packed from, size_t slot, const double *origin);
 

@@ -8,8 +8,8 @@
 typedef enum mb_plane {
     MB_PLANE_PLACE,     /* the centre, from the origin, and the radius */
     MB_PLANE_LOOK,      /* weight, colour, offset, group */
-    MB_PLANE_VELOCITY,  /* x, y, z */
-    MB_PLANE_REMAINDER, /* of the centre, where a float's rounding of it would show */
+    MB_PLANE_VELOCITY,  /* x, y, z; and as motion/fixed.h says */
+    MB_PLANE_REMAINDER, /* of the centre, where a float's rounding would show; and warmth */
     MB_PLANE_BOX,       /* these three are an mb_shape */
     MB_PLANE_SCALE,
     MB_PLANE_ROTATION,

@@ -3,6 +3,7 @@
 #define MB_ENGINE_SCENE_H
 
 #include "core/ledger.h"
+#include "engine/obstacles.h"
 #include "engine/planes.h"
 #include "passes/field/balls.h"
 #include "passes/field/density.h"
@@ -10,6 +11,7 @@
 #include "passes/field/sample.h"
 #include "passes/field/sort.h"
 #include "passes/mesh/mesher.h"
+#include "passes/motion/flow.h"
 #include "passes/picture/picture.h"
 #include "passes/rays/rays.h"
 #include "passes/surface/liquid.h"
@@ -27,6 +29,9 @@ struct mb_scene {
     mb_traits traits;      /* of the planes, but for the boxes; the passes get theirs from these */
     double origin[3];      /* of the planes */
     mb_box centres, bulk;  /* as in the traits, but always from that origin */
+    mb_obstacles obstacles;
+    double liquid_radius; /* of the balls that are not fixed; 0 until it is worked out again */
+    uint32_t liquid_counts[MB_MAX_GROUPS]; /* in proportion to those balls, found with it */
     mb_buffer host_buffer; /* drawn in place of the planes, if set */
     uint32_t host_stride;
 
@@ -45,6 +50,7 @@ struct mb_scene {
     mb_images images;
     mb_buffer staging, pixels, values;
     mb_sort sort;
+    mb_flow_pass flow_pass;
     mb_density_pass density_pass;
     mb_liquid_pass liquid_pass;
     mb_picture_pass picture_pass;

@@ -38,6 +38,8 @@ void mb_scene_destroy(mb_scene *scene) {
     mb_ray_pass_release(scene->gpu, &scene->ray_pass);
     mb_sample_pass_release(scene->gpu, &scene->sample_pass);
     mb_mesher_release(scene->gpu, &scene->idle_mesher);
+    mb_flow_pass_release(scene->gpu, &scene->flow_pass);
+    mb_obstacles_release(&scene->obstacles);
     free(scene->ledger.kinds);
     free(scene);
 }

@@ -30,11 +30,15 @@ static void pack(mb_scene *scene, size_t first, const mb_ball_arrays *balls, siz
     for (size_t i = 0; i < count; i++) {
         scene->planes.wanted |= mb_pack_ball(balls, from + i, scene->origin, to, i);
         scene->traits.has_shapes = scene->planes.wanted & MB_SHAPE_PLANES;
+        const bool was_fixed =
+            first + i < seen->count && mb_ledger_get(&scene->ledger, first + i).is_fixed;
+        mb_obstacles_note(&scene->obstacles, first + i, was_fixed, to, i);
         note_ball(scene, first + i, to, i);
         const mb_device_ball ball = mb_packed_ball(to, i);
         mb_box_take_in(&scene->centres, ball.position);
         mb_box_take_in(&scene->bulk, ball.position);
     }
+    scene->liquid_radius = 0;
     scene->planes.used = MB_MAX(scene->planes.used, seen->count);
     mb_scene_changed(scene);
 }
@@ -94,6 +98,7 @@ static mb_status reserve_staging(mb_scene *scene, size_t count, mb_error *error)
 static mb_status upload(mb_scene *scene, size_t first, const mb_ball_arrays *balls,
                         mb_error *error) {
     if (balls->count == 0) return MB_OK;
+    MB_TRY(mb_obstacles_reserve(&scene->obstacles, balls, error));
     if (balls->count <= MB_MAX_EDITED_BALLS) return add_edit(scene, first, balls, error);
     MB_TRY(reserve_staging(scene, balls->count, error));
     const bool has_shapes = balls->shapes || scene->traits.has_shapes;
@@ -105,6 +110,7 @@ static mb_status upload(mb_scene *scene, size_t first, const mb_ball_arrays *bal
              (mb_packed){scene->staging.mapped, part.count, planes});
         const mb_status status = run_staged(&part, error);
         if (status == MB_OK) continue;
+        mb_obstacles_remove(&scene->obstacles, written, scene->balls.count - written, 0, 0);
         scene->balls.count = written; /* those that were added never reached the device */
         return status;
     }
@@ -125,6 +131,7 @@ static void start_afresh(mb_scene *scene, const mb_box *bulk) {
     mb_planes_clear(&scene->planes);
     mb_traits_clear(&scene->traits);
     scene->balls.count = 0;
+    mb_obstacles_clear(&scene->obstacles);
     scene->group = MB_ALL_GROUPS;
     scene->centres = scene->bulk = scene->traits.centres;
     for (int axis = 0; axis < 3; axis++)
@@ -161,6 +168,7 @@ mb_status mb_scene_set_arrays(mb_scene *scene, const mb_ball_arrays *balls, mb_e
     MB_REQUIRE(error, scene);
     MB_TRY(mb_check_balls(balls, error));
     MB_TRY(mb_scene_reserve(scene, balls->count, error));
+    MB_TRY(mb_obstacles_reserve(&scene->obstacles, balls, error));
     if (balls->count > MB_MAX_EDITED_BALLS) MB_TRY(reserve_staging(scene, balls->count, error));
     const mb_box bulk = bulk_of(balls);
     start_afresh(scene, &bulk);
@@ -218,6 +226,8 @@ mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count, mb_
         mb_traits_remove(&scene->traits, mb_ledger_get(ledger, first + i));
     for (size_t i = 0; i < moved; i++)
         mb_ledger_set(ledger, total, first + i, mb_ledger_get(ledger, total - moved + i));
+    mb_obstacles_remove(&scene->obstacles, first, count, total - moved, moved);
+    scene->liquid_radius = 0;
     scene->balls.count -= (uint32_t)count;
     mb_scene_changed(scene);
     return MB_OK;

@@ -2,27 +2,12 @@
 
 #include "core/box.h"
 #include "core/clock.h"
+#include "engine/motion.h"
 #include "layout.h"
-#include "passes/motion/move.h"
 
 /* So many steps of a ball take any device a moment. The most steps at once stay under a loop cap.
  */
 enum { FIRST_BALL_STEPS = 1 << 20, MAX_STEPS = 8192 };
-
-static mb_status check_motion(const mb_work *work, mb_error *error) {
-    const mb_motion *motion = work->motion;
-    if (!motion) return MB_OK;
-    MB_REQUIRE_UNRESERVED(error, motion);
-    MB_TRY(mb_scene_check_own_balls(work->scene, error));
-    if (!(motion->seconds >= 0 && motion->seconds <= 1e6))
-        return MB_FAIL(error, MB_ERROR_ARGUMENT, "a step must last from 0 to a million seconds");
-    if (!(motion->bounce >= 0 && motion->bounce <= 1))
-        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the bounce must be from 0 to 1");
-    for (int axis = 0; axis < 3; axis++)
-        if (!(fabs(motion->gravity[axis]) <= MB_MAX_NUMBER))
-            return MB_FAIL(error, MB_ERROR_ARGUMENT, "gravity must be within %g", MB_MAX_NUMBER);
-    return mb_check_box(&motion->bounds, error);
-}
 
 static mb_status check_work(const mb_work *work, mb_error *error) {
     if (work->scene->host_buffer.handle && work->scene->balls.falloff.like == MB_LIKE_SPLASHSURF)
@@ -32,7 +17,7 @@ static mb_status check_work(const mb_work *work, mb_error *error) {
         work->recorder && !work->only_copies)
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                        "shapes need a kernel with a reach, and inverse-square has none");
-    return check_motion(work, error);
+    return work->motion ? mb_motion_check(work->scene, work->motion, error) : MB_OK;
 }
 
 static uint32_t given_stride(const mb_scene *scene) {
@@ -69,18 +54,6 @@ static void record_field(mb_batch *batch, mb_scene *scene) {
 
 static unsigned needed_planes(const mb_work *work) {
     return work->motion ? MB_MOTION_PLANES : 0;
-}
-
-static void record_motion(mb_batch *batch, const mb_work *work) {
-    const mb_scene *scene = work->scene;
-    const mb_buffer *planes = scene->planes.buffers;
-    const mb_movers movers = {.places = &planes[MB_PLANE_PLACE],
-                              .remainders = &planes[MB_PLANE_REMAINDER],
-                              .velocities = &planes[MB_PLANE_VELOCITY],
-                              .count = scene->balls.count,
-                              .origin = scene->origin,
-                              .is_flat = scene->centres.low[2] == scene->centres.high[2]};
-    mb_move_record(batch, &movers, work->motion, work->steps);
 }
 
 static void record_derived_places(mb_batch *batch, const mb_work *work, int group) {
@@ -155,7 +128,7 @@ static void record_work(mb_batch *batch, const void *job) {
     batch->is_paced &= !work->is_quick;
     mb_planes_record(batch, &work->scene->planes, needed_planes(work));
     record_field(batch, work->scene);
-    if (work->motion) record_motion(batch, work);
+    if (work->motion) mb_motion_record(batch, work->scene, work->motion, work->steps);
     if (needs_derived_planes(work)) record_derived_planes(batch, work);
     if (work->recorder) work->recorder(batch, work->job);
 }
@@ -189,7 +162,10 @@ static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timin
     MB_TRY(commands ? mb_gpu_record(scene->gpu, commands, record_work, work, error)
                     : mb_gpu_run(scene->gpu, record_work, work, timing, error));
     mb_planes_recorded(&scene->planes, needed_planes(work));
-    if (work->motion) set_boxes(scene, walls_of(work), walls_of(work));
+    if (work->motion) {
+        set_boxes(scene, mb_obstacles_box(&scene->obstacles, walls_of(work)), walls_of(work));
+        mb_obstacles_settle(&scene->obstacles);
+    }
     if (needs_derived_planes(work)) scene->derived_revision = scene->balls.revision;
     return MB_OK;
 }
@@ -210,14 +186,20 @@ mb_status mb_work_prepare(const mb_work *work, mb_error *error) {
     return mb_gpu_prepare(work->scene->gpu, record_work, work, error);
 }
 
+mb_status mb_prepare_motion(mb_scene *scene, const mb_motion *motion, mb_error *error) {
+    MB_REQUIRE(error, scene);
+    MB_REQUIRE(error, motion);
+    return mb_work_prepare(&(mb_work){.scene = scene, .motion = motion, .steps = 1}, error);
+}
+
 mb_status mb_scene_step(mb_scene *scene, const mb_motion *motion, uint64_t steps, mb_error *error) {
     MB_REQUIRE(error, scene);
     MB_REQUIRE(error, motion);
     mb_work work = {.scene = scene, .motion = motion};
-    MB_TRY(check_motion(&work, error));
+    MB_TRY(mb_motion_check(scene, motion, error));
     uint32_t most = MB_CLAMP(FIRST_BALL_STEPS / MB_MAX(scene->balls.count, 1), 1, MAX_STEPS);
     for (; steps > 0; steps -= work.steps) {
-        work.steps = (uint32_t)MB_MIN(steps, most);
+        work.steps = motion->kind == MB_MOTION_LIQUID ? 1 : (uint32_t)MB_MIN(steps, most);
         const struct timespec start = mb_now();
         MB_TRY(mb_work_run(&work, NULL, error));
         most = mb_paced_size(scene->gpu, work.steps, mb_milliseconds_since(start), MAX_STEPS);

@@ -135,6 +135,10 @@ typedef struct mb_target {
  * nothing new to do it is quick. It never waits for the queue. Errors: as mb_render. */
 MB_API mb_status mb_prepare(mb_scene *scene, const mb_picture *picture, mb_error *error);
 
+/* The same for a motion, within the scene's capacity. A liquid needs it, again after a change of
+ * capacity and when the first fixed ball is added. Errors: as mb_scene_step. */
+MB_API mb_status mb_prepare_motion(mb_scene *scene, const mb_motion *motion, mb_error *error);
+
 /* Records one step of `motion`, unless that is NULL, and then the picture, outside a render pass.
  * It never submits, waits or allocates device memory, and right after mb_prepare it creates nothing
  * at all. Once the balls or the view have changed much, it may build a pipeline that they now need.

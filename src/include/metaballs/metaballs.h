@@ -50,7 +50,9 @@ enum {
     MB_MAX_IMAGE_PIXELS = 1 << 25, /* of a backdrop or an environment, such as 8192 x 4096 */
     MB_MAX_DIMS = 16,
     MB_MAX_GROUPS = 16,
-    MB_MAX_TABLE = 1024, /* samples of MB_KERNEL_TABLE */
+    MB_MAX_FORCES = 16,
+    MB_MAX_OBSTACLES = 4096, /* fixed balls in a liquid */
+    MB_MAX_TABLE = 1024,     /* samples of MB_KERNEL_TABLE */
     MB_MAX_PASSES = 16
 };
 
@@ -299,7 +301,11 @@ typedef struct mb_ball_arrays {
      * belongs to the one whose F is greatest. */
     const uint8_t *groups;
     size_t group_stride;
-    uint64_t reserved[20];
+    /* Default false. No motion moves a fixed ball, and a liquid flows around it. One that is
+     * written over another fixed ball goes from that pose to its own during the next step. */
+    const bool *fixed;
+    size_t fixed_stride;
+    uint64_t reserved[18];
 } mb_ball_arrays;
 
 /* As mb_scene_set_balls and mb_scene_write_balls. */
@@ -321,19 +327,58 @@ MB_API mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *bal
 MB_API mb_status mb_scene_read_elements(mb_scene *scene, size_t first, size_t count, mb_ball *balls,
                                         mb_shape *shapes, uint8_t *groups, mb_error *error);
 
-/* One step adds gravity * seconds to each velocity, then velocity * seconds to each centre. A
- * centre that crosses a wall is mirrored back, and its speed across the wall is scaled by `bounce`.
- * An axis whose two bounds are equal holds every centre at that value. */
+typedef enum mb_motion_kind { MB_MOTION_BOUNCE, MB_MOTION_LIQUID } mb_motion_kind;
+
+#define MB_MIN_DENSITY 0.01
+#define MB_MAX_DENSITY 100.0
+#define MB_MAX_EXPANSION 0.9
+
+/* What a group of a liquid is made of. */
+typedef struct mb_matter {
+    double density; /* 0 means 1 */
+    /* From 0. The floor warms the balls and the top cools them, and a warm one is lighter by this
+     * share. */
+    double expansion;
+} mb_matter;
+
+/* Acts on a liquid fully within half its radius, and fades out towards the radius. */
+typedef struct mb_force {
+    double centre[3], radius;
+    double pull;        /* an acceleration towards the centre; negative pushes away */
+    double velocity[3]; /* of a current */
+    double grip;        /* how fast balls take on that velocity, in 1 / seconds */
+} mb_force;
+
+/* Bouncing: one step adds gravity * seconds to each velocity, then velocity * seconds to each
+ * centre. A centre that crosses a wall is mirrored back, and its speed across the wall is scaled by
+ * `bounce`. An axis whose two bounds are equal holds every centre at that value.
+ *
+ * As a liquid: the balls that are not fixed share one radius, within a tenth, and each holds a cube
+ * of side 2 * radius, or a square if one axis is held. Their centres stay a radius from the walls
+ * and from fixed balls. A step is divided into as many inner steps as the liquid needs. */
 typedef struct mb_motion {
     double seconds;
     mb_box bounds;
     double gravity[3];
     double bounce; /* 0 to 1 */
-    uint64_t reserved[32];
+    mb_motion_kind kind;
+    /* The rest is for a liquid. One that needs more inner steps than this moves in slow motion.
+     * 0 allows 65,536 for each second, but from 1,024 to 16,384. */
+    uint32_t max_inner_steps;
+    double viscosity, cohesion; /* 0 to 1: from water to honey, and to mercury */
+    /* Optional: the speed of the fastest ball or obstacle that the host sets going. A liquid that
+     * is hit faster than it expects is squeezed for a moment. */
+    double expected_speed;
+    const mb_matter *matters; /* optional: one for each of MB_MAX_GROUPS groups */
+    const mb_force *forces;
+    size_t force_count; /* up to MB_MAX_FORCES */
+    uint64_t reserved[25];
 } mb_motion;
 
 /* Takes `steps` steps on the device. However they are split among calls, the result is the same.
- * Errors: MB_ERROR_ARGUMENT for negative seconds, reversed bounds or a bounce outside 0 to 1. */
+ * Errors: MB_ERROR_ARGUMENT for negative seconds, reversed bounds or a number outside its range,
+ * and for a liquid whose radii differ or that its bounds cannot hold; MB_ERROR_LIMIT past
+ * MB_MAX_FORCES or MB_MAX_OBSTACLES. */
 MB_API mb_status mb_scene_step(mb_scene *scene, const mb_motion *motion, uint64_t steps,
                                mb_error *error);
 

@@ -2,17 +2,11 @@
 
 #include "core/numbers.h"
 #include "layout.h"
+#include "passes/motion/walls.h"
 
 #include <string.h>
 
 #include "move.comp.h"
-
-/* Rounded towards the other wall, so that a centre on it is inside the bounds as given. */
-static float wall_at(double wall, double other) {
-    const float rounded = (float)mb_round_to_float(wall);
-    const bool outside = other > wall ? rounded < wall : other < wall && rounded > wall;
-    return outside ? nextafterf(rounded, (float)other) : rounded;
-}
 
 void mb_move_record(mb_batch *batch, const mb_movers *balls, const mb_motion *motion,
                     uint32_t steps) {
@@ -22,8 +16,8 @@ void mb_move_record(mb_batch *batch, const mb_movers *balls, const mb_motion *mo
     for (int axis = 0; axis < 3; axis++) {
         const double from = motion->bounds.low[axis] - balls->origin[axis];
         const double to = motion->bounds.high[axis] - balls->origin[axis];
-        low[axis] = wall_at(from, to);
-        high[axis] = MB_MAX(wall_at(to, from), low[axis]);
+        low[axis] = mb_wall_at(from, to);
+        high[axis] = MB_MAX(mb_wall_at(to, from), low[axis]);
         kick[axis] = from < to ? (float)(motion->gravity[axis] * motion->seconds) : 0;
     }
     MovePush push = {.seconds = (float)motion->seconds,
