@@ -18,7 +18,8 @@ static inline mb_ball_kind mb_ledger_get(const mb_ledger *ledger, size_t index) 
 
 static inline bool mb_kinds_are_equal(mb_ball_kind a, mb_ball_kind b) {
     return a.radius == b.radius && a.thickness == b.thickness && a.group == b.group &&
-           a.is_fixed == b.is_fixed && a.is_shaped == b.is_shaped && a.weight == b.weight && mb_colors_are_equal(a.color, b.color);
+           a.is_fixed == b.is_fixed && a.is_shaped == b.is_shaped && a.weight == b.weight &&
+           mb_colors_are_equal(a.color, b.color);
 }
 
 /* Gives it room for `capacity` balls of different kinds. */

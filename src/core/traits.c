@@ -114,7 +114,8 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
     const uint32_t last = octave_of(balls->max_radius);
     for (uint32_t octave = first; octave <= last; octave++) {
         const float radius = ldexpf(balls->max_radius, (int)octave - (int)last);
-        mb_traits_add(traits, (mb_ball_kind){radius, radius, 1, MB_DEFAULT_COLOR, 0, false, false}, 0);
+        mb_traits_add(traits, (mb_ball_kind){radius, radius, 1, MB_DEFAULT_COLOR, 0, false, false},
+                      0);
         traits->octaves[octave].count = mb_divide_up(balls->count, last - first + 1);
     }
     traits->min_radius = traits->bulk_min_radius = balls->min_radius;

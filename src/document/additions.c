@@ -58,6 +58,7 @@ static mb_status size_balls(const document_settings *settings, added_file *file,
     mb_points *points = &file->points;
     const bool designed = mb_reader_scene_options(file->reader) != NULL;
     mb_keys_pose(points, 0, 0);
+    if (moves_as_liquid(settings)) MB_TRY(mb_keys_fix_moved(points, error));
     for (size_t i = 0; i < points->count && given(settings, OPTION_RADIUS); i++)
         if (!designed || isnan(points->radii[i])) points->radii[i] = (float)settings->radius;
     *bulk = mb_bulk_find(points, designed);

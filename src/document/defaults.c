@@ -14,7 +14,7 @@ mb_field mb_choose_field(const document_settings *settings, bool generated_2d, b
         field.kernel = (mb_kernel)settings->kernel;
     else if (settings->table_count > 0)
         field.kernel = MB_KERNEL_TABLE;
-    else if (generated_2d)
+    else if (generated_2d && !moves_as_liquid(settings))
         field.kernel = MB_KERNEL_INVERSE_SQUARE;
     else if (molecule)
         field.kernel = MB_KERNEL_GAUSSIAN;
@@ -28,7 +28,8 @@ mb_field mb_choose_field(const document_settings *settings, bool generated_2d, b
 }
 
 double mb_radius_per_shown_radius(const document_settings *settings) {
-    if (settings->like == MB_LIKE_SPLASHSURF || settings->surface != MB_SURFACE_BLOBS)
+    if (settings->like == MB_LIKE_SPLASHSURF || settings->surface != MB_SURFACE_BLOBS ||
+        moves_as_liquid(settings))
         return 0.5 / MB_RADIUS_PER_SPACING; /* particles that just touch */
     return settings->like == MB_LIKE_NONE ? 1 : 1.8;
 }

@@ -7,6 +7,7 @@
 #include "document/framing.h"
 #include "document/generate.h"
 #include "document/legend.h"
+#include "document/liquid.h"
 #include "document/looks.h"
 #include "document/meshing.h"
 #include "document/options.h"
@@ -36,6 +37,9 @@ static mb_ball_scale measure_scale(const mb_document *document) {
         scale.speed = scale.room / 8;
     }
     if (given(settings, OPTION_RADIUS)) scale.radius = settings->radius;
+    const double liquid_radius =
+        moves_as_liquid(settings) ? mb_liquid_radius(&document->points) : 0;
+    if (liquid_radius > 0) scale.radius = liquid_radius;
     return scale;
 }
 
@@ -190,6 +194,7 @@ void mb_document_close(mb_document *document) {
     mb_image_free(&own->environment);
     for (char **path = own->paths; path && *path; path++) free(*path);
     free(own->paths);
+    free(own->fixed);
     free(own);
 }
 
@@ -205,7 +210,7 @@ mb_status mb_document_attach(mb_document *document, mb_context *context, mb_erro
     const bool meshes = is_for(&document->own->settings, MB_PURPOSE_MESH);
     MB_TRY(meshes ? mb_meshing_plan(document, error) : mb_framing_survey(document, error));
     const bool saves_memory = meshes && !document->points.keys && !document->points.groups &&
-                              !document->shapes &&
+                              !document->shapes && !document->points.fixed &&
                               !given(&document->own->settings, OPTION_ATTRIBUTES);
     if (saves_memory) {
         const mb_points sizes = {.count = document->points.count, .dims = document->points.dims};
@@ -216,13 +221,14 @@ mb_status mb_document_attach(mb_document *document, mb_context *context, mb_erro
     MB_TRY(mb_scene_set_field(document->scene, &document->field, error));
     MB_TRY(mb_looks_attach(document, error));
     mb_error cause;
-    if (mb_framing_measures(document)) return mb_framing_settle(document, error ? error : &cause);
-    MB_TRY(mb_frames_upload(document, document->points.count, error));
+    MB_TRY(mb_framing_measures(document)
+               ? mb_framing_settle(document, error ? error : &cause)
+               : mb_frames_upload(document, document->points.count, error));
     if (saves_memory) {
         free(document->balls);
         document->balls = NULL;
     }
-    return MB_OK;
+    return mb_liquid_check(document, error);
 }
 
 mb_ball mb_document_cursor_ball(const mb_document *document, const double position[3]) {

@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* The steps between two updates of the progress bar, times the balls. */
-enum { BALL_STEPS_AT_ONCE = 1 << 26 };
+enum { BALL_STEPS_AT_ONCE = 1 << 26, LIQUID_STEPS_AT_ONCE = 1 << 18 };
 
 static mb_status resize_balls(mb_document *document, size_t count, mb_error *error) {
     mb_ball *balls = realloc(document->balls, (count + 1) * sizeof *balls);
@@ -24,6 +24,11 @@ static mb_status resize_balls(mb_document *document, size_t count, mb_error *err
         uint8_t *groups = realloc(document->ball_groups, count + 1);
         if (!groups) return MB_FAIL_MEMORY(error);
         document->ball_groups = groups;
+    }
+    if (document->points.fixed) {
+        bool *fixed = realloc(document->own->fixed, (count + 1) * sizeof *fixed);
+        if (!fixed) return MB_FAIL_MEMORY(error);
+        document->own->fixed = fixed;
     }
     mb_shape *shapes = NULL;
     if (document->points.shapes) {
@@ -42,6 +47,7 @@ static void cut_form(mb_document *document, size_t index, size_t place) {
     if (points->shapes)
         document->shapes[place] = mb_cut_shape(&document->cut, &points->shapes[index]);
     if (points->groups) document->ball_groups[place] = points->groups[index];
+    if (points->fixed) document->own->fixed[place] = points->fixed[index];
 }
 
 static void cut_point(mb_document *document, size_t index, size_t place) {
@@ -56,7 +62,8 @@ static mb_ball_arrays arrays_like(const mb_document *document, size_t first, con
     if (document->shapes) arrays.shapes = document->shapes + first;
     if (document->points.groups) arrays.groups = document->ball_groups + first;
     arrays.shape_stride = sizeof(mb_shape);
-    arrays.group_stride = 1;
+    if (document->points.fixed) arrays.fixed = document->own->fixed + first;
+    arrays.group_stride = arrays.fixed_stride = 1;
     return arrays;
 }
 
@@ -128,32 +135,53 @@ mb_status mb_document_restart(mb_document *document, mb_error *error) {
     return mb_frames_load(document, 0, error);
 }
 
-/* After a step: reads back the run of balls that holds those with keys, and puts them in place. */
-static mb_status pose_on_device(mb_document *document, mb_error *error) {
-    mb_points *points = &document->points;
-    const size_t first = points->keys->point, end = points->keys[points->key_count - 1].point + 1;
-    mb_ball *balls = document->balls + first;
-    MB_TRY(mb_scene_read_balls(document->scene, first, balls, end - first, error));
-    for (size_t i = first; i < end; i++)
-        mb_cut_store_ball(&document->cut, &document->balls[i], points, i);
-    mb_keys_pose(points, (double)document->frame / document->fps, mb_run_loop_seconds(document));
-    for (size_t i = first; i < end; i++) cut_point(document, i, i);
-    return mb_document_write_balls(document, first, balls, end - first, error);
+/* A liquid remembers more of a ball than is read back, so its others are left alone. */
+static mb_status write_keyed_balls(mb_document *document, mb_error *error) {
+    const mb_key *keys = document->points.keys;
+    for (size_t i = 0, first = keys->point; i < document->points.key_count; i++) {
+        const size_t end = keys[i].point + 1;
+        const size_t next = i + 1 < document->points.key_count ? keys[i + 1].point : SIZE_MAX;
+        if (next <= end || (next < SIZE_MAX && document->motion.kind != MB_MOTION_LIQUID)) continue;
+        MB_TRY(
+            mb_document_write_balls(document, first, document->balls + first, end - first, error));
+        first = next;
+    }
+    return MB_OK;
 }
 
-/* Keys act after every step, whichever frames are drawn, so that a part is as the whole run. */
+mb_status mb_document_pose(mb_document *document, double seconds, mb_error *error) {
+    MB_REQUIRE(error, document);
+    mb_points *points = &document->points;
+    if (points->key_count == 0) return MB_OK;
+    const size_t first = points->keys->point, end = points->keys[points->key_count - 1].point + 1;
+    MB_TRY(
+        mb_scene_read_balls(document->scene, first, document->balls + first, end - first, error));
+    for (size_t i = first; i < end; i++)
+        mb_cut_store_ball(&document->cut, &document->balls[i], points, i);
+    mb_keys_pose(points, seconds, mb_run_loop_seconds(document));
+    for (size_t i = first; i < end; i++) cut_point(document, i, i);
+    return write_keyed_balls(document, error);
+}
+
+/* Keys act at every step, whichever frames are drawn, so that a part is as the whole run. A
+ * liquid's obstacles go to their new poses during the step, so they are given those before it. */
 static mb_status step_to(mb_document *document, uint64_t frame, mb_error *error) {
     if (!document->scene)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "steps need a device: attach the document first");
     if (frame < document->frame) MB_TRY(mb_document_restart(document, error));
     const uint64_t first = document->frame;
-    const uint64_t most = BALL_STEPS_AT_ONCE / MB_MAX(document->points.count, 1024);
+    const bool is_liquid = document->motion.kind == MB_MOTION_LIQUID;
+    const uint64_t most = MB_MAX((is_liquid ? LIQUID_STEPS_AT_ONCE : BALL_STEPS_AT_ONCE) /
+                                     MB_MAX(document->points.count, 1024),
+                                 1);
     while (document->frame < frame) {
         const uint64_t steps =
             document->points.key_count ? 1 : MB_MIN(frame - document->frame, most);
+        const double seconds = (double)(document->frame + steps) / document->fps;
+        if (is_liquid) MB_TRY(mb_document_pose(document, seconds, error));
         MB_TRY(mb_scene_step(document->scene, &document->motion, steps, error));
         document->frame += steps;
-        if (document->points.key_count) MB_TRY(pose_on_device(document, error));
+        if (!is_liquid) MB_TRY(mb_document_pose(document, seconds, error));
         if (frame - first > most)
             MB_TRY(mb_tell_progress(&document->own->settings, "moving", document->frame - first,
                                     frame - first, error));

@@ -9,7 +9,7 @@
 #include "document/palette.h"
 #include "document/points.h"
 
-enum { MOST_SINGLE_BALLS = 10000, FEWEST_BODIES = 6 };
+enum { MOST_SINGLE_BALLS = 10000, FEWEST_BODIES = 6, LIQUID_BALLS = 3000, LIQUID_DROPS = 9 };
 
 /* Irrational steps that fill a line, a square and a cube evenly. */
 static const double golden_step = 0.6180339887498949;
@@ -24,7 +24,7 @@ typedef struct scene_plan {
     int dims;
     bool far_field, one_size;
     mb_box box;
-    size_t bodies;
+    size_t balls, bodies;
     mb_ball_scale scale;
     double shifts[4]; /* where the even steps start, for x, y, z and colour */
     double inflation; /* a ball's radius over the radius at which it shows */
@@ -90,12 +90,15 @@ static double coverage(const scene_plan *plan, double bodies) {
 static scene_plan make_plan(const document_settings *settings) {
     scene_plan plan = {.settings = settings,
                        .dims = mb_generated_dims(settings),
-                       .one_size = settings->like == MB_LIKE_SPLASHSURF,
+                       .one_size =
+                           settings->like == MB_LIKE_SPLASHSURF || moves_as_liquid(settings),
                        .box = mb_generated_box(settings),
                        .inflation = mb_radius_per_shown_radius(settings)};
     plan.far_field =
         mb_choose_field(settings, plan.dims == 2, false).kernel == MB_KERNEL_INVERSE_SQUARE;
-    plan.bodies = count_bodies(settings->random);
+    const bool is_liquid = moves_as_liquid(settings);
+    plan.balls = is_liquid && !given(settings, OPTION_RANDOM) ? LIQUID_BALLS : settings->random;
+    plan.bodies = is_liquid ? MB_MIN(plan.balls, LIQUID_DROPS) : count_bodies(plan.balls);
     const double bodies = (double)MB_MAX(plan.bodies, FEWEST_BODIES);
     double volume = 1, room = INFINITY;
     for (int axis = 0; axis < plan.dims; axis++) {
@@ -112,9 +115,18 @@ static scene_plan make_plan(const document_settings *settings) {
     return plan;
 }
 
+/* That of balls which fill the bodies as a liquid. */
+static double liquid_radius(const scene_plan *plan) {
+    const double unit_ball = plan->dims == 2 ? MB_PI : 4 * MB_PI / 3;
+    const double share = plan->balls ? (double)plan->bodies / (double)plan->balls
+                                     : (double)LIQUID_DROPS / LIQUID_BALLS;
+    return plan->scale.radius * pow(unit_ball * share, 1.0 / plan->dims) / 2;
+}
+
 mb_ball_scale mb_generated_scale(const document_settings *settings) {
     scene_plan plan = make_plan(settings);
-    plan.scale.radius *= plan.inflation;
+    plan.scale.radius =
+        moves_as_liquid(settings) ? liquid_radius(&plan) : plan.scale.radius * plan.inflation;
     return plan.scale;
 }
 
@@ -155,7 +167,9 @@ static void store_body(const scene_plan *plan, const scene_body *body, mb_points
         const double sense = fold(position, plan->box.low[axis], plan->box.high[axis]);
         points->velocities[3 * index + (size_t)axis] = (float)(sense * body->velocity[axis]);
     }
-    points->radii[index] = (float)(body->radius * plan->inflation);
+    points->radii[index] =
+        (float)(moves_as_liquid(plan->settings) ? liquid_radius(plan)
+                                                : body->radius * plan->inflation);
     points->weights[index] = (float)plan->scale.weight;
     points->colors[index] = mb_palette_color(&plan->settings->palette, body->color);
 }
@@ -227,7 +241,7 @@ static void store_swarms(const scene_plan *plan, uint64_t *random, mb_points *po
 mb_status mb_generate(const document_settings *settings, mb_points *points, mb_error *error) {
     scene_plan plan = make_plan(settings);
     *points = (mb_points){.dims = plan.dims};
-    MB_TRY(mb_points_resize(points, settings->random, error));
+    MB_TRY(mb_points_resize(points, plan.balls, error));
     uint64_t random = settings->seed;
     for (size_t i = 0; i < MB_LENGTH(plan.shifts); i++) plan.shifts[i] = uniform(&random, 0, 1);
     if (plan.bodies < points->count) {

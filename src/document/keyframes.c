@@ -1,6 +1,8 @@
 #include "document/keyframes.h"
 
+#include "core/error.h"
 #include "core/posing.h"
+#include "document/points.h"
 
 #include <string.h>
 
@@ -217,4 +219,13 @@ void mb_keys_sample(const mb_points *points, key_samples *samples) {
         if (slots[i] > 0) samples->times[samples->count++] = slots[i];
     for (int i = 1; i <= BETWEEN && reshapes; i++)
         samples->times[samples->count++] = end * fmod(i * golden_step, 1);
+}
+
+mb_status mb_keys_fix_moved(mb_points *points, mb_error *error) {
+    for (size_t i = 0; i < points->key_count; i++) {
+        if (points->keys[i].property != MB_PROPERTY_POSITION) continue;
+        MB_TRY(mb_points_allow_fixed(points, error));
+        points->fixed[points->keys[i].point] = true;
+    }
+    return MB_OK;
 }

@@ -14,6 +14,9 @@ double mb_keys_end(const mb_points *points);
 /* Makes the keys of the radius or the colour keep what their points now have. */
 void mb_keys_hold(mb_points *points, mb_property property);
 
+/* Makes the points whose position has keys fixed. */
+mb_status mb_keys_fix_moved(mb_points *points, mb_error *error);
+
 enum { MOST_KEY_SAMPLES = 512 };
 
 /* Times from 0 to the end whose poses stand for the whole animation, for framing it. */

@@ -2,6 +2,7 @@
 
 #include "core/numbers.h"
 #include "document/palette.h"
+#include "document/presets.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ static const char *const surfaces[MB_SURFACE_COUNT + 1] = {"blobs", "liquid", "s
 static const char *const likes[MB_LIKE_COUNT + 1] = {"", "blender", "povray", "splashsurf"};
 static const char *const maps[MAP_CATEGORICAL + 2] = {"viridis", "magma", "coolwarm",
                                                       "categorical"};
+static const char *const motions[] = {"bounce", "liquid", NULL};
 static const char *const methods[] = {"auto", "direct", NULL};
 static const char *const styles[MB_STYLE_COUNT + 1] = {
     "glossy", "flat", "mask", "outline", "glow", "soft", "field", "matte", "metal", "glass"};
@@ -25,6 +27,8 @@ static const char *const styles[MB_STYLE_COUNT + 1] = {
 
 /* clang-format off */
 const option_row mb_option_table[OPTION_COUNT] = {
+    [OPTION_PRESET] = ROW("preset", "NAME", CHOICE, preset,
+        "In place of an input, a scene that comes with the program:", .choices = mb_preset_names),
     [OPTION_SETTINGS] = ROW("settings", "FILE.json", TEXT, settings_file,
         "Take a scene file's options, and none of its balls.", .caller_only = true),
     [OPTION_DEVICE] = ROW("device", "N|NAME", TEXT, device,
@@ -160,6 +164,9 @@ const option_row mb_option_table[OPTION_COUNT] = {
     [OPTION_FPS] = ROW("fps", "F", NUMBER, fps,
         "Frames a second. A frame is one step of motion. Default: 60, or 50 for a GIF.",
         .low = 1e-6, .high = 1e6, .needs = {NEEDS_CLOCK}),
+    [OPTION_MOTION] = ROW("motion", "NAME", CHOICE, motion,
+        "Balls pass through each other, or each holds a square or a cube of side 2 x radius:",
+        .choices = motions, .initial = "bounce", .needs = {NEEDS_STEPS}),
     [OPTION_BOUNDS] = ROW("bounds", "LO...,HI...", CORNERS, bounds,
         "The walls. Default: the generated scene's box, or a box around the file's balls.",
         .low = 2, .high = 2 * MB_MAX_DIMS, .needs = {NEEDS_WALLS}),
@@ -169,6 +176,16 @@ const option_row mb_option_table[OPTION_COUNT] = {
     [OPTION_BOUNCE] = ROW("bounce", "E", NUMBER, bounce,
         "The share of its speed that a ball keeps at a wall.", .initial = "1", .high = 1,
         .needs = {NEEDS_STEPS, NEEDS_LATER_FRAME, NEEDS_BOUNCE}),
+    [OPTION_VISCOSITY] = ROW("viscosity", "V", NUMBER, viscosity,
+        "How thick the liquid is: from 0 for water to 1 for honey.", .initial = "0", .high = 1,
+        .needs = {NEEDS_LIQUID, NEEDS_STEPS, NEEDS_LATER_FRAME}),
+    [OPTION_COHESION] = ROW("cohesion", "C", NUMBER, cohesion,
+        "How it draws into drops: from 0 for water to 1 for mercury.", .initial = "0", .high = 1,
+        .needs = {NEEDS_LIQUID, NEEDS_STEPS, NEEDS_LATER_FRAME}),
+    [OPTION_JET] = ROW("jet", "AT...,R,V...", LIST, jet,
+        "Drive the liquid within R of a point at a velocity, as in 0,0,1,0,9. Further numbers "
+        "make further jets.", .low = 5, .high = 2 * MB_MAX_DIMS,
+        .needs = {NEEDS_LIQUID, NEEDS_STEPS, NEEDS_LATER_FRAME}),
     [OPTION_LOOP] = ROW("loop", NULL, SWITCH, loop,
         "Repeat the keys' time, or move generated balls on closed paths, so that the last frame "
         "leads into the first.",

@@ -68,6 +68,7 @@ typedef enum option_need {
     NEEDS_STEPS,
     NEEDS_WALLS,
     NEEDS_BOUNCE,
+    NEEDS_LIQUID,
     NEEDS_CYCLE,
     NEEDS_FREE_PERIOD,
     NEED_COUNT

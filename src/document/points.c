@@ -33,6 +33,7 @@ mb_status mb_points_resize(mb_points *points, size_t count, mb_error *error) {
     if (points->shapes)
         points->shapes = resize(points->shapes, old, count, sizeof(mb_shape), &enough);
     if (points->groups) points->groups = resize(points->groups, old, count, 1, &enough);
+    if (points->fixed) points->fixed = resize(points->fixed, old, count, sizeof(bool), &enough);
     if (!enough) return MB_FAIL_MEMORY(error);
     for (size_t i = old; i < count && points->shapes; i++) points->shapes[i] = mb_plain_shape();
     for (size_t i = radii; i < count; i++) points->radii[i] = NAN;
@@ -60,6 +61,11 @@ static mb_status give_shapes(mb_points *points, mb_error *error) {
     return MB_OK;
 }
 
+mb_status mb_points_allow_fixed(mb_points *points, mb_error *error) {
+    if (!points->fixed) points->fixed = calloc(points->count + 1, sizeof(bool));
+    return points->fixed ? MB_OK : MB_FAIL_MEMORY(error);
+}
+
 mb_status mb_points_append(mb_points *points, const mb_points *more, mb_error *error) {
     const size_t first = points->count, count = more->count, dims = (size_t)points->dims;
     if (count == 0) return MB_OK;
@@ -72,7 +78,9 @@ mb_status mb_points_append(mb_points *points, const mb_points *more, mb_error *e
     }
     if (!points->groups) points->groups = calloc(first + 1, 1);
     if (!points->groups) return MB_FAIL_MEMORY(error);
+    if (more->fixed) MB_TRY(mb_points_allow_fixed(points, error));
     MB_TRY(mb_points_resize(points, first + count, error));
+    if (more->fixed) memcpy(points->fixed + first, more->fixed, count * sizeof(bool));
     memcpy(points->positions + first * dims, more->positions, count * dims * sizeof(double));
     memcpy(points->radii + first, more->radii, count * sizeof(float));
     memcpy(points->weights + first, more->weights, count * sizeof(float));
@@ -205,6 +213,7 @@ mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *err
     copy_attributes(points, copy, &enough);
     copy->shape_line = points->shape_line;
     copy->groups = copy_of(points->groups, count, &enough);
+    copy->fixed = copy_of(points->fixed, count * sizeof(bool), &enough);
     copy->group_count = points->group_count;
     for (size_t i = 0; i < points->group_count; i++)
         memcpy(copy->group_names[i], points->group_names[i], MB_NAME_SIZE - 1);

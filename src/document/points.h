@@ -25,4 +25,11 @@ mb_status mb_points_append(mb_points *points, const mb_points *more, mb_error *e
 /* Multiplies the radii, in the keys too. */
 void mb_points_scale_radii(mb_points *points, double factor);
 
+/* Gives them the array `fixed`, if they lack it. */
+mb_status mb_points_allow_fixed(mb_points *points, mb_error *error);
+
+static inline bool mb_point_is_fixed(const mb_points *points, size_t index) {
+    return points->fixed && points->fixed[index];
+}
+
 #endif

@@ -49,7 +49,8 @@ static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_CLOCK] = "no motion or video is timed by it",
     [NEEDS_STEPS] = "an animation's or a loop's frames take no steps",
     [NEEDS_WALLS] = "these frames take no steps of motion; see --start and --frames",
-    [NEEDS_BOUNCE] = "no ball moves",
+    [NEEDS_BOUNCE] = "no ball bounces",
+    [NEEDS_LIQUID] = "it is for --motion liquid",
     [NEEDS_CYCLE] = "it goes with --loop or --turntable",
     [NEEDS_FREE_PERIOD] = "the last key ends the loop",
 };
@@ -134,7 +135,8 @@ static void find_for_motion(const mb_document *document, bool *met) {
                        (later && document->own->key_seconds > 0);
     met[NEEDS_STEPS] = document->takes_steps || document->keyed;
     met[NEEDS_WALLS] = !read && (later || mb_framing_depends_on_walls(document));
-    met[NEEDS_BOUNCE] = open || document->moves;
+    met[NEEDS_BOUNCE] = open || (document->moves && !moves_as_liquid(settings));
+    met[NEEDS_LIQUID] = open || moves_as_liquid(settings);
     met[NEEDS_CYCLE] = cycles;
     met[NEEDS_FREE_PERIOD] = !document->keyed || settings->turntable || document->generated ||
                              document->period == document->own->key_frames;

@@ -4,6 +4,7 @@
 #include "core/numbers.h"
 #include "document/defaults.h"
 #include "document/generate.h"
+#include "document/liquid.h"
 #include "document/looks.h"
 #include "document/options.h"
 
@@ -136,7 +137,8 @@ static mb_status check_bounds(const mb_document *document, mb_error *error) {
 static bool is_held_still(const mb_document *document) {
     const document_settings *settings = &document->own->settings;
     return settings->turntable && !document->generated && !document->scene_file &&
-           !given(settings, OPTION_GRAVITY) && !given(settings, OPTION_BOUNDS);
+           !given(settings, OPTION_GRAVITY) && !given(settings, OPTION_BOUNDS) &&
+           !given(settings, OPTION_MOTION);
 }
 
 static bool travels_along(const mb_document *document, int axis) {
@@ -144,11 +146,39 @@ static bool travels_along(const mb_document *document, int axis) {
     if (document->frame_count > 1 || is_held_still(document) ||
         motion->bounds.low[axis] == motion->bounds.high[axis])
         return false;
-    bool travels = motion->gravity[axis] != 0;
+    bool travels = motion->gravity[axis] != 0 || motion->kind == MB_MOTION_LIQUID;
     for (size_t i = 0; i < document->points.count && !travels; i++)
         travels = document->balls[i].velocity[axis] != 0 &&
                   mb_bulk_holds(&document->own->bulk, &document->points, i);
     return travels;
+}
+
+static mb_status resolve_jets(mb_document *document, mb_error *error) {
+    const document_settings *settings = &document->own->settings;
+    const number_list *list = &settings->jet;
+    const size_t dims = document->cut.range.dims == 2 || held_axis(document) >= 0 ? 2 : 3;
+    const size_t each = 2 * dims + 1;
+    mb_motion *motion = &document->motion;
+    motion->forces = document->own->jets;
+    for (size_t first = 0; first < list->count; first += each) {
+        const double *values = &list->values[first];
+        if (first + each > list->count || values[dims] <= 0) {
+            mb_describe(error, MB_ERROR_ARGUMENT,
+                        "--jet needs a point, a positive radius and a velocity: %zu numbers for "
+                        "each jet here",
+                        each);
+            return mb_settings_blame(settings, OPTION_JET, error);
+        }
+        mb_force *jet = &document->own->jets[motion->force_count++];
+        *jet = (mb_force){.radius = values[dims]};
+        for (int i = 0; i < 3; i++) {
+            const int place = place_in_list(document, document->cut.axes[i], dims);
+            if (place < 0) continue;
+            jet->centre[i] = values[place];
+            jet->velocity[i] = values[dims + 1 + (size_t)place];
+        }
+    }
+    return MB_OK;
 }
 
 mb_status mb_resolve_motion(mb_document *document, mb_error *error) {
@@ -172,6 +202,8 @@ mb_status mb_resolve_motion(mb_document *document, mb_error *error) {
         motion->bounds.low[i] = settings->bounds.values[wall];
         motion->bounds.high[i] = settings->bounds.values[corner + (size_t)wall];
     }
+    MB_TRY(resolve_jets(document, error));
+    MB_TRY(mb_liquid_resolve(document, error));
     for (int i = 0; i < 3; i++) document->own->travels[i] = travels_along(document, i);
     document->moves = document->frame_count == 1 &&
                       (document->generated || corner > 0 || document_travels(document));

@@ -112,7 +112,9 @@ mb_status mb_run_choose(mb_document *document, mb_error *error) {
 
 const char *mb_document_input(const mb_document *document, uint64_t frame) {
     const file_sequence *files = &document->own->source.files;
-    return files->path_count > 0 ? files->paths[mb_sequence_file_of(files, frame)] : NULL;
+    return files->path_count > 0 && !files->desc.text
+               ? files->paths[mb_sequence_file_of(files, frame)]
+               : NULL;
 }
 
 const char *mb_document_side_input(const mb_document *document, size_t index) {

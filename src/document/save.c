@@ -120,6 +120,8 @@ static void save_motion(const mb_document *document, document_settings *saved) {
         falls |= motion->gravity[i] != 0;
     }
     saved->bounce = motion->bounce;
+    saved->motion = (int)motion->kind;
+    keep_if(saved, OPTION_MOTION, moves_as_liquid(saved));
     /* Walls would widen a 3D still. The same balls give the same default ones again. */
     const bool implied = !given(saved, OPTION_BOUNDS) && !document->generated && !document->scene &&
                          document->cut.shown == 3 && document->cut.flat_axis < 0;
@@ -163,7 +165,7 @@ static bool is_spent(option_id option) {
     static const option_id spent[] = {
         OPTION_DEVICE, OPTION_RANDOM,   OPTION_SEED,      OPTION_RADIUS,      OPTION_RADIUS_SCALE,
         OPTION_COLOR,  OPTION_COLOR_BY, OPTION_COLOR_MAP, OPTION_COLOR_RANGE, OPTION_FRAMES,
-        OPTION_SELECT, OPTION_GROUP_BY, OPTION_WITH};
+        OPTION_SELECT, OPTION_GROUP_BY, OPTION_WITH, OPTION_PRESET};
     for (size_t i = 0; i < MB_LENGTH(spent); i++)
         if (spent[i] == option) return true;
     return mb_option_table[option].caller_only;

@@ -33,7 +33,8 @@ static mb_status count_file(document_settings *settings, file_sequence *sequence
         scene);
 }
 
-mb_status mb_sequence_open(document_settings *settings, file_sequence *sequence, mb_error *error) {
+mb_status mb_sequence_open(document_settings *settings, const char *text, file_sequence *sequence,
+                           mb_error *error) {
     *sequence = (file_sequence){
         .paths = settings->inputs,
         .path_count = settings->input_count,
@@ -42,6 +43,7 @@ mb_status mb_sequence_open(document_settings *settings, file_sequence *sequence,
                  .select = given(settings, OPTION_SELECT) ? settings->select : NULL,
                  .group_by = given(settings, OPTION_GROUP_BY) ? settings->group_by : NULL,
                  .categorical = settings->color_map.name == MAP_CATEGORICAL,
+                 .text = text,
                  .without_water = leaves_out_water(settings)},
         .ends = calloc(settings->input_count, sizeof(size_t))};
     if (!sequence->ends) return MB_FAIL_MEMORY(error);

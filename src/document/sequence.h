@@ -17,8 +17,9 @@ typedef struct file_sequence {
 } file_sequence;
 
 /* Counts the frames, and adds the first file's options to the settings, which must outlive the
- * sequence. Close it whether or not this succeeds. */
-mb_status mb_sequence_open(document_settings *settings, file_sequence *sequence, mb_error *error);
+ * sequence. A `text` stands for a lone file. Close it whether or not this succeeds. */
+mb_status mb_sequence_open(document_settings *settings, const char *text, file_sequence *sequence,
+                           mb_error *error);
 
 void mb_sequence_close(file_sequence *sequence);
 

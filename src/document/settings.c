@@ -127,7 +127,9 @@ mb_status mb_settings_add(document_settings *settings, const mb_option *options,
 static bool is_overridden(const document_settings *settings, option_id option, origin from) {
     const origin *origins = settings->origins;
     /* It stands for the file's balls, which --settings leaves behind. */
-    if (option == OPTION_RANDOM && from == FROM_SETTINGS && has_input(settings)) return true;
+    if ((option == OPTION_RANDOM || option == OPTION_PRESET) && from == FROM_SETTINGS &&
+        has_input(settings))
+        return true;
     for (size_t i = 0; i < MB_LENGTH(rivals); i++)
         for (int side = 0; side < 2; side++)
             if (rivals[i][side] == option && origins[rivals[i][!side]] > from) return true;

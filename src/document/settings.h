@@ -6,6 +6,7 @@
 
 /* The rows of the table in options.c, in the order of --help. */
 typedef enum option_id {
+    OPTION_PRESET,
     OPTION_SETTINGS,
     OPTION_DEVICE,
     OPTION_RANDOM,
@@ -51,9 +52,13 @@ typedef enum option_id {
     OPTION_FRAMES,
     OPTION_START,
     OPTION_FPS,
+    OPTION_MOTION,
     OPTION_BOUNDS,
     OPTION_GRAVITY,
     OPTION_BOUNCE,
+    OPTION_VISCOSITY,
+    OPTION_COHESION,
+    OPTION_JET,
     OPTION_LOOP,
     OPTION_TURNTABLE,
     OPTION_PERIOD,
@@ -110,6 +115,7 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
     origin origins[OPTION_COUNT];
     uint64_t lines[OPTION_COUNT]; /* of those from a file */
 
+    int preset;
     char settings_file[SETTING_TEXT_SIZE], device[SETTING_TEXT_SIZE];
 
     uint64_t random, seed, dims;
@@ -145,7 +151,9 @@ typedef struct document_settings { /* NOLINT(*.Padding): the members are in the 
 
     uint64_t frames, start, period;
     double fps, bounce;
-    number_list bounds, gravity;
+    int motion; /* mb_motion_kind */
+    double viscosity, cohesion;
+    number_list bounds, gravity, jet;
     bool loop, turntable;
 
     double cell, min_volume;
@@ -163,6 +171,10 @@ static inline bool given(const document_settings *settings, option_id option) {
 
 static inline bool has_input(const document_settings *settings) {
     return settings->input_count > 0 || settings->arrays;
+}
+
+static inline bool moves_as_liquid(const document_settings *settings) {
+    return settings->motion == MB_MOTION_LIQUID;
 }
 
 static inline bool draws_pictures(const document_settings *settings) {

@@ -7,6 +7,7 @@
 #include "document/keyframes.h"
 #include "document/options.h"
 #include "document/points.h"
+#include "document/presets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,8 +77,10 @@ static mb_status read_bare(document_source *source, size_t frame, mb_points *poi
     MB_TRY(mb_points_resize(points, points->count, error));
     MB_TRY(group_balls(source, points, error));
     mb_keys_pose(points, (double)frame / settings->fps, 0);
+    if (moves_as_liquid(settings)) MB_TRY(mb_keys_fix_moved(points, error));
     for (size_t i = 0; i < points->count && given(settings, OPTION_RADIUS); i++)
-        points->radii[i] = (float)settings->radius;
+        if (!mb_point_is_fixed(points, i) || isnan(points->radii[i]))
+            points->radii[i] = (float)settings->radius;
     if (given(settings, OPTION_RADIUS)) mb_keys_hold(points, MB_PROPERTY_RADIUS);
     *bulk = mb_bulk_find(points, source->generated);
     return MB_OK;
@@ -210,6 +213,38 @@ static mb_status read_settings_file(document_settings *settings, mb_error *error
     return status;
 }
 
+/* A scene file that names a preset has no balls, and its options go over the preset's. */
+static mb_status give_way_to_preset(document_settings *settings, document_source *source,
+                                    mb_error *error) {
+    mb_points points = {0};
+    if (!settings->arrays) MB_TRY(mb_sequence_read(&source->files, 0, &points, error));
+    const bool allowed = source->files.scene_file && source->frame_count == 1 &&
+                         points.count == 0 && !given(settings, OPTION_SETTINGS);
+    mb_points_free(&points);
+    if (!allowed) {
+        mb_describe(error, MB_ERROR_ARGUMENT,
+                    "--preset gives the balls, so the input can have none");
+        return mb_settings_blame(settings, OPTION_PRESET, error);
+    }
+    mb_sequence_close(&source->files);
+    source->files = (file_sequence){0};
+    const mb_option as_settings = {"settings", settings->inputs[0]};
+    MB_TRY(mb_settings_add(settings, &as_settings, 1, error));
+    return read_settings_file(settings, error);
+}
+
+static mb_status open_files(document_settings *settings, document_source *source, mb_error *error) {
+    if (settings->input_count > 0) {
+        MB_TRY(mb_sequence_open(settings, NULL, &source->files, error));
+        source->frame_count = source->files.frame_count;
+    }
+    if (!given(settings, OPTION_PRESET)) return MB_OK;
+    if (has_input(settings)) MB_TRY(give_way_to_preset(settings, source, error));
+    settings->inputs = &mb_preset_names[settings->preset];
+    settings->input_count = 1;
+    return mb_sequence_open(settings, mb_preset_text(settings->preset), &source->files, error);
+}
+
 static mb_status add_files(document_source *source, const frame_bulk *first, mb_error *error) {
     frame_survey *survey = &source->survey;
     MB_TRY(mb_groups_settle(&source->groups, error));
@@ -228,10 +263,10 @@ mb_status mb_input_source_open(document_settings *settings, document_source *sou
                                 .groups.settings = settings,
                                 .coloring.settings = settings};
     if (given(settings, OPTION_SETTINGS)) MB_TRY(read_settings_file(settings, error));
-    if (settings->input_count > 0) {
-        MB_TRY(mb_sequence_open(settings, &source->files, error));
-        source->frame_count = source->files.frame_count;
-    }
+    MB_TRY(open_files(settings, source, error));
+    if (moves_as_liquid(settings) && !given(settings, OPTION_SURFACE) &&
+        !given(settings, OPTION_LIKE))
+        settings->surface = MB_SURFACE_LIQUID;
     source->generated = !has_input(settings) || given(settings, OPTION_RANDOM);
     if (source->generated && has_input(settings)) MB_TRY(check_generator_input(source, error));
     if (settings->style == MB_STYLE_METAL && !given(settings, OPTION_PALETTE))

@@ -165,6 +165,16 @@ static mb_status write_group(mb_output *output, const mb_group *group, mb_error 
         mb_output_text(output, group->color.alpha ? ", \"style\": " : "\"style\": ");
         MB_TRY(write_string(output, group->style, error));
     }
+    const mb_matter *matter = &group->matter;
+    if (matter->density > 0 || matter->expansion > 0) {
+        mb_output_text(output,
+                       group->color.alpha || *group->style ? ", \"density\": " : "\"density\": ");
+        mb_output_double(output, matter->density > 0 ? matter->density : 1);
+    }
+    if (matter->expansion > 0) {
+        mb_output_text(output, ", \"expansion\": ");
+        mb_output_double(output, matter->expansion);
+    }
     mb_output_text(output, "}");
     return MB_OK;
 }
@@ -212,6 +222,7 @@ static mb_status write_ball(mb_output *output, const mb_points *points, size_t i
         mb_output_text(output, ", \"group\": ");
         MB_TRY(write_string(output, points->group_names[points->groups[i]], error));
     }
+    if (points->fixed && points->fixed[i]) mb_output_text(output, ", \"fixed\": true");
     const size_t first = *next_key;
     while (*next_key < points->key_count && points->keys[*next_key].point == i) ++*next_key;
     mb_write_shape_and_keys(output, points, i, points->keys ? points->keys + first : NULL,

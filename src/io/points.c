@@ -57,6 +57,7 @@ void mb_points_free(mb_points *points) {
     free(points->shapes);
     free(points->groups);
     free(points->keys);
+    free(points->fixed);
     for (size_t i = 0; i < points->attribute_count; i++) mb_attribute_free(&points->attributes[i]);
     free(points->attributes);
     *points = (mb_points){0};

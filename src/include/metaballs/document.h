@@ -231,6 +231,10 @@ MB_API mb_status mb_document_move_cut(mb_document *document, int axis, double th
 /* Sets the picture's style, and with it that of the groups that have none of their own. */
 MB_API void mb_document_set_style(mb_document *document, mb_style style);
 
+/* For a caller that takes the steps itself: puts the scene's balls that have keys where those have
+ * them at this time. */
+MB_API mb_status mb_document_pose(mb_document *document, double seconds, mb_error *error);
+
 /* Changes the option "radius-scale", for this frame and all others. */
 MB_API mb_status mb_document_set_radius_scale(mb_document *document, double scale, mb_error *error);
 

@@ -95,6 +95,7 @@ typedef struct mb_points {
      * point that has no name. The list and its text are one allocation. */
     const char **attribute_names;
     size_t attribute_name_count;
+    bool *fixed; /* as in mb_ball_arrays */
 } mb_points;
 
 /* Frees the arrays of points that mb_reader_read filled, and zeroes the struct. */
@@ -144,6 +145,8 @@ typedef struct mb_reader_desc {
     /* An attribute of numbers or names, each of which becomes a group. */
     const char *group_by;
     bool categorical; /* `attribute` may mix numbers and names */
+    /* The text of a file, to read in its place. The path then only names it in messages. */
+    const char *text;
 } mb_reader_desc;
 
 /* An option in the command line's syntax, without its dashes: {"view", "-4,-3,4,3"},
@@ -159,6 +162,7 @@ typedef struct mb_group {
     mb_color color;           /* of its balls that have none; alpha 0 for no choice */
     char style[MB_NAME_SIZE]; /* as the option takes it, or "" for the picture's */
     uint64_t line;            /* where a reader found it */
+    mb_matter matter;         /* in a liquid */
 } mb_group;
 
 /* What a scene file holds besides its version and balls. The reader does not check the keys. */

@@ -309,6 +309,7 @@ static void remove_dropped(mb_reader *reader) {
     compact_keys(reader);
     compact(reader, points->shapes, sizeof(mb_shape));
     compact(reader, points->groups, sizeof(uint8_t));
+    compact(reader, points->fixed, sizeof(bool));
     compact(reader, points->radii, sizeof(float));
     compact(reader, points->weights, sizeof(float));
     compact(reader, points->velocities, 3 * sizeof(float));

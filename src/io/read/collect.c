@@ -39,6 +39,7 @@ static mb_status reserve(mb_reader *reader, uint64_t count) {
     points->colors = resized(points->colors, colored, room * sizeof(mb_color), &failed);
     points->shapes = resized(points->shapes, points->shapes, room * sizeof(mb_shape), &failed);
     points->groups = resized(points->groups, points->groups, room, &failed);
+    points->fixed = resized(points->fixed, points->fixed, room * sizeof(bool), &failed);
     for (size_t i = 0; i < reader->columns.count && !failed; i++) {
         mb_column *column = &reader->columns.items[i];
         column->values = resized(column->values, column->kept, room * sizeof(double), &failed);
@@ -56,6 +57,7 @@ static void add_points(mb_points *points, size_t count) {
         memset(points->velocities + 3 * points->count, 0, 3 * count * sizeof(float));
     for (size_t i = 0; points->shapes && i < count; i++)
         points->shapes[points->count + i] = mb_plain_shape();
+    if (points->fixed) memset(points->fixed + points->count, 0, count * sizeof(bool));
     points->count += count;
 }
 

@@ -60,12 +60,21 @@ typedef struct mb_json_ball {
     unsigned shaping; /* a bit for each mb_property of a shape that it or its keys give */
     bool has_to;
     double to[3];
+    uint64_t repeat[MB_MAX_DIMS];
 } mb_json_ball;
 
 /* The value of "box", "scale", "rotation" or "to". */
 mb_status mb_json_read_shape(mb_reader *reader, mb_json_ball *ball, const char *name);
 mb_status mb_json_read_keys(mb_reader *reader, mb_json_ball *ball);
 mb_status mb_json_finish_ball(mb_reader *reader, const mb_json_ball *ball);
+
+/* ---- json_liquid.c: likewise ---- */
+
+mb_status mb_json_read_fixed(mb_reader *reader);
+mb_status mb_json_read_repeat(mb_reader *reader, mb_json_ball *ball);
+
+/* Makes the finished ball the low corner of a block of its like, a diameter apart. */
+mb_status mb_json_repeat_ball(mb_reader *reader, const mb_json_ball *ball);
 
 /* ---- json_points.c ---- */
 

@@ -21,15 +21,17 @@ enum {
     POSITION,
     GROUP,
     KEYS,
+    FIXED,
+    REPEAT,
     BOX,
     SCALE,
     ROTATION,
     TO,
     BALL_KEYS
 };
-static const char *const ball_keys[BALL_KEYS] = {"radius",   "weight",   "color", "velocity",
-                                                 "position", "group",    "keys",  "box",
-                                                 "scale",    "rotation", "to"};
+static const char *const ball_keys[BALL_KEYS] = {
+    "radius", "weight", "color", "velocity", "position", "group", "keys",
+    "fixed",  "repeat", "box",   "scale",    "rotation", "to"};
 
 typedef struct point_list {
     mb_reader *reader;
@@ -114,16 +116,19 @@ static mb_status read_ball_member(void *user, const char *key) {
     size_t part = 0;
     while (part < BALL_KEYS && strcmp(key, ball_keys[part]) != 0) part++;
     if (part == BALL_KEYS)
-        return MB_BAD_FILE(list->source,
-                           "unknown key \"%s\" in a ball; the known ones are position, radius, "
-                           "weight, color, velocity, box, scale, rotation, to, group and keys",
-                           key);
+        return MB_BAD_FILE(
+            list->source,
+            "unknown key \"%s\" in a ball; the known ones are position, radius, "
+            "weight, color, velocity, box, scale, rotation, to, group, keys, fixed and repeat",
+            key);
     MB_TRY(note_key(list, part, key));
     list->in_any[part] = true;
     const size_t dims = list->dims;
     if (part == POSITION) return read_position(list);
     if (part == GROUP) return read_group(list);
     if (part == KEYS) return mb_json_read_keys(list->reader, &list->ball);
+    if (part == FIXED) return mb_json_read_fixed(list->reader);
+    if (part == REPEAT) return mb_json_read_repeat(list->reader, &list->ball);
     if (part >= BOX) return mb_json_read_shape(list->reader, &list->ball, key);
     if (part != VELOCITY) return read_cell(list, dims + part);
     /* Other programs write three components whatever the dimensions. */
@@ -147,7 +152,8 @@ static mb_status read_ball(point_list *list) {
     MB_TRY(read_object(list, read_ball_member));
     if (!list->found[POSITION]) return MB_BAD_FILE(list->source, "a ball needs a \"position\"");
     if (!list->found[GROUP]) MB_TRY(mb_collect_group(list->reader, ""));
-    return mb_json_finish_ball(list->reader, &list->ball);
+    MB_TRY(mb_json_finish_ball(list->reader, &list->ball));
+    return list->found[REPEAT] ? mb_json_repeat_ball(list->reader, &list->ball) : MB_OK;
 }
 
 static mb_status add_ball_columns(mb_reader *reader, size_t dims) {

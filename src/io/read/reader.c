@@ -114,7 +114,9 @@ static mb_status read_frame(mb_reader *reader, size_t frame) {
 }
 
 static mb_status open_file(mb_reader *reader, const char *path) {
-    MB_TRY(mb_source_open_unpacked(&reader->source, path));
+    const char *text = reader->columns.wanted.text;
+    MB_TRY(text ? mb_source_open_text(&reader->source, text)
+                : mb_source_open_unpacked(&reader->source, path));
     MB_TRY(mb_choose_format(&reader->source, &reader->format));
     MB_TRY(count_frames(reader));
     /* A scene's options may follow its balls. */

@@ -40,6 +40,14 @@ typedef struct group_list {
     size_t count;
 } group_list;
 
+static mb_status read_number(mb_source *source, const char *key, double low, double high,
+                             double *value) {
+    mb_text text;
+    MB_TRY(mb_json_number(source, value, &text));
+    if (text.length && *value >= low && *value <= high) return MB_OK;
+    return MB_BAD_FILE(source, "\"%s\" must be a number from %g to %g", key, low, high);
+}
+
 static mb_status read_group_member(void *user, const char *key) {
     const group_list *list = user;
     mb_group *group = &list->groups[list->count - 1];
@@ -47,9 +55,14 @@ static mb_status read_group_member(void *user, const char *key) {
         return mb_json_color(list->source, &group->color);
     if (!strcmp(key, "style") && !*group->style)
         return mb_json_name(list->source, "\"style\" must be a name", group->style);
+    if (!strcmp(key, "density") && group->matter.density == 0)
+        return read_number(list->source, key, MB_MIN_DENSITY, MB_MAX_DENSITY,
+                           &group->matter.density);
+    if (!strcmp(key, "expansion") && group->matter.expansion == 0)
+        return read_number(list->source, key, 0, MB_MAX_EXPANSION, &group->matter.expansion);
     return MB_BAD_FILE(list->source,
                        "the key \"%s\" is unknown in a group, or comes twice; the known ones are "
-                       "color and style",
+                       "color, style, density and expansion",
                        key);
 }
 

@@ -32,6 +32,21 @@ mb_status mb_source_open(mb_source *source, const char *path) {
     return cause ? fail_to_read(source, cause) : begin(source);
 }
 
+mb_status mb_source_open_text(mb_source *source, const char *text) {
+    const size_t length = strlen(text);
+    *source = (mb_source){source->name,
+                          source->error,
+                          MB_NOWHERE,
+                          .size = length,
+                          .buffer = malloc(length + 1),
+                          .capacity = length + 1,
+                          .end = length,
+                          .ended = true};
+    if (!source->buffer) return MB_FAIL_MEMORY(source->error);
+    memcpy(source->buffer, text, length + 1);
+    return begin(source);
+}
+
 mb_status mb_source_replace(mb_source *source, FILE *file, uint64_t size) {
     mb_source_close(source);
     *source = (mb_source){source->name, source->error, MB_NOWHERE, .file = file, .size = size};
@@ -92,7 +107,7 @@ mb_status mb_source_seek(mb_source *source, uint64_t offset) {
         source->next = (size_t)(offset - source->base);
         return MB_OK;
     }
-    const int cause = mb_system_seek(source->file, offset);
+    const int cause = source->file ? mb_system_seek(source->file, offset) : EINVAL;
     if (cause) return fail_to_read(source, cause);
     source->base = offset;
     source->next = source->end = 0;

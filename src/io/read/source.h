@@ -28,6 +28,9 @@ typedef struct mb_source {
 /* Needs `name` and `error` to be set, and the rest zero. Skips a byte-order mark. */
 mb_status mb_source_open(mb_source *source, const char *path);
 
+/* The same for a text in memory, which it copies. */
+mb_status mb_source_open_text(mb_source *source, const char *text);
+
 /* Goes on with another file, which it then owns, under the same name. */
 mb_status mb_source_replace(mb_source *source, FILE *file, uint64_t size);
 
