@@ -31,6 +31,7 @@ static void on_move(GLFWwindow *handle, double x, double y) {
     pointer->cursor[0] = x;
     pointer->cursor[1] = y;
     pointer->at = to;
+    if (!pointer->inside) pointer->stirred_at = to;
     pointer->inside = to.x >= 0 && to.x <= 1 && to.y >= 0 && to.y <= 1;
     if (pointer->drag == DRAG_PAN) steer_pan(picture, from, to);
     if (pointer->drag == DRAG_ORBIT)
@@ -52,6 +53,9 @@ static viewer_drag drag_for(const viewer_stage *stage, int button, int modifiers
     const bool flat = stage->document->picture.dims == 2;
     const bool edits = flat || (modifiers & GLFW_MOD_CONTROL);
     if (button == GLFW_MOUSE_BUTTON_MIDDLE || (modifiers & GLFW_MOD_SHIFT)) return DRAG_PAN;
+    if (flows(stage->document) && button == GLFW_MOUSE_BUTTON_RIGHT)
+        return edits ? DRAG_PULL : DRAG_POUR;
+    if (flows(stage->document) && button == GLFW_MOUSE_BUTTON_LEFT && edits) return DRAG_POUR;
     if (button == GLFW_MOUSE_BUTTON_RIGHT) return edits ? DRAG_CARVE : DRAG_PAN;
     if (button != GLFW_MOUSE_BUTTON_LEFT) return DRAG_NONE;
     if (edits && tool_is_offered(stage)) return DRAG_SPAWN;

@@ -4,8 +4,11 @@
 #include "program/basics.h"
 #include "viewer/command.h"
 #include "viewer/gravity.h"
+#include "viewer/liquid.h"
 #include "viewer/play.h"
 #include "viewer/saving.h"
+
+static const double hint_seconds = 4;
 
 /* `way` is 1 or -1: which of a pair of keys it was, or whether Shift was held. */
 typedef mb_status viewer_action(viewer_state *viewer, int way, mb_error *error);
@@ -88,6 +91,24 @@ static mb_status toggle_gravity(viewer_state *viewer, int way, mb_error *error) 
     overlay_say(&viewer->overlay, "gravity %s%s",
                 gravity_pulls(&stage->document->motion) ? "on" : "off",
                 stage->paused ? "; Space plays" : "");
+    return MB_OK;
+}
+
+static mb_status toggle_liquid(viewer_state *viewer, int way, mb_error *error) {
+    (void)way;
+    TRY(liquid_toggle(&viewer->stage, error));
+    viewer->pointer.drag = DRAG_NONE;
+    if (flows(viewer->stage.document))
+        keys_hint(viewer);
+    else
+        overlay_say(&viewer->overlay, "liquid off");
+    return MB_OK;
+}
+
+static mb_status open_preset(viewer_state *viewer, int number, mb_error *error) {
+    TRY(stage_open_preset(&viewer->stage, mb_option_choice("preset", number), error));
+    viewer->pointer.drag = DRAG_NONE;
+    keys_hint(viewer);
     return MB_OK;
 }
 
@@ -180,6 +201,7 @@ static mb_status reset(viewer_state *viewer, int way, mb_error *error) {
     stage->document->motion = stage->first_motion;
     stage->frame = 0;
     stage->spawned = 0;
+    stage->liquid_seconds = 0;
     stage->has_stepped = false;
     viewer->stage.played_at = 0;
     stage_reset_view(&viewer->stage);
@@ -238,6 +260,8 @@ enum {
     SEVERAL_CUTS = 1 << 8,
     OWN_KERNEL = 1 << 9,
     OWN_REACH = 1 << 10,
+    LIQUID = 1 << 11,
+    NO_LIQUID = 1 << 12,
 };
 
 static bool has_own_reach(const mb_field *field) {
@@ -248,7 +272,8 @@ static bool has_own_reach(const mb_field *field) {
 static int traits_of(const viewer_stage *stage) {
     const mb_document *document = stage->document;
     const int hidden = document->cut.range.dims - document->cut.shown;
-    return (has_own_reach(&document->field) ? OWN_REACH : 0) |
+    return (flows(document) ? LIQUID : NO_LIQUID) |
+           (has_own_reach(&document->field) ? OWN_REACH : 0) |
            (document->picture.dims == 2 ? FLAT : SOLID) | (document->generated ? GENERATED : 0) |
            (tool_is_offered(stage) ? TOOL : NO_TOOL) | (plays_frames(document) ? FRAMES : STEPS) |
            (stage->cut_axis >= 0 ? CUT : 0) | (hidden > 1 ? SEVERAL_CUTS : 0) |
@@ -270,13 +295,19 @@ typedef struct binding {
 
 static const binding bindings[] = {
     {{"Left button", "spawn balls"}, .needs = FLAT | TOOL},
-    {{"Right button", "carve"}, .needs = FLAT},
-    {{"Drag", "pan"}, .needs = FLAT | NO_TOOL},
+    {{"Move", "stir"}, .needs = LIQUID},
+    {{"Left button", "pour"}, .needs = FLAT | LIQUID},
+    {{"Right button", "pull"}, .needs = FLAT | LIQUID},
+    {{"Right button", "pour"}, .needs = SOLID | LIQUID},
+    {{"Ctrl right button", "pull"}, .needs = SOLID | LIQUID},
+    {{"Middle or Shift drag", "pan"}, .needs = LIQUID},
+    {{"Right button", "carve"}, .needs = FLAT | NO_LIQUID},
+    {{"Drag", "pan"}, .needs = FLAT | NO_TOOL | NO_LIQUID},
     {{"Middle or Shift drag", "pan"}, .needs = FLAT | TOOL},
     {{"Drag", "orbit"}, .needs = SOLID},
-    {{"Right or Shift drag", "pan"}, .needs = SOLID},
+    {{"Right or Shift drag", "pan"}, .needs = SOLID | NO_LIQUID},
     {{"Ctrl left button", "spawn balls"}, .needs = SOLID | TOOL},
-    {{"Ctrl right button", "carve"}, .needs = SOLID},
+    {{"Ctrl right button", "carve"}, .needs = SOLID | NO_LIQUID},
     {.help = {"Wheel", "zoom"}},
     {{"Arrows", "pan"}, .needs = FLAT},
     {{"Arrows", "orbit"}, .needs = SOLID},
@@ -295,6 +326,8 @@ static const binding bindings[] = {
     {{"D, Shift D", "larger, smaller radii"}, change_radius, {'d'}, .repeats = true},
     {{"E, Shift E", "longer, shorter reach"}, change_reach, {'e'}, .needs = OWN_REACH, true},
     {{"G", "gravity"}, toggle_gravity, {'g'}, .needs = STEPS},
+    {{"L", "liquid"}, toggle_liquid, {'l'}, .needs = STEPS},
+    {.help = {"1 to 5", "presets"}},
     {{"+ and -", "more, fewer balls"}, change_count, {'+', '='}, {'-', '_'}, .needs = GENERATED},
     {{"R", "reset"}, reset, .keys = {'r'}},
     {{"F", "full screen"}, toggle_full_screen, .keys = {'f', KEY(F11)}},
@@ -312,13 +345,34 @@ static bool is_among(unsigned code, const unsigned codes[3]) {
     return code == codes[0] || code == codes[1] || code == codes[2];
 }
 
+void keys_hint(viewer_state *viewer) {
+    const mb_document *document = viewer->stage.document;
+    viewer_overlay *overlay = &viewer->overlay;
+    *overlay->hint = '\0';
+    append_text(overlay->hint, sizeof overlay->hint, "H for help");
+    if (flows(document))
+        append_text(overlay->hint, sizeof overlay->hint, "  |  move to stir, %s",
+                    document->picture.dims == 2 ? "left button pours, right pulls"
+                                                : "right button pours, with Ctrl pulls");
+    else if (document->generated)
+        append_text(overlay->hint, sizeof overlay->hint, "  |  L liquid");
+    for (int i = 1; document->generated && !flows(document) && mb_option_choice("preset", i); i++)
+        append_text(overlay->hint, sizeof overlay->hint, ", %d %s", i + 1,
+                    mb_option_choice("preset", i));
+    overlay->hint_left = hint_seconds;
+    overlay->notice_end = 0;
+}
+
 void keys_press(viewer_state *viewer, unsigned code) {
+    mb_error error;
+    const int digit = (int)code - '1';
+    if (mb_option_choice("preset", digit) && !viewer->key.repeats)
+        overlay_report(&viewer->overlay, open_preset(viewer, digit, &error), &error);
     for (const binding *b = bindings; b < bindings + LENGTH(bindings); b++) {
         const bool back = is_among(code, b->back_keys);
         if (!b->action || !(back || is_among(code, b->keys))) continue;
         if (viewer->key.repeats && !b->repeats) return;
         const int way = back || (viewer->key.shifted && !b->back_keys[0]) ? -1 : 1;
-        mb_error error;
         if (b->needs & ~traits_of(&viewer->stage))
             overlay_say(&viewer->overlay, "%s: not in this scene", b->help.meaning);
         else

@@ -10,6 +10,9 @@ enum { KEY_CODE_BASE = 1 << 21 };
 
 void keys_press(viewer_state *viewer, unsigned code);
 
+/* Shows, for a few seconds, how to begin on this stage. */
+void keys_hint(viewer_state *viewer);
+
 /* What the pointer and the keys do on this stage. */
 help_page keys_help(const viewer_stage *stage);
 

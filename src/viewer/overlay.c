@@ -166,5 +166,5 @@ void overlay_draw(viewer_overlay *overlay, const viewer_presenter *presenter, co
     if (overlay->shows_notice)
         draw_corner(presenter, overlay->notice, overlay->notice_end - now);
     else if (overlay->hint_left > 0)
-        draw_corner(presenter, "H for help", overlay->hint_left);
+        draw_corner(presenter, overlay->hint, overlay->hint_left);
 }

@@ -8,6 +8,7 @@
 
 typedef struct viewer_overlay {
     bool help;
+    char hint[128];
     double hint_left; /* seconds of play */
     char notice[512];
     char fault[512]; /* shows for as long as it is not empty */

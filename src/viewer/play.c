@@ -2,13 +2,15 @@
 
 #include "program/basics.h"
 #include "viewer/gravity.h"
+#include "viewer/liquid.h"
 
 enum { MOST_STEPS_A_FRAME = 60 };
 
 bool play_runs(const viewer_stage *stage) {
     const mb_document *document = stage->document;
-    return !stage->paused && (plays_frames(document) || mb_document_given(document, "turntable") ||
-                              (document->moves && stage_ball_count(stage) > 0));
+    return !stage->paused &&
+           (plays_frames(document) || flows(document) || mb_document_given(document, "turntable") ||
+            (document->moves && stage_ball_count(stage) > 0));
 }
 
 mb_status play_seek(viewer_stage *stage, double frame, mb_error *error) {
@@ -63,6 +65,7 @@ mb_status play_advance(viewer_stage *stage, viewer_pointer *pointer, viewer_over
     stage->played_at = runs ? now : 0;
     overlay->hint_left -= seconds;
     if (seconds > 0) play_frames(stage, overlay, seconds);
+    if (flows(document)) return liquid_advance(stage, pointer, overlay, seconds, step, error);
     if (plays_frames(document) || !document->moves) seconds = 0;
 
     TRY(gravity_drag(stage, seconds, error));

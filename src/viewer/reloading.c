@@ -17,7 +17,7 @@ static size_t list_files(const mb_document *document, const char *paths[MOST_FIL
         paths[count] = mb_document_side_input(document, count);
         if (!is_lasting_file(paths[count])) return 0;
     }
-    if (document->scene_file) paths[count++] = input;
+    if (document->scene_file && input) paths[count++] = input;
     return count;
 }
 
@@ -63,6 +63,7 @@ static mb_status reload(viewer_stage *stage, mb_error *error) {
         opened->picture.view = steered.view;
         opened->picture.camera = steered.camera;
     }
+    if (flows(opened)) return MB_OK; /* it starts afresh: catching up would take as long again */
     /* A whole frame must not round to the one before. */
     return play_seek(stage, seconds * opened->fps + 1e-6, error);
 }

@@ -43,6 +43,25 @@ static void room_in_window(const viewer_stage *stage, const int size[2], int roo
         room[i] = sized ? size[i] : (int)lround(size[i] * sqrt(fmax(crowding, 1)));
 }
 
+/* A flat liquid from a file keeps its height in the window, whose sides may close in on it. */
+static void fit_tank(viewer_stage *stage, const int size[2]) {
+    const double shape = (double)size[0] / size[1];
+    const mb_box *first = &stage->first_motion.bounds;
+    mb_view *view = &stage->document->picture.view;
+    const double wider = ((view->top - view->bottom) * shape - (view->right - view->left)) / 2;
+    view->left -= wider;
+    view->right += wider;
+    const mb_view *shown = &stage->first_picture.view;
+    const double middle = (shown->left + shown->right) / 2;
+    const double half = (shown->top - shown->bottom) * shape / 2;
+    const double was = (shown->right - shown->left) / 2;
+    /* Walls that lay outside the first view are not the window's. */
+    const bool follows =
+        first->low[0] >= middle - 1.01 * was && first->high[0] <= middle + 1.01 * was;
+    stage->wanted_walls.low[0] = follows ? fmax(first->low[0], middle - half) : first->low[0];
+    stage->wanted_walls.high[0] = follows ? fmin(first->high[0], middle + half) : first->high[0];
+}
+
 void stage_fit(viewer_stage *stage) {
     mb_document *document = stage->document;
     mb_picture *picture = &document->picture;
@@ -52,12 +71,15 @@ void stage_fit(viewer_stage *stage) {
     if (size[0] <= 0 || size[1] <= 0 || pixels.width == 0) return;
     room_in_window(stage, size, room);
 
-    if (!document->fills_picture || mb_document_given(document, "view"))
+    if (flows(document) && picture->dims == 2 && !document->fills_picture)
+        fit_tank(stage, size);
+    else if (!document->fills_picture || mb_document_given(document, "view"))
         picture->view = steer_refit(picture->view, stage->first_size, stage->size, size);
     else
         picture->view = steer_extend(picture->view, stage->room, room);
     if (document->fills_picture && !mb_document_given(document, "bounds"))
-        document->motion.bounds = (mb_box){.high = {room[0], room[1]}};
+        *(flows(document) ? &stage->wanted_walls : &document->motion.bounds) =
+            (mb_box){.high = {room[0], room[1]}};
     memcpy(stage->size, size, sizeof size);
     memcpy(stage->room, room, sizeof room);
     picture->width = pixels.width;
@@ -114,8 +136,10 @@ mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter, ap
                             .first_field = document->field,
                             .first_picture = document->picture,
                             .first_motion = document->motion,
+                            .wanted_walls = document->motion.bounds,
+                            .liquid_seconds = (double)document->frame / document->fps,
                             .first_radius_scale = document->radius_scale,
-                            .paused = particles && document->frame_count == 1 &&
+                            .paused = particles && document->frame_count == 1 && !flows(document) &&
                                       !mb_document_given(document, "turntable"),
                             .frame = (double)document->frame,
                             .cut_axis = first_hidden_axis(&document->cut)};
@@ -129,15 +153,26 @@ mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter, ap
 }
 
 /* The options of the command line were meant for its own input, so none carries over. */
-mb_status stage_open_files(viewer_stage *stage, const char **paths, size_t count, mb_error *error) {
-    mb_document_desc desc = console_listen(stage->console, VIEWER_USE);
-    desc.paths = paths;
-    desc.path_count = count;
+static mb_status open_other(viewer_stage *stage, mb_document_desc desc, mb_error *error) {
     for (int i = 0; i < 2; i++) desc.use.size[i] = (uint32_t)stage->size[i];
     mb_document *opened = NULL;
     TRY(mb_document_open(&desc, &opened, error));
     mb_document_report(opened);
     return stage_enter(stage, stage->presenter, stage->console, opened, error);
+}
+
+mb_status stage_open_files(viewer_stage *stage, const char **paths, size_t count, mb_error *error) {
+    mb_document_desc desc = console_listen(stage->console, VIEWER_USE);
+    desc.paths = paths;
+    desc.path_count = count;
+    return open_other(stage, desc, error);
+}
+
+mb_status stage_open_preset(viewer_stage *stage, const char *name, mb_error *error) {
+    mb_document_desc desc = console_listen(stage->console, VIEWER_USE);
+    desc.options = &(mb_option){"preset", name};
+    desc.option_count = 1;
+    return open_other(stage, desc, error);
 }
 
 /* The balls' sizes suit the kernel, so they are made for the one that is in use. */
@@ -173,7 +208,10 @@ mb_status stage_regenerate(viewer_stage *stage, uint64_t count, mb_error *error)
     opened->picture = picture;
     mb_document_set_style(opened, picture.style);
     memcpy(stage->room, room, sizeof room);
-    opened->motion = motion;
+    if (flows(opened)) /* the rest of its motion is the old document's memory */
+        memcpy(opened->motion.gravity, motion.gravity, sizeof motion.gravity);
+    else
+        opened->motion = motion;
     opened->field.threshold = field.threshold;
     return mb_scene_set_field(opened->scene, &opened->field, error);
 }

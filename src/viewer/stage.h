@@ -33,6 +33,12 @@ typedef struct viewer_stage {
     uint64_t spawned; /* in all, with those that are gone */
     bool has_cursor_ball;
 
+    /* A liquid's. */
+    mb_box wanted_walls;   /* which its own move towards */
+    double liquid_seconds; /* it falls behind the clock on a slow device */
+    double unpoured;       /* layers of the stream that are due */
+    mb_force forces[MB_MAX_FORCES];
+
     /* Times are in the seconds of seconds_now. */
     bool stale;           /* the picture must be drawn again */
     double changed_at;    /* when the user last changed it */
@@ -40,9 +46,13 @@ typedef struct viewer_stage {
     double preview_scale; /* of the next 3D picture's sides; 0 until the first */
 } viewer_stage;
 
+static inline bool flows(const mb_document *document) {
+    return document->motion.kind == MB_MOTION_LIQUID;
+}
+
 /* Whether time picks one of the document's frames. Otherwise the viewer takes the steps itself. */
 static inline bool plays_frames(const mb_document *document) {
-    return !document->takes_steps || document->keyed;
+    return !document->takes_steps || (document->keyed && !flows(document));
 }
 
 /* Takes the document, even if it fails; then the old stage stays. */
@@ -51,6 +61,8 @@ mb_status stage_enter(viewer_stage *stage, const viewer_presenter *presenter, ap
 void stage_free(viewer_stage *stage);
 
 mb_status stage_open_files(viewer_stage *stage, const char **paths, size_t count, mb_error *error);
+
+mb_status stage_open_preset(viewer_stage *stage, const char *name, mb_error *error);
 
 /* Generates another count of balls, and keeps the look, the view and the motion. */
 mb_status stage_regenerate(viewer_stage *stage, uint64_t count, mb_error *error);

@@ -7,7 +7,7 @@ enum { SPAWNS_A_SECOND = 60, MOST_SPAWNS_A_FRAME = FOUNTAIN_BALLS };
 
 bool tool_is_offered(const viewer_stage *stage) {
     const mb_document *document = stage->document;
-    return !plays_frames(document) &&
+    return !plays_frames(document) && !flows(document) &&
            (document->generated || mb_document_given(document, "cursor-radius"));
 }
 

@@ -9,7 +9,15 @@
 /* A longer gap between frames is a suspended process, and is not made up for. */
 enum { LONGEST_FRAME_SECONDS = 10 };
 
-typedef enum viewer_drag { DRAG_NONE, DRAG_SPAWN, DRAG_CARVE, DRAG_PAN, DRAG_ORBIT } viewer_drag;
+typedef enum viewer_drag {
+    DRAG_NONE,
+    DRAG_SPAWN,
+    DRAG_CARVE,
+    DRAG_POUR,
+    DRAG_PULL,
+    DRAG_PAN,
+    DRAG_ORBIT
+} viewer_drag;
 
 typedef struct viewer_pointer {
     double cursor[2]; /* in window units */
@@ -19,6 +27,7 @@ typedef struct viewer_pointer {
     int button;        /* the one that drags */
     spot spawned_at;   /* where the last ball was spawned */
     double next_spawn; /* when */
+    spot stirred_at;   /* where it stood at a liquid's last step */
 } viewer_pointer;
 
 /* Whether a ball follows the cursor, and the left button spawns. */

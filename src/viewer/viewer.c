@@ -1,15 +1,16 @@
 /* The loop of events and frames, and the title. The viewer's files call each other in one
  * direction:
  *
- *     viewer → input, drawing, reloading → keys → command → play, saving → tool, gravity
- *            → fountain → stage, overlay → presenter, steering → fills, resources → swapchain
- *            → window */
+ *     viewer → input, drawing, reloading → keys → command → play, saving → liquid
+ *            → tool, gravity → fountain → stage, overlay → presenter, steering
+ *            → fills, resources → swapchain → window */
 #include "viewer/viewer.h"
 
 #include "program/basics.h"
 #include "program/system.h"
 #include "viewer/drawing.h"
 #include "viewer/input.h"
+#include "viewer/keys.h"
 #include "viewer/reloading.h"
 
 #include <inttypes.h>
@@ -18,7 +19,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double hint_seconds = 4;
 static const double title_seconds = 0.1;
 
 static const char *input_name(const mb_document *document) {
@@ -37,7 +37,7 @@ static void update_title(viewer_state *viewer) {
     if (document->frame_count > 1)
         (void)snprintf(frame, sizeof frame, " | frame %" PRIu64 " of %zu", document->frame,
                        document->frame_count);
-    if (document->keyed)
+    if (document->keyed && !flows(document))
         (void)snprintf(frame, sizeof frame, " | frame %" PRIu64 " of %" PRIu64, document->frame,
                        document->period);
     (void)snprintf(title, sizeof title, "metaballs | %zu ball%s | %.1f ms%s%s%s%s%s", count,
@@ -72,7 +72,7 @@ static void await_frame(viewer_state *viewer, double earliest) {
 static mb_status run(viewer_state *viewer, mb_error *error) {
     /* Presenting paces the frames where it waits for the monitor. Elsewhere this does. */
     const double shortest_frame = 0.9 / window_refresh_rate();
-    viewer->overlay.hint_left = hint_seconds;
+    keys_hint(viewer);
     input_listen(viewer);
     glfwShowWindow(viewer->window.handle);
     glfwGetCursorPos(viewer->window.handle, &viewer->pointer.cursor[0], &viewer->pointer.cursor[1]);
