@@ -14,7 +14,7 @@ WRITES(uvec2, pairs);
 const float CORE = 0.9, CORE_STIFFNESS = 0.15;
 const float IMPACT_DRAG = 2.0; // grows with the speed of approach
 const float GROUP_REPULSION = 0.004; // keeps groups from mixing
-const float SHAKING = 4.0;
+const float SHAKING = 4.0, PEELING = 0.3;
 const float COINCIDENT = 0.05;
 const float CROWD = DIMS == 2 ? 2.0 : 3.5; // over three times the crowding at rest
 const float DEEPEST_DENT = 0.4; // of a ball's half spacing, where obstacles disagree
@@ -116,11 +116,13 @@ void main() {
     vec3 drag = sums.drag.xyz / max(sums.drag.w * ball.inverse_mass, 1.0);
     ball.velocity = in_dims(ball.velocity + plan.gravity.xyz + (sums.push + drag) * ball.inverse_mass);
 
-    // Balls at rest lock like grains, so where they lie top-heavy they are shaken loose.
+    // Balls at rest lock like grains, so where they lie top-heavy they are shaken loose, and
+    // peeled off the walls.
     vec3 jitter = scatter(tag.x + 977u * floatBitsToUint(stretch.start + step), ball.position);
     if (GROUPED) ball.velocity += jitter * SHAKING * sqrt(max(sums.top_heaviness, 0.0));
     ball.velocity = along_walls(ball.velocity, ball.position);
     vec3 shift = sums.crowding >= CROWD ? 2.0 * jitter + from_solids : vec3(0);
+    if (GROUPED && sums.top_heaviness > 0.0) shift += PEELING * from_solids;
     vec3 way = OBSTRUCTED ? way_past_obstacles(ball, index, shift, step) : ball.velocity + shift;
     vec3 position = within_walls(ball.position + way);
     vec3 velocity = along_walls(ball.velocity, position);

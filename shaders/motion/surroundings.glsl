@@ -67,5 +67,7 @@ vec4 solid_share(int ball, vec3 position, float step) {
     }
     if (!OBSTRUCTED) return solid;
     Contact nearest = contact_at(ball, 0, position, step);
-    return contact_count(ball) > 0 ? with_plane(solid, nearest.normal, nearest.gap) : solid;
+    // An obstacle may line a wall, and must not count twice.
+    vec4 obstacle = with_plane(vec4(0), nearest.normal, nearest.gap);
+    return contact_count(ball) > 0 && obstacle.w > solid.w ? obstacle : solid;
 }

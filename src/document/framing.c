@@ -116,7 +116,7 @@ static double shape_margin(const mb_document *document) {
 /* How much of a ball the view must show past the walls. A camera that shows the box's corners has
  * room enough. Balls that keep away from a wall only swell towards it, as they merge. */
 static double share_past_walls(const mb_document *document, int axis) {
-    if (document->cut.shown == 3) return 0;
+    if (document->cut.shown == 3 || document->motion.kind == MB_MOTION_LIQUID) return 0;
     return document->own->travels[axis] ? 1 : 0.5;
 }
 

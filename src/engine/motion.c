@@ -136,11 +136,11 @@ void mb_motion_record(mb_batch *batch, mb_scene *scene, const mb_motion *motion,
         return;
     }
     const mb_flow liquid = {.balls = movers,
-                              .looks = &planes[MB_PLANE_LOOK],
-                              .capacity = scene->balls.capacity,
-                              .radius = scene->liquid_radius,
-                              .group_counts = scene->liquid_counts,
-                              .obstacles = scene->obstacles.sweeps.items,
-                              .obstacle_count = (uint32_t)scene->obstacles.sweeps.count};
+                            .looks = &planes[MB_PLANE_LOOK],
+                            .capacity = scene->balls.capacity,
+                            .radius = scene->liquid_radius,
+                            .group_counts = scene->liquid_counts,
+                            .obstacles = scene->obstacles.sweeps.items,
+                            .obstacle_count = (uint32_t)scene->obstacles.sweeps.count};
     mb_flow_record(batch, &scene->flow_pass, &scene->sort, &liquid, motion);
 }

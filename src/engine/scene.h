@@ -26,13 +26,13 @@ struct mb_scene {
 
     mb_planes planes;
     mb_ledger ledger;
-    mb_traits traits;      /* of the planes, but for the boxes; the passes get theirs from these */
-    double origin[3];      /* of the planes */
-    mb_box centres, bulk;  /* as in the traits, but always from that origin */
+    mb_traits traits;     /* of the planes, but for the boxes; the passes get theirs from these */
+    double origin[3];     /* of the planes */
+    mb_box centres, bulk; /* as in the traits, but always from that origin */
     mb_obstacles obstacles;
     double liquid_radius; /* of the balls that are not fixed; 0 until it is worked out again */
     uint32_t liquid_counts[MB_MAX_GROUPS]; /* in proportion to those balls, found with it */
-    mb_buffer host_buffer; /* drawn in place of the planes, if set */
+    mb_buffer host_buffer;                 /* drawn in place of the planes, if set */
     uint32_t host_stride;
 
     /* Derived planes, which the passes see in place of the given ones. */

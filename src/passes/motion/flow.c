@@ -102,8 +102,7 @@ static void record_neighbors(const solver *at) {
                       MB_DISPATCH(flow_neighbors, CELLS(at), .neighbors = &pass->neighbors,
                                   .neighbor_counts = &pass->neighbor_counts));
     if (at->plan->shared.inner_squeeze > 0)
-        mb_batch_dispatch(at->batch,
-                          MB_DISPATCH(flow_cohesion, CELLS(at), .pulls = &pass->pulls));
+        mb_batch_dispatch(at->batch, MB_DISPATCH(flow_cohesion, CELLS(at), .pulls = &pass->pulls));
 }
 
 static void record_contacts(const solver *at, Stretch stretch) {
@@ -159,7 +158,7 @@ static void record_stretches(solver *at, uint32_t steps) {
 }
 
 void mb_flow_record(mb_batch *batch, mb_flow_pass *pass, mb_sort *sort, const mb_flow *liquid,
-                      const mb_motion *motion) {
+                    const mb_motion *motion) {
     const mb_flow_plan plan = mb_plan_flow(liquid, motion);
     /* The rehearsal goes on, to prepare for the balls that a host may add. */
     if (plan.steps == 0 && batch->commands) return;
@@ -170,11 +169,11 @@ void mb_flow_record(mb_batch *batch, mb_flow_pass *pass, mb_sort *sort, const mb
                  &plan, .groups = mb_divide_up((uint32_t)plan.shared.liquid_count, GROUP_SIZE)};
     record_load(&at);
     record_stretches(&at, MB_MAX(plan.steps, 1));
-    mb_batch_dispatch(
-        batch, MB_DISPATCH(flow_store, COMMON_INPUTS(&at), .states = &pass->states[at.state],
-                           .tags = &pass->tags[at.tag], .places = liquid->balls.places,
-                           .velocities = liquid->balls.velocities,
-                           .remainders = liquid->balls.remainders, .groups = at.groups));
+    mb_batch_dispatch(batch,
+                      MB_DISPATCH(flow_store, COMMON_INPUTS(&at), .states = &pass->states[at.state],
+                                  .tags = &pass->tags[at.tag], .places = liquid->balls.places,
+                                  .velocities = liquid->balls.velocities,
+                                  .remainders = liquid->balls.remainders, .groups = at.groups));
     mb_batch_mark(batch, "liquid");
 }
 

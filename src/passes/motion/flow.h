@@ -15,7 +15,7 @@ typedef struct mb_flow_pass {
 
 /* Takes one step of a motion that has been checked. */
 void mb_flow_record(mb_batch *batch, mb_flow_pass *pass, mb_sort *sort, const mb_flow *liquid,
-                      const mb_motion *motion);
+                    const mb_motion *motion);
 
 void mb_flow_pass_release(mb_gpu *gpu, mb_flow_pass *pass);
 
