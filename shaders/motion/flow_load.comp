@@ -5,7 +5,7 @@
 READS(vec4, places);
 READS(uvec4, looks);
 READS(vec4, velocities);
-READS(vec4, remainders); // the fourth number is the ball's warmth
+READS(vec4, remainders);
 READS(vec4, table);
 WRITES(vec4, states);
 WRITES(uvec4, tags);
@@ -19,8 +19,7 @@ void main() {
     vec3 position = within_walls(centre * liquid_axes() / plan.spacing);
     vec3 velocity = clamp(given.xyz * liquid_axes() / plan.speed_unit, -1e6, 1e6);
     uint group = texelFetch(looks, ball).w;
-    vec2 matter = texelFetch(table, int(group)).xy;
-    float mass = matter.x * (1.0 - matter.y * remainder.w);
+    float mass = texelFetch(table, int(group)).x;
     // Obstacles sort last, and are then left behind.
     int key = given.w == FIXED_MARK ? plan.key_mask + 1 : cell_key(position);
     if (index >= plan.ball_count) return;

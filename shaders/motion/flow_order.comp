@@ -1,4 +1,5 @@
-// Puts the balls in the order of their cells, and gives them a stretch's worth of the host's forces.
+// Puts the balls in the order of their cells, and gives them a stretch's worth of the host's forces
+// and of the lift that they have from being warm.
 #version 450
 #include "motion/flow.glsl"
 
@@ -6,6 +7,7 @@ READS(uvec2, sorted);
 READS(vec4, states);
 READS(uvec4, tags);
 READS(vec4, table);
+READS(vec4, remainders); // the scene's; the fourth number is a ball's warmth
 WRITES(vec4, new_states);
 WRITES(uvec4, new_tags);
 PUSH(Stretch, stretch);
@@ -27,6 +29,9 @@ void main() {
     int source = int(texelFetch(sorted, min(index, plan.liquid_count - 1)).y);
     vec3 position = POSITION(states, source), velocity = VELOCITY(states, source);
     uvec4 tag = texelFetch(tags, source);
+    float warmth = texelFetch(remainders, int(tag.x & NUMBER_MASK)).w;
+    float expansion = texelFetch(table, int(tag.x >> NUMBER_BITS)).y;
+    velocity -= in_dims(plan.gravity.xyz) * (expansion * warmth * steps);
     for (int force = 0; force < disguised(plan.force_count); force++)
         velocity = forced(velocity, position, force, steps);
     if (index >= plan.liquid_count) return;

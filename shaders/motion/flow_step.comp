@@ -28,7 +28,7 @@ struct Sums {
     vec3 push;
     vec4 drag; // and the sum of its weights
     float crowding;
-    float top_heaviness; // positive where heavier balls lie on lighter ones
+    vec3 lightening; // points from heavier balls to lighter ones
 };
 
 void add_neighbor(inout Sums sums, Ball ball, int other, bool is_real, bool is_foreign) {
@@ -44,11 +44,11 @@ void add_neighbor(inout Sums sums, Ball ball, int other, bool is_real, bool is_f
     sums.crowding += is_real && distance < COINCIDENT ? CROWD : shape;
     if (!GROUPED) return;
     float lighter = ball.inverse_mass - uintBitsToFloat(texelFetch(tags, other).y);
-    sums.top_heaviness += shape * lighter * dot_in_dims(apart, plan.gravity.xyz);
+    sums.lightening += apart * (shape * lighter);
 }
 
 Sums sum_neighbors(Ball ball, int index) {
-    Sums sums = Sums(vec3(0), vec4(0), 0.0, 0.0);
+    Sums sums = Sums(vec3(0), vec4(0), 0.0, vec3(0));
     int count = int(texelFetch(neighbor_counts, index).x);
     for (int quad = 0; 4 * quad < count;) {
         uvec4 entries = neighbor_quad(index, quad);
@@ -96,6 +96,12 @@ vec3 way_past_obstacles(inout Ball ball, int index, vec3 shift, float step) {
     return way;
 }
 
+// Above 0 where heavier balls lie on lighter ones, or stand beside them.
+float top_heaviness(vec3 lightening) {
+    vec3 gravity = in_dims(plan.gravity.xyz);
+    return max(dot(lightening, gravity) + 0.7 * length(cross(lightening, gravity)), 0.0);
+}
+
 vec3 along_walls(vec3 velocity, vec3 position) {
     velocity = mix(velocity, max(velocity, 0.0), lessThanEqual(position, plan.low.xyz));
     return mix(velocity, min(velocity, 0.0), greaterThanEqual(position, plan.high.xyz));
@@ -119,10 +125,11 @@ void main() {
     // Balls at rest lock like grains, so where they lie top-heavy they are shaken loose, and
     // peeled off the walls.
     vec3 jitter = scatter(tag.x + 977u * floatBitsToUint(stretch.start + step), ball.position);
-    if (GROUPED) ball.velocity += jitter * SHAKING * sqrt(max(sums.top_heaviness, 0.0));
+    float unrest = GROUPED ? top_heaviness(sums.lightening) : 0.0;
+    if (GROUPED) ball.velocity += jitter * SHAKING * sqrt(unrest);
     ball.velocity = along_walls(ball.velocity, ball.position);
     vec3 shift = sums.crowding >= CROWD ? 2.0 * jitter + from_solids : vec3(0);
-    if (GROUPED && sums.top_heaviness > 0.0) shift += PEELING * from_solids;
+    if (GROUPED && unrest > 0.0) shift += PEELING * from_solids;
     vec3 way = OBSTRUCTED ? way_past_obstacles(ball, index, shift, step) : ball.velocity + shift;
     vec3 position = within_walls(ball.position + way);
     vec3 velocity = along_walls(ball.velocity, position);

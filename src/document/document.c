@@ -79,8 +79,8 @@ static mb_status load(mb_document *document, mb_error *error) {
     document->fills_picture =
         document->generated && document->cut.range.dims == 2 && document->cut.axes[0] == 0;
     MB_TRY(mb_frames_cut(document, error));
-    MB_TRY(mb_resolve_field(document, error));
     MB_TRY(mb_resolve_motion(document, error));
+    MB_TRY(mb_resolve_field(document, error));
     MB_TRY(mb_resolve_picture(document, error));
     MB_TRY(mb_legend_resolve(document, error));
     document->own->first_field = document->field;

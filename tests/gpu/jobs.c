@@ -47,6 +47,19 @@ static mb_status edit_and_move(job_run *run, mb_error *error) {
     return MB_OK;
 }
 
+static mb_status flow(job_run *run, mb_error *error) {
+    const double centres[] = {1, 2, 1.5, 2, 1, 0};
+    const mb_ball_arrays balls = {.count = 3, .dims = 2, .positions = {centres, 2 * sizeof *centres, MB_FLOAT64},
+                                  .fixed = (bool[]){false, false, true}, .fixed_stride = sizeof(bool)};
+    const mb_motion fall = {.kind = MB_MOTION_LIQUID, .seconds = 0.005, .bounds.high = {9, 9}, .gravity = {0, -1}};
+    mb_ball first;
+    MB_TRY(mb_scene_set_arrays(run->scene, &balls, error));
+    MB_TRY(mb_scene_step(run->scene, &fall, 1, error));
+    MB_TRY(mb_scene_read_balls(run->scene, 0, &first, 1, error));
+    run->digest = first.position[1] + first.velocity[1];
+    return MB_OK;
+}
+
 static mb_status outline(job_run *run, mb_error *error) {
     const mb_picture picture = pixel_picture(run->side, run->side);
     mb_contours contours;
@@ -87,7 +100,7 @@ static mb_status sample(job_run *run, mb_error *error) {
 const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d},       {"far field", draw_far_field},
                                        {"3D", draw_3d},       {"edits", edit_and_move},
                                        {"contours", outline}, {"mesh", surface},
-                                       {"sample", sample}};
+                                       {"sample", sample}, {"liquid", flow}};
 
 mb_status run_job(const test_job *job, job_run *run, mb_error *error) {
     run->digest = 0;

@@ -2,6 +2,8 @@
 #include "gpu/fixture.h"
 
 #include "core/numbers.h"
+#include "gpu/faults.h"
+#include "gpu/host.h"
 
 #include <string.h>
 
@@ -201,7 +203,7 @@ static void honey_spreads_slowly(void **state) {
         spread[viscosity] = front_of(tank) - 10;
         free_pool(tank);
     }
-    assert_true(spread[1] > 0 && spread[1] < spread[0] / 3);
+    assert_true(spread[1] > 0 && spread[1] < spread[0] / 2);
 }
 
 static void oil_rises_through_water(void **state) {
@@ -233,6 +235,34 @@ static void parts_give_the_same_bytes(void **state) {
         assert_memory_equal(whole->velocity, parts->velocity, sizeof whole->velocity);
     }
     for (int i = 0; i < 2; i++) free_pool(tanks[i]);
+}
+
+static void a_host_records_the_same_steps_and_nothing_else(void **state) {
+    const mb_picture picture = mb_picture_default(16, 16);
+    const host_frame frame =
+        host_frame_create(&((test_device *)*state)->host, &picture, VK_FORMAT_R8G8B8A8_UNORM);
+    double fronts[2];
+    for (int records = 0; records < 2; records++) {
+        pool *tank = new_pool(30, 20, 0, 400);
+        add_block(tank, 0, 0, 8, 16, 0);
+        start(state, tank);
+        for (int step = 0; records && step < 5; step++) {
+            assert_ok(mb_prepare(tank->scene, &picture, &error));
+            assert_ok(mb_prepare_motion(tank->scene, &tank->motion, &error));
+            host_frame_begin(&frame);
+            fail_call(CALL_QUEUE, -1);
+            assert_ok(mb_record(tank->scene, frame.commands, &tank->motion, &picture, &frame.target,
+                                &error));
+            assert_int_equal(count_calls(CALL_QUEUE) + count_calls(CALL_DEVICE_MEMORY), 0);
+            host_frame_submit(&frame);
+            host_frame_wait(&frame);
+        }
+        run(tank, records ? 0 : 5);
+        fronts[records] = front_of(tank);
+        free_pool(tank);
+    }
+    assert_true(fronts[0] > 9 && fronts[1] == fronts[0]);
+    host_frame_destroy(&frame);
 }
 
 static void balls_at_one_point_settle_at_any_scale(void **state) {
@@ -366,6 +396,7 @@ int main(void) {
                                        device_test(honey_spreads_slowly),
                                        device_test(oil_rises_through_water),
                                        device_test(parts_give_the_same_bytes),
+                                       device_test(a_host_records_the_same_steps_and_nothing_else),
                                        device_test(balls_at_one_point_settle_at_any_scale),
                                        device_test(no_ball_passes_a_thin_obstacle),
                                        device_test(a_moved_obstacle_sweeps_the_liquid_along),

@@ -331,13 +331,13 @@ typedef enum mb_motion_kind { MB_MOTION_BOUNCE, MB_MOTION_LIQUID } mb_motion_kin
 
 #define MB_MIN_DENSITY 0.01
 #define MB_MAX_DENSITY 100.0
-#define MB_MAX_EXPANSION 0.9
+#define MB_MAX_EXPANSION 2.0
 
 /* What a group of a liquid is made of. */
 typedef struct mb_matter {
     double density; /* 0 means 1 */
-    /* From 0. The floor warms the balls and the top cools them, and a warm one is lighter by this
-     * share. */
+    /* From 0. The floor warms the balls and the top cools them. A warm one loses this share of its
+     * weight, so above 1 it rises. */
     double expansion;
 } mb_matter;
 

@@ -83,7 +83,8 @@ static void record_order(solver *at, Stretch stretch) {
     mb_batch_dispatch(at->batch,
                       MB_DISPATCH(flow_order, COMMON_INPUTS(at), .sorted = sorted,
                                   .states = &pass->states[at->state], .tags = &pass->tags[at->tag],
-                                  .table = &pass->table, .new_states = &pass->states[!at->state],
+                                  .table = &pass->table, .remainders = at->liquid->balls.remainders,
+                                  .new_states = &pass->states[!at->state],
                                   .new_tags = &pass->tags[!at->tag], .push = stretch,
                                   .groups = at->groups));
     at->state = !at->state;

@@ -1,0 +1,103 @@
+"""Liquid motion from the command line: files, options, obstacles and presets."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+PRESETS = sorted((Path(__file__).parents[2] / "presets").glob("*.json"))
+WATER = {"position": [0.5, 0.5], "radius": 0.5, "repeat": [10, 10]}
+
+
+def scene(metaballs, *balls, **options):
+    tank = {"version": 1, "motion": "liquid", "bounds": [0, 0, 30, 20], "gravity": [0, -100]}
+    return metaballs.write("tank.json", json.dumps({**tank, **options, "balls": balls}))
+
+
+def dumped(metaballs, *arguments):
+    metaballs("dump", *arguments, "-o", "state.json")
+    return json.loads((metaballs.folder / "state.json").read_text())
+
+
+def positions(state, group=None):
+    return np.array([b["position"] for b in state["balls"] if group in (None, b.get("group"))])
+
+
+def test_a_flat_particle_file_breaks_like_a_dam(metaballs):
+    rows = [f"{0.02 * x + 0.01},0,{0.02 * z + 0.01}" for x in range(10) for z in range(20)]
+    name = metaballs.write("dam.csv", "\n".join(["x,y,z", *rows]))
+    options = ["--motion", "liquid", "--gravity", "0,-9.81", "--bounds", "0,0,1,0.6"]
+    x, y, z = positions(dumped(metaballs, name, *options, "--start", 15)).T
+    assert 0.9 < (x.max() + 0.01) / 0.2 / 2.89 < 1.25  # as measured at t * sqrt(2g / a) = 2.48
+    assert not y.any()
+    assert z.min() == pytest.approx(0.01, abs=1e-4)
+
+
+def test_a_keyed_obstacle_pushes_the_liquid_alike_whole_and_in_parts(metaballs):
+    keys = [{"time": 0, "position": [12, 10]}, {"time": 0.2, "position": [7, 10]}]
+    paddle = {"position": [12, 10], "radius": 0.1, "box": [0, 12], "fixed": True, "keys": keys}
+    name = scene(metaballs, WATER, paddle)
+    metaballs("dump", name, "-o", "whole_%02d.csv")
+    metaballs("dump", name, "--start", 12, "-o", "part.csv")
+    files = metaballs.files()
+    assert files["part.csv"] == files["whole_12.csv"]
+    x = np.loadtxt(metaballs.folder / "part.csv", delimiter=",", skiprows=1)[:, 0]
+    assert x[-1] == 7
+    assert x[:-1].max() < 6.6
+
+
+def test_densities_and_obstacles_act_and_are_saved(metaballs):
+    oil, water = {**WATER, "group": "oil"}, {**WATER, "position": [0.5, 10.5], "group": "water"}
+    rock = {"position": [5, 25], "radius": 2, "fixed": True, "group": "rock"}
+    groups = {"oil": {"density": 0.5}}
+    name = scene(metaballs, oil, water, rock, bounds=[0, 0, 10, 30], groups=groups)
+    state = dumped(metaballs, name, "--radius", 0.5, "--fps", 1, "--start", 5)
+    assert positions(state, "oil")[:, 1].mean() > positions(state, "water")[:, 1].mean() + 3
+    assert state["groups"]["oil"]["density"] == 0.5
+    assert state["motion"] == "liquid"
+    assert {key: state["balls"][-1][key] for key in rock} == rock
+
+
+def test_a_jet_throws_the_liquid_up(metaballs):
+    name = scene(metaballs, {**WATER, "repeat": [30, 5]})
+    still, driven = (
+        positions(dumped(metaballs, name, "--start", 30, *jet))[:, 1].max()
+        for jet in ([], ["--jet", "15,3,3,0,50"])
+    )
+    assert still < 5 < 10 < driven
+
+
+@pytest.mark.parametrize("path", PRESETS, ids=lambda path: path.stem)
+def test_a_preset_is_its_scene_file(metaballs, path):
+    assert dumped(metaballs, "--preset", path.stem) == dumped(metaballs, path)
+
+
+def test_a_scene_file_can_change_a_preset(metaballs):
+    name = metaballs.write("mine.json", '{"version": 1, "preset": "fountain", "cohesion": 0.75}')
+    assert dumped(metaballs, name) == dumped(metaballs, "--preset", "fountain", "--cohesion", 0.75)
+
+
+@pytest.mark.parametrize(
+    ("status", "balls", "options", "words"),
+    [
+        (1, [WATER, {"position": [20, 5], "radius": 1}], [], "share one radius"),
+        (1, [WATER, {"position": [20, 5], "radius": 0.5, "box": [1, 0]}], [], "must be fixed"),
+        (1, [WATER], ["--bounds", "0,0,9,9"], "hold 81 balls"),
+        (1, [{**WATER, "repeat": [2, 0]}], [], "whole numbers"),
+        (1, [{**WATER, "repeat": [1e9, 1e30]}], [], "limit"),
+        (1, [{**WATER, "fixed": 1}], [], "true or false"),
+        (2, [WATER], ["--viscosity", 1.5], "--viscosity"),
+        (2, [WATER], ["--jet", "1,1,1,1,1,1"], "5 numbers for each jet"),
+        (2, [WATER], ["--preset", "mercury"], "input can have none"),
+    ],
+)
+def test_bad_liquids_get_one_line(metaballs, status, balls, options, words):
+    name = scene(metaballs, *balls)
+    assert words in metaballs.fails(status, "render", name, *options, "-o", "out.png")
+
+
+def test_a_liquid_has_at_most_three_dimensions(metaballs):
+    name = metaballs.write("many.json", "[[0, 0, 0, 0], [1, 1, 1, 1]]")
+    line = metaballs.fails(2, "render", name, "--motion", "liquid", "-o", "out.png")
+    assert "two or three dimensions" in line

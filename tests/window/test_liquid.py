@@ -1,0 +1,54 @@
+"""A liquid under the pointer and the keys."""
+
+import json
+
+import numpy as np
+
+TANK = {
+    "version": 1,
+    "motion": "liquid",
+    "surface": "blobs",
+    "style": "flat",
+    "bounds": [0, 0, 40, 30],
+    "view": [0, 0, 40, 30],
+    "gravity": [0, -60],
+    "balls": [{"position": [0.5, 0.5], "radius": 0.5, "repeat": [40, 4]}],
+}
+
+
+def centres(viewer, folder):
+    path = folder / "metaballs-001.json"
+    viewer.keys("w")
+    viewer.until(path.exists)
+    balls = json.loads(path.read_text())["balls"]
+    path.unlink()
+    return np.array([ball["position"] for ball in balls])
+
+
+def test_the_pointer_pulls_and_pours_and_the_window_pushes(view, tmp_path):
+    (tmp_path / "tank.json").write_text(json.dumps(TANK))
+    viewer = view("tank.json")
+    viewer.move(160, 160)
+    for button, has_acted in (
+        (3, lambda: centres(viewer, tmp_path)[:, 1].max() > 9),
+        (1, lambda: viewer.count() > 200),
+    ):
+        viewer.xdotool("mousedown", button)
+        try:
+            viewer.until(has_acted)
+        finally:
+            viewer.xdotool("mouseup", button)
+    viewer.resize(200, 240)
+    viewer.until(lambda: np.abs(centres(viewer, tmp_path)[:, 0] - 20).max() < 12.01)
+    viewer.keys("l")  # the balls fall through each other
+    viewer.keys("w")
+    viewer.until((tmp_path / "metaballs-001.json").exists)
+    assert "motion" not in json.loads((tmp_path / "metaballs-001.json").read_text())
+
+
+def test_keys_switch_the_demo_to_a_liquid_and_back(view):
+    viewer = view("--surface", "blobs", "--style", "flat")
+    viewer.keys("l")
+    viewer.until(lambda: viewer.count() == 3000)
+    viewer.keys("1")
+    viewer.until(lambda: viewer.count() == 36)
