@@ -13,7 +13,7 @@ WRITES(uvec2, pairs);
 // Nearer than this, balls repel whatever their pressure, so that sprays and skins do not clump.
 const float CORE = 0.9, CORE_STIFFNESS = 0.15;
 const float IMPACT_DRAG = 2.0; // grows with the speed of approach
-const float GROUP_REPULSION = 0.004; // keeps groups from mixing
+const float GROUP_REPULSION = 0.002; // keeps groups from mixing
 const float SHAKING = 4.0, PEELING = 0.3;
 const float COINCIDENT = 0.05;
 const float CROWD = DIMS == 2 ? 2.0 : 3.5; // over three times the crowding at rest

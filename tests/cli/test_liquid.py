@@ -48,10 +48,11 @@ def test_a_keyed_obstacle_pushes_the_liquid_alike_whole_and_in_parts(metaballs):
 
 
 def test_densities_and_obstacles_act_and_are_saved(metaballs):
-    oil, water = {**WATER, "group": "oil"}, {**WATER, "position": [0.5, 10.5], "group": "water"}
+    oil = {**WATER, "repeat": [18, 10], "group": "oil"}
+    water = {**oil, "position": [0.5, 10.5], "group": "water"}
     rock = {"position": [5, 25], "radius": 2, "fixed": True, "group": "rock"}
     groups = {"oil": {"density": 0.5}}
-    name = scene(metaballs, oil, water, rock, bounds=[0, 0, 10, 30], groups=groups)
+    name = scene(metaballs, oil, water, rock, bounds=[0, 0, 18, 30], groups=groups)
     state = dumped(metaballs, name, "--radius", 0.5, "--fps", 1, "--start", 5)
     assert positions(state, "oil")[:, 1].mean() > positions(state, "water")[:, 1].mean() + 3
     assert state["groups"]["oil"]["density"] == 0.5

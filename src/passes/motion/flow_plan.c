@@ -17,7 +17,7 @@ static const double slowest_sound = 180; /* spacings a second */
 static const double water_drag = 0.06, honey_drag = 16;
 static const double most_drag[] = {[2] = 1.5, [3] = 0.85};
 static const double mercury_tension = 0.04; /* over the stiffness */
-static const double warming_falls = 0.4;    /* the rate, over that of a fall through the bounds */
+static const double warming_falls = 1.2;    /* the rate, over that of a fall through the bounds */
 
 typedef struct units {
     int axes[3]; /* the scene's, in the liquid's order */
