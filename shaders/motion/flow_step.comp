@@ -13,7 +13,7 @@ WRITES(uvec2, pairs);
 // Nearer than this, balls repel whatever their pressure, so that sprays and skins do not clump.
 const float CORE = 0.9, CORE_STIFFNESS = 0.15;
 const float IMPACT_DRAG = 2.0; // grows with the speed of approach
-const float GROUP_REPULSION = 0.002; // keeps groups from mixing
+const float GROUP_REPULSION = 0.003; // keeps groups from mixing
 const float SHAKING = 4.0, PEELING = 0.3;
 const float COINCIDENT = 0.05;
 const float CROWD = DIMS == 2 ? 2.0 : 3.5; // over three times the crowding at rest
@@ -99,7 +99,7 @@ vec3 way_past_obstacles(inout Ball ball, int index, vec3 shift, float step) {
 // Above 0 where heavier balls lie on lighter ones, or stand beside them.
 float top_heaviness(vec3 lightening) {
     vec3 gravity = in_dims(plan.gravity.xyz);
-    return max(dot(lightening, gravity) + 0.7 * length(cross(lightening, gravity)), 0.0);
+    return max(dot(lightening, gravity) + 0.5 * length(cross(lightening, gravity)), 0.0);
 }
 
 vec3 along_walls(vec3 velocity, vec3 position) {
