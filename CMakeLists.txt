@@ -10,6 +10,7 @@ option(METABALLS_FILES "Build the file and document libraries" ${PROJECT_IS_TOP_
 option(METABALLS_PROGRAM "Build the program; needs those libraries" ${PROJECT_IS_TOP_LEVEL})
 option(METABALLS_VIEWER "Build the program's window; needs GLFW" ON)
 option(METABALLS_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(METABALLS_WHEEL "Build what the Python package needs; pip sets it" OFF)
 option(METABALLS_TESTS "Build the tests" OFF)
 option(METABALLS_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(METABALLS_WERROR "Treat warnings as errors" OFF)

@@ -1,0 +1,4 @@
+# The build writes this module from the public headers.
+from typing import Any
+
+ffi: Any
