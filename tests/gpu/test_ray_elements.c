@@ -255,11 +255,15 @@ static void a_hosts_buffer_holds_shapes_and_groups(void **state) {
 static double points[POINTS][3];
 static float values[POINTS], gradients[POINTS][3];
 
+static const mb_ball *ball_near(size_t point) {
+    return &balls[point % MB_MAX(count, 1)];
+}
+
 static void scatter_points(uint64_t seed) {
     for (size_t i = 0; i < POINTS; i++)
         for (int axis = 0; axis < 3; axis++)
-            points[i][axis] = balls[i % count].position[axis] +
-                              random_between(&seed, -2, 2) * balls[i % count].radius;
+            points[i][axis] =
+                ball_near(i)->position[axis] + random_between(&seed, -2, 2) * ball_near(i)->radius;
 }
 
 static void check_values(const mb_field *field) {
@@ -280,7 +284,7 @@ static void check_gradients(const mb_field *field, double share) {
     for (int i = 0; i < POINTS; i++) {
         int group = 0;
         const reference_sum sum = reference_greatest_field(field, &elements, points[i], &group);
-        const double radius = balls[(size_t)i % count].radius;
+        const double radius = ball_near((size_t)i)->radius;
         for (int axis = 0; axis < 3; axis++) {
             double moved[3] = {points[i][0], points[i][1], points[i][2]};
             moved[axis] += share * radius;

@@ -50,7 +50,7 @@ static bool may_reach(const mb_field *field, const mb_ball *ball, const mb_shape
                       const reference_ray *ray) {
     double to_centre[3], core[3], stretch = 0;
     for (int i = 0; i < 3; i++) {
-        const double scale = shape->scale[i] ? shape->scale[i] : 1;
+        const double scale = shape->scale[i] > 0 ? shape->scale[i] : 1;
         to_centre[i] = ball->position[i] - ray->origin[i];
         core[i] = scale * shape->box[i];
         stretch = fmax(stretch, scale);
