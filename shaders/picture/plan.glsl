@@ -10,6 +10,7 @@ CONSTANT(bool, ALIKE) = false; // all the balls have one radius and one weight
 CONSTANT(int, SHAPE_KIND) = SHAPES_NONE;
 CONSTANT(bool, SIFTS) = false; // the shapes are long and thin
 CONSTANT(bool, GROUPED) = false;
+CONSTANT(bool, HALOS) = false; // the balls are spheres, as SPHERE_HALO says
 
 const bool BLENDS = SUM_KIND != SUM_FIELD;
 const bool UNBOUNDED = KERNEL == KERNEL_INVERSE_SQUARE && !BLENDS; // the terms have no reach
@@ -56,6 +57,7 @@ float height2_of(Place ball, Look look) {
 float spread_support(float support) {
     float pixels = support * plan.reach_scale;
     if (BLENDS) return max(pixels, MIN_SUPPORT);
+    if (HALOS) return max(pixels + SPHERE_HALO, MIN_SUPPORT);
     if (!SPECKS) return pixels;
     return max(pixels, clamp(2.0 * pixels, MIN_SUPPORT, SPECK_SUPPORT)) +
            (SHAPE_KIND > SHAPES_ELLIPSES ? CORE_SPREAD : 0.0);

@@ -28,6 +28,10 @@
 #define SPECK_SUPPORT 6.0
 #define SPECK_PEAK 0.45
 #define MIN_SUPPORT 2.2
+
+/* A sphere's own term falls to 0 within far less than a pixel, which would leave no trace of where
+ * the edge lies between two. So it is drawn with one that goes on for so many. */
+#define SPHERE_HALO 2.0
 #define CORE_SPREAD 3.0 /* the most pixels that a shape with a core may then reach further */
 
 /* What a sum adds up. Inverse-square takes a second one, with the reach of its colours: for those,

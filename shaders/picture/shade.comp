@@ -12,6 +12,7 @@
 CONSTANT(int, STYLES) = 1 << STYLE_FLAT; // a bit for each that the picture has
 CONSTANT(bool, INVERSE_SQUARE) = false;
 CONSTANT(bool, SPECKS) = false;
+CONSTANT(bool, HALOS) = false; // as in plan.glsl
 CONSTANT(bool, COLORS) = false;
 CONSTANT(bool, OPAQUE) = true; // of the background
 CONSTANT(bool, ANTIALIAS) = true;
@@ -48,6 +49,7 @@ float inverse_threshold;
 // A function of F that is negative inside and nearly straight across the edge, so that differences
 // between pixels give the distance to the edge. For a lone inverse-square ball it is exact.
 vec4 straighten(vec4 level) {
+    if (HALOS) return 1.0 - pow(max(level, 1e-30), vec4(1.0 / 3.0));
     return INVERSE_SQUARE ? inversesqrt(max(level, 0.04)) - 1.0 : 1.0 - sqrt(max(level, 0.0));
 }
 
@@ -77,8 +79,14 @@ vec4 speck_coverage(vec4 area, vec4 level) {
     return clamp(area * swelling * clamp(1.0 + level, 0.0, 1.0), 0.0, 1.0);
 }
 
+// Makes a sphere of the typical radius a hemisphere, with a depth of 1 at its centre.
+float depth_per_straightened() {
+    return SPHERE_HALO / push.relief;
+}
+
 // The slope of 1 / level, from the straightened values a pixel to either side.
 vec4 relief_slope(vec4 before, vec4 after, vec4 inverse_root) {
+    if (HALOS) return (after - before) * depth_per_straightened();
     return (after - before) * (INVERSE_SQUARE ? 1.0 + 0.5 * (after + before) : inverse_root * inverse_root * inverse_root);
 }
 
@@ -168,7 +176,7 @@ uvec4 shade_quad(int texel, vec2 first, vec4 level, Stencil s, uvec4 colors, Sea
     vec4 from_line = abs(outside);
     if (FLOODED) from_line = take_nearest_edge(texel, level, colors, seams);
     vec4 inverse_root = INVERSE_SQUARE ? min(1.0 + s.here, 1.0) : 1.0 / max(1.0 - s.here, 1.0);
-    vec4 depth = 1.0 - inverse_root * inverse_root;
+    vec4 depth = HALOS ? max(-s.here, 0.0) * depth_per_straightened() : 1.0 - inverse_root * inverse_root;
     vec4 kept = INVERSE_SQUARE && (STYLES & RELIEF_STYLES) != 0 ? relief_kept(texel, level, depth) : vec4(1);
     vec4 slope_x = relief_slope(s.left, s.right, inverse_root);
     vec4 slope_y = relief_slope(s.below, s.above, inverse_root) * (1.0 / push.aspect);

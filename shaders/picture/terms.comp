@@ -60,11 +60,20 @@ Profile spread_profile(Footprint ball) {
     return Profile(1.0 / ball.spread2, speck_amplitude(spread, ball.height2 / ball.support2), 0.0);
 }
 
+// It keeps the term's value at the radius.
+Profile halo_profile(Footprint ball) {
+    float radius2 = ball.support2 / squared(scene.support_scale);
+    float at_radius = kernel_value(kernel, min(radius2 / ball.spread2, 1.0 / squared(scene.support_scale)));
+    return Profile(1.0 / ball.spread2, ball.amplitude / (scene.amplitude_scale * at_radius),
+                   ball.height2 / ball.spread2);
+}
+
 Profile profile_of(Place place, Look look) {
     Footprint ball = footprint_of(place, look);
     Profile profile = Profile(1.0 / ball.support2, ball.amplitude, ball.height2 / ball.support2);
     if (BLENDS) profile = blend_profile(ball);
     else if (UNBOUNDED) profile = unbounded_profile(ball);
+    else if (HALOS && !ball.is_speck) profile = halo_profile(ball);
     else if (SPECKS && (ball.is_speck || ball.support2 < squared(0.5 * MIN_SUPPORT)))
         profile = spread_profile(ball);
     if (ball.is_speck) profile.extra = -SQUARE_OF_EQUAL_AREA * sqrt(ball.shown2 - ball.height2);

@@ -96,7 +96,9 @@ Shares shares_at(vec4 dx, float dy, Profile profile) {
         return Shares(near_terms * near_terms, profile.amplitude * falloffs);
     }
     vec4 added = profile.amplitude * falloffs_at(parts);
-    return Shares(added, added);
+    // Where spheres overlap, the one that a pixel lies deepest in gives nearly all its colour.
+    vec4 held = clamp(added, 0.0, 1e8);
+    return Shares(added, HALOS ? (held * held) * (held * held) : added);
 }
 
 void add_to_quad(int quad, vec4 sum, vec4 area, ColorSums color) {
@@ -199,7 +201,7 @@ void store_colors(int plane, bool is_unfinished) {
     // Smoothing can colour a pixel that no ball reaches, so each takes a trace of the tile's colour.
     ColorSums tile = NO_COLORS;
     if (!BLENDS) EACH_QUAD tile = add_colors(tile, vec4(1), colors[quad]);
-    vec4 trace = vec4(1e-7) * mat4(tile.red, tile.green, tile.blue, tile.weight);
+    vec4 trace = vec4(HALOS ? 1e-30 : 1e-7) * mat4(tile.red, tile.green, tile.blue, tile.weight);
     if (!RESUMES || GROUPED) trace += push.trace_weight * vec4(push.mean_color.rgb, 1);
     EACH_QUAD {
         ColorSums sums = add_colors(colors[quad], vec4(1), as_sums(trace));

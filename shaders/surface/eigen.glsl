@@ -16,7 +16,8 @@ Eigen eigen_of(vec3 diagonal, vec3 products) {
         float c = inversesqrt(1.0 + t * t), s = t * c;
         diagonal = vec3(diagonal.y + t * products.x, diagonal.z, diagonal.x - t * products.x);
         products = vec3(s * products.z + c * products.y, c * products.z - s * products.y, 0);
-        vectors = mat3(s * vectors[0] + c * vectors[1], vectors[2], c * vectors[0] - s * vectors[1]);
+        vectors = mat3(s * vectors[0] + c * vectors[1], vectors[2],
+                       c * vectors[0] - s * vectors[1]);
     }
     return Eigen(diagonal, vectors);
 }

@@ -6,8 +6,8 @@
 #include "nearby.glsl"
 
 READS(uint, ranks);
-// The centre and the group; then q2's factors of xx, yy and zz, and the looseness; then those of xy,
-// yz and zx, and the particle's number.
+// The centre and the group; then q2's factors of xx, yy and zz, and the looseness; then those of
+// xy, yz and zx, and the particle's number.
 READS(vec4, kernels);
 READS(float, peaks);
 WRITES(float, next_peaks);

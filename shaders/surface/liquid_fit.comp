@@ -67,12 +67,14 @@ void store_element(int number, vec3 position, Fit fit, mat3 axes) {
 }
 
 void store_kernel(int item, int number, Fit fit, mat3 axes) {
-    mat3 scaled = mat3(axes[0] / fit.supports.x, axes[1] / fit.supports.y, axes[2] / fit.supports.z);
+    mat3 scaled =
+        mat3(axes[0] / fit.supports.x, axes[1] / fit.supports.y, axes[2] / fit.supports.z);
     mat3 metric = scaled * transpose(scaled);
     imageStore(kernels, 3 * item, vec4(own.xyz + axes * fit.shifts, group));
     imageStore(kernels, 3 * item + 1,
                vec4(metric[0].x, metric[1].y, metric[2].z, fit.looseness));
-    imageStore(kernels, 3 * item + 2, vec4(2.0 * vec3(metric[0].y, metric[1].z, metric[2].x), number));
+    imageStore(kernels, 3 * item + 2,
+               vec4(2.0 * vec3(metric[0].y, metric[1].z, metric[2].x), number));
     imageStore(peaks, item, vec4(fit.mass * peak_of(fit.supports)));
 }
 

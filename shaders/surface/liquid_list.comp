@@ -1,4 +1,4 @@
-// Lists the marked slots, once the marks have been scanned. The list ends in the count of particles.
+// Lists the marked slots, once the marks have been scanned. The count of particles ends it.
 #version 450
 #include "dispatch.glsl"
 

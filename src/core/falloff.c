@@ -129,8 +129,9 @@ mb_status mb_falloff_set(mb_falloff *falloff, const mb_field *field, mb_error *e
                                    (field->table[i + 1] - field->table[i]) / field->table[0]};
     const double shown = field->surface == MB_SURFACE_LIQUID ? drop_radii : 1;
     if (field->like == MB_LIKE_NONE)
-        falloff->amplitude_scale = 1 / kernel_value(mb_falloff_kernel(falloff),
-                                                    squared(shown) / squared(falloff->support_scale));
+        falloff->amplitude_scale =
+            1 / kernel_value(mb_falloff_kernel(falloff),
+                             squared(shown) / squared(falloff->support_scale));
     return MB_OK;
 }
 

@@ -1,8 +1,11 @@
 #include "document/defaults.h"
 
 #include "core/error.h"
+#include "core/numbers.h"
 
 #include <math.h>
+
+enum { MOST_BLOBS = 100 }; /* that a file of bare points is taken to mean */
 
 mb_field mb_choose_field(const document_settings *settings, bool generated_2d, bool molecule) {
     mb_field field = mb_field_default();
@@ -25,6 +28,29 @@ mb_field mb_choose_field(const document_settings *settings, bool generated_2d, b
     field.table = settings->table_count > 0 ? settings->table : NULL;
     field.table_count = settings->table_count;
     return field;
+}
+
+static bool shapes_blobs(const document_settings *settings) {
+    static const option_id options[] = {OPTION_RADIUS,    OPTION_KERNEL,    OPTION_REACH,
+                                        OPTION_SHARPNESS, OPTION_THRESHOLD, OPTION_LIKE};
+    bool does = settings->table_count > 0;
+    for (size_t i = 0; i < MB_LENGTH(options); i++) does |= given(settings, options[i]);
+    return does;
+}
+
+static bool are_simulated(const mb_points *points) {
+    if (points->count <= MOST_BLOBS || points->dims < 2 || points->dims > 3 || points->molecule ||
+        points->shapes)
+        return false;
+    for (size_t i = 0; i < points->count; i++)
+        if (!isnan(points->radii[i]) || !isnan(points->weights[i])) return false;
+    return true;
+}
+
+void mb_choose_surface(document_settings *settings, const mb_points *particles) {
+    if (!given(settings, OPTION_SURFACE) && !is_for(settings, MB_PURPOSE_BALLS) &&
+        !shapes_blobs(settings) && are_simulated(particles))
+        settings->surface = MB_SURFACE_LIQUID;
 }
 
 double mb_radius_per_shown_radius(const document_settings *settings) {

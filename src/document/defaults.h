@@ -19,4 +19,8 @@ float mb_default_weight(const document_settings *settings);
 /* Replaces the radii and weights that are NAN. */
 void mb_fill_in_sizes(const document_settings *settings, mb_points *points, double default_radius);
 
+/* Makes the default surface a liquid if these are a simulation's particles. They are a particle
+ * file's fullest frame, with NAN for the sizes that it lacks. */
+void mb_choose_surface(document_settings *settings, const mb_points *particles);
+
 #endif

@@ -49,7 +49,8 @@ const option_row mb_option_table[OPTION_COUNT] = {
         "#ff0000,#ffff00, or", .choices = mb_palette_names, .initial = "sunset",
         .needs = {NEEDS_GENERATOR, NEEDS_COLORS, NEEDS_PALETTE}),
     [OPTION_RADIUS] = ROW("radius", "R", NUMBER, radius,
-        "Every ball's radius. Default: the file's, else about 0.6 of the spacing.",
+        "Every ball's radius. Default: the file's, else about 0.6 of the spacing, or half of it "
+        "for a liquid or spheres.",
         .high = MB_MAX_NUMBER),
     [OPTION_RADIUS_SCALE] = ROW("radius-scale", "F", BETWEEN, radius_scale,
         "Multiply every radius by this.", .initial = "1", .high = 1e6),
@@ -78,7 +79,9 @@ const option_row mb_option_table[OPTION_COUNT] = {
         "Add this file's balls to every frame, as a group named after it. Repeat it for more."),
 
     [OPTION_SURFACE] = ROW("surface", "NAME", CHOICE, surface,
-        "The sum of the balls' kernels, the liquid that they sample, or their plain union:",
+        "The sum of the balls' kernels, the liquid that they sample, or their plain union. "
+        "Over 100 bare points default to liquid, unless --radius or an option below is given, "
+        "and all else to blobs. One of",
         .choices = surfaces, .section = "Field", .needs = {NEEDS_FIELD}),
     [OPTION_KERNEL] = ROW("kernel", "NAME", CHOICE, kernel,
         "The falloff. Generated 2D scenes default to inverse-square, molecules to gaussian and "

@@ -138,6 +138,14 @@ static mb_status survey_later_frames(document_source *source, mb_error *error) {
     return MB_OK;
 }
 
+/* The surface comes first, since the radius depends on it. Balls with radii rule out a liquid, in
+ * whichever frame they are. */
+static mb_status take_defaults(document_source *source, const mb_points *points, mb_error *error) {
+    if (!source->generated && !source->files.scene_file && source->survey.largest_radius == 0)
+        mb_choose_surface(source->settings, points);
+    return mb_default_radius(source->settings, points, &source->default_radius, error);
+}
+
 /* An emitter's first frames say little of the spacing, so the fullest one decides for all. */
 static mb_status settle_default_radius(document_source *source, mb_error *error) {
     MB_TRY(survey_later_frames(source, error));
@@ -146,8 +154,7 @@ static mb_status settle_default_radius(document_source *source, mb_error *error)
     mb_points points = {0};
     frame_bulk bulk;
     mb_status status = read_bare(source, fullest.frame, &points, &bulk, error);
-    if (status == MB_OK)
-        status = mb_default_radius(source->settings, &points, &source->default_radius, error);
+    if (status == MB_OK) status = take_defaults(source, &points, error);
     if (status == MB_OK) mb_survey_add_default_radius(&source->survey, source->default_radius);
     mb_points_free(&points);
     return status;
@@ -273,8 +280,7 @@ mb_status mb_input_source_open(document_settings *settings, document_source *sou
         settings->palette.name = mb_option_choose(OPTION_PALETTE, "silver");
     MB_TRY(read_bare(source, 0, first, bulk, error));
     const bool alone = source->frame_count == 1;
-    if (alone && bulk->unsized)
-        MB_TRY(mb_default_radius(settings, first, &source->default_radius, error));
+    if (alone && bulk->unsized) MB_TRY(take_defaults(source, first, error));
     MB_TRY(complete(source, first, error));
     MB_TRY(survey_frame(source, first, bulk, error));
     if (!alone && (bulk->unsized || !first_frame_settles_all(source)))

@@ -8,7 +8,7 @@
 #include "document/sequence.h"
 
 typedef struct document_source {
-    const document_settings *settings;
+    document_settings *settings;
     file_sequence files;
     bool lacks_velocities; /* in some frame */
     bool generated;

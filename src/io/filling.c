@@ -64,8 +64,9 @@ static void place_probes(survey *s) {
         double *at = s->probes[i].position;
         locate(s, first + i * i * 7919 % length, at);
         for (size_t corner = 0; corner < CORNERS; corner++) {
-            const size_t bucket = bucket_of(at[0] + (corner & 1 ? 1 : -1), at[1] + (corner & 2 ? 1 : -1),
-                                            at[2] + (corner & 4 ? 1 : -1));
+            const size_t bucket =
+                bucket_of(at[0] + (corner & 1 ? 1 : -1), at[1] + (corner & 2 ? 1 : -1),
+                          at[2] + (corner & 4 ? 1 : -1));
             const size_t entry = 1 + i * CORNERS + corner;
             s->next[entry] = s->heads[bucket];
             s->heads[bucket] = (uint16_t)entry;

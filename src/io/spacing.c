@@ -1,5 +1,6 @@
 /* The default radius. It starts from the median distance to a point's closest neighbours, which
- * holds for lattices, sheets, lines and clumps alike, and filling.c corrects that for uneven seeding.
+ * holds for lattices, sheets, lines and clumps alike, and filling.c corrects that for uneven
+ * seeding.
  *
  * A few probes stand for all the points. The probes form a small k-d tree, and every point passes
  * through it once, so each probe finds its exact neighbours without an index of the points. */

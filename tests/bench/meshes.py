@@ -105,6 +105,23 @@ def beside_splashsurf(folder: Path) -> None:
     common.at_most("  time over a tenth as many", warm.seconds / mesh(*words).seconds, 12)
 
 
+def liquid_beside_splashsurf(folder: Path) -> None:
+    source, ours = folder / "pool.xyz", folder / "pool.ply"
+    count = write_pool(source, 160)
+    options = ["-r=0.025", "-l=2", "-c=0.75", "-t=0.6", "--normals=on", "-o", folder / "peer.ply"]
+    options += ["--mesh-smoothing-weights=on", "--mesh-smoothing-iters=25", "--mesh-cleanup=on"]
+    options += ["--normals-smoothing-iters=10"]
+    peer = median_run(lambda: common.run_command(["pysplashsurf", "reconstruct", source, *options]))
+    warm = mesh(source, "--surface", "liquid", "--radius", 0.025, "--cell", 0.01875, "-o", ours)
+    common.faster("the pool as a liquid, beside smoothing", warm.seconds, peer.seconds, 4, "s")
+    common.at_most("  peak memory", warm.peak_bytes / 1e6, round(peer.peak_bytes / 3e6), "MB")
+    check_against(ours, count * 0.05**3, 0.05)
+    words = ["render", source, "-o", folder / "pool.png", "--surface"]
+    liquid = median_run(lambda: common.metaballs(*words, "liquid"))
+    blobs = median_run(lambda: common.metaballs(*words, "blobs"))
+    common.at_most("  its picture, over that of blobs", liquid.seconds / blobs.seconds, 2, "times")
+
+
 def beside_blender(folder: Path) -> None:
     source, ours = write_cloud(folder / "cloud.csv", 5000), folder / "cloud.ply"
     words = [source, "--like", "blender", "--cell", 0.25, "-o", ours]
@@ -172,6 +189,7 @@ def run() -> None:
     common.heading("Meshes, from the input file to a PLY")
     with common.scratch() as folder:
         beside_splashsurf(folder)
+        liquid_beside_splashsurf(folder)
         beside_blender(folder)
         shapes_beside_blender(folder)
         four_groups(folder)

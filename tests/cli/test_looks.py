@@ -13,7 +13,7 @@ from results import picture, table
 LOOKS = {
     "demo": [],
     "space": ["--dims", 3],
-    "particles": ["wave.csv", "--color-by", "y"],
+    "particles": ["wave.csv", "--color-by", "y", "--surface", "blobs"],
     "flat": ["--style", "flat"],
     "outline": ["--style", "outline"],
 }

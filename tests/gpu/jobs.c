@@ -32,6 +32,14 @@ static mb_status draw_far_field(job_run *run, mb_error *error) {
     return draw(run, 2, error);
 }
 
+static mb_status draw_liquid(job_run *run, mb_error *error) {
+    mb_field field = mb_field_default();
+    field.surface = MB_SURFACE_LIQUID;
+    field.dims = 2;
+    MB_TRY(mb_scene_set_field(run->scene, &field, error));
+    return draw(run, 2, error);
+}
+
 static mb_status draw_3d(job_run *run, mb_error *error) {
     return draw(run, 3, error);
 }
@@ -49,9 +57,13 @@ static mb_status edit_and_move(job_run *run, mb_error *error) {
 
 static mb_status flow(job_run *run, mb_error *error) {
     const double centres[] = {1, 2, 1.5, 2, 1, 0};
-    const mb_ball_arrays balls = {.count = 3, .dims = 2, .positions = {centres, 2 * sizeof *centres, MB_FLOAT64},
-                                  .fixed = (bool[]){false, false, true}, .fixed_stride = sizeof(bool)};
-    const mb_motion fall = {.kind = MB_MOTION_LIQUID, .seconds = 0.005, .bounds.high = {9, 9}, .gravity = {0, -1}};
+    const mb_ball_arrays balls = {.count = 3,
+                                  .dims = 2,
+                                  .positions = {centres, 2 * sizeof *centres, MB_FLOAT64},
+                                  .fixed = (bool[]){false, false, true},
+                                  .fixed_stride = sizeof(bool)};
+    const mb_motion fall = {
+        .kind = MB_MOTION_LIQUID, .seconds = 0.005, .bounds.high = {9, 9}, .gravity = {0, -1}};
     mb_ball first;
     MB_TRY(mb_scene_set_arrays(run->scene, &balls, error));
     MB_TRY(mb_scene_step(run->scene, &fall, 1, error));
@@ -97,10 +109,15 @@ static mb_status sample(job_run *run, mb_error *error) {
     return MB_OK;
 }
 
-const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d},       {"far field", draw_far_field},
-                                       {"3D", draw_3d},       {"edits", edit_and_move},
-                                       {"contours", outline}, {"mesh", surface},
-                                       {"sample", sample}, {"liquid", flow}};
+const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d},
+                                       {"far field", draw_far_field},
+                                       {"3D", draw_3d},
+                                       {"edits", edit_and_move},
+                                       {"contours", outline},
+                                       {"mesh", surface},
+                                       {"sample", sample},
+                                       {"liquid", flow},
+                                       {"liquid surface", draw_liquid}};
 
 mb_status run_job(const test_job *job, job_run *run, mb_error *error) {
     run->digest = 0;

@@ -250,6 +250,37 @@ static void a_hosts_balls_that_are_not_finite_are_skipped(void **state) {
     check_hosts_buffer(state, 3, MB_KERNEL_SEXTIC, 200);
 }
 
+static void a_hosts_particles_make_the_same_liquid(void **state) {
+    enum { COUNT = 900 };
+    const mb_picture picture = picture_in(2);
+    mb_field field = mb_field_default();
+    field.surface = MB_SURFACE_LIQUID;
+    field.dims = 2;
+    const double radius = sqrt((double)PIXELS / COUNT) / 2;
+    mb_ball *balls = scatter_balls(3, COUNT, &picture, radius, radius);
+    for (mb_ball *ball = balls; ball < balls + COUNT; ball++) ball->weight = 1;
+    mb_scene *own = make_scene(state, balls, COUNT, &field);
+    mb_scene *scene = make_scene(state, NULL, 0, &field);
+    const host_buffer buffer = host_buffer_create(host_of(state), OFFSET + 2 * COUNT * STRIDE);
+    const host_frame frame = host_frame_create(host_of(state), &picture, VK_FORMAT_R8G8B8A8_UNORM);
+
+    static mb_color wanted[PIXELS];
+    mb_ball_buffer filled = fill_buffer(&buffer, balls, COUNT, true);
+    filled.bounds = (mb_box){{-WIDTH, -HEIGHT}, {2 * WIDTH, 2 * HEIGHT}};
+    assert_ok(mb_scene_use_buffer(scene, &filled, &error));
+    assert_ok(mb_prepare(scene, &picture, &error));
+    const mb_color *drawn = host_frame_draw(&frame, scene, &picture);
+    assert_ok(mb_render(scene, &picture, wanted, &error));
+    assert_int_equal(largest_difference(drawn, wanted, &picture), 0);
+    assert_same_values(scene, own, &picture);
+
+    mb_scene_destroy(scene);
+    mb_scene_destroy(own);
+    host_frame_destroy(&frame);
+    host_buffer_destroy(host_of(state), &buffer);
+    free(balls);
+}
+
 static void a_host_changes_its_count_and_offset_without_waiting(void **state) {
     const mb_picture picture = picture_in(2);
     mb_ball *balls = scatter_balls(4, 16, &picture, 4, 6);
@@ -292,6 +323,7 @@ int main(void) {
         device_test(recording_needs_no_more_memory_at_any_count_or_zoom),
         device_test(right_after_preparing_recording_creates_nothing),
         device_test(a_hosts_balls_that_are_not_finite_are_skipped),
+        device_test(a_hosts_particles_make_the_same_liquid),
         device_test(a_host_changes_its_count_and_offset_without_waiting)};
     return run_device_tests(tests);
 }

@@ -111,7 +111,8 @@ static void uneven_seedings_give_each_point_its_share(void **state) {
         const size_t count = lattice(0, 12, 12, 12, 1, 0);
         for (size_t i = 0; i < 3 * count; i++) {
             const size_t step = (size_t)positions[i];
-            positions[i] = (double)(step - step % order) + (double)order * gauss[order - 2][step % order];
+            positions[i] =
+                (double)(step - step % order) + (double)order * gauss[order - 2][step % order];
         }
         assert_near(radius_of(count, 3), 0.6, 0.02);
     }
@@ -134,7 +135,8 @@ static void a_scan_gives_each_point_its_share_of_the_surface(void **state) {
 }
 
 /* Each of n uniform points in a unit square has 1 / n of it. In more than three dimensions the
- * neighbours decide: the median one is sqrt(ln 2 / (pi n)) away, and the shell up to 1.4 times as far. */
+ * neighbours decide: the median one is sqrt(ln 2 / (pi n)) away, and the shell up to 1.4 times as
+ * far. */
 static void a_random_sheet_follows_the_closed_form(void **state) {
     (void)state;
     uint64_t seed = 3;
@@ -168,16 +170,17 @@ static void the_color_map_lightens_evenly(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(lattices_give_their_spacing),
-                                       cmocka_unit_test(duplicates_clumps_and_strays_do_not_count),
-                                       cmocka_unit_test(a_shaken_lattice_keeps_its_spacing),
-                                       cmocka_unit_test(repeats_change_nothing),
-                                       cmocka_unit_test(small_bodies_are_no_repeats),
-                                       cmocka_unit_test(far_strays_change_nothing),
-                                       cmocka_unit_test(one_place_gives_one),
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lattices_give_their_spacing),
+        cmocka_unit_test(duplicates_clumps_and_strays_do_not_count),
+        cmocka_unit_test(a_shaken_lattice_keeps_its_spacing),
+        cmocka_unit_test(repeats_change_nothing),
+        cmocka_unit_test(small_bodies_are_no_repeats),
+        cmocka_unit_test(far_strays_change_nothing),
+        cmocka_unit_test(one_place_gives_one),
         cmocka_unit_test(uneven_seedings_give_each_point_its_share),
         cmocka_unit_test(a_scan_gives_each_point_its_share_of_the_surface),
-                                       cmocka_unit_test(a_random_sheet_follows_the_closed_form),
-                                       cmocka_unit_test(the_color_map_lightens_evenly)};
+        cmocka_unit_test(a_random_sheet_follows_the_closed_form),
+        cmocka_unit_test(the_color_map_lightens_evenly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,8 @@ ALLOWED = {
     "passes/picture": PASS,
     "passes/rays": PASS,
     "passes/mesh": PASS | {"geom"},
-    "engine": PASS | {"geom", "passes/motion", "passes/surface", "passes/picture", "passes/rays", "passes/mesh"},
+    "engine": PASS
+    | {"geom", "passes/motion", "passes/surface", "passes/picture", "passes/rays", "passes/mesh"},
     "io": {"core"},
     "io/read": {"core", "io"},
     "document": {"core"},

@@ -106,8 +106,8 @@ static mb_sum describe(const mb_gpu *gpu, mb_picture_pass *pass, const mb_balls 
                     traits->centres.high[2] != sum.plan.plane;
     sum.has_colors = traits->has_many_colors && sum.styles & ~COLORLESS_STYLES;
     sum.sifts = are_needles(&sum);
-    sum.are_alike =
-        !sum.is_lifted && mb_traits_are_alike(traits) && balls->falloff.like != MB_LIKE_SPLASHSURF;
+    sum.are_alike = !sum.is_lifted && !mb_sum_has_halos(&sum) && mb_traits_are_alike(traits) &&
+                    balls->falloff.like != MB_LIKE_SPLASHSURF;
     return sum;
 }
 

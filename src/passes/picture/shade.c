@@ -69,7 +69,7 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *edge_o
                     .FOCUSED = sum->is_grouped && canvas->focus, .PLAIN_BACKDROP = is_plain,
                     .HAS_BACKDROP_IMAGE = has_image,
                     .backdrop_pixels = has_image ? &canvas->images->backdrop.texels : &pass->field,
-                    .INVERSE_SQUARE = mb_is_inverse_square(balls),
+                    .INVERSE_SQUARE = mb_is_inverse_square(balls), .HALOS = mb_sum_has_halos(sum),
                     .SPECKS = sum->has_specks && (!edge_offsets || sum->is_grouped),
                     .COLORS = sum->has_colors, .OPAQUE = is_opaque, .ANTIALIAS = picture->antialias,
                     .ROWS = rows, .QUADS = quads, .FLOODED = edge_offsets, .field = &pass->field,

@@ -35,6 +35,13 @@ static inline uint32_t mb_sum_speck_kind(const mb_sum *sum) {
     return sum->adds_areas ? SPECKS_SPREAD_AND_MEASURED : SPECKS_SPREAD;
 }
 
+/* Only for what seeks the edge between the samples: antialiasing and contours. */
+static inline bool mb_sum_has_halos(const mb_sum *sum) {
+    const mb_canvas *canvas = sum->canvas;
+    return sum->balls->falloff.surface == MB_SURFACE_SPHERES && sum->shape_kind == SHAPES_NONE &&
+           (canvas->pixels ? canvas->picture->antialias : canvas->focus != 0);
+}
+
 static inline uint32_t mb_sum_cell_kind(const mb_sum *sum) {
     if (sum->plan.tree_height > 0) return CELLS_TREE;
     return sum->plan.level_count > 1 ? CELLS_GRIDS : CELLS_ONE_GRID;
@@ -52,7 +59,7 @@ static inline uint32_t mb_sum_group_count(const mb_sum *sum) {
 #define MB_SUM_CONSTANTS(sum)                                                                      \
     .KERNEL = (sum)->balls->falloff.kernel, .SUM_KIND = (sum)->kind,                               \
     .SPECK_KIND = mb_sum_speck_kind(sum), .LIFTED = (sum)->is_lifted, .COLORS = (sum)->has_colors, \
-    .CELL_KIND = mb_sum_cell_kind(sum), .ALIKE = (sum)->are_alike,                                 \
+    .CELL_KIND = mb_sum_cell_kind(sum), .HALOS = mb_sum_has_halos(sum), .ALIKE = (sum)->are_alike, \
     .SHAPE_KIND = (sum)->shape_kind, .SIFTS = (sum)->sifts, .GROUPED = (sum)->is_grouped
 #define MB_SUM_INPUTS(sum)                                                                         \
     MB_BALL_INPUTS((sum)->balls), .plan_block = &(sum)->pass->plan,                                \

@@ -45,8 +45,8 @@ static uint32_t table_size(double keys) {
     return size;
 }
 
-/* Where the particles' box fits the table, no two cells share a key. Elsewhere, steps by the plastic
- * number spread the rows evenly. */
+/* Where the particles' box fits the table, no two cells share a key. Elsewhere, steps by the
+ * plastic number spread the rows evenly. */
 static void choose_keys(LiquidPush *push) {
     const uint32_t most = table_size(push->count);
     const double row = push->most.x - push->least.x + 1;
@@ -63,7 +63,8 @@ static void choose_keys(LiquidPush *push) {
 static ivec4 cell_at(const double *corner, double spacing, const float *phase) {
     int cell[3];
     for (int axis = 0; axis < 3; axis++)
-        cell[axis] = (int)floor(MB_CLAMP(corner[axis] / spacing + phase[axis], -1e9, 1e9) / CELL_SIDE);
+        cell[axis] =
+            (int)floor(MB_CLAMP(corner[axis] / spacing + phase[axis], -1e9, 1e9) / CELL_SIDE);
     return (ivec4){cell[0], cell[1], cell[2], 0};
 }
 
@@ -98,7 +99,8 @@ typedef struct fitting {
     LiquidPush push;
 } fitting;
 
-/* No count comes back from the device, so every step has an invocation for each slot, and one more. */
+/* No count comes back from the device, so every step has an invocation for each slot, and one more.
+ */
 #define CELL_INPUTS(job)                                                                           \
     .FLAT = (job)->balls->falloff.is_flat, .push = (job)->push,                                    \
     .groups = mb_divide_up((job)->balls->count + 1, GROUP_SIZE)
@@ -115,7 +117,7 @@ static void reserve(mb_batch *batch, mb_liquid_pass *pass, uint32_t capacity) {
     const VkDeviceSize words = ((VkDeviceSize)capacity / 4 + 1) * sizeof(ivec4);
     mb_batch_reserve(batch, &pass->starts, ((VkDeviceSize)table_size(capacity) + 1) * 4);
     mb_batch_reserve(batch, &pass->particles, capacity * sizeof(vec4));
-    mb_batch_reserve(batch, &pass->records, capacity * 3 * sizeof(vec4));
+    mb_batch_reserve(batch, &pass->records, 3 * sizeof(vec4) * capacity);
     mb_batch_reserve(batch, &pass->tags, words);
     mb_batch_reserve(batch, &pass->cluster_ranks, words);
     mb_batch_reserve(batch, &pass->kernel_ranks, words);
@@ -133,11 +135,10 @@ static void record_filing(const fitting *job, bool has_shapes, const mb_sort *so
                                   .shape_rows = balls->shape_rows));
     const mb_buffer *pairs = mb_sort_record_cells(job->batch, sort, balls->count,
                                                   (uint32_t)job->push.key_mask + 1, &pass->starts);
-    mb_batch_dispatch(job->batch,
-                      MB_DISPATCH(liquid_file, CELL_INPUTS(job), .pairs = pairs,
-                                  .cell_starts = &pass->starts, .places = balls->places,
-                                  .looks = balls->looks, .particles = &pass->particles,
-                                  .tags = &pass->tags, .marks = &pass->cluster_ranks));
+    mb_batch_dispatch(job->batch, MB_DISPATCH(liquid_file, CELL_INPUTS(job), .pairs = pairs,
+                                              .cell_starts = &pass->starts, .places = balls->places,
+                                              .looks = balls->looks, .particles = &pass->particles,
+                                              .tags = &pass->tags, .marks = &pass->cluster_ranks));
 }
 
 /* Turns marks into ranks, and lists the marked slots. */
@@ -157,8 +158,7 @@ static void record_merging(const fitting *job) {
                       MB_DISPATCH(liquid_clusters, CELL_INPUTS(job), RUN_INPUTS(job),
                                   .ranks = &pass->cluster_ranks, .clusters = &pass->records));
     mb_batch_fill(job->batch, &pass->kernel_ranks, 0, ((VkDeviceSize)balls->count + 1) * 4, 0);
-    record_walks(job,
-                      MB_DISPATCH(liquid_merge, NEARBY_INPUTS(job), RUN_INPUTS(job),
+    record_walks(job, MB_DISPATCH(liquid_merge, NEARBY_INPUTS(job), RUN_INPUTS(job),
                                   .COLORED = balls->traits.has_many_colors,
                                   .ranks = &pass->cluster_ranks, .clusters = &pass->records,
                                   .tags = &pass->tags, .marks = &pass->kernel_ranks,
@@ -170,17 +170,15 @@ static void record_kernels(const fitting *job, const mb_buffer *peaks) {
     const mb_liquid_pass *pass = job->pass;
     const mb_balls *balls = job->balls;
     record_list(job, &pass->kernel_ranks);
-    record_walks(job,
-                      MB_DISPATCH(liquid_fit, NEARBY_INPUTS(job), RUN_INPUTS(job),
+    record_walks(job, MB_DISPATCH(liquid_fit, NEARBY_INPUTS(job), RUN_INPUTS(job),
                                   .tags = &pass->tags, .ranks = &pass->kernel_ranks,
                                   .places = balls->places, .shape_rows = balls->shape_rows,
                                   .kernels = &pass->records, .peaks = &peaks[0]));
     for (int boost = 0; boost < BOOSTS; boost++)
         record_walks(job,
-                          MB_DISPATCH(liquid_boost, NEARBY_INPUTS(job), .ranks = &pass->kernel_ranks,
-                                      .kernels = &pass->records, .peaks = &peaks[boost % 2],
-                                      .next_peaks = &peaks[1 - boost % 2],
-                                      .look_floats = balls->looks));
+                     MB_DISPATCH(liquid_boost, NEARBY_INPUTS(job), .ranks = &pass->kernel_ranks,
+                                 .kernels = &pass->records, .peaks = &peaks[boost % 2],
+                                 .next_peaks = &peaks[1 - boost % 2], .look_floats = balls->looks));
 }
 
 void mb_liquid_record(mb_batch *batch, mb_liquid_pass *pass, const mb_balls *balls,
@@ -195,7 +193,8 @@ void mb_liquid_record(mb_batch *batch, mb_liquid_pass *pass, const mb_balls *bal
 }
 
 void mb_liquid_pass_release(mb_gpu *gpu, mb_liquid_pass *pass) {
-    mb_buffer *buffers[] = {&pass->starts,       &pass->particles, &pass->tags, &pass->cluster_ranks,
-                            &pass->kernel_ranks, &pass->list,      &pass->scan, &pass->records};
+    mb_buffer *buffers[] = {&pass->starts,        &pass->particles,    &pass->tags,
+                            &pass->cluster_ranks, &pass->kernel_ranks, &pass->list,
+                            &pass->scan,          &pass->records};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
 }
