@@ -203,5 +203,6 @@ void mb_legend_trace(const mb_legend *legend, const mb_picture *picture, const l
     if (*legend->title && !layout.turns_title)
         put_text(&layout, pen, legend->title, left, layout.panel.top + (padding + 0.5) * layout.em);
     if (legend->color_count > 0) put_bar(&layout, pen, left);
-    for (int i = 0; i < legend->entry_count; i++) put_entry(&layout, pen, left, i);
+    for (int i = 0; layout.rows > 0 && i < legend->entry_count; i++)
+        put_entry(&layout, pen, left, i);
 }
