@@ -165,7 +165,7 @@ static bool is_spent(option_id option) {
     static const option_id spent[] = {
         OPTION_DEVICE, OPTION_RANDOM,   OPTION_SEED,      OPTION_RADIUS,      OPTION_RADIUS_SCALE,
         OPTION_COLOR,  OPTION_COLOR_BY, OPTION_COLOR_MAP, OPTION_COLOR_RANGE, OPTION_FRAMES,
-        OPTION_SELECT, OPTION_GROUP_BY, OPTION_WITH, OPTION_PRESET};
+        OPTION_SELECT, OPTION_GROUP_BY, OPTION_WITH,      OPTION_PRESET};
     for (size_t i = 0; i < MB_LENGTH(spent); i++)
         if (spent[i] == option) return true;
     return mb_option_table[option].caller_only;
