@@ -60,7 +60,8 @@ SHARED_STRUCT(WalkPush) {
     int level;        /* of the nodes */
     int group, rival; /* the one that is meshed, and the one that it contests */
     int slab_vertices;
+    int fills; /* the lists, which have been counted */
 };
-SHARED_SIZE(WalkPush, 40)
+SHARED_SIZE(WalkPush, 44)
 
 #endif

@@ -8,7 +8,8 @@ READS(uvec4, extras); // 1 / support, its offset's q2, colour and group, tag
 
 void visit(Element ball);
 
-// Lanes change rows only between turns. Where a visit is cheap, a turn should have several.
+// Lanes change rows only between turns. Where a visit is cheap, a turn should have several. With a
+// core it never is.
 #ifndef BALLS_A_TURN
 #define BALLS_A_TURN 1
 #endif
@@ -191,12 +192,12 @@ bool walk_box(vec3 low, vec3 high, float share, uint levels, int skip, int budge
         Element balls[BALLS_A_TURN];
         if (BALLS_A_TURN > 1) {
             [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
-                balls[i] = take_ball(walk, wants_extras);
+                if (i == 0 || !CORED) balls[i] = take_ball(walk, wants_extras);
             advance_row(walk); // for the next turn, so that its reads overlap these visits
         } else {
             balls[0] = seek_ball(walk, wants_extras);
         }
-        [[unroll]] for (int i = 0; i < LATE(BALLS_A_TURN); i++) visit(balls[i]);
+        [[unroll]] for (int i = 0; i < LATE(CORED ? 1 : BALLS_A_TURN); i++) visit(balls[i]);
     }
     return walk.budget >= 0;
 }

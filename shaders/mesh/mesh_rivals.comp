@@ -1,4 +1,4 @@
-// Finds the other groups whose F may pass the threshold in a brick.
+// Finds the other groups whose F may pass the threshold in a brick that has points inside.
 #version 450
 #include "dispatch.glsl"
 
@@ -7,6 +7,7 @@
 #include "field.glsl"
 
 READS(uvec2, brick_keys);
+READS(uint, contents); // as blocks.glsl has them
 WRITES(uint, rivals); // a bit for each
 
 const int BUDGET = 8192;
@@ -27,8 +28,9 @@ void main() {
     half_size = vec3(brick_half_side());
     walked_groups = ~(1u << push.group);
     [[unroll]] for (int i = 0; i < 4; i++) bounds[i] = saved(i, vec4(0));
-    report(walk_box(middle - half_size, middle + half_size, 1.0, push.levels,
-                    push.round.index * BUDGET, BUDGET, false));
+    if (texelFetch(contents, 2 * brick).x != 0u)
+        report(walk_box(middle - half_size, middle + half_size, 1.0, push.levels,
+                        push.round.index * BUDGET, BUDGET, false));
     [[unroll]] for (int i = 0; i < 4; i++) save(i, bounds[i]);
     uint found = 0u;
     [[unroll]] for (int group = 0; group < 16; group++)

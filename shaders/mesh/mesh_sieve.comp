@@ -9,6 +9,7 @@
 CONSTANT(bool, CAN_PROVE) = false;
 
 const int BUDGET = 1024;
+const float NEAREST_SHARE = 0.465; // of the support
 
 // The spline needs a root, and 1.668 (0.87 - q2)^4 stays just under it at a third of the cost.
 void add_under_spline(Element ball) {
@@ -43,7 +44,7 @@ void main() {
     ivec3 corner = begin_block(block);
     vec3 more = vec3(0.5, 0, 0); // balls further along a row cost less than further rows
     vec3 low = block_low(), high = block_high();
-    if (CAN_PROVE) walk_box(low - more, high + more, mesh.nearest_share, push.levels, 0, BUDGET, false);
+    if (CAN_PROVE) walk_box(low - more, high + more, NEAREST_SHARE, push.levels, 0, BUDGET, false);
     uvec2 uncropped = uncropped_bits(corner);
     bool is_proven = are_all_inside() || uncropped == uvec2(0);
     int work = count_box(low, high, push.levels, is_proven ? -1 : BUDGET);

@@ -50,9 +50,8 @@ SHARED_STRUCT(MeshInfo) {
     float tree_unit; /* in cells */
     int tree_leaves, tree_top;
     int trim_count;
-    float nearest_share; /* of the widest support, within which the sieve takes balls */
 };
-SHARED_SIZE(MeshInfo, 156)
+SHARED_SIZE(MeshInfo, 152)
 
 #define TASK_COUNT 0
 #define TASK_LIST_VERTICES 1

@@ -8,6 +8,7 @@
 #include "gpu/meshing.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST = 400 };
 
@@ -353,6 +354,95 @@ static void attributes_are_means_weighted_by_the_terms(void **state) {
     assert_carries_means(state, &all, &seed);
 }
 
+/* More of them overlap than one dispatch may visit. */
+static void crowds_of_groups_take_several_rounds(void **state) {
+    enum { CROWD = 18000 };
+    static mb_ball balls[CROWD];
+    static uint8_t groups[CROWD];
+    for (size_t i = 0; i < CROWD; i++) {
+        groups[i] = i % 2;
+        balls[i] = ball_at(groups[i] - 0.51, 0.02, 0.03, 1);
+        balls[i].weight = 2.F / CROWD;
+    }
+    mb_ball_arrays arrays = mb_arrays_of_balls(balls, CROWD);
+    arrays.groups = groups;
+    arrays.group_stride = 1;
+    arrays.shapes = &(mb_shape){.box = {0, 0.1F, 0}};
+    const mb_ball_attribute x = {"x", 1, arrays.positions, CROWD};
+    const mb_field field = mb_field_default();
+    mb_scene *scene = make_scene(state, NULL, 0, &field);
+    assert_ok(mb_scene_set_arrays(scene, &arrays, &error));
+    mb_mesh mesh;
+    assert_ok(mb_scene_mesh(scene,
+                            &(mb_mesh_desc){.cell = 0.4, .attributes = &x, .attribute_count = 1},
+                            &mesh, &error));
+    mb_scene_destroy(scene);
+    model pair = {.field = field};
+    for (uint8_t group = 0; group < 2; group++) {
+        add_to_group(&pair, ball_at(group - 0.51, 0.02, 0.03, 1), group);
+        pair.shapes[group] = *arrays.shapes;
+    }
+    mb_mesh expected = mesh_model(state, &pair, (mb_mesh_desc){.cell = 0.4});
+    assert_int_equal(mesh.vertex_count, expected.vertex_count);
+    for (size_t i = 0; i < 3 * mesh.vertex_count; i++) {
+        assert_near(mesh.positions[i], expected.positions[i], 1e-3);
+        assert_near(mesh.attribute_values[i / 3], (i / 3 >= mesh.groups[1].first_vertex) - 0.51,
+                    1e-3);
+    }
+    mb_mesh_free(&mesh);
+    mb_mesh_free(&expected);
+}
+
+static void a_hosts_buffer_has_shapes_and_groups(void **state) {
+    const mb_host *host = &((test_device *)*state)->host;
+    const struct {
+        mb_device_ball ball;
+        mb_device_shape shape;
+    } elements[] = {
+        {{.radius = 1, .weight = 1}, {.box = {2}, .rotation = {3, 1, 2, 1}}},
+        {{.radius = 1, .weight = 1}, {.scale = {NAN, 1, 1}}},
+        {{.position = {7}, .radius = 1, .weight = 1, .group = 1}, {.scale = {2, 1, 1}}}};
+    const host_buffer buffer = host_buffer_create(host, sizeof elements);
+    memcpy(buffer.mapped, elements, sizeof elements);
+    const mb_ball_buffer balls = {.buffer = buffer.handle,
+                                  .stride = sizeof *elements,
+                                  .count = 3,
+                                  .capacity = 3,
+                                  .bounds = {{0}, {7}},
+                                  .min_radius = 1,
+                                  .max_radius = 3,
+                                  .group_count = 2,
+                                  .has_shapes = true};
+    const mb_field field = mb_field_default();
+    mb_scene *scene = make_scene(state, NULL, 0, &field);
+    mb_mesh mesh;
+    assert_ok(mb_scene_use_buffer(scene, &balls, &error));
+    assert_ok(mb_scene_mesh(scene, &(mb_mesh_desc){.cell = 0.1}, &mesh, &error));
+    expect_group(&mesh, 0, 1, sphere_volume(1) + 4 * MB_PI);
+    expect_group(&mesh, 1, 1, 2 * sphere_volume(1));
+    mb_mesh_free(&mesh);
+    mb_scene_destroy(scene);
+    host_buffer_destroy(host, &buffer);
+}
+
+/* Each has a density of 1 in its own group, and so the size of a lone one. */
+static void densities_take_shapes_and_keep_to_groups(void **state) {
+    model all = {.field = mb_field_like(MB_LIKE_SPLASHSURF)};
+    const mb_shape oval = {{0}, {4, 1, 1}, {0}};
+    add(&all, ball_at(0, 0, 0, 1), oval);
+    mb_mesh lone = mesh_model(state, &all, (mb_mesh_desc){.cell = 0.2});
+    add(&all, ball_at(0, 4.5, 0, 1), oval); /* within reach of the first's bounding ball alone */
+    add(&all, ball_at(0, 0, 3, 1), oval);
+    all.groups[2] = 1;
+    mb_mesh mesh = mesh_model(state, &all, (mb_mesh_desc){.cell = 0.2});
+    const mb_mesh other = group_of(&mesh, 1);
+    assert_near(other.volume, lone.volume, 0.005 * lone.volume);
+    assert_near(mesh.volume, 3 * lone.volume, 0.03 * lone.volume);
+    free(other.indices);
+    mb_mesh_free(&mesh);
+    mb_mesh_free(&lone);
+}
+
 static void place_ring(model *all, double turn) {
     all->count = 0;
     for (int i = 0; i < 40; i++)
@@ -431,6 +521,9 @@ int main(int count, char **arguments) {
         device_test(groups_without_a_reach_are_each_alone),
         device_test(groups_share_a_budget_and_a_cell),
         device_test(attributes_are_means_weighted_by_the_terms),
+        device_test(crowds_of_groups_take_several_rounds),
+        device_test(a_hosts_buffer_has_shapes_and_groups),
+        device_test(densities_take_shapes_and_keep_to_groups),
         device_test(frames_allocate_nothing_once_there_is_room),
         device_test(a_mesh_goes_into_the_hosts_buffers),
     };

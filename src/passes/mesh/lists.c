@@ -19,25 +19,20 @@ static bool wants_lists(const mb_mesher *mesher) {
            (traits->has_cores || traits->max_radius > slender * traits->min_thickness);
 }
 
-#define LIST_INPUTS(mesher, sums)                                                                  \
-    MB_SUM_ON_GRID(mesher, sums), .brick_keys = &(mesher)->keys,                                   \
-                                  .list_starts = &(mesher)->lists.starts
-
-static mb_dispatch count_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
-    return MB_DISPATCH(mesh_lists, LIST_INPUTS(mesher, sums), .listed_places = &mesher->results,
-                       .listed_extras = &mesher->results);
-}
-
-static mb_dispatch fill_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
-    return MB_DISPATCH(mesh_lists, .FILLS = true, LIST_INPUTS(mesher, sums),
-                       .listed_places = &mesher->lists.places,
-                       .listed_extras = &mesher->lists.extras);
+static mb_dispatch list_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
+    const mb_grid *lists = &mesher->lists;
+    const bool fills = sums->push.fills;
+    return MB_DISPATCH(mesh_lists, MB_SUM_ON_GRID(mesher, sums), .brick_keys = &mesher->keys,
+                       .list_starts = &lists->starts,
+                       .listed_places = fills ? &lists->places : &mesher->results,
+                       .listed_extras = fills ? &lists->extras : &mesher->results);
 }
 
 static mb_field_sums list_sums(const mb_mesher *mesher, bool fills) {
-    return (mb_field_sums){.dispatch = fills ? fill_dispatch : count_dispatch,
-                           .saved_texels = 1,
-                           .push = {.total = (int)mesher->bricks.count, .levels = mesher->levels}};
+    return (mb_field_sums){
+        .dispatch = list_dispatch,
+        .saved_texels = 1,
+        .push = {.total = (int)mesher->bricks.count, .levels = mesher->levels, .fills = fills}};
 }
 
 static void record_scan(mb_batch *batch, const void *job) {
@@ -82,7 +77,6 @@ mb_status mb_mesher_list_shapes(mb_mesher *mesher) {
 mb_status mb_mesher_expect_lists(mb_mesher *mesher) {
     if (!wants_lists(mesher)) return MB_OK;
     MB_TRY(mb_mesher_expect_sum(mesher, list_sums(mesher, false)));
-    MB_TRY(mb_mesher_expect_sum(mesher, list_sums(mesher, true)));
     mesher->is_listed = true; /* as it nearly always will be, for the later steps' pipelines */
     return MB_OK;
 }

@@ -10,9 +10,6 @@ static const double margin_cropped = 2.75;
 static const double origin_cells = 2000; /* the least step between round origins */
 static const double unbounded = 2.0 * MB_MAX_MESH_SIDE;
 
-/* The balls within this share of their support prove most of a fluid inside. */
-static const float nearest_share = 0.465F;
-
 static vec4 vec4_of(const double *values) {
     return (vec4){(float)values[0], (float)values[1], (float)values[2], 0};
 }
@@ -159,7 +156,6 @@ bool mb_mesher_plan(mb_mesher *mesher, double cell) {
     mesher->layout = (MeshInfo){.base = ivec4_of(base),
                                 .fill_color = mb_fill_color(balls),
                                 .cell = (float)cell,
-                                .nearest_share = nearest_share,
                                 .clearance = (float)choose_clearance(mesher, &region, furthest)};
     place_crop(mesher, base);
     place_balls(mesher, cell, base, &region);

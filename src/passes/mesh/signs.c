@@ -33,9 +33,10 @@ static bool has_far_field(const mb_mesher *mesher) {
     return mb_is_inverse_square(mesher->balls) && !mesher->is_atlas;
 }
 
+/* A list has no nearest balls. */
 static bool sieve_can_prove(const mb_mesher *mesher) {
     const mb_balls *balls = mesher->balls;
-    return !mb_is_inverse_square(balls) && balls->traits.min_weight >= 0 && !mesher->is_atlas;
+    return !mb_is_inverse_square(balls) && balls->traits.min_weight >= 0 && !mesher->is_listed;
 }
 
 #define BLOCK_INPUTS(mesher, sums)                                                                 \
@@ -122,15 +123,19 @@ mb_status mb_mesher_find_signs(mb_mesher *mesher) {
 
 static mb_dispatch rivals_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
     return MB_DISPATCH(mesh_rivals, MB_SUM_ON_GRID(mesher, sums), .brick_keys = &mesher->keys,
-                       .rivals = &mesher->results);
+                       .contents = &mesher->contents, .rivals = &mesher->results);
+}
+
+static mb_field_sums rival_sums(const mb_mesher *mesher) {
+    return (mb_field_sums){.dispatch = rivals_dispatch,
+                           .saved_texels = 4,
+                           .push = {.total = (int)mesher->bricks.count, .levels = mesher->levels}};
 }
 
 mb_status mb_mesher_yield_points(mb_mesher *mesher) {
     const size_t count = mesher->bricks.count;
     if (!mb_mesher_has_rivals(mesher) || !count) return MB_OK;
-    const mb_field_sums rivals = {.dispatch = rivals_dispatch,
-                                  .saved_texels = 4,
-                                  .push = {.total = (int)count, .levels = mesher->levels}};
+    const mb_field_sums rivals = rival_sums(mesher);
     MB_TRY(mb_mesher_reserve(mesher, &mesher->results, count * sizeof(uint32_t)));
     MB_TRY(mb_mesher_sum(mesher, &rivals, 1, 0));
     return mb_mesher_contest(mesher, 0, count, BRICK_BLOCKS,
@@ -139,6 +144,7 @@ mb_status mb_mesher_yield_points(mb_mesher *mesher) {
 
 mb_status mb_mesher_expect_signs(mb_mesher *mesher) {
     if (has_far_field(mesher)) MB_TRY(mb_mesher_expect_sum(mesher, far_sums(mesher)));
+    if (mb_mesher_has_rivals(mesher)) MB_TRY(mb_mesher_expect_sum(mesher, rival_sums(mesher)));
     const mb_field_sums sieve = sieve_sums(mesher, 0, 0);
     MB_TRY(mb_mesher_expect_sum(mesher, sieve));
     return mb_mesher_expect_sum(mesher, sign_sums(mesher, sieve.blocks, 0));
