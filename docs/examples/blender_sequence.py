@@ -42,9 +42,9 @@ def show_frame(scene, _=None):
             velocity = mesh.attributes.new("velocity", "FLOAT_VECTOR", "POINT")
             velocity.data.foreach_set("vector", columns("vx", "vy", "vz").ravel())
         elif name not in ("vy", "vz"):
-            mesh.attributes.new(name, "FLOAT", "POINT").data.foreach_set(
-                "value", columns(name).ravel()
-            )
+            own = "particle_id" if name == "id" else name  # Blender's id holds whole numbers
+            number = mesh.attributes.new(own, "FLOAT", "POINT")
+            number.data.foreach_set("value", columns(name).ravel())
 
 
 scene = bpy.context.scene

@@ -477,6 +477,30 @@ static void frames_allocate_nothing_once_there_is_room(void **state) {
     mb_scene_destroy(scene);
 }
 
+static void each_allocation_may_fail(void **state) {
+    model all = {.field = mb_field_default()};
+    add(&all, ball_at(0, 0, 0, 1), (mb_shape){.box = {1}});
+    add_to_group(&all, ball_at(0, 1, 0, 1), 1);
+    mb_scene *scene = scene_of(state, &all);
+    const mb_ball_attribute radius = {"radius", 1, arrays_of(&all).radii, all.count};
+    const mb_mesh_desc desc = {.cell = 0.5, .attributes = &radius, .attribute_count = 1};
+    mb_mesh expected, mesh = {0};
+    assert_ok(mb_scene_mesh(scene, &desc, &expected, &error));
+    int failures = 0;
+    for (;; failures++) {
+        fail_call(CALL_HOST_MEMORY, 5 * failures);
+        const mb_status status = mb_scene_mesh(scene, &desc, &mesh, NULL);
+        if (!has_failed_a_call()) break;
+        assert_true(status == MB_ERROR_MEMORY && !mesh.groups);
+    }
+    fail_call(CALL_HOST_MEMORY, -1);
+    assert_true(failures > 5);
+    assert_same(&mesh, &expected);
+    mb_mesh_free(&mesh);
+    mb_mesh_free(&expected);
+    mb_scene_destroy(scene);
+}
+
 static void a_mesh_goes_into_the_hosts_buffers(void **state) {
     const mb_host *host = &((test_device *)*state)->host;
     const mb_ball ball = ball_at(0, 0, 0, 1);
@@ -525,6 +549,7 @@ int main(int count, char **arguments) {
         device_test(a_hosts_buffer_has_shapes_and_groups),
         device_test(densities_take_shapes_and_keep_to_groups),
         device_test(frames_allocate_nothing_once_there_is_room),
+        device_test(each_allocation_may_fail),
         device_test(a_mesh_goes_into_the_hosts_buffers),
     };
     if (count > 1) cmocka_set_test_filter(arguments[1]);
