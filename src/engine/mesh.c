@@ -187,6 +187,7 @@ static mb_status make_mesh(mb_scene *scene, const mb_mesh_desc *desc, uint32_t s
                                                              : MB_KEEPS_NOTHING};
     mb_meshing job = {.start = mb_now()};
     scene->idle_mesher.filed_cell = 0;
+    if (!repeats) mb_buffer_release(scene->gpu, &scene->staging); /* the mesh needs the room */
     mb_status status = assemble(&all, &job);
     mb_scene_select_group(scene, MB_ALL_GROUPS);
     mb_archipelago_free(&all);
