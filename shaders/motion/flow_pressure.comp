@@ -9,6 +9,16 @@ const float MOST_SQUEEZE = 0.3;
 // A sudden squeeze meets this much more stiffness, which then relaxes. That damps sound, so the
 // liquid does not wobble like a jelly, and leaves its flow alone.
 const float SUDDEN_STIFFNESS = 0.4;
+const float FASTEST_FORGETTING = 0.004; // while sound crosses a spacing
+
+// A new ball has a memory of 0. It is given the one that cancels its pressure, so balls that start
+// too close ease apart and do not burst.
+float remembered(float memory, float squeeze) {
+    float eased = max(mix(memory, squeeze, plan.relaxation),
+                      memory - FASTEST_FORGETTING * sqrt(plan.stiffness));
+    float first = max(squeeze - plan.inner_squeeze, 0.0) / SUDDEN_STIFFNESS + squeeze;
+    return max(memory == 0.0 ? first : eased, 1e-20);
+}
 
 void main() {
     plan = plan_block;
@@ -28,9 +38,9 @@ void main() {
     }
     float density = sum / LATTICE_SUM + solid_share(ball, position, step).w;
     float squeeze = clamp(density - 1.0 + plan.inner_squeeze, 0.0, MOST_SQUEEZE);
-    float memory = mix(uintBitsToFloat(imageLoad(tag_halves, 2 * ball + 1).x), squeeze, plan.relaxation);
+    float memory = remembered(uintBitsToFloat(imageLoad(tag_halves, 2 * ball + 1).x), squeeze);
     float pressure = plan.stiffness * max(squeeze + SUDDEN_STIFFNESS * (squeeze - memory), 0.0);
     float crowding = max(density, 1.0);
-    vec2 half_tag = vec2(max(memory, 0.0), pressure / (crowding * crowding));
+    vec2 half_tag = vec2(memory, pressure / (crowding * crowding));
     if (index < plan.liquid_count) imageStore(tag_halves, 2 * index + 1, floatBitsToUint(half_tag).xyxy);
 }

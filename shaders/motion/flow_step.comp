@@ -11,7 +11,7 @@ WRITES(vec4, new_states);
 WRITES(uvec2, pairs);
 
 // Nearer than this, balls repel whatever their pressure, so that sprays and skins do not clump.
-const float CORE = 0.9, CORE_STIFFNESS = 0.15;
+const float CORE = 0.9, CORE_STIFFNESS = 0.03;
 const float IMPACT_DRAG = 2.0; // grows with the speed of approach
 const float GROUP_REPULSION = 0.003; // keeps groups from mixing
 const float SHAKING = 4.0, PEELING = 0.3;
@@ -59,6 +59,9 @@ Sums sum_neighbors(Ball ball, int index) {
         }
         if (4 * ++quad >= count) break;
     }
+    // A full list is lopsided, and would drive the whole crowd one way.
+    sums.crowding = count == 4 * QUADS ? CROWD : sums.crowding;
+    sums.push = sums.crowding >= CROWD ? vec3(0) : sums.push;
     return sums;
 }
 

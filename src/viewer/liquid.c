@@ -60,7 +60,7 @@ static mb_ball poured_ball(const viewer_stage *stage, const double *point) {
     return ball;
 }
 
-/* Adds a row of the stream, or in 3D a disc, that left the nozzle `spacings` ago. */
+/* Adds a row of the stream, or in 3D a disc, `spacings` past the nozzle. */
 static size_t add_layer(const viewer_stage *stage, const double *nozzle, double spacings,
                         mb_ball *balls) {
     const mb_document *document = stage->document;
@@ -99,7 +99,8 @@ static mb_status pour(viewer_stage *stage, viewer_overlay *overlay, const double
     stage->unpoured += pour_speed * seconds;
     while (stage->unpoured >= 1 && count + (size_t)NOZZLE_WIDTH * NOZZLE_WIDTH <= MOST_POURED) {
         stage->unpoured -= 1;
-        count += add_layer(stage, nozzle, stage->unpoured, balls + count);
+        /* The coming step takes it to where it is due. */
+        count += add_layer(stage, nozzle, stage->unpoured - pour_speed * seconds, balls + count);
     }
     bool added = false;
     if (filled_share(stage, walls, count) <= fullest)
