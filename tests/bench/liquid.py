@@ -1,4 +1,4 @@
-"""A liquid's frames beside LÖVE's sprites, the growth of its steps, and the largest at 60 a second."""
+"""A liquid's frames beside LÖVE's sprites, its growth, and the largest at 60 a second."""
 
 import json
 from pathlib import Path

@@ -185,7 +185,8 @@ static void balls_that_start_too_close_do_not_burst(void **state) {
     start(state, tank);
     run(tank, 6);
     for (size_t i = 0; i < tank->count; i++) assert_true(tank->balls[i].position[1] < 30);
-    assert_true(mean_position(tank, 0, tank->count, 1) + mean_square_speed(tank) / 2 / gravity < 15.3);
+    assert_true(mean_position(tank, 0, tank->count, 1) + mean_square_speed(tank) / 2 / gravity <
+                15.3);
     free_pool(tank);
 }
 
@@ -403,7 +404,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {device_test(a_deep_tank_comes_to_rest_at_its_volume),
                                        device_test(a_column_collapses_as_measured),
                                        device_test(colliding_drops_keep_their_momentum),
-                                       device_test(energy_never_grows), device_test(balls_that_start_too_close_do_not_burst),
+                                       device_test(energy_never_grows),
+                                       device_test(balls_that_start_too_close_do_not_burst),
                                        device_test(cohesion_turns_a_drop_round),
                                        device_test(honey_spreads_slowly),
                                        device_test(oil_rises_through_water),

@@ -1,10 +1,9 @@
 """The demo under a held button, and under gravity."""
 
-import json
-
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from saving import saved_balls
 
 DEMO_BALLS, FOUNTAIN_BALLS = 36, 200
 
@@ -20,21 +19,6 @@ def count_blobs(mask):
         ImageDraw.floodfill(image, (int(left[0][1]), int(left[0][0])), 0)
         count += 1
     return count
-
-
-def saved_balls(viewer, folder):
-    """Positions, velocities and radii."""
-    path = folder / "metaballs-001.json"
-    viewer.keys("w")
-    viewer.until(path.exists)
-    balls = json.loads(path.read_text())["balls"]
-    path.unlink()
-    velocities = [ball.get("velocity", [0, 0]) for ball in balls]
-    return (
-        np.array([ball["position"] for ball in balls]),
-        np.array(velocities),
-        np.array([ball["radius"] for ball in balls]),
-    )
 
 
 @pytest.mark.parametrize("dims", [2, 3])

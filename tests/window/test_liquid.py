@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+from saving import saved_balls
 
 TANK = {
     "version": 1,
@@ -16,21 +17,12 @@ TANK = {
 }
 
 
-def centres(viewer, folder):
-    path = folder / "metaballs-001.json"
-    viewer.keys("w")
-    viewer.until(path.exists)
-    balls = json.loads(path.read_text())["balls"]
-    path.unlink()
-    return np.array([ball["position"] for ball in balls])
-
-
 def test_the_pointer_pulls_and_pours_and_the_window_pushes(view, tmp_path):
     (tmp_path / "tank.json").write_text(json.dumps(TANK))
     viewer = view("tank.json")
     viewer.move(160, 160)
     for button, has_acted in (
-        (3, lambda: centres(viewer, tmp_path)[:, 1].max() > 9),
+        (3, lambda: saved_balls(viewer, tmp_path)[0][:, 1].max() > 9),
         (1, lambda: viewer.count() > 200),
     ):
         viewer.xdotool("mousedown", button)
@@ -39,7 +31,7 @@ def test_the_pointer_pulls_and_pours_and_the_window_pushes(view, tmp_path):
         finally:
             viewer.xdotool("mouseup", button)
     viewer.resize(200, 240)
-    viewer.until(lambda: np.abs(centres(viewer, tmp_path)[:, 0] - 20).max() < 12.01)
+    viewer.until(lambda: np.abs(saved_balls(viewer, tmp_path)[0][:, 0] - 20).max() < 12.01)
     viewer.keys("l")  # the balls fall through each other
     viewer.keys("w")
     viewer.until((tmp_path / "metaballs-001.json").exists)

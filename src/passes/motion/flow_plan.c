@@ -127,8 +127,11 @@ static void plan_walls(FlowPlan *shared, const mb_flow *liquid, const mb_motion 
     shared->high = turned(unit, high, 1 / unit->spacing, 0);
     shared->height = turned(unit, up, 1, -floor);
     vec4 *axes[3] = {&shared->axis_x, &shared->axis_y, &shared->axis_z};
-    for (int i = 0; i < 3; i++)
-        *axes[i] = (vec4){unit->axes[i] == 0, unit->axes[i] == 1, unit->axes[i] == 2, 0};
+    for (int i = 0; i < 3; i++) {
+        double direction[3] = {0};
+        direction[unit->axes[i]] = 1;
+        *axes[i] = turned(&unturned, direction, 1, 0);
+    }
 }
 
 static void plan_forces(mb_flow_plan *plan, const mb_flow *liquid, const mb_motion *motion,
