@@ -12,6 +12,8 @@ PUSH(FloorPush, push_block);
 
 // Some light always bounces in under the shape.
 const float DARKEST = 0.9;
+// In texels. Any less would show their steps.
+const float LEAST_RADIUS = 4.0;
 
 void main() {
     FloorPush push = push_block;
@@ -20,7 +22,8 @@ void main() {
     int place = IS_LAST ? texel.y : texel.x, stride = IS_LAST ? push.side : 1;
     const float ratio = FLOOR_LAYER_RATIO;
     float widest = FLOOR_BLUR * float(push.side);
-    vec4 inverse_radii = vec4(ratio * ratio * ratio, ratio * ratio, ratio, 1) / widest;
+    vec4 inverse_radii =
+        min(vec4(ratio * ratio * ratio, ratio * ratio, ratio, 1) / widest, 1.0 / LEAST_RADIUS);
     vec4 key = vec4(0), sky = vec4(0), total = vec4(0);
     for (int tap = -int(widest); tap <= int(widest); tap++) {
         vec4 apart = float(tap) * inverse_radii;

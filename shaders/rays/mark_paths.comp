@@ -13,7 +13,7 @@ WRITES(uint, jobs);   // 1 for each pixel that has paths
 WRITES(uvec2, marks); // where they start, and their number
 
 // Differences from a neighbour, in sRGB, at which a pixel takes 4 paths, and 8.
-const float SOME_CONTRAST = 0.06, STRONG_CONTRAST = 0.25;
+const float SOME_CONTRAST = 0.06, STRONG_CONTRAST = 0.35;
 
 vec3 color_at(ivec2 pixel) {
     int row = clamp(pixel.y - frame.canvas_first_row, 0, frame.canvas_rows - 1);
@@ -39,7 +39,8 @@ void main() {
     if (ANTIALIASES) {
         Edge edge = edge_at(seen);
         float contrast = mirrors ? contrast_at(seen.pixel) : 0.0;
-        paths = edge.is_silhouette           ? 16
+        bool has_specks = (seen.flags & HIT_PASSED_SPECKS) != 0;
+        paths = edge.is_silhouette           ? (has_specks ? 16 : 8)
                 : contrast > STRONG_CONTRAST ? 8
                                              : 4 * int(edge.is_crease || contrast > SOME_CONTRAST);
         start = edge.start;

@@ -6,7 +6,7 @@
 #include "floor_blur.comp.h"
 #include "floor_layers.comp.h"
 
-enum { LEAST_SIDE = 64, MOST_SIDE = 512, SIDE_STEP = 32 };
+enum { LEAST_SIDE = 96, MOST_SIDE = 512, SIDE_STEP = 32 };
 
 /* The width of the blur, over the distance to what casts the shadow. */
 static const double key_softness = 0.22, sky_softness = 1.6;
@@ -42,7 +42,7 @@ static floor_map plan_map(const mb_ray_job *j) {
     const mb_picture *picture = j->canvas->picture;
     floor_map map = {
         .axes = mb_world_axes(&picture->camera),
-        .side = MB_CLAMP((int)picture->height / 2 / SIDE_STEP * SIDE_STEP, LEAST_SIDE, MOST_SIDE)};
+        .side = MB_CLAMP((int)picture->height * 5 / 8 / SIDE_STEP * SIDE_STEP, LEAST_SIDE, MOST_SIDE)};
     map.to_key = raised_key(j, map.axes.up);
     const mb_span_along x = shadow_span(&picture->floor, &map, map.axes.right);
     const mb_span_along y = shadow_span(&picture->floor, &map, map.axes.forward);
