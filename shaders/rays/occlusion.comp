@@ -6,7 +6,7 @@
 
 WRITES(uvec2, samples);
 
-const int TAPS = 12;
+CONSTANT(int, TAPS) = 12;
 
 float openness(Seen seen) {
     const mat2 GOLDEN_TURN = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689);
@@ -15,7 +15,7 @@ float openness(Seen seen) {
     float hidden = 0.0;
     for (int tap = seen.hits && seen.is_resolved ? 0 : TAPS; tap < TAPS; tap++) {
         // Dense near the pixel, so that both small creases and large hollows show.
-        float share = (float(tap) + jitter.y) / TAPS;
+        float share = (float(tap) + jitter.y) / float(TAPS);
         float radius = 1.5 + (frame.occlusion_radius - 1.5) * share * sqrt(share);
         ivec2 pixel = clamp(seen.pixel + ivec2(round(radius * heading)), ivec2(0), frame.size - 1);
         vec3 other =
@@ -27,7 +27,7 @@ float openness(Seen seen) {
         heading = GOLDEN_TURN * heading;
         if (tap == TAPS - 1) break;
     }
-    return clamp(1.0 - 2.4 * hidden / TAPS, 0.0, 1.0);
+    return clamp(1.0 - 2.4 * hidden / float(TAPS), 0.0, 1.0);
 }
 
 void main() {

@@ -40,9 +40,9 @@ static mb_span_along shadow_span(const mb_floor *floor, const floor_map *map, mb
 
 static floor_map plan_map(const mb_ray_job *j) {
     const mb_picture *picture = j->canvas->picture;
-    floor_map map = {
-        .axes = mb_world_axes(&picture->camera),
-        .side = MB_CLAMP((int)picture->height * 5 / 8 / SIDE_STEP * SIDE_STEP, LEAST_SIDE, MOST_SIDE)};
+    floor_map map = {.axes = mb_world_axes(&picture->camera),
+                     .side = MB_CLAMP((int)picture->height * 5 / 8 / SIDE_STEP * SIDE_STEP,
+                                      LEAST_SIDE, MOST_SIDE)};
     map.to_key = raised_key(j, map.axes.up);
     const mb_span_along x = shadow_span(&picture->floor, &map, map.axes.right);
     const mb_span_along y = shadow_span(&picture->floor, &map, map.axes.forward);

@@ -93,13 +93,19 @@ static void set_lights(RayFrame *frame, const mb_canvas *canvas) {
     frame->sky = mb_ray_floats(mb_vector_unit(mb_camera_direction(&axes, 0, 1, -0.3)), 1);
 }
 
+/* The larger pattern takes longer to average. Occlusion wins that back, by needing fewer taps. */
+static int pattern_side(const mb_picture *picture) {
+    const uint32_t least = picture->occlusion ? LARGE_PICTURE : 2 * LARGE_PICTURE;
+    return MB_MIN(picture->width, picture->height) >= least ? 8 : 4;
+}
+
 /* A pixel's colour depends on its neighbours' rays, so a band traces some rows past its ends. */
 static void set_rows(RayFrame *frame, const mb_canvas *canvas, bool is_lit) {
     const mb_picture *picture = canvas->picture;
     const double radius = occlusion_share * MB_MIN(picture->width, picture->height);
     frame->occlusion_radius =
         (float)MB_CLAMP(radius, 3, MAX_MARGIN_PIXELS / (double)picture->width);
-    frame->pattern_side = MB_MIN(picture->width, picture->height) >= LARGE_PICTURE ? 8 : 4;
+    frame->pattern_side = pattern_side(picture);
     /* The light's filter reaches a row less than that, and an edge's neighbours two more. */
     int margin = canvas->pixels ? frame->pattern_side + 1 : 0;
     if (canvas->pixels && is_lit && picture->occlusion) margin += (int)frame->occlusion_radius + 1;

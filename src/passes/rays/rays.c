@@ -26,6 +26,11 @@ static void record_depth(const mb_ray_job *j) {
     mb_batch_mark(j->batch, "depth");
 }
 
+/* The more pixels share them, the fewer each needs. */
+static uint32_t occlusion_taps(const mb_ray_job *j) {
+    return j->frame.pattern_side > 4 ? 4 : 12;
+}
+
 /* Leaves the light's samples in `samples`, averaged along rows. */
 static void record_light(const mb_ray_job *j) {
     mb_ray_pass *pass = j->pass;
@@ -33,8 +38,8 @@ static void record_light(const mb_ray_job *j) {
     mb_ray_record_trace(j, RAYS_TO_LIGHT);
     mb_batch_mark(j->batch, "shadows");
     if (occludes) {
-        mb_batch_dispatch(j->batch,
-                          MB_DISPATCH(occlusion, PIXEL_INPUTS(j), .samples = &pass->lights));
+        mb_batch_dispatch(j->batch, MB_DISPATCH(occlusion, .TAPS = occlusion_taps(j),
+                                                PIXEL_INPUTS(j), .samples = &pass->lights));
         mb_batch_mark(j->batch, "occlusion");
     }
     mb_batch_dispatch(j->batch, MB_DISPATCH(smooth_rows, .SAMPLE_STRIDE = occludes ? 1 : 2,
