@@ -1,6 +1,7 @@
 /* A document as a scene file. */
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/styles.h"
 #include "document/framing.h"
 #include "document/options.h"
 #include "document/run.h"
@@ -52,6 +53,11 @@ static void save_look(const mb_picture *picture, document_settings *saved) {
     keep_if(saved, OPTION_STYLE, true);
     keep_if(saved, OPTION_NO_ANTIALIAS, !picture->antialias);
     keep_if(saved, OPTION_NO_OCCLUSION, !picture->occlusion);
+    /* The default is that of the first camera, which may have moved since. */
+    if (picture->dims != 3 || picture->tint_depth == 0 || !mb_has_style(picture, MB_STYLE_GLASS))
+        return;
+    saved->tint_depth = picture->tint_depth;
+    keep_if(saved, OPTION_TINT_DEPTH, true);
 }
 
 /* Without a scene the default view is not known yet. The saved balls will give it again. */

@@ -246,6 +246,16 @@ def test_keys_move_the_cut(view, tmp_path):
     viewer.until(lambda: shows_disc(viewer, 160, 100, 32))
 
 
+def test_the_style_key_reaches_glass_in_its_studio(view, render, tmp_path):
+    balls = write(tmp_path, "balls.csv", "x,y,z,r\n0,0,0,1\n2,0,1,0.7\n0,2,0,0.5\n")
+    viewer = view(balls, "--camera", "0,0,14", "--look-at", "0,0,0", "--no-antialias")
+    viewer.keys("shift+s")
+    viewer.xdotool("mousemove", "--window", viewer.id, 160, 120, "click", 4)
+    expected = render(saved(viewer, "w", tmp_path / "metaballs-001.json"))
+    assert expected[0, 0].min() > 100
+    viewer.until(lambda: shows(viewer, expected))
+
+
 def test_the_camera_is_steered_and_the_picture_refined(view, render, tmp_path):
     balls = write(tmp_path, "balls.csv", "x,y,z,r\n0,0,0,1\n2,0,1,0.7\n0,2,0,0.5\n")
     viewer = view(balls, "--camera", "0,0,10", "--look-at", "0,0,0", "--style", "mask")
