@@ -24,32 +24,32 @@ static uint32_t octave_of(float radius) {
     return bits >> 23 & 0xff;
 }
 
-/* `sign` is 1 to add the ball to the means, and -1 to take it out. */
-static void count_positive(mb_traits *traits, mb_ball_kind kind, int sign) {
+/* Adds so many such balls to the means; -1 takes one out. */
+static void count_positive(mb_traits *traits, mb_ball_kind kind, int times) {
     struct mb_octave *octave = &traits->octaves[octave_of(kind.radius)];
     const double area = (double)kind.thickness * kind.thickness;
-    traits->positive_count += (uint32_t)sign;
-    octave->positive_count += (uint32_t)sign;
-    octave->area = octave->positive_count ? octave->area + sign * area : 0;
-    octave->volume = octave->positive_count ? octave->volume + sign * area * kind.thickness : 0;
+    traits->positive_count += (uint32_t)times;
+    octave->positive_count += (uint32_t)times;
+    octave->area = octave->positive_count ? octave->area + times * area : 0;
+    octave->volume = octave->positive_count ? octave->volume + times * area * kind.thickness : 0;
     const double light[] = {traits->linear[kind.color.red], traits->linear[kind.color.green],
                             traits->linear[kind.color.blue], 1};
-    for (int i = 0; i < 3; i++) traits->color_sum[i] += sign * light[i];
-    for (int i = 0; i < 4; i++) traits->group_color_sums[kind.group][i] += sign * light[i];
+    for (int i = 0; i < 3; i++) traits->color_sum[i] += times * light[i];
+    for (int i = 0; i < 4; i++) traits->group_color_sums[kind.group][i] += times * light[i];
 }
 
-static void add_positive(mb_traits *traits, const mb_ball_kind *ball) {
+static void add_positive(mb_traits *traits, const mb_ball_kind *ball, uint32_t count) {
     if (traits->positive_count == 0) {
         traits->first_color = ball->color;
         traits->has_many_colors = false;
     }
     traits->has_many_colors |= !mb_colors_are_equal(ball->color, traits->first_color);
     traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
-    traits->max_mass += (double)ball->radius * ball->radius * ball->weight;
-    count_positive(traits, *ball, 1);
+    traits->max_mass += (double)ball->radius * ball->radius * ball->weight * count;
+    count_positive(traits, *ball, (int)count);
 }
 
-void mb_traits_add(mb_traits *traits, mb_ball_kind kind, float offset) {
+void mb_traits_add(mb_traits *traits, mb_ball_kind kind, float offset, uint32_t count) {
     const float radius = kind.radius;
     traits->has_zero_radius |= radius <= 0;
     if (radius <= 0) return;
@@ -62,12 +62,13 @@ void mb_traits_add(mb_traits *traits, mb_ball_kind kind, float offset) {
     traits->max_offset = MB_MAX(traits->max_offset, fabsf(offset));
     traits->min_thickness = MB_MIN(traits->min_thickness, kind.thickness);
     traits->last_group = MB_MAX(traits->last_group, kind.group);
-    traits->group_counts[kind.group]++;
+    traits->group_counts[kind.group] += count;
     struct mb_octave *octave = &traits->octaves[octave_of(radius)];
-    if (octave->count++ == 0) octave->min_radius = octave->max_radius = radius;
+    if (octave->count == 0) octave->min_radius = octave->max_radius = radius;
+    octave->count += count;
     octave->min_radius = MB_MIN(octave->min_radius, radius);
     octave->max_radius = MB_MAX(octave->max_radius, radius);
-    if (kind.weight > 0) add_positive(traits, &kind);
+    if (kind.weight > 0) add_positive(traits, &kind, count);
 }
 
 static void narrow_radii(mb_traits *traits) {
@@ -115,7 +116,7 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
     for (uint32_t octave = first; octave <= last; octave++) {
         const float radius = ldexpf(balls->max_radius, (int)octave - (int)last);
         mb_traits_add(traits, (mb_ball_kind){radius, radius, 1, MB_DEFAULT_COLOR, 0, false, false},
-                      0);
+                      0, 1);
         traits->octaves[octave].count = mb_divide_up(balls->count, last - first + 1);
     }
     traits->min_radius = traits->bulk_min_radius = balls->min_radius;

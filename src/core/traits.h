@@ -58,7 +58,7 @@ static inline bool mb_colors_are_equal(mb_color a, mb_color b) {
 void mb_traits_clear(mb_traits *traits);
 
 /* These leave the two boxes to the caller. */
-void mb_traits_add(mb_traits *traits, mb_ball_kind kind, float offset);
+void mb_traits_add(mb_traits *traits, mb_ball_kind kind, float offset, uint32_t count);
 void mb_traits_remove(mb_traits *traits, mb_ball_kind kind);
 
 bool mb_traits_have_strays(const mb_traits *traits);

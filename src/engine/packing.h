@@ -25,9 +25,16 @@ static inline bool mb_ball_is_fixed(const mb_ball_arrays *balls, size_t index) {
 /* Errors: MB_ERROR_ARGUMENT names the first bad ball; MB_ERROR_LIMIT. */
 mb_status mb_check_balls(const mb_ball_arrays *balls, mb_error *error);
 
-/* Writes ball `index` to texel `slot` of each plane. Returns the planes that it has a use for. */
-unsigned mb_pack_ball(const mb_ball_arrays *balls, size_t index, const double *origin, mb_packed to,
-                      size_t slot);
+/* Writes `count` balls from `first` on to each plane. Returns the planes that they have a use for.
+ */
+unsigned mb_pack_balls(const mb_ball_arrays *balls, size_t first, size_t count,
+                       const double *origin, mb_packed to);
+
+/* How many of `count` balls, from `slot` on, are known to differ only in place and velocity. */
+size_t mb_packed_run(mb_packed from, size_t slot, size_t count);
+
+/* Widens a box to hold the centres. */
+mb_box mb_packed_box(mb_packed from, size_t count, mb_box box);
 
 mb_device_ball mb_packed_ball(mb_packed from, size_t slot);
 mb_shape mb_packed_shape(mb_packed from, size_t slot);

@@ -1,6 +1,6 @@
 /* Carries balls between the host and the scene's planes. */
 #include "core/arrays.h"
-#include "core/box.h"
+#include "core/numbers.h"
 #include "engine/packing.h"
 #include "engine/work.h"
 
@@ -11,33 +11,36 @@ static void note_shape(mb_traits *traits, mb_shape shape) {
     traits->has_tilts |= shape.rotation[1] != 0 || shape.rotation[2] != 0;
 }
 
-/* Enters a packed ball in the traits, as the scene's ball `index`. */
-static void note_ball(mb_scene *scene, size_t index, mb_packed from, size_t slot) {
+/* Enters a run of packed balls in the traits, as the scene's balls from `first` on. */
+static void note_run(mb_scene *scene, size_t first, size_t count, mb_packed from, size_t slot) {
     mb_balls *seen = &scene->balls;
-    const mb_device_ball ball = mb_packed_ball(from, slot);
     const mb_ball_kind kind = mb_packed_kind(from, slot, seen->falloff.support_scale);
-    if (index < seen->count) mb_traits_remove(&scene->traits, mb_ledger_get(&scene->ledger, index));
-    mb_traits_add(&scene->traits, kind, ball.offset);
+    for (size_t index = first; index < MB_MIN(first + count, seen->count); index++)
+        mb_traits_remove(&scene->traits, mb_ledger_get(&scene->ledger, index));
+    mb_traits_add(&scene->traits, kind, mb_packed_ball(from, slot).offset, (uint32_t)count);
     if (from.planes & MB_SHAPE_PLANES) note_shape(&scene->traits, mb_packed_shape(from, slot));
-    mb_ledger_set(&scene->ledger, seen->count, index, kind);
-    seen->count += index == seen->count;
+    mb_ledger_set(&scene->ledger, seen->count, first, count, kind);
+    seen->count = MB_MAX(seen->count, (uint32_t)(first + count));
 }
 
 /* Packs `count` of the balls, from `from` on, to stand at `first` in the scene, and notes them. */
 static void pack(mb_scene *scene, size_t first, const mb_ball_arrays *balls, size_t from,
                  size_t count, mb_packed to) {
     mb_balls *seen = &scene->balls;
-    for (size_t i = 0; i < count; i++) {
-        scene->planes.wanted |= mb_pack_ball(balls, from + i, scene->origin, to, i);
-        scene->traits.has_shapes = scene->planes.wanted & MB_SHAPE_PLANES;
+    scene->planes.wanted |= mb_pack_balls(balls, from, count, scene->origin, to);
+    scene->traits.has_shapes = scene->planes.wanted & MB_SHAPE_PLANES;
+    if (!scene->traits.has_shapes) to.planes &= ~(unsigned)MB_SHAPE_PLANES;
+    for (size_t i = 0; (balls->fixed || scene->obstacles.numbers.count) && i < count; i++) {
         const bool was_fixed =
             first + i < seen->count && mb_ledger_get(&scene->ledger, first + i).is_fixed;
         mb_obstacles_note(&scene->obstacles, first + i, was_fixed, to, i);
-        note_ball(scene, first + i, to, i);
-        const mb_device_ball ball = mb_packed_ball(to, i);
-        mb_box_take_in(&scene->centres, ball.position);
-        mb_box_take_in(&scene->bulk, ball.position);
     }
+    for (size_t i = 0, run = 0; i < count; i += run) {
+        run = mb_packed_run(to, i, count);
+        note_run(scene, first + i, run, to, i);
+    }
+    scene->centres = mb_packed_box(to, count, scene->centres);
+    scene->bulk = mb_packed_box(to, count, scene->bulk);
     scene->liquid_radius = 0;
     scene->planes.used = MB_MAX(scene->planes.used, seen->count);
     mb_scene_changed(scene);
@@ -225,7 +228,7 @@ mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count, mb_
     for (size_t i = 0; i < count; i++)
         mb_traits_remove(&scene->traits, mb_ledger_get(ledger, first + i));
     for (size_t i = 0; i < moved; i++)
-        mb_ledger_set(ledger, total, first + i, mb_ledger_get(ledger, total - moved + i));
+        mb_ledger_set(ledger, total, first + i, 1, mb_ledger_get(ledger, total - moved + i));
     mb_obstacles_remove(&scene->obstacles, first, count, total - moved, moved);
     scene->liquid_radius = 0;
     scene->balls.count -= (uint32_t)count;
@@ -274,7 +277,7 @@ mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *balls, siz
 
 static void note_again(mb_scene *scene, size_t index, mb_packed from, size_t slot, void *user) {
     (void)user;
-    note_ball(scene, index, from, slot);
+    note_run(scene, index, 1, from, slot);
 }
 
 mb_status mb_scene_set_field(mb_scene *scene, const mb_field *field, mb_error *error) {

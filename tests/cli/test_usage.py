@@ -47,7 +47,10 @@ def test_version(metaballs):
         ("dump --loop=1", "--loop takes no value"),
         ("dump --size 16385x1", "16384"),
         ("dump --size 0x5", "--size"),
-        ("dump --style shiny", "glossy, flat, mask, outline, glow, soft, field, matte, metal or glass"),
+        (
+            "dump --style shiny",
+            "glossy, flat, mask, outline, glow, soft, field, matte, metal or glass",
+        ),
         ("dump --random -1", "--random"),
         ("dump --random 16777217", "16777216"),
         ("dump --threshold 0", "--threshold"),
