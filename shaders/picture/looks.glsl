@@ -18,27 +18,46 @@ float panel(float cosine, float from, float to) {
     return t * t * (3.0 - 2.0 * t);
 }
 
-// A coloured gel on a table. Its height is relief * sqrt(depth): a hemisphere for a lone ball, which
-// swells smoothly where balls merge and levels off over a pool. The light is painted in sRGB.
-vec3 glossy(Point point, float relief) {
+// The shape's height is relief * sqrt(depth): a hemisphere for a lone ball, which swells smoothly
+// where balls merge and levels off over a pool or a core.
+vec3 normal_at(Point point, float relief) {
     // Detail finer than a pixel would only sparkle.
     float detail = clamp(0.5 * relief - 0.25, 0.0, 1.0) * (1.0 - point.specks);
-    vec3 normal = normalize(vec3(0.5 * relief * detail * point.slope, sqrt(point.depth) + 0.04));
+    return normalize(vec3(0.5 * relief * detail * point.slope, sqrt(point.depth) + 0.04));
+}
 
-    const vec3 KEY = normalize(vec3(-0.45, 0.62, 0.64));
+const vec3 KEY = normalize(vec3(-0.45, 0.62, 0.64));
+
+// Shadows deepen towards the strongest channel, as they do in a dye. The light is painted in sRGB.
+vec3 dyed(vec3 color, float light, float lit) {
+    return color * (light - (0.16 - 0.16 * lit) * (1.0 - color));
+}
+
+vec3 matte(Point point, vec3 normal) {
+    float lit = dot(normal, KEY);
+    return dyed(point.color, 0.6 + 0.36 * lit + 0.12 * normal.z, lit);
+}
+
+// A coloured gel on a table.
+vec3 glossy(Point point, vec3 normal) {
     const vec3 RIM = normalize(vec3(0.6, -0.55, -0.55));
     float sideways = dot(normal.xy, KEY.xy), lit = sideways + normal.z * KEY.z;
     // Light that enters on the lit side gathers against the far edge.
     float gathered = max(sideways * (-1.0 / length(KEY.xy)), 0.0);
     gathered *= gathered * gathered * min(4.0 * normal.z, 1.0);
     float light = 0.72 + 0.33 * lit + 0.42 * gathered;
-    // Shadows deepen towards the strongest channel, as they do in a dye.
-    vec3 body = point.color * (light - (0.16 - 0.16 * lit) * (1.0 - point.color));
+    vec3 body = dyed(point.color, light, lit);
 
     float key = 2.0 * normal.z * lit - KEY.z, rim = 2.0 * normal.z * dot(normal, RIM) - RIM.z;
     float shine = 0.72 * panel(key, 0.935, 0.98) + 0.2 * panel(key, 0.6, 1.0) + 0.42 * panel(rim, 0.7, 0.98);
+    // A straight side mirrors a small lamp nowhere, so there the lamp is an arc.
+    float tilt = length(normal.xy);
+    float arc = panel(0.14 - abs(tilt - 0.47), 0.0, 0.11) * panel(sideways / max(tilt, 1e-3), 0.1, 0.75);
+    if (CORED) shine += (1.0 - shine) * 0.45 * arc;
     return mix(body, vec3(1), shine + 0.06 * gathered);
 }
+
+#include "picture/mirrors.glsl"
 
 // Dark blue through violet and orange to pale yellow, as sRGB, with the threshold in the middle.
 vec3 heat(float level) {
@@ -58,9 +77,9 @@ float line_coverage(Point point, float distance, float width) {
 vec4 look_of(int style, Point point) {
     if (style == STYLE_MASK) return vec4(1, 1, 1, point.coverage);
     if (style == STYLE_OUTLINE)
-        return vec4(point.color, line_coverage(point, point.from_line, push.line_width));
+        return vec4(point.color, line_coverage(point, point.from_line, shading.line_width));
     if (style == STYLE_SOFT) {
-        float field = max(point.level, 1.0) * push.threshold;
+        float field = max(point.level, 1.0) * shading.threshold;
         return vec4(point.color, point.coverage * (1.0 - exp2(log2(0.4) * min(field, 50.0))));
     }
     if (style == STYLE_GLOW) {
@@ -70,7 +89,11 @@ vec4 look_of(int style, Point point) {
     }
     if (style == STYLE_FIELD)
         return vec4(mix(heat(point.level), vec3(1), line_coverage(point, abs(point.outside), 1.5)), 1);
-    if ((1 << style & RELIEF_STYLES) != 0) return vec4(glossy(point, push.relief), point.coverage);
+    vec3 normal = normal_at(point, shading.relief);
+    if (style == STYLE_GLOSSY) return vec4(glossy(point, normal), point.coverage);
+    if (style == STYLE_MATTE) return vec4(matte(point, normal), point.coverage);
+    if (style == STYLE_METAL) return vec4(metal(point, normal), point.coverage);
+    if (style == STYLE_GLASS) return glass(point, normal) * vec4(1, 1, 1, point.coverage);
     return vec4(point.color, point.coverage);
 }
 

@@ -165,7 +165,7 @@ SHARED_STRUCT(GatherPush) {
 };
 SHARED_SIZE(GatherPush, 68)
 
-SHARED_STRUCT(ShadePush) {
+SHARED_STRUCT(Shading) {
     Backdrop backdrop;
     vec4 color;         /* sRGB, where all the balls share one */
     ivec2 group_styles; /* four bits each */
@@ -180,8 +180,10 @@ SHARED_STRUCT(ShadePush) {
     float squares_scale; /* from the root of the summed squares to a term over the threshold */
     int first_row;       /* of the whole picture */
     float ior;
+    ivec2 environment_size;
+    float tint; /* the thickest glass, in the lengths that give it its colour */
 };
-SHARED_SIZE(ShadePush, 120)
+SHARED_SIZE(Shading, 148)
 
 /* Where an outline's flood takes its turns: in a plane of both buffers that the sums have done
  * with. */

@@ -18,6 +18,7 @@ struct Seams {
     ivec4 groups, rivals;
     uvec4 rival_colors;
     vec4 shares; // of the rivals
+    mat4 ahead;  // the own group's lead to the left, to the right, above and below
 };
 
 // Of a pixel's neighbours, the one that lies deepest in the other group.
@@ -34,5 +35,5 @@ Seams find_seams(Around leads, Around colors) {
     vec4 distances = 2.0 * margins_of(leads.here) * inversesqrt(across * across + down * down + 1e-30);
     bvec4 is_crossed = lessThan(min(min(ahead[0], ahead[1]), min(ahead[2], ahead[3])), vec4(0));
     return Seams(leaders_of(leads.here), leaders_of(at_lowest(ahead, leads)), at_lowest(ahead, colors),
-                 mix(vec4(0), max(0.5 - distances, 0.0), is_crossed));
+                 mix(vec4(0), max(0.5 - distances, 0.0), is_crossed), ahead);
 }

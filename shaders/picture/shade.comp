@@ -2,6 +2,7 @@
 #version 450
 #include "dispatch.glsl"
 #include "color.glsl"
+#include "kernel.h"
 #include "picture/plan.h"
 #include "backdrop.glsl"
 #include "picture/leads.glsl"
@@ -22,10 +23,11 @@ CONSTANT(bool, FLOODED) = false; // the distances to the edge are known
 CONSTANT(bool, SEAMS) = false;   // groups differ in their look; QUADS is then 1
 CONSTANT(bool, FOCUSED) = false; // the values are those of one group, as the others cut it
 CONSTANT(bool, PLAIN_BACKDROP) = true;
+CONSTANT(bool, CORED) = false; // some shapes have straight sides
 
 const bool MIXED = (STYLES & (STYLES - 1)) != 0;
 
-ShadePush push;
+Shading shading;
 
 #include "picture/looks.glsl"
 
@@ -35,7 +37,7 @@ READS(uvec4, color_texels);
 WRITES(uvec4, pixels);
 READS(uvec4, edge_offsets);
 READS(uint, color_values); // color_texels, one at a time
-PUSH(ShadePush, push_block);
+UNIFORM(Shading, shading_block);
 
 #define EACH_QUAD [[unroll]] for (int quad = 0; quad < QUADS; quad++)
 
@@ -81,7 +83,16 @@ vec4 speck_coverage(vec4 area, vec4 level) {
 
 // Makes a sphere of the typical radius a hemisphere, with a depth of 1 at its centre.
 float depth_per_straightened() {
-    return SPHERE_HALO / push.relief;
+    return SPHERE_HALO / shading.relief;
+}
+
+// A slope taken across a seam would belong to neither group, so the own side is carried on.
+Stencil within_group(Stencil s, mat4 ahead) {
+    vec4 twice = 2.0 * s.here;
+    return Stencil(s.here, mix(s.left, twice - s.right, lessThan(ahead[0], vec4(0))),
+                   mix(s.right, twice - s.left, lessThan(ahead[1], vec4(0))),
+                   mix(s.above, twice - s.below, lessThan(ahead[2], vec4(0))),
+                   mix(s.below, twice - s.above, lessThan(ahead[3], vec4(0))));
 }
 
 // The slope of 1 / level, from the straightened values a pixel to either side.
@@ -93,8 +104,8 @@ vec4 relief_slope(vec4 before, vec4 after, vec4 inverse_root) {
 // Every pole of inverse-square would raise a pimple. So the surface levels off where the balls that
 // do not stand out would fill the place by themselves.
 vec4 relief_kept(int texel, vec4 level, vec4 depth) {
-    vec4 squares = texelFetch(field, PLANE_SQUARES * push.plane + texel);
-    vec4 crowd = clamp(level - sqrt(squares) * push.squares_scale, 0.0, 1.414);
+    vec4 squares = texelFetch(field, PLANE_SQUARES * shading.plane + texel);
+    vec4 crowd = clamp(level - sqrt(squares) * shading.squares_scale, 0.0, 1.414);
     vec4 rest = 1.0 - 0.5 * crowd * crowd;
     vec4 rim = max(1.0 - 5.0 * depth, 0.0); // of a pool, which stays rounded
     return (1.0 + 0.7 * crowd) * rest * rest * rest + 1.5 * crowd * rim * rim;
@@ -102,7 +113,7 @@ vec4 relief_kept(int texel, vec4 level, vec4 depth) {
 
 // Of the four pixels around a point on the edge, the one deepest inside is sure to have a colour.
 int pixel_at_edge(int pixel, vec2 offset) {
-    int pitch = 4 * push.field_quads;
+    int pitch = 4 * shading.field_quads;
     ivec2 corner = ivec2(floor(offset));
     int first = pixel + corner.y * pitch + corner.x, deepest = first;
     float highest = -1e38;
@@ -116,17 +127,17 @@ int pixel_at_edge(int pixel, vec2 offset) {
 }
 
 uint lead_of(int pixel) {
-    return floatBitsToUint(texelFetch(field_values, PLANE_LEADS * 4 * push.plane + pixel).x);
+    return floatBitsToUint(texelFetch(field_values, PLANE_LEADS * 4 * shading.plane + pixel).x);
 }
 
 int style_of(int group) {
-    return (group > 7 ? push.group_styles.y : push.group_styles.x) >> 4 * (group & 7) & 15;
+    return (group > 7 ? shading.group_styles.y : shading.group_styles.x) >> 4 * (group & 7) & 15;
 }
 
 // Returns the distances to the nearest edge. An outline has that edge's colour and group, though
 // within a group it keeps to that.
 vec4 take_nearest_edge(int texel, vec4 level, inout uvec4 colors, inout Seams seams) {
-    uvec4 packed = texelFetch(edge_offsets, flood_plane(SEAMS) * push.plane + texel);
+    uvec4 packed = texelFetch(edge_offsets, flood_plane(SEAMS) * shading.plane + texel);
     vec4 distances;
     [[unroll]] for (int i = 0; i < 4; i++) {
         vec2 offset = unpack_offset(packed[i]);
@@ -144,8 +155,8 @@ vec4 take_nearest_edge(int texel, vec4 level, inout uvec4 colors, inout Seams se
 }
 
 uint pixel_of(vec4 look, vec2 place) {
-    vec4 background = PLAIN_BACKDROP ? push.backdrop.top : backdrop_at(push.backdrop, place);
-    bool swaps = push.swap_red_blue != 0;
+    vec4 background = PLAIN_BACKDROP ? shading.backdrop.top : backdrop_at(shading.backdrop, place);
+    bool swaps = shading.swap_red_blue != 0;
     if (!OPAQUE) return pack_pixel(over_background(look.rgb, look.a, background), swaps);
     vec3 behind = 255.0 * background.rgb;
     vec3 rise = 255.0 * clamp(look.rgb, 0.0, 1.0) - behind;
@@ -153,16 +164,16 @@ uint pixel_of(vec4 look, vec2 place) {
 }
 
 uvec4 load_leads(int texel) {
-    return floatBitsToUint(texelFetch(field, PLANE_LEADS * push.plane + texel));
+    return floatBitsToUint(texelFetch(field, PLANE_LEADS * shading.plane + texel));
 }
 
 vec4 values_at(int texel) {
     vec4 values = texelFetch(field, texel);
-    return FOCUSED ? min(values, push.threshold + margins_of(load_leads(texel))) : values;
+    return FOCUSED ? min(values, shading.threshold + margins_of(load_leads(texel))) : values;
 }
 
 vec3 color_of(uint packed) {
-    return COLORS ? srgb_from_roots(unpack_color_roots(packed)) : push.color.rgb;
+    return COLORS ? srgb_from_roots(unpack_color_roots(packed)) : shading.color.rgb;
 }
 
 // `first` is the centre of the first pixel, in the whole picture.
@@ -171,15 +182,16 @@ uvec4 shade_quad(int texel, vec2 first, vec4 level, Stencil s, uvec4 colors, Sea
     vec4 outside = edge_distance(s);
     vec4 coverage = ANTIALIAS ? edge_coverage(s, outside) : vec4(greaterThan(level, vec4(1)));
     vec4 specks = vec4(0);
-    if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, PLANE_AREAS * push.plane + texel), level);
+    if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, PLANE_AREAS * shading.plane + texel), level);
 
     vec4 from_line = abs(outside);
     if (FLOODED) from_line = take_nearest_edge(texel, level, colors, seams);
     vec4 inverse_root = INVERSE_SQUARE ? min(1.0 + s.here, 1.0) : 1.0 / max(1.0 - s.here, 1.0);
     vec4 depth = HALOS ? max(-s.here, 0.0) * depth_per_straightened() : 1.0 - inverse_root * inverse_root;
     vec4 kept = INVERSE_SQUARE && (STYLES & RELIEF_STYLES) != 0 ? relief_kept(texel, level, depth) : vec4(1);
+    if (SEAMS) s = within_group(s, seams.ahead);
     vec4 slope_x = relief_slope(s.left, s.right, inverse_root);
-    vec4 slope_y = relief_slope(s.below, s.above, inverse_root) * (1.0 / push.aspect);
+    vec4 slope_y = relief_slope(s.below, s.above, inverse_root) * (1.0 / shading.aspect);
     uvec4 packed;
     [[unroll]] for (int i = 0; i < 4; i++) {
         Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i], from_line[i],
@@ -206,25 +218,25 @@ Seams seams_at(int texel) {
 }
 
 void main() {
-    push = push_block;
-    inverse_threshold = 1.0 / push.threshold;
+    shading = shading_block;
+    inverse_threshold = 1.0 / shading.threshold;
     int column = int(gl_GlobalInvocationID.x) * QUADS, row = int(gl_WorkGroupID.y) * ROWS, end = row + ROWS;
-    bool stores = column < push.quads;
-    int texel = push.first_quad + row * push.field_quads + (stores ? column : 0);
+    bool stores = column < shading.quads;
+    int texel = shading.first_quad + row * shading.field_quads + (stores ? column : 0);
 
     vec4 level[QUADS], next_level[QUADS], above[QUADS], here[QUADS], below[QUADS];
     EACH_QUAD {
         level[quad] = load_levels(texel + quad);
-        above[quad] = straighten(load_levels(texel + quad - push.field_quads));
+        above[quad] = straighten(load_levels(texel + quad - shading.field_quads));
         here[quad] = straighten(level[quad]);
     }
-    if (SEAMS) take_in_row(texel - push.field_quads);
+    if (SEAMS) take_in_row(texel - shading.field_quads);
     if (SEAMS) take_in_row(texel);
     do {
-        Seams seams = Seams(ivec4(0), ivec4(0), uvec4(0), vec4(0));
-        if (SEAMS) take_in_row(texel + push.field_quads);
+        Seams seams = Seams(ivec4(0), ivec4(0), uvec4(0), vec4(0), mat4(0));
+        if (SEAMS) take_in_row(texel + shading.field_quads);
         if (SEAMS) seams = seams_at(texel);
-        EACH_QUAD next_level[quad] = load_levels(texel + quad + push.field_quads);
+        EACH_QUAD next_level[quad] = load_levels(texel + quad + shading.field_quads);
         vec2 sides = vec2(texelFetch(field_values, 4 * texel - 1).x, texelFetch(field_values, 4 * (texel + QUADS)).x);
         sides = straighten(sides.xyxy * inverse_threshold).xy;
         uvec4 packed[QUADS];
@@ -233,15 +245,15 @@ void main() {
             vec4 left = vec4(quad == 0 ? sides.x : here[0].w, here[quad].xyz);
             vec4 right = vec4(here[quad].yzw, quad == QUADS - 1 ? sides.y : here[QUADS - 1].x);
             uvec4 colors = SEAMS ? color_rows.here : texelFetch(color_texels, texel + quad);
-            packed[quad] = shade_quad(texel + quad, vec2(4 * (column + quad), push.first_row + row) + 0.5, level[quad],
+            packed[quad] = shade_quad(texel + quad, vec2(4 * (column + quad), shading.first_row + row) + 0.5, level[quad],
                                       Stencil(here[quad], left, right, above[quad], below[quad]), colors, seams);
         }
         EACH_QUAD {
-            if (stores) imageStore(pixels, row * push.quads + column + quad, packed[quad]);
+            if (stores) imageStore(pixels, row * shading.quads + column + quad, packed[quad]);
             above[quad] = here[quad];
             here[quad] = below[quad];
             level[quad] = next_level[quad];
         }
-        texel += push.field_quads;
+        texel += shading.field_quads;
     } while (++row < end);
 }

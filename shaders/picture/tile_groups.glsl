@@ -3,6 +3,7 @@
 
 CONSTANT(bool, CONTINUES) = false; // earlier groups had a sum of their own
 CONSTANT(bool, FOCUSED) = false;   // one group leads everywhere, whatever its margin
+CONSTANT(bool, GLOWS) = false;     // outside the shapes, the groups' colours mix
 
 const float LOWEST = -1e30;
 
@@ -45,8 +46,12 @@ void contest(int group) {
         }
         if (HAS_VALUES) leading_values[quad] = mix(leading_values[quad], own, leads);
         if (AREAS) all_specks[quad] += specks[quad];
-        if (COLORS)
-            leading_colors[quad] = choose(leading_colors[quad], BLENDS ? with_mean_color(colors[quad], mean_color) : colors[quad], leads);
+        if (!COLORS) continue;
+        ColorSums given = BLENDS ? with_mean_color(colors[quad], mean_color) : colors[quad];
+        ColorSums kept = choose(leading_colors[quad], given, leads);
+        vec4 greatest = BLENDS ? imageLoad(field, quad_texel(quad)) : leading_values[quad];
+        bvec4 mixes = GLOWS ? lessThan(greatest, vec4(scene.threshold)) : bvec4(false);
+        leading_colors[quad] = choose(kept, add_colors(leading_colors[quad], vec4(1), given), mixes);
     }
 }
 

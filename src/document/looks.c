@@ -127,7 +127,7 @@ mb_status mb_looks_find_floor(mb_document *document, size_t count, bool has_wall
 void mb_looks_place(mb_document *document) {
     mb_picture *picture = &document->picture;
     if (!given(&document->own->settings, OPTION_TINT_DEPTH))
-        picture->tint_depth = mb_camera_tint_depth(&picture->camera);
+        picture->tint_depth = picture->dims == 3 ? mb_camera_tint_depth(&picture->camera) : 0;
     picture->floor = (mb_floor){document->own->settings.floor && document->scene,
                                 document->own->floor_height, document->extent};
 }

@@ -117,8 +117,8 @@ const option_row mb_option_table[OPTION_COUNT] = {
         "#rrggbb, transparent, two colours for a gradient from top to bottom, or a PNG that is "
         "scaled to cover.", .needs = {NEEDS_PICTURE, NEEDS_LOOK, NEEDS_BACKGROUND}),
     [OPTION_ENVIRONMENT] = ROW("environment", "FILE", TEXT, environment,
-        "In 3D, an equirectangular .hdr or .png that is the only light. Default: a studio.",
-        .needs = {NEEDS_CAMERA, NEEDS_LOOK, NEEDS_SKY}),
+        "An equirectangular .hdr or .png that is the only light. Default: a studio.",
+        .needs = {NEEDS_LOOK, NEEDS_SKY}),
     [OPTION_FLOOR] = ROW("floor", NULL, SWITCH, floor,
         "In 3D, a plane under the shape that takes its shadow.",
         .needs = {NEEDS_CAMERA, NEEDS_LOOK, NEEDS_SKY}),

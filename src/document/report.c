@@ -34,7 +34,7 @@ static const char *const unmet_needs[NEED_COUNT] = {
     [NEEDS_OUTLINE] = "it is for --style outline",
     [NEEDS_GLASS] = "it is for --style glass",
     [NEEDS_MATERIAL] = "it is for pictures and .glb files",
-    [NEEDS_SKY] = "a mask shows only the shape",
+    [NEEDS_SKY] = "it is for lit 3D pictures, glass and metal",
     [NEEDS_SOLID] = "it is for meshes and 3D pictures",
     [NEEDS_LIGHTING] = "it is for a lit style in 3D",
     [NEEDS_2D] = "the picture is 3D",
@@ -81,7 +81,9 @@ static void find_for_output(const mb_document *document, bool *met) {
                                     mb_has_style(picture, MB_STYLE_MATTE));
     met[NEEDS_GLASS] = open || mb_has_style(picture, MB_STYLE_GLASS);
     met[NEEDS_MATERIAL] = pictures || settings->use.y_up;
-    met[NEEDS_SKY] = open || !grey;
+    met[NEEDS_SKY] = pictures && (open || (solid ? !grey
+                                                 : mb_has_style(picture, MB_STYLE_GLASS) ||
+                                                       mb_has_style(picture, MB_STYLE_METAL)));
     met[NEEDS_SOLID] = met[NEEDS_MESH] || (pictures && solid);
     met[NEEDS_2D] = !solid;
     met[NEEDS_CAMERA] = pictures && solid;

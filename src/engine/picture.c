@@ -41,7 +41,7 @@ static bool is_ordered(const mb_box *box) {
 }
 
 static mb_status check_look(const mb_picture *picture, mb_error *error) {
-    if ((unsigned)picture->backdrop > MB_BACKDROP_ENVIRONMENT)
+    if ((unsigned)picture->backdrop > MB_BACKDROP_TARGET)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the picture names no known backdrop");
     if (picture->ior != 0 && !(picture->ior >= 1 && picture->ior <= MB_MAX_IOR))
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the index of refraction must be from 1 to %d",

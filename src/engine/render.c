@@ -36,6 +36,17 @@ static VkDeviceSize canvas_bytes(const mb_canvas *canvas) {
     return (VkDeviceSize)canvas->pitch * whole_tiles(canvas->row_count) * 4;
 }
 
+/* mb_prepare has no target, and only makes room. */
+static void record_backdrop(mb_batch *batch, const frame *drawn) {
+    mb_device_image *copy = &drawn->scene->images.frame;
+    copy->width = drawn->canvas.picture->width;
+    copy->height = drawn->canvas.picture->height;
+    mb_batch_reserve(batch, &copy->texels, (VkDeviceSize)copy->width * copy->height * 4);
+    if (drawn->target)
+        mb_batch_copy_from_image(batch, drawn->target->color, drawn->target->initial_layout,
+                                 (VkExtent2D){copy->width, copy->height}, &copy->texels);
+}
+
 static void record_frame(mb_batch *batch, const void *job) {
     const frame *drawn = job;
     mb_scene *scene = drawn->scene;
@@ -43,6 +54,8 @@ static void record_frame(mb_batch *batch, const void *job) {
     batch->progress = drawn->progress;
     if (canvas->pixels) mb_batch_reserve(batch, &scene->pixels, canvas_bytes(canvas));
     if (canvas->values) mb_batch_reserve(batch, &scene->values, canvas_bytes(canvas));
+    if (canvas->pixels && canvas->picture->backdrop == MB_BACKDROP_TARGET)
+        record_backdrop(batch, drawn);
 
     if (canvas->picture->dims == 3)
         mb_ray_pass_record(batch, &scene->ray_pass, &scene->sort, &scene->balls, canvas,
@@ -126,6 +139,9 @@ static mb_status run_until_finished(frame drawn, const mb_motion *motion, mb_tim
 
 static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timing,
                            mb_error *error) {
+    if (drawn.canvas.pixels && drawn.canvas.picture->backdrop == MB_BACKDROP_TARGET)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "only mb_record has a target to take as the backdrop");
     shift_to_picture(drawn.scene, drawn.canvas.picture);
     const mb_status status = run_until_finished(drawn, motion, timing, error);
     mb_scene_shift_origin(drawn.scene, NULL);
@@ -233,6 +249,10 @@ static mb_status check_target(const mb_target *target, const mb_picture *picture
     if (target->final_layout == VK_IMAGE_LAYOUT_UNDEFINED ||
         target->final_layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the target needs a final layout");
+    if (picture->backdrop == MB_BACKDROP_TARGET &&
+        target->initial_layout == VK_IMAGE_LAYOUT_UNDEFINED)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT,
+                       "a target that is the backdrop needs an initial layout");
     return MB_OK;
 }
 

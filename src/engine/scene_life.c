@@ -30,6 +30,7 @@ void mb_scene_destroy(mb_scene *scene) {
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(scene->gpu, buffers[i]);
     mb_buffer_release(scene->gpu, &scene->images.backdrop.texels);
     mb_buffer_release(scene->gpu, &scene->images.environment.texels);
+    mb_buffer_release(scene->gpu, &scene->images.frame.texels);
     mb_planes_release(scene->gpu, &scene->planes);
     mb_sort_release(scene->gpu, &scene->sort);
     mb_density_pass_release(scene->gpu, &scene->density_pass);

@@ -125,6 +125,17 @@ void mb_batch_copy_to_image(mb_batch *batch, const mb_buffer *from, uint32_t row
     change_layout(batch, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, final_layout);
 }
 
+void mb_batch_copy_from_image(mb_batch *batch, VkImage image, VkImageLayout layout, VkExtent2D size,
+                              const mb_buffer *to) {
+    if (!mb_batch_records(batch)) return;
+    mb_batch_barrier(batch);
+    change_layout(batch, image, layout, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    const VkBufferImageCopy region = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                      .imageExtent = {size.width, size.height, 1}};
+    batch->gpu->vk.CmdCopyImageToBuffer(
+        batch->commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to->handle, 1, &region);
+}
+
 void mb_batch_mark(mb_batch *batch, const char *name) {
     if (!mb_batch_records(batch) || !batch->timed || batch->mark_count == MB_MAX_MARKS) return;
     batch->marks[batch->mark_count++] = name;

@@ -55,6 +55,9 @@ void mb_batch_update(mb_batch *batch, const mb_buffer *buffer, VkDeviceSize offs
 /* Replaces a colour image's top left with texels whose rows lie `row_texels` apart. */
 void mb_batch_copy_to_image(mb_batch *batch, const mb_buffer *from, uint32_t row_texels,
                             VkImage image, VkExtent2D size, VkImageLayout final_layout);
+/* It leaves the image in a layout for transfers. */
+void mb_batch_copy_from_image(mb_batch *batch, VkImage image, VkImageLayout layout, VkExtent2D size,
+                              const mb_buffer *to);
 
 /* Runs the commands so far, if the batch is paced and recording. Returns whether it did, and host
  * buffers can then be read. */

@@ -9,7 +9,8 @@
 #define MB_VULKAN_FUNCTIONS(X)                                                                     \
     X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory) X(BeginCommandBuffer)    \
     X(BindBufferMemory) X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdCopyBuffer)               \
-    X(CmdCopyBufferToImage) X(CmdDispatch) X(CmdDispatchBase) X(CmdDispatchIndirect)               \
+    X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer)                                                \
+    X(CmdDispatch) X(CmdDispatchBase) X(CmdDispatchIndirect)                                       \
     X(CmdFillBuffer) X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdResetQueryPool)                \
     X(CmdUpdateBuffer) X(CmdWriteTimestamp) X(CreateBuffer) X(CreateBufferView)                    \
     X(CreateCommandPool) X(CreateComputePipelines) X(CreateDescriptorPool)                         \

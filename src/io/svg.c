@@ -34,7 +34,8 @@ mb_status mb_svg_check(const mb_picture *picture, mb_error *error) {
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                        "the field style is a heat map, which an SVG of outlines cannot hold: "
                        "choose another style, or write a .png");
-    if (picture->backdrop == MB_BACKDROP_IMAGE && picture->style != MB_STYLE_MASK)
+    if ((picture->backdrop == MB_BACKDROP_IMAGE || picture->backdrop == MB_BACKDROP_TARGET) &&
+        picture->style != MB_STYLE_MASK)
         return MB_FAIL(error, MB_ERROR_UNSUPPORTED,
                        "an SVG takes no picture as its background: give one or two colours, or "
                        "write a .png");

@@ -19,7 +19,8 @@ typedef struct mb_device_image {
 
 typedef struct mb_images {
     mb_device_image backdrop, environment;
-    mb_daylight daylight; /* of the environment */
+    mb_device_image frame; /* for MB_BACKDROP_TARGET */
+    mb_daylight daylight;  /* of the environment */
 } mb_images;
 
 typedef struct mb_canvas {
@@ -52,9 +53,14 @@ static inline vec4 mb_canvas_background(const mb_canvas *canvas) {
                   (float)color.alpha / UINT8_MAX};
 }
 
+static inline const mb_device_image *mb_canvas_backdrop_image(const mb_canvas *canvas) {
+    const mb_images *images = canvas->images;
+    return canvas->picture->backdrop == MB_BACKDROP_TARGET ? &images->frame : &images->backdrop;
+}
+
 static inline Backdrop mb_canvas_backdrop(const mb_canvas *canvas) {
     const mb_picture *picture = canvas->picture;
-    const mb_device_image *image = &canvas->images->backdrop;
+    const mb_device_image *image = mb_canvas_backdrop_image(canvas);
     const mb_backdrop kind =
         picture->style == MB_STYLE_MASK ? MB_BACKDROP_COLOR : picture->backdrop;
     const mb_color low = picture->background_bottom;
@@ -62,9 +68,12 @@ static inline Backdrop mb_canvas_backdrop(const mb_canvas *canvas) {
     const vec4 top = mb_canvas_background(canvas);
     const vec4 bottom = {unit * (float)low.red, unit * (float)low.green, unit * (float)low.blue,
                          unit * (float)low.alpha};
-    const bool has_image = kind == MB_BACKDROP_IMAGE && image->width;
+    const bool is_frame = kind == MB_BACKDROP_TARGET;
+    const bool has_image = (kind == MB_BACKDROP_IMAGE || is_frame) && image->width;
     return (Backdrop){
         .top = top,
+        .is_frame = is_frame,
+        .is_swapped = is_frame && canvas->swap_red_blue,
         .bottom = kind == MB_BACKDROP_GRADIENT ? bottom : top,
         .picture_size = {(float)picture->width, (float)picture->height},
         .image_size = {has_image ? (int)image->width : 0, has_image ? (int)image->height : 0}};

@@ -1,10 +1,11 @@
 /* Shapes and groups in 2D pictures and contours, against the reference and closed forms. */
 #include "core/numbers.h"
+#include "gpu/host.h"
 #include "gpu/pictures.h"
 #include "reference/field.h"
 #include "support/contours.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 enum { WIDTH = 120, HEIGHT = 88, MOST = 40000 };
 enum { BALLS, ELLIPSOIDS, FLAT, TILTED, KINDS };
@@ -243,6 +244,52 @@ static void test_each_group_has_its_style_and_carves_only_itself(void **state) {
     assert_memory_equal(&row[100], (&(mb_color){255, 255, 255, 255}), 4);
 }
 
+static void test_a_hosts_buffer_draws_as_the_scenes_own(void **state) {
+    uint64_t seed = 3;
+    subject *s = new_subject();
+    for (int i = 0; i < 30; i++) add_random(s, &seed, TILTED, 9, 2, (uint8_t)(i % 3));
+    const mb_host *host = &((const test_device *)*state)->host;
+    struct {
+        mb_device_ball ball;
+        mb_device_shape shape;
+    } given[30] = {0};
+    for (size_t i = 0; i < s->count; i++) {
+        const mb_ball *ball = &s->balls[i];
+        given[i].ball = (mb_device_ball){.radius = ball->radius,
+                                         .weight = ball->weight,
+                                         .color = ball->color,
+                                         .group = s->groups[i]};
+        for (int axis = 0; axis < 3; axis++)
+            given[i].ball.position[axis] = (float)ball->position[axis];
+        memcpy(given[i].shape.box, s->shapes[i].box, sizeof s->shapes->box);
+        memcpy(given[i].shape.scale, s->shapes[i].scale, sizeof s->shapes->scale);
+        memcpy(given[i].shape.rotation, s->shapes[i].rotation, sizeof s->shapes->rotation);
+    }
+    const host_buffer buffer = host_buffer_create(host, sizeof given);
+    memcpy(buffer.mapped, given, sizeof given);
+    const mb_ball_buffer balls = {.buffer = buffer.handle,
+                                  .stride = sizeof *given,
+                                  .count = s->count,
+                                  .capacity = s->count,
+                                  .bounds = {{-5, -5, -2}, {WIDTH + 5, HEIGHT + 5, 2}},
+                                  .min_radius = 1.3F,
+                                  .max_radius = 25,
+                                  .group_count = 3,
+                                  .has_shapes = true};
+    mb_scene *scene = make_scene(state, NULL, 0, NULL);
+    assert_ok(mb_scene_use_buffer(scene, &balls, &error));
+    assert_ok(mb_prepare(scene, &s->picture, &error));
+    const host_frame frame = host_frame_create(host, &s->picture, VK_FORMAT_R8G8B8A8_UNORM);
+    const mb_color *drawn = host_frame_draw(&frame, scene, &s->picture), *own = pixels_of(state, s);
+    for (int i = 0; i < WIDTH * HEIGHT; i++) {
+        assert_near(drawn[i].alpha, own[i].alpha, 1);
+        if (own[i].alpha == 255) assert_near(drawn[i].red, own[i].red, 1);
+    }
+    host_frame_destroy(&frame);
+    mb_scene_destroy(scene);
+    host_buffer_destroy(host, &buffer);
+}
+
 /* Whether the group both holds and lacks some point within a quarter of a pixel, in the view. */
 static bool is_near_border(const subject *s, mb_point point, int group) {
     int inside = 0, all = 0;
@@ -303,6 +350,7 @@ int main(void) {
         device_test(test_an_outline_has_its_width_around_a_shape),
         device_test(test_groups_meet_along_a_smooth_opaque_line),
         device_test(test_each_group_has_its_style_and_carves_only_itself),
+        device_test(test_a_hosts_buffer_draws_as_the_scenes_own),
         device_test(test_contours_follow_shapes_and_seams),
         device_test(test_a_needle_has_one_contour),
     };

@@ -124,8 +124,13 @@ typedef struct mb_target {
     VkFormat color_format;
     /* Optional, in 3D: R32_SFLOAT. It gets the distances that mb_render_values gives. */
     VkImage depth;
-    /* The layout to leave both in. They may come in any layout: their content is discarded. */
+    /* The layout to leave both in. They may come in any layout: their content is discarded,
+     * but for a backdrop. */
     VkImageLayout final_layout;
+    /* With MB_BACKDROP_TARGET, the layout that `color` comes in. The picture is then drawn over
+     * what that holds, taken as opaque, and glass bends it. It needs
+     * VK_IMAGE_USAGE_TRANSFER_SRC_BIT. */
+    VkImageLayout initial_layout;
     uint64_t reserved[8];
 } mb_target;
 

@@ -407,10 +407,11 @@ typedef enum mb_style {
 
 /* What shows behind the shape. */
 typedef enum mb_backdrop {
-    MB_BACKDROP_COLOR,      /* mb_picture.background */
-    MB_BACKDROP_GRADIENT,   /* from that at the top to `background_bottom`, evenly in sRGB */
-    MB_BACKDROP_IMAGE,      /* that of mb_scene_set_backdrop, scaled to cover the picture */
-    MB_BACKDROP_ENVIRONMENT /* in 3D, that of mb_scene_set_environment, or else the studio */
+    MB_BACKDROP_COLOR,       /* mb_picture.background */
+    MB_BACKDROP_GRADIENT,    /* from that at the top to `background_bottom`, evenly in sRGB */
+    MB_BACKDROP_IMAGE,       /* that of mb_scene_set_backdrop, scaled to cover the picture */
+    MB_BACKDROP_ENVIRONMENT, /* in 3D, that of mb_scene_set_environment, or else the studio */
+    MB_BACKDROP_TARGET       /* in mb_record alone, what the target holds: see mb_target */
 } mb_backdrop;
 
 /* A plane across the camera's up axis. It looks like the backdrop, but takes the shape's shadow. */
@@ -459,7 +460,7 @@ typedef struct mb_picture {
     mb_color background_bottom;
     float ior; /* of glass, from 1 to MB_MAX_IOR; 0 means MB_WATER_IOR */
     /* White light takes glass's colour in this length. 0 means half of the height that the camera
-     * shows at its target. */
+     * shows at its target, and in 2D about twice a typical radius. */
     double tint_depth;
     bool ortho;     /* in 3D: parallel rays, which show as much at `look_at` as the pinhole would */
     mb_floor floor; /* in 3D */
@@ -488,10 +489,10 @@ MB_API mb_camera mb_camera_turn(mb_camera camera, double turns);
 MB_API mb_status mb_scene_set_backdrop(mb_scene *scene, const mb_color *pixels, uint32_t width,
                                        uint32_t height, mb_error *error);
 
-/* Makes an equirectangular image the only light of the scene's 3D pictures: linear red, green and
- * blue for each pixel. Its top row is up. With y up, its middle column is -z, and +x lies a quarter
- * of the width to the right. NULL brings back the studio. It waits for the device's queue.
- * Errors: as mb_scene_set_backdrop; MB_ERROR_ARGUMENT for negative light. */
+/* Makes an equirectangular image the only light of 3D pictures, and what 2D ones mirror: linear
+ * red, green and blue for each pixel. Its top row is up. With y up, its middle column is -z, and +x
+ * lies a quarter of the width to the right. NULL brings back the studio. It waits for the device's
+ * queue. Errors: as mb_scene_set_backdrop; MB_ERROR_ARGUMENT for negative light. */
 MB_API mb_status mb_scene_set_environment(mb_scene *scene, const float *light, uint32_t width,
                                           uint32_t height, mb_error *error);
 

@@ -198,7 +198,8 @@ void mb_picture_pass_record(mb_batch *batch, mb_picture_pass *pass, mb_sort *sor
 void mb_picture_pass_release(mb_gpu *gpu, mb_picture_pass *pass) {
     mb_buffer *buffers[] = {&pass->plan,      &pass->starts,     &pass->terms, &pass->extras,
                             &pass->proxies,   &pass->far_values, &pass->field, &pass->colors,
-                            &pass->queues[0], &pass->queues[1],  &pass->cuts,  &pass->thin_terms};
+                            &pass->queues[0], &pass->queues[1],  &pass->cuts,  &pass->thin_terms,
+                            &pass->shading};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
     mb_rounds_release(gpu, &pass->rounds);
 }

@@ -8,7 +8,7 @@
 #include "passes/field/sort.h"
 
 typedef struct mb_picture_pass {
-    mb_buffer plan, starts, terms, extras;
+    mb_buffer plan, shading, starts, terms, extras;
     mb_buffer cuts, thin_terms;    /* of shapes */
     mb_buffer proxies, far_values; /* of the tree */
     mb_buffer field, colors;       /* in planes */

@@ -21,20 +21,28 @@ static double relief_of(const mb_balls *balls) {
     return radius * falloff->support_scale * 0.5;
 }
 
-static bool has_seams(const mb_sum *sum) {
-    const bool is_mixed = sum->styles & (sum->styles - 1);
-    return sum->is_grouped &&
-           (sum->has_colors || is_mixed || mb_sum_has_style(sum, MB_STYLE_OUTLINE));
+static double tint_of(const mb_balls *balls, const mb_picture *picture) {
+    return picture->tint_depth > 0 ? fmin(relief_of(balls) / picture->tint_depth, 1e6) : 0.5;
 }
 
-static ShadePush describe_shading(const mb_sum *sum) {
+static bool has_seams(const mb_sum *sum) {
+    const bool is_mixed = sum->styles & (sum->styles - 1);
+    const bool differ =
+        sum->has_colors || is_mixed || sum->styles & (RELIEF_STYLES | 1 << STYLE_OUTLINE);
+    return sum->is_grouped && differ;
+}
+
+static Shading describe_shading(const mb_sum *sum) {
     const mb_canvas *canvas = sum->canvas;
     const mb_balls *balls = sum->balls;
-    return (ShadePush){
+    return (Shading){
         .backdrop = mb_canvas_backdrop(canvas),
         .group_styles = mb_packed_styles(canvas->picture),
         .first_row = (int)canvas->first_row,
         .ior = canvas->picture->ior > 0 ? canvas->picture->ior : 1.33F,
+        .environment_size = {(int)canvas->images->environment.width,
+                             (int)canvas->images->environment.height},
+        .tint = (float)tint_of(balls, canvas->picture),
         .color = as_floats(balls->traits.first_color),
         .quads = (int)canvas->pitch / 4,
         .field_quads = sum->plan.size.x / 4,
@@ -52,32 +60,40 @@ static ShadePush describe_shading(const mb_sum *sum) {
 void mb_shade_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *edge_offsets) {
     const mb_canvas *canvas = sum->canvas;
     const mb_picture *picture = canvas->picture;
-    const mb_balls *balls = sum->balls;
+    mb_picture_pass *pass = sum->pass;
+    const Shading shading = describe_shading(sum);
+    mb_batch_reserve(batch, &pass->shading, (sizeof shading + 15) / 16 * 16);
+    mb_batch_update(batch, &pass->shading, 0, &shading, sizeof shading);
+
     const uint32_t rows = batch->gpu->tuning.picture.shade_rows;
-    /* More quads save reads, unless colours crowd the registers. */
-    const int quads =
-        sum->has_colors || has_seams(sum) ? 1 : (int)batch->gpu->tuning.picture.shade_quads;
-    const ShadePush push = describe_shading(sum);
-    const Backdrop *backdrop = &push.backdrop;
-    const bool has_image = backdrop->image_size.x > 0;
-    const bool is_plain = !has_image && picture->backdrop != MB_BACKDROP_GRADIENT;
-    const bool is_opaque = !has_image && backdrop->top.w >= 1 && backdrop->bottom.w >= 1;
-    const mb_picture_pass *pass = sum->pass;
+    /* More quads save reads, unless colours or mirrors crowd the registers. */
+    const bool mirrors =
+        mb_sum_has_style(sum, MB_STYLE_METAL) || mb_sum_has_style(sum, MB_STYLE_GLASS);
+    const bool is_crowded = sum->has_colors || has_seams(sum) || mirrors;
+    const int quads = is_crowded ? 1 : (int)batch->gpu->tuning.picture.shade_quads;
+    const Backdrop *backdrop = &shading.backdrop;
+    const bool has_image = backdrop->image_size.x > 0,
+               has_sky = mirrors && shading.environment_size.x > 0;
+    const bool is_opaque =
+        has_image ? backdrop->is_frame : backdrop->top.w >= 1 && backdrop->bottom.w >= 1;
+    const mb_buffer *any = &pass->field;
     mb_batch_dispatch(
         batch,
-        MB_DISPATCH(shade, .STYLES = sum->styles, .SEAMS = has_seams(sum),
-                    .FOCUSED = sum->is_grouped && canvas->focus, .PLAIN_BACKDROP = is_plain,
-                    .HAS_BACKDROP_IMAGE = has_image,
-                    .backdrop_pixels = has_image ? &canvas->images->backdrop.texels : &pass->field,
-                    .INVERSE_SQUARE = mb_is_inverse_square(balls), .HALOS = mb_sum_has_halos(sum),
-                    .SPECKS = sum->has_specks && (!edge_offsets || sum->is_grouped),
-                    .COLORS = sum->has_colors, .OPAQUE = is_opaque, .ANTIALIAS = picture->antialias,
-                    .ROWS = rows, .QUADS = quads, .FLOODED = edge_offsets, .field = &pass->field,
-                    .field_values = &pass->field, .color_texels = &pass->colors,
-                    .color_values = &pass->colors,
-                    .edge_offsets = edge_offsets ? edge_offsets : &pass->field,
-                    .pixels = canvas->pixels ? canvas->pixels : canvas->values, .push = push,
-                    .groups = mb_divide_up((uint32_t)(push.quads / quads), GROUP_SIZE),
-                    .group_rows = mb_divide_up(canvas->row_count, rows)));
+        MB_DISPATCH(
+            shade, .STYLES = sum->styles, .SEAMS = has_seams(sum),
+            .CORED = sum->shape_kind > SHAPES_ELLIPSES, .FOCUSED = sum->is_grouped && canvas->focus,
+            .PLAIN_BACKDROP = !has_image && picture->backdrop != MB_BACKDROP_GRADIENT,
+            .HAS_BACKDROP_IMAGE = has_image, .HAS_ENVIRONMENT = has_sky,
+            .INVERSE_SQUARE = mb_is_inverse_square(sum->balls), .HALOS = mb_sum_has_halos(sum),
+            .SPECKS = sum->has_specks && (!edge_offsets || sum->is_grouped),
+            .COLORS = sum->has_colors, .OPAQUE = is_opaque, .ANTIALIAS = picture->antialias,
+            .ROWS = rows, .QUADS = quads, .FLOODED = edge_offsets, .shading_block = &pass->shading,
+            .backdrop_pixels = has_image ? &mb_canvas_backdrop_image(canvas)->texels : any,
+            .environment = has_sky ? &canvas->images->environment.texels : any,
+            .field = &pass->field, .field_values = &pass->field, .color_texels = &pass->colors,
+            .color_values = &pass->colors, .edge_offsets = edge_offsets ? edge_offsets : any,
+            .pixels = canvas->pixels ? canvas->pixels : canvas->values,
+            .groups = mb_divide_up((uint32_t)(shading.quads / quads), GROUP_SIZE),
+            .group_rows = mb_divide_up(canvas->row_count, rows)));
     mb_batch_mark(batch, "shade");
 }

@@ -59,8 +59,8 @@ static inline const mb_buffer *or_any(const mb_ray_job *j, const mb_buffer *buff
     .SHOWS_SKY = mb_ray_shows_sky((j)->canvas), .HAS_FLOOR = (j)->scenery.floor_side > 0,          \
     .HAS_BACKDROP_IMAGE = (j)->scenery.backdrop.image_size.x > 0,                                  \
     .floor_shadows = or_any(j, &(j)->pass->floor.shadows, (j)->scenery.floor_side > 0),            \
-    .backdrop_pixels =                                                                             \
-        or_any(j, &(j)->canvas->images->backdrop.texels, (j)->scenery.backdrop.image_size.x > 0)
+    .backdrop_pixels = or_any(j, &mb_canvas_backdrop_image((j)->canvas)->texels,                   \
+                              (j)->scenery.backdrop.image_size.x > 0)
 
 /* ---- trace.c ---- */
 

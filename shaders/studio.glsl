@@ -22,9 +22,8 @@ vec3 lamps(vec3 d) {
            vec3(5, 5.4, 6) * softbox(d, normalize(vec3(0.92, 0.26, 0.3)), vec2(0.1, 0.42));
 }
 
-float aim_of(vec3 d) {
-    return dot(d, on_sky_axes(scenery.lens_ahead.xyz));
-}
+// The cosine between a direction and the camera's own. Whoever includes this file defines it.
+float aim_of(vec3 d);
 
 // It is brightest where the camera looks.
 vec3 studio_paper(vec3 d) {
