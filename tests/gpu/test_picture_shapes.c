@@ -150,6 +150,8 @@ static void test_crowded_groups_keep_their_field_and_colour(void **state) {
         uint64_t seed = 5;
         subject *s = new_subject();
         if (has_tree) s->field.kernel = MB_KERNEL_INVERSE_SQUARE;
+        /* The tree's balls are specks, which lead at a pixel's centre but not over its area. */
+        s->picture.antialias = !has_tree;
         for (int i = 0; i < MOST; i++) {
             const uint8_t group = (uint8_t)(i % 8 < 6 ? 1 : 2 * (i % 2));
             const double spread = group == 1 ? 2 : 40;
