@@ -6,7 +6,6 @@ import common
 import numpy as np
 import pictures
 
-
 SIZES = [(100, 36), (10_000, 12)]
 
 
