@@ -42,6 +42,8 @@ has_package() {
     zlib1g-dev) pkg-config --exists zlib ;;
     liblz4-dev) pkg-config --exists liblz4 ;;
     libglfw3-dev) pkg-config --exists glfw3 ;;
+    libgl-dev) pkg-config --exists gl ;;
+    libgl1-mesa-dri) has_file '/usr/lib/*/dri/swrast_dri.so' ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     libclang-rt-dev) has_file "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" ;;
     mesa-vulkan-drivers) has_file '/usr/share/vulkan/icd.d/lvp_icd*' ;;
@@ -110,6 +112,7 @@ install_for_tests() {
     install_packages "${build_packages[@]}" "${gpu_test_packages[@]}" \
         clang clang-format clang-tidy libclang-rt-dev shellcheck python3-venv ca-certificates \
         python3-pytest python3-numpy python3-pil python3-matplotlib ffmpeg parallel groff-base librsvg2-bin \
+        libgl-dev libgl1-mesa-dri \
         xvfb xdotool zsh fish g++ git file dpkg-dev gcc-mingw-w64-x86-64-win32
     install_from_pypi ruff==0.17.8
 }

@@ -16,6 +16,13 @@ if(TARGET metaballs::document)
   target_link_libraries(open PRIVATE metaballs::document)
 endif()
 
+find_package(glfw3 QUIET)
+find_package(OpenGL QUIET)
+if(TARGET glfw AND TARGET OpenGL::GL)
+  add_executable(game game.c)
+  target_link_libraries(game PRIVATE metaballs::metaballs glfw OpenGL::GL $<$<BOOL:${UNIX}>:m>)
+endif()
+
 add_custom_command(OUTPUT host.comp.inc DEPENDS host.comp VERBATIM
   COMMAND Vulkan::glslc -mfmt=c ${CMAKE_CURRENT_SOURCE_DIR}/host.comp -o host.comp.inc)
 target_sources(host PRIVATE host.comp.inc)

@@ -1,4 +1,4 @@
-/* Frames: drawn and read back, timed, or recorded for a host. */
+/* Frames: drawn and read back, started, timed, or recorded for a host. */
 #include "engine/render.h"
 
 #include "core/numbers.h"
@@ -12,10 +12,11 @@ enum { BAND_PIXELS = 1 << 22 };
 typedef struct frame {
     mb_scene *scene;
     mb_canvas canvas;
-    const mb_target *target; /* gets a copy, if set */
-    bool reads_back;         /* into the staging buffer */
-    bool takes_long_turns;   /* as mb_ray_pass_record has it */
-    bool is_quick;           /* as the last one like it was */
+    const mb_target *target;     /* gets a copy, if set */
+    bool reads_back;             /* into the staging buffer */
+    mb_started_picture *started; /* gets a copy, if set */
+    bool takes_long_turns;       /* as mb_ray_pass_record has it */
+    bool is_quick;               /* as the last one like it was */
     mb_progress *progress;
 } frame;
 
@@ -47,6 +48,15 @@ static void record_backdrop(mb_batch *batch, const frame *drawn) {
                                  (VkExtent2D){copy->width, copy->height}, &copy->texels);
 }
 
+static void record_delivery(mb_batch *batch, const frame *drawn) {
+    mb_started_picture *started = drawn->started;
+    const VkDeviceSize bytes = mb_started_bytes(started);
+    mb_batch_reserve_host(batch, &started->rows, bytes + sizeof(uint32_t));
+    mb_batch_copy(batch, drawn->canvas.pixels, &started->rows, (VkBufferCopy){.size = bytes});
+    if (started->has_rays)
+        mb_rounds_copy_overrun(batch, &drawn->scene->ray_pass.rounds, &started->rows, bytes);
+}
+
 static void record_frame(mb_batch *batch, const void *job) {
     const frame *drawn = job;
     mb_scene *scene = drawn->scene;
@@ -66,6 +76,7 @@ static void record_frame(mb_batch *batch, const void *job) {
     if (drawn->reads_back)
         mb_batch_copy(batch, canvas->pixels ? canvas->pixels : canvas->values, &scene->staging,
                       (VkBufferCopy){.size = canvas_bytes(canvas)});
+    if (drawn->started) record_delivery(batch, drawn);
     const mb_target *target = drawn->target;
     if (!target) return;
     const VkExtent2D size = {canvas->picture->width, canvas->picture->height};
@@ -203,6 +214,22 @@ mb_status mb_render_values(mb_scene *scene, const mb_picture *picture, uint32_t 
 mb_status mb_render_group_values(mb_scene *scene, const mb_picture *picture, uint32_t group,
                                  float *values, mb_error *error) {
     return read_rows(scene, picture, 0, picture->height, true, 1U << group, values, error);
+}
+
+mb_status mb_render_submit(mb_scene *scene, const mb_motion *motion, const mb_picture *picture,
+                           mb_started_picture *started, mb_error *error) {
+    frame drawn = whole_frame(scene, picture);
+    drawn.started = started;
+    started->width = picture->width;
+    started->height = picture->height;
+    started->pitch = drawn.canvas.pitch;
+    started->has_rays = picture->dims == 3;
+    mb_work work = work_of(&drawn, motion);
+    work.submission = &started->submission;
+    shift_to_picture(scene, picture);
+    const mb_status status = mb_work_run(&work, NULL, error);
+    mb_scene_shift_origin(scene, NULL);
+    return status;
 }
 
 mb_status mb_time_frame(mb_scene *scene, const mb_motion *motion, const mb_picture *picture,

@@ -5,6 +5,7 @@
 #include "core/ledger.h"
 #include "engine/obstacles.h"
 #include "engine/planes.h"
+#include "engine/started.h"
 #include "passes/field/balls.h"
 #include "passes/field/density.h"
 #include "passes/field/derive.h"
@@ -47,6 +48,7 @@ struct mb_scene {
         unsigned char picture[sizeof(mb_picture)];
     } quick;
 
+    mb_started_pictures started;
     mb_images images;
     mb_buffer staging, pixels, values;
     mb_sort sort;

@@ -24,6 +24,7 @@ mb_status mb_scene_create(mb_context *context, const mb_ball *balls, size_t coun
 
 void mb_scene_destroy(mb_scene *scene) {
     if (!scene) return;
+    mb_started_release(scene->gpu, &scene->started);
     mb_buffer *buffers[] = {&scene->host_buffer,   &scene->derived_places, &scene->shape_rows,
                             &scene->derived_looks, &scene->staging,        &scene->pixels,
                             &scene->values,        &scene->balls.info,     &scene->balls.table};

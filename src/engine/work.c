@@ -151,6 +151,14 @@ static void set_boxes(mb_scene *scene, mb_box centres, mb_box bulk) {
     mb_scene_changed(scene);
 }
 
+static mb_status issue(const mb_work *work, VkCommandBuffer commands, mb_timing *timing,
+                       mb_error *error) {
+    mb_gpu *gpu = work->scene->gpu;
+    if (commands) return mb_gpu_record(gpu, commands, record_work, work, error);
+    if (work->submission) return mb_gpu_start(gpu, work->submission, record_work, work, error);
+    return mb_gpu_run(gpu, record_work, work, timing, error);
+}
+
 /* Runs the work, or records it if there are `commands`. */
 static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timing *timing,
                          mb_error *error) {
@@ -159,8 +167,7 @@ static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timin
     /* Until the step is sure to have run, the centres may be here or there. */
     if (work->motion)
         set_boxes(scene, mb_box_around(scene->centres, walls_of(work)), walls_of(work));
-    MB_TRY(commands ? mb_gpu_record(scene->gpu, commands, record_work, work, error)
-                    : mb_gpu_run(scene->gpu, record_work, work, timing, error));
+    MB_TRY(issue(work, commands, timing, error));
     mb_planes_recorded(&scene->planes, needed_planes(work));
     if (work->motion) {
         set_boxes(scene, mb_obstacles_box(&scene->obstacles, walls_of(work)), walls_of(work));
@@ -172,7 +179,8 @@ static mb_status perform(const mb_work *work, VkCommandBuffer commands, mb_timin
 
 mb_status mb_work_run(const mb_work *work, mb_timing *timing, mb_error *error) {
     /* Work may be cancelled half way, and edits must not run twice. */
-    if (work->scene->planes.edit_count > 0 && needs_derived_planes(work) && !work->is_quick)
+    const bool has_parts = needs_derived_planes(work) && !work->is_quick && !work->submission;
+    if (work->scene->planes.edit_count > 0 && has_parts)
         MB_TRY(perform(&(mb_work){.scene = work->scene}, VK_NULL_HANDLE, NULL, error));
     return perform(work, VK_NULL_HANDLE, timing, error);
 }

@@ -12,9 +12,10 @@ typedef struct mb_work {
     uint32_t steps;
     mb_recorder *recorder;
     const void *job;
-    bool only_copies;     /* the recorder does, so it needs no derived plane */
-    bool finds_densities; /* the recorder does, as mb_density_record_on */
-    bool is_quick;        /* so it runs as one submission, as a host's frame does */
+    bool only_copies;          /* the recorder does, so it needs no derived plane */
+    bool finds_densities;      /* the recorder does, as mb_density_record_on */
+    bool is_quick;             /* so it runs as one submission, as a host's frame does */
+    mb_submission *submission; /* if set, mb_work_run starts the work in it and does not wait */
 } mb_work;
 
 /* As mb_gpu_run, mb_gpu_prepare and mb_gpu_record. They check the motion. */

@@ -91,6 +91,10 @@ mb_status mb_gpu_prepare(mb_gpu *gpu, mb_recorder *recorder, const void *job, mb
 mb_status mb_gpu_record(mb_gpu *gpu, VkCommandBuffer commands, mb_recorder *recorder,
                         const void *job, mb_error *error);
 
+/* Records and submits, in one part as a host does, and leaves the wait to the caller. */
+mb_status mb_gpu_start(mb_gpu *gpu, mb_submission *submission, mb_recorder *recorder,
+                       const void *job, mb_error *error);
+
 /* Records, submits and waits; host buffers can then be read. `timing` may be NULL. */
 mb_status mb_gpu_run(mb_gpu *gpu, mb_recorder *recorder, const void *job, mb_timing *timing,
                      mb_error *error);

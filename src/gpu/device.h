@@ -15,6 +15,13 @@ typedef struct mb_garbage {
     struct mb_binding_set *binding_sets;
 } mb_garbage;
 
+/* Commands that the library submits itself. Zeroed means empty. */
+typedef struct mb_submission {
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkFence fence;
+} mb_submission;
+
 typedef struct mb_gpu {
     mb_host host;
     mb_host_options options;
@@ -28,9 +35,7 @@ typedef struct mb_gpu {
     mb_tuning tuning;
     uint32_t timestamp_bits;
 
-    VkCommandPool command_pool;
-    VkCommandBuffer commands;
-    VkFence fence;
+    mb_submission own; /* of the work that a call waits for */
     VkQueryPool timestamps;
     struct mb_pipeline *pipelines;
     struct mb_binding_set *binding_sets;
@@ -39,7 +44,7 @@ typedef struct mb_gpu {
     uint64_t memory_held, memory_peak;
     uint32_t allocation_count;
 
-    bool has_host_frames; /* have been recorded since the queue was last waited for */
+    bool has_host_frames; /* have been recorded or started since the queue was last waited for */
     VkFence garbage_fence;
     mb_garbage fenced, unfenced; /* behind that fence, and released since */
 } mb_gpu;

@@ -4,18 +4,8 @@
 #include "gpu/queue.h"
 
 static VkResult create_submission_objects(mb_gpu *gpu) {
-    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                          .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-                                          .queueFamilyIndex = gpu->host.queue_family};
-    VkResult result = MB_CREATE(gpu, CreateCommandPool, &pool, &gpu->command_pool);
-    const VkCommandBufferAllocateInfo commands = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = gpu->command_pool,
-        .commandBufferCount = 1};
-    if (!result)
-        result = gpu->vk.AllocateCommandBuffers(gpu->host.device, &commands, &gpu->commands);
+    VkResult result = mb_submission_create(gpu, &gpu->own);
     const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    if (!result) result = MB_CREATE(gpu, CreateFence, &fence, &gpu->fence);
     if (!result) result = MB_CREATE(gpu, CreateFence, &fence, &gpu->garbage_fence);
     const VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                            .queryType = VK_QUERY_TYPE_TIMESTAMP,
@@ -48,15 +38,14 @@ mb_status mb_gpu_open(mb_gpu *gpu, const char *device, mb_error *error) {
 
 void mb_gpu_close(mb_gpu *gpu) {
     VkDevice device = gpu->host.device;
-    if (gpu->command_pool) {
+    if (gpu->own.pool) {
         /* The last fence may still be on its way. */
         if (gpu->has_host_frames) mb_queue_wait_idle(gpu);
         mb_destroy_garbage(gpu);
         mb_pipelines_destroy(gpu);
         gpu->vk.DestroyFence(device, gpu->garbage_fence, NULL);
         gpu->vk.DestroyQueryPool(device, gpu->timestamps, NULL);
-        gpu->vk.DestroyFence(device, gpu->fence, NULL);
-        gpu->vk.DestroyCommandPool(device, gpu->command_pool, NULL);
+        mb_submission_destroy(gpu, &gpu->own);
     }
     if (gpu->owns_device) {
         vkDestroyDevice(device, NULL);

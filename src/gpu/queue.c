@@ -26,19 +26,58 @@ void mb_queue_wait_idle(const mb_gpu *gpu) {
     unlock(gpu);
 }
 
-VkResult mb_queue_begin(const mb_gpu *gpu) {
-    const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    const VkResult result = gpu->vk.ResetCommandPool(gpu->host.device, gpu->command_pool, 0);
-    return result ? result : gpu->vk.BeginCommandBuffer(gpu->commands, &info);
+VkResult mb_submission_create(const mb_gpu *gpu, mb_submission *submission) {
+    const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                          .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                          .queueFamilyIndex = gpu->host.queue_family};
+    VkResult result = VK_SUCCESS;
+    if (!submission->pool) result = MB_CREATE(gpu, CreateCommandPool, &pool, &submission->pool);
+    const VkCommandBufferAllocateInfo commands = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = submission->pool,
+        .commandBufferCount = 1};
+    if (!result && !submission->commands)
+        result = gpu->vk.AllocateCommandBuffers(gpu->host.device, &commands, &submission->commands);
+    const VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    if (!result && !submission->fence)
+        result = MB_CREATE(gpu, CreateFence, &fence, &submission->fence);
+    return result;
 }
 
-VkResult mb_queue_finish(const mb_gpu *gpu) {
-    VkResult result = gpu->vk.EndCommandBuffer(gpu->commands);
-    if (!result) result = mb_queue_submit(gpu, gpu->commands, gpu->fence);
-    if (result) return result;
-    result = gpu->vk.WaitForFences(gpu->host.device, 1, &gpu->fence, VK_TRUE, UINT64_MAX);
+void mb_submission_destroy(const mb_gpu *gpu, const mb_submission *submission) {
+    gpu->vk.DestroyFence(gpu->host.device, submission->fence, NULL);
+    gpu->vk.DestroyCommandPool(gpu->host.device, submission->pool, NULL);
+}
+
+VkResult mb_submission_begin(const mb_gpu *gpu, const mb_submission *submission) {
+    const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    const VkResult result = gpu->vk.ResetCommandPool(gpu->host.device, submission->pool, 0);
+    return result ? result : gpu->vk.BeginCommandBuffer(submission->commands, &info);
+}
+
+VkResult mb_submission_send(const mb_gpu *gpu, const mb_submission *submission) {
+    const VkResult result = gpu->vk.EndCommandBuffer(submission->commands);
+    return result ? result : mb_queue_submit(gpu, submission->commands, submission->fence);
+}
+
+VkResult mb_submission_wait(const mb_gpu *gpu, const mb_submission *submission) {
+    const VkResult result =
+        gpu->vk.WaitForFences(gpu->host.device, 1, &submission->fence, VK_TRUE, UINT64_MAX);
     /* A wait can fail for lack of memory while the commands still run. */
     if (result) mb_queue_wait_idle(gpu);
     return result;
+}
+
+bool mb_submission_is_over(const mb_gpu *gpu, const mb_submission *submission) {
+    return gpu->vk.GetFenceStatus(gpu->host.device, submission->fence) != VK_NOT_READY;
+}
+
+VkResult mb_queue_begin(const mb_gpu *gpu) {
+    return mb_submission_begin(gpu, &gpu->own);
+}
+
+VkResult mb_queue_finish(const mb_gpu *gpu) {
+    const VkResult result = mb_submission_send(gpu, &gpu->own);
+    return result ? result : mb_submission_wait(gpu, &gpu->own);
 }

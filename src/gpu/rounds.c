@@ -70,6 +70,12 @@ bool mb_rounds_overran(const mb_rounds *rounds) {
     return rounds->answers.mapped && answer(rounds, OVERRUN_SLOT)[0] > 0;
 }
 
+void mb_rounds_copy_overrun(mb_batch *batch, const mb_rounds *rounds, const mb_buffer *to,
+                            VkDeviceSize offset) {
+    mb_batch_copy(batch, &rounds->requests, to,
+                  (VkBufferCopy){slot_offset(OVERRUN_SLOT), offset, sizeof(uint32_t)});
+}
+
 void mb_rounds_release(mb_gpu *gpu, mb_rounds *rounds) {
     mb_buffer_release(gpu, &rounds->requests);
     mb_buffer_release(gpu, &rounds->answers);

@@ -29,6 +29,10 @@ void mb_rounds_record(mb_batch *batch, mb_rounds *rounds, const mb_round_plan *p
 /* Whether a last round asked for one more, in the latest commands that have run. */
 bool mb_rounds_overran(const mb_rounds *rounds);
 
+/* The same for the commands so far, as a uint32_t that is 0 if none did. */
+void mb_rounds_copy_overrun(mb_batch *batch, const mb_rounds *rounds, const mb_buffer *to,
+                            VkDeviceSize offset);
+
 void mb_rounds_release(mb_gpu *gpu, mb_rounds *rounds);
 
 #endif

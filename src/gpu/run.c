@@ -43,10 +43,23 @@ mb_status mb_gpu_record(mb_gpu *gpu, VkCommandBuffer commands, mb_recorder *reco
     return record(&batch, recorder, job);
 }
 
+mb_status mb_gpu_start(mb_gpu *gpu, mb_submission *submission, mb_recorder *recorder,
+                       const void *job, mb_error *error) {
+    mb_collect_garbage(gpu);
+    MB_TRY(mb_vulkan_status(mb_submission_create(gpu, submission), "record commands", error));
+    mb_batch batch = {
+        .gpu = gpu, .commands = submission->commands, .may_allocate = true, .error = error};
+    MB_TRY(rehearse(batch, recorder, job));
+    MB_TRY(mb_vulkan_status(mb_submission_begin(gpu, submission), "record commands", error));
+    MB_TRY(record(&batch, recorder, job));
+    gpu->has_host_frames = true;
+    return mb_vulkan_status(mb_submission_send(gpu, submission), "run commands", error);
+}
+
 static void start_clock(const mb_gpu *gpu) {
-    gpu->vk.CmdResetQueryPool(gpu->commands, gpu->timestamps, 0, MB_MAX_MARKS + 1);
-    gpu->vk.CmdWriteTimestamp(gpu->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, gpu->timestamps,
-                              0);
+    gpu->vk.CmdResetQueryPool(gpu->own.commands, gpu->timestamps, 0, MB_MAX_MARKS + 1);
+    gpu->vk.CmdWriteTimestamp(gpu->own.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                              gpu->timestamps, 0);
 }
 
 static mb_status read_marks(const mb_batch *batch, mb_timing *timing) {
@@ -76,7 +89,7 @@ mb_status mb_gpu_run(mb_gpu *gpu, mb_recorder *recorder, const void *job, mb_tim
                      mb_error *error) {
     const struct timespec start = mb_now();
     mb_batch batch = {.gpu = gpu,
-                      .commands = gpu->commands,
+                      .commands = gpu->own.commands,
                       .may_allocate = true,
                       .is_paced = true,
                       .timed = timing && gpu->timestamps,

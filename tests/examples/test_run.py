@@ -3,11 +3,16 @@
 import os
 import re
 import subprocess
+import sys
+import time
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageGrab
+
+sys.path.append(str(Path(__file__).parents[1] / "window"))
+from desktop import x_server  # noqa: E402
 
 
 def run_example(name, folder, *arguments):
@@ -26,6 +31,23 @@ def test_the_host_draws_its_fountain_in_silence(tmp_path):
     is_water = np.asarray(Image.open(tmp_path / "host.ppm"))[..., 2] > 100
     assert is_water[-40, 320] and is_water[:100].any() and not is_water[:, :30].any()
     assert 0.04 < is_water.mean() < 0.2
+
+
+def test_the_game_shows_its_cup_upright_and_fills_it():
+    command = [Path(os.environ["METABALLS_EXAMPLES"]) / "game", "1.4"]
+    with x_server(800, 450) as display:  # the pointer starts in the middle, under the tap
+        env = {**os.environ, "DISPLAY": display}
+        game = subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        shown = None
+        while game.poll() is None:
+            screen = np.asarray(ImageGrab.grab(xdisplay=display).convert("RGB"))
+            shown = screen if screen.all() else shown
+            time.sleep(0.1)
+    printed = game.communicate()[0].decode()
+    assert game.returncode == 0, printed
+    assert float(printed.removeprefix("cups filled: ")) > 0.05
+    is_white = shown.min(axis=2) > 150
+    assert is_white[370, 370:430].all() and not is_white[80, 370:430].all()
 
 
 def test_geometry_finds_a_ring(tmp_path):

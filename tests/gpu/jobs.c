@@ -9,8 +9,13 @@
 
 enum { MAX_PIXELS = 1 << 20, SAMPLED = 50 };
 
+static mb_color pixels[MAX_PIXELS];
+
+static void add_up_pixels(job_run *run) {
+    for (size_t i = 0; i < (size_t)run->side * run->side; i++) run->digest += pixels[i].green;
+}
+
 static mb_status draw(job_run *run, int dims, mb_error *error) {
-    static mb_color pixels[MAX_PIXELS];
     mb_picture picture = pixel_picture(run->side, run->side);
     mb_box extent;
     picture.dims = dims;
@@ -18,7 +23,7 @@ static mb_status draw(job_run *run, int dims, mb_error *error) {
     MB_TRY(mb_scene_extent(run->scene, dims, 0, &extent, error));
     mb_picture_frame(&picture, &extent);
     MB_TRY(mb_render(run->scene, &picture, pixels, error));
-    for (size_t i = 0; i < (size_t)run->side * run->side; i++) run->digest += pixels[i].green;
+    add_up_pixels(run);
     return MB_OK;
 }
 
@@ -55,20 +60,40 @@ static mb_status edit_and_move(job_run *run, mb_error *error) {
     return MB_OK;
 }
 
+/* Two groups, an obstacle and cohesion bring in every pass. */
 static mb_status flow(job_run *run, mb_error *error) {
     const double centres[] = {1, 2, 1.5, 2, 1, 0};
     const mb_ball_arrays balls = {.count = 3,
                                   .dims = 2,
                                   .positions = {centres, 2 * sizeof *centres, MB_FLOAT64},
+                                  .groups = (uint8_t[]){0, 1, 0},
+                                  .group_stride = 1,
                                   .fixed = (bool[]){false, false, true},
                                   .fixed_stride = sizeof(bool)};
-    const mb_motion fall = {
-        .kind = MB_MOTION_LIQUID, .seconds = 0.005, .bounds.high = {9, 9}, .gravity = {0, -1}};
+    const mb_motion fall = {.kind = MB_MOTION_LIQUID,
+                            .seconds = 0.005,
+                            .bounds.high = {9, 9},
+                            .gravity = {0, -1},
+                            .cohesion = 0.5};
     mb_ball first;
     MB_TRY(mb_scene_set_arrays(run->scene, &balls, error));
     MB_TRY(mb_scene_step(run->scene, &fall, 1, error));
     MB_TRY(mb_scene_read_balls(run->scene, 0, &first, 1, error));
     run->digest = first.position[1] + first.velocity[1];
+    return MB_OK;
+}
+
+static mb_status start_and_collect(job_run *run, mb_error *error) {
+    const mb_picture picture = pixel_picture(run->side, run->side);
+    const mb_motion fall = {
+        .seconds = 1, .bounds.high = {run->side, run->side}, .gravity = {0, -1}};
+    while (mb_render_pending(run->scene).count > 0) /* left by a run that failed */
+        MB_TRY(mb_render_collect(run->scene, NULL, 0, 0, 0, error));
+    MB_TRY(mb_render_start(run->scene, NULL, &picture, error));
+    MB_TRY(mb_render_start(run->scene, &fall, &picture, error));
+    for (int i = 0; i < 2; i++)
+        MB_TRY(mb_render_collect(run->scene, pixels, run->side, run->side, 0, error));
+    add_up_pixels(run);
     return MB_OK;
 }
 
@@ -117,7 +142,8 @@ const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d},
                                        {"mesh", surface},
                                        {"sample", sample},
                                        {"liquid", flow},
-                                       {"liquid surface", draw_liquid}};
+                                       {"liquid surface", draw_liquid},
+                                       {"started pictures", start_and_collect}};
 
 mb_status run_job(const test_job *job, job_run *run, mb_error *error) {
     run->digest = 0;

@@ -81,13 +81,13 @@ static void the_layer_counts_a_planted_hazard(void **state) {
     mb_buffer buffer = {0};
     assert_ok(mb_buffer_reserve(gpu, &buffer, 16, MB_MEMORY_DEVICE, &error));
     const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    assert_int_equal(vkResetCommandPool(gpu->host.device, gpu->command_pool, 0), VK_SUCCESS);
-    assert_int_equal(vkBeginCommandBuffer(gpu->commands, &begin), VK_SUCCESS);
+    assert_int_equal(vkResetCommandPool(gpu->host.device, gpu->own.pool, 0), VK_SUCCESS);
+    assert_int_equal(vkBeginCommandBuffer(gpu->own.commands, &begin), VK_SUCCESS);
     device->expects_messages = true;
-    for (uint32_t i = 0; i < 2; i++) vkCmdFillBuffer(gpu->commands, buffer.handle, 0, 16, i);
+    for (uint32_t i = 0; i < 2; i++) vkCmdFillBuffer(gpu->own.commands, buffer.handle, 0, 16, i);
     device->expects_messages = false;
     assert_int_equal(check_no_messages(state), 1);
-    assert_int_equal(vkEndCommandBuffer(gpu->commands), VK_SUCCESS);
+    assert_int_equal(vkEndCommandBuffer(gpu->own.commands), VK_SUCCESS);
     mb_buffer_release(gpu, &buffer);
 }
 

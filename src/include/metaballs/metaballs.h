@@ -53,6 +53,7 @@ enum {
     MB_MAX_FORCES = 16,
     MB_MAX_OBSTACLES = 4096, /* fixed balls in a liquid */
     MB_MAX_TABLE = 1024,     /* samples of MB_KERNEL_TABLE */
+    MB_MAX_STARTED = 3,      /* pictures of a scene that are yet to be collected */
     MB_MAX_PASSES = 16
 };
 
@@ -233,7 +234,8 @@ typedef struct mb_box {
 MB_API mb_status mb_scene_create(mb_context *context, const mb_ball *balls, size_t count,
                                  mb_scene **scene, mb_error *error);
 
-/* Command buffers that were recorded from the scene must have finished. */
+/* Command buffers that were recorded from the scene must have finished. One that has started
+ * pictures waits for the queue, and drops those that are left. */
 MB_API void mb_scene_destroy(mb_scene *scene);
 
 /* A new reach for balls that have shapes waits for the queue. Errors: as mb_field_check. */
@@ -510,6 +512,32 @@ MB_API mb_status mb_render_rows(mb_scene *scene, const mb_picture *picture, uint
  * the camera to the first surface, or infinity. */
 MB_API mb_status mb_render_values(mb_scene *scene, const mb_picture *picture, uint32_t first_row,
                                   uint32_t row_count, float *values, mb_error *error);
+
+/* Starts one step of `motion`, unless that is NULL, and then the picture, and does not wait for the
+ * device. The scene may be changed, stepped, drawn or started again at once: the picture shows it
+ * as it was. All of it is one submission, so keep to what the device draws in under a second.
+ * `progress` is not called. Errors: as mb_scene_step and mb_picture_check; MB_ERROR_LIMIT past
+ * MB_MAX_STARTED. After an error, no step has been taken and no picture started. */
+MB_API mb_status mb_render_start(mb_scene *scene, const mb_motion *motion,
+                                 const mb_picture *picture, mb_error *error);
+
+typedef struct mb_pending {
+    size_t count;           /* of pictures that are started and not collected */
+    bool is_ready;          /* there is one, and mb_render_collect would not wait for it */
+    uint32_t width, height; /* of the oldest */
+} mb_pending;
+
+/* It never waits. */
+MB_API mb_pending mb_render_pending(const mb_scene *scene);
+
+/* Copies the oldest started picture to the top left of the caller's `width` * `height` pixels, and
+ * waits for it only if it is not ready. `pixels` is that corner, or NULL to drop the picture.
+ * `row_stride` is the bytes from a row to the one below: negative where the bottom row comes first,
+ * and 0 for `width` pixels. Errors: MB_ERROR_ARGUMENT if none is started or it does not fit. After
+ * an error the picture is still to be collected, except after MB_ERROR_LIMIT: it was then copied,
+ * but some of its rays met too many balls to finish, and their pixels are wrong. */
+MB_API mb_status mb_render_collect(mb_scene *scene, mb_color *pixels, uint32_t width,
+                                   uint32_t height, ptrdiff_t row_stride, mb_error *error);
 
 typedef struct mb_timing {
     double frame_ms;  /* wall time, from recording to the fence */
