@@ -148,11 +148,14 @@ static mb_status run_until_finished(frame drawn, const mb_motion *motion, mb_tim
     }
 }
 
+static mb_status check_backdrop(const mb_picture *picture, mb_error *error) {
+    if (picture->backdrop != MB_BACKDROP_TARGET) return MB_OK;
+    return MB_FAIL(error, MB_ERROR_ARGUMENT, "only mb_record has a target to take as the backdrop");
+}
+
 static mb_status run_frame(frame drawn, const mb_motion *motion, mb_timing *timing,
                            mb_error *error) {
-    if (drawn.canvas.pixels && drawn.canvas.picture->backdrop == MB_BACKDROP_TARGET)
-        return MB_FAIL(error, MB_ERROR_ARGUMENT,
-                       "only mb_record has a target to take as the backdrop");
+    if (drawn.canvas.pixels) MB_TRY(check_backdrop(drawn.canvas.picture, error));
     shift_to_picture(drawn.scene, drawn.canvas.picture);
     const mb_status status = run_until_finished(drawn, motion, timing, error);
     mb_scene_shift_origin(drawn.scene, NULL);
@@ -218,6 +221,7 @@ mb_status mb_render_group_values(mb_scene *scene, const mb_picture *picture, uin
 
 mb_status mb_render_submit(mb_scene *scene, const mb_motion *motion, const mb_picture *picture,
                            mb_started_picture *started, mb_error *error) {
+    MB_TRY(check_backdrop(picture, error));
     frame drawn = whole_frame(scene, picture);
     drawn.started = started;
     started->width = picture->width;
