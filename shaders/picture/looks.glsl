@@ -104,21 +104,21 @@ struct Rival {
     float share;
 };
 
+// One style's part of the pixel. Where styles are mixed, its colour is weighed by its opacity.
+vec4 part_of(int style, int own_style, Point point, Rival rival) {
+    float theirs = rival.style == style ? rival.share : 0.0;
+    float share = theirs + (own_style == style ? 1.0 - rival.share : 0.0);
+    if (MIXED) point.color = own_style == style ? mix(point.color, rival.color, theirs) : rival.color;
+    if (!MIXED && SEAMS) point.color = mix(point.color, rival.color, rival.share);
+    vec4 look = look_of(style, point);
+    return MIXED ? share * look.a * vec4(clamp(look.rgb, 0.0, 1.0), 1) : look;
+}
+
+// Mesa unrolls no loop that holds another, as the mirrors do, and would then run every style.
 vec4 look_of(int own_style, Point point, Rival rival) {
-    vec3 own_color = point.color;
     vec4 sum = vec4(0);
-    [[unroll]] for (int style = 0; style < STYLE_VALUES; style++) {
-        if ((STYLES >> style & 1) == 0) continue;
-        if (!MIXED) {
-            point.color = SEAMS ? mix(own_color, rival.color, rival.share) : own_color;
-            sum = look_of(style, point);
-            continue;
-        }
-        float theirs = rival.style == style ? rival.share : 0.0;
-        float share = theirs + (own_style == style ? 1.0 - rival.share : 0.0);
-        point.color = own_style == style ? mix(own_color, rival.color, theirs) : rival.color;
-        vec4 look = look_of(style, point);
-        sum += share * look.a * vec4(clamp(look.rgb, 0.0, 1.0), 1);
-    }
+#define ADD(style) if ((STYLES >> (style) & 1) != 0) sum += part_of(style, own_style, point, rival)
+    ADD(STYLE_GLOSSY); ADD(STYLE_FLAT); ADD(STYLE_MASK); ADD(STYLE_OUTLINE); ADD(STYLE_GLOW);
+    ADD(STYLE_SOFT); ADD(STYLE_FIELD); ADD(STYLE_MATTE); ADD(STYLE_METAL); ADD(STYLE_GLASS);
     return MIXED ? vec4(sum.rgb / max(sum.a, 1e-9), sum.a) : sum;
 }
