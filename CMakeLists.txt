@@ -30,6 +30,9 @@ endif()
 
 find_package(Vulkan REQUIRED)
 find_package(Threads REQUIRED)
+if(METABALLS_FILES)
+  include(cmake/dependencies.cmake)
+endif()
 include(cmake/targets.cmake)
 include(cmake/shaders.cmake)
 

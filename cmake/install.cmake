@@ -30,6 +30,9 @@ if(METABALLS_PROGRAM)
     INSTALL_RPATH "${own_folder};${own_folder}/${to_libraries}"
     BUILD_WITH_INSTALL_RPATH ${PROJECT_IS_TOP_LEVEL})
   install(TARGETS metaballs_program)
+endif()
+
+if(TARGET metaballs_manual)
   install(FILES ${PROJECT_BINARY_DIR}/metaballs.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   set(data ${CMAKE_INSTALL_DATADIR})
   install(FILES ${PROJECT_BINARY_DIR}/metaballs.bash DESTINATION ${data}/bash-completion/completions
@@ -48,7 +51,8 @@ write_basic_package_version_file(package/metaballs-config-version.cmake
   COMPATIBILITY SameMajorVersion)
 install(EXPORT metaballs NAMESPACE metaballs:: FILE metaballs-targets.cmake DESTINATION ${package})
 install(FILES ${PROJECT_BINARY_DIR}/package/metaballs-config.cmake
-              ${PROJECT_BINARY_DIR}/package/metaballs-config-version.cmake DESTINATION ${package})
+              ${PROJECT_BINARY_DIR}/package/metaballs-config-version.cmake cmake/dependencies.cmake
+        DESTINATION ${package})
 
 # Further arguments are the flags for what a static library needs. `requires` names other packages.
 function(mb_install_pkg_config name library description)
@@ -74,7 +78,7 @@ if(METABALLS_FILES)
     "Opens files with the options of the metaballs program")
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The metaballs developers")
   set(CPACK_PACKAGE_DESCRIPTION "A C library, a command-line tool and a viewer. They turn balls,

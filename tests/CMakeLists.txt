@@ -83,9 +83,8 @@ if(METABALLS_PROGRAM)
     $<TARGET_OBJECTS:metaballs_files> $<TARGET_OBJECTS:metaballs_objects>)
   mb_configure_target(metaballs_faulty)
   target_include_directories(metaballs_faulty PRIVATE .)
-  find_package(PNG REQUIRED)
   target_link_libraries(metaballs_faulty PRIVATE
-    ${wraps} Vulkan::Vulkan PNG::PNG jansson expat z lz4 Threads::Threads)
+    ${wraps} Vulkan::Vulkan ${MB_FILE_DEPENDENCIES} Threads::Threads)
   mb_add_python_tests(cli METABALLS=$<TARGET_FILE:metaballs_program>
     METABALLS_FAULTY=$<TARGET_FILE:metaballs_faulty>)
   if(METABALLS_SANITIZE)

@@ -1,6 +1,6 @@
 #include "cli/bands.h"
 
-#include "program/system.h"
+#include "program/task.h"
 
 #include <stdlib.h>
 

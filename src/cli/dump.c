@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "program/system.h"
+#include "program/guard.h"
+#include "system/system.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@ enum { CSV, JSON };
 /* Names such as /dev/stdout, and the shell's /dev/fd/63, have no extension to go by. */
 static bool is_stream(const char *path) {
     if (!path || strcmp(path, "-") == 0) return true;
-    return !strchr(path, '.') && (strncmp(path, "/dev/", 5) == 0 || is_named_pipe(path));
+    return !strchr(path, '.') && (strncmp(path, "/dev/", 5) == 0 || mb_system_is_pipe(path));
 }
 
 static mb_status dump_frame(app_job *job, bool as_scene, uint64_t frame, mb_error *error) {

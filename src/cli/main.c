@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/help.h"
-#include "program/system.h"
+#include "program/guard.h"
+#include "system/system.h"
 #include "viewer/viewer.h"
 
 #include <errno.h>
@@ -27,7 +28,7 @@ static mb_status run_command(const app_request *request, mb_error *error) {
         [COMMAND_INFO] = command_info, [COMMAND_DEVICES] = command_devices};
     if (request->at && request->command != COMMAND_SAMPLE)
         note(request->console, "--at has no effect: it is for sample");
-    TRY(guard_against_signals(error));
+    TRY(guard_against_interruption(error));
     return commands[request->command](request, error);
 }
 
@@ -39,18 +40,22 @@ static mb_status run(const app_request *request, mb_error *error) {
     else
         TRY(run_command(request, error));
     if (fflush(stdout) == 0 && !ferror(stdout)) return MB_OK;
-    return FAIL(error, MB_ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
+    return FAIL(error, MB_ERROR_FILE, "cannot write to standard output: %s",
+                mb_system_reason(errno));
 }
 
 int main(int argc, char **argv) {
     mb_error error = {0};
     app_console console = {0};
-    app_request request;
-    mb_status status = request_parse(argc, argv, &console, &request, &error);
+    app_request request = {0};
+    mb_status status = mb_system_start_program(&argc, &argv) == 0
+                           ? request_parse(argc, argv, &console, &request, &error)
+                           : FAIL_MEMORY(&error);
     if (status == MB_OK) status = run(&request, &error);
     request_free(&request);
     console_progress(&console, "", 1);
     if (status == MB_OK) return EXIT_DONE;
     console_say(&console, error.message);
+    if (request.command == COMMAND_VIEW && status != MB_ERROR_ARGUMENT) mb_system_keep_terminal();
     return status == MB_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILED;
 }

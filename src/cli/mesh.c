@@ -1,7 +1,8 @@
 /* The mesh command. */
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "program/system.h"
+#include "program/guard.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <metaballs/mesh_files.h>
@@ -85,7 +86,7 @@ static mb_status write_frames(app_job *job, meshing *task, mb_error *error) {
 mb_status command_mesh(const app_request *request, mb_error *error) {
     meshing task = {.console = request->console, .frame_began = seconds_now()};
     TRY(output_format(request, extensions, FORMATS, &task.format, error));
-    return_freed_memory();
+    mb_return_freed_memory();
     app_job job;
     const mb_use use = {MB_PURPOSE_MESH, name_span(request->output),
                         .colorless = task.format == STL, .y_up = task.format == GLB};

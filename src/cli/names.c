@@ -1,9 +1,10 @@
 #include "cli/names.h"
 
+#include "system/paths.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_DIGITS = 99 };
 
@@ -13,14 +14,9 @@ typedef struct number_place {
     int digits;
 } number_place;
 
-static const char *file_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static number_place find_number(const char *path) {
     number_place place = {0};
-    for (const char *sign = strchr(file_name(path), '%'); sign; sign = strchr(sign + 1, '%')) {
+    for (const char *sign = strchr(mb_file_name(path), '%'); sign; sign = strchr(sign + 1, '%')) {
         const size_t length = sign[1] == '0' ? strspn(sign + 1, "0123456789") : 0;
         if (length > 3 || sign[1 + length] != 'd') continue;
         place = (number_place){sign, sign + length + 2, (int)strtol(sign + 1, NULL, 10)};
@@ -29,7 +25,7 @@ static number_place find_number(const char *path) {
 }
 
 bool name_takes_input(const char *pattern) {
-    return pattern && strstr(file_name(pattern), "%s");
+    return pattern && strstr(mb_file_name(pattern), "%s");
 }
 
 mb_span name_span(const char *pattern) {
@@ -47,7 +43,7 @@ static int stem_length(const char *name) {
 }
 
 char *name_expand(const char *pattern, const char *input, bool numbered, uint64_t frame) {
-    const char *stem = input ? file_name(input) : "", *own = file_name(pattern);
+    const char *stem = input ? mb_file_name(input) : "", *own = mb_file_name(pattern);
     const size_t size = strlen(pattern) + strlen(own) / 2 * strlen(stem) + MOST_DIGITS + 1;
     char *name = calloc(size, 1);
     if (!name) return NULL;

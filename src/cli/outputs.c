@@ -1,6 +1,8 @@
 #include "cli/outputs.h"
 
-#include "program/system.h"
+#include "program/guard.h"
+#include "system/paths.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,13 +12,22 @@
 enum { NAMES_CHECKED_AHEAD = 1 << 20 };
 
 typedef struct input_file {
-    file_identity identity;
+    mb_file_identity identity;
     const char *path;
     bool listed; /* by the index at `path` */
 } input_file;
 
+/* False unless this is a regular file. "-" stands for the stream. */
+static bool identify_file(const char *path, FILE *stream, mb_file_identity *identity) {
+    mb_file_stamp stamp;
+    const mb_file_kind kind = strcmp(path, "-") == 0 ? mb_system_inspect_stream(stream, &stamp)
+                                                     : mb_system_inspect(path, &stamp);
+    *identity = stamp.identity;
+    return kind == MB_FILE_REGULAR;
+}
+
 static int compare_identities(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(file_identity));
+    return memcmp(a, b, sizeof(mb_file_identity));
 }
 
 /* What an index lists goes by the index's name in messages. */
@@ -29,7 +40,7 @@ static mb_status add_file(void *user, const char *path, mb_error *error) {
     const input_list *list = user;
     output_plan *plan = list->plan;
     input_file file = {.path = list->path, .listed = path != list->path};
-    if (!identify_file(path, false, &file.identity)) return MB_OK;
+    if (!identify_file(path, stdin, &file.identity)) return MB_OK;
     if (!(plan->input_count & (plan->input_count - 1))) {
         input_file *inputs = realloc(plan->inputs, MAX(2 * plan->input_count, 1) * sizeof file);
         if (!inputs) return FAIL_MEMORY(error);
@@ -58,8 +69,8 @@ static mb_status list_inputs(output_plan *plan, const app_request *request, mb_e
 }
 
 static mb_status check_is_no_input(const output_plan *plan, const char *name, mb_error *error) {
-    file_identity identity;
-    if (!plan->inputs || !identify_file(name, true, &identity)) return MB_OK;
+    mb_file_identity identity;
+    if (!plan->inputs || !identify_file(name, stdout, &identity)) return MB_OK;
     const input_file *input = bsearch(&identity, plan->inputs, plan->input_count,
                                       sizeof *plan->inputs, compare_identities);
     if (!input) return MB_OK;
@@ -82,13 +93,13 @@ mb_status output_name(const output_plan *plan, uint64_t frame, char **name, mb_e
 }
 
 static int compare_names(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+    return mb_compare_paths(*(char *const *)a, *(char *const *)b);
 }
 
 static mb_status check_all_differ(char **names, size_t count, mb_error *error) {
     qsort(names, count, sizeof *names, compare_names);
     for (size_t i = 1; i < count; i++)
-        if (strcmp(names[i - 1], names[i]) == 0)
+        if (mb_compare_paths(names[i - 1], names[i]) == 0)
             return FAIL(error, MB_ERROR_ARGUMENT,
                         "two frames would both be written to %s; add _%%04d to the output's name",
                         names[i]);
@@ -144,7 +155,7 @@ static mb_status check_writable(const output_plan *plan, mb_error *error) {
     TRY(output_name(plan, plan->document->run_start, &name, error));
     mb_output *output = NULL;
     const mb_status status =
-        is_named_pipe(name) ? MB_OK : guarded_output_create(name, &output, error);
+        mb_system_is_pipe(name) ? MB_OK : guarded_output_create(name, &output, error);
     (void)guarded_output_finish(output, MB_ERROR_CANCELLED, NULL);
     free(name);
     return status;

@@ -1,7 +1,8 @@
 /* render to .png and .npy. */
 #include "cli/bands.h"
 #include "cli/render.h"
-#include "program/system.h"
+#include "program/guard.h"
+#include "system/system.h"
 
 typedef struct raster_file {
     mb_output *output;
@@ -47,7 +48,7 @@ static mb_status write_rows(void *user, const row_band *band, mb_error *error) {
 mb_status render_rasters(app_job *job, render_format format, mb_error *error) {
     TRY(job_attach(job, error));
     raster_run rasters = {&job->outputs, &job->document->picture, .format = format};
-    const size_t processors = processor_count();
+    const size_t processors = mb_processor_count();
     const band_writer writer = {.values = format == FORMAT_NPY,
                                 .lanes = MIN(processors, MOST_LANES),
                                 .write = write_rows,

@@ -1,7 +1,9 @@
 #include "cli/request.h"
 
-#include "program/system.h"
+#include "system/paths.h"
+#include "system/system.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -118,8 +120,35 @@ static mb_status take_command(app_request *request, mb_error *error) {
         request->input_count--;
         return MB_OK;
     }
-    if (strpbrk(word, "./") || strcmp(word, "-") == 0 || file_exists(word)) return MB_OK;
+    if (strpbrk(word, ".*?") || mb_file_name(word) != word || strcmp(word, "-") == 0 ||
+        mb_system_exists(word))
+        return MB_OK;
     return FAIL(error, MB_ERROR_ARGUMENT, "unknown command '%s'; use %s", word, known);
+}
+
+static int add_input(void *user, const char *path) {
+    app_request *request = user;
+    const size_t count = request->input_count, size = strlen(path) + 1;
+    if (!(count & (count - 1))) {
+        char **inputs = realloc(request->expanded, MAX(2 * count, 1) * sizeof *inputs);
+        if (!inputs) return ENOMEM;
+        request->expanded = inputs;
+    }
+    char *copy = malloc(size);
+    if (!copy) return ENOMEM;
+    request->expanded[request->input_count++] = memcpy(copy, path, size);
+    return 0;
+}
+
+/* Only inputs are expanded: a * in an option's value means something else. */
+static mb_status expand_wildcards(app_request *request, mb_error *error) {
+    const char *const *words = request->inputs;
+    const size_t count = request->input_count;
+    request->input_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (mb_system_expand(words[i], add_input, request) != 0) return FAIL_MEMORY(error);
+    request->inputs = (const char *const *)request->expanded;
+    return MB_OK;
 }
 
 mb_status request_parse(int argc, char **argv, app_console *console, app_request *request,
@@ -137,10 +166,13 @@ mb_status request_parse(int argc, char **argv, app_console *console, app_request
         return FAIL(error, MB_ERROR_ARGUMENT, "-o needs a command: render, mesh or dump");
     if (request->command == COMMAND_DEVICES && request->input_count > 0)
         return FAIL(error, MB_ERROR_ARGUMENT, "devices takes no input");
-    return MB_OK;
+    return expand_wildcards(request, error);
 }
 
 void request_free(app_request *request) {
+    for (size_t i = 0; request->expanded && i < request->input_count; i++)
+        free(request->expanded[i]);
+    free(request->expanded);
     free(request->options);
 }
 

@@ -30,11 +30,12 @@ typedef struct program_option {
 /* The program's own options, then the library's. Past the last, the name is NULL. */
 program_option program_option_at(size_t index);
 
-/* Its strings are those of argv. */
+/* Its strings are those of argv, but for the inputs. */
 typedef struct app_request {
     app_command command;
     const char *const *inputs;
     size_t input_count;
+    char **expanded;    /* owns the inputs */
     mb_option *options; /* for the document */
     size_t option_count;
     const char *output, *at;

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "program/system.h"
+#include "program/guard.h"
 
 #include <metaballs/sample.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* render to .svg. */
 #include "cli/render.h"
-#include "program/system.h"
+#include "program/guard.h"
 
 #include <metaballs/svg.h>
 

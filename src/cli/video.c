@@ -1,7 +1,9 @@
 /* render to .mp4, .webm and .gif, by piping raw frames to ffmpeg. */
 #include "cli/bands.h"
 #include "cli/render.h"
-#include "program/system.h"
+#include "program/child.h"
+#include "program/guard.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -104,7 +106,8 @@ static mb_status start_ffmpeg(const mb_document *document, const char *path, vid
     if (video->format == FORMAT_WEBM) add_webm(&line, &document->picture);
     if (video->format == FORMAT_GIF) add_gif(&line, video->samples, fps);
     ADD(&line, "-vf", line.filter, "-fflags", "+bitexact", target);
-    const mb_status status = child_start(line.words, &video->ffmpeg, error);
+    const mb_status status =
+        child_start(line.words, mb_system_ffmpeg_advice, &video->ffmpeg, error);
     free(target);
     return status;
 }
@@ -163,7 +166,7 @@ static mb_status check_h264_size(const mb_picture *picture, mb_error *error) {
     ADD(&line, "ffmpeg", "-loglevel", "error", "-f", "rawvideo", "-pixel_format", "gray",
         "-video_size", "2x2", "-i", "pipe:0", "-c:v", "libx264", "-f", "null", "-");
     app_child *trial = NULL;
-    TRY(child_start(line.words, &trial, error));
+    TRY(child_start(line.words, mb_system_ffmpeg_advice, &trial, error));
     (void)child_write(trial, (const uint8_t[4]){0}, 4);
     if (child_finish(trial, NULL) == MB_OK) return MB_OK;
     return FAIL(error, MB_ERROR_LIMIT,

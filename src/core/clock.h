@@ -1,19 +1,7 @@
 #ifndef MB_CORE_CLOCK_H
 #define MB_CORE_CLOCK_H
 
-#include <time.h>
-
-static inline struct timespec mb_now(void) {
-    struct timespec now;
-#ifdef TIME_UTC
-    (void)timespec_get(&now, TIME_UTC);
-#else /* MinGW's C library lacks it, and there clock() gives wall time. */
-    const clock_t ticks = clock();
-    now = (struct timespec){ticks / CLOCKS_PER_SEC,
-                            ticks % CLOCKS_PER_SEC * (1000000000 / CLOCKS_PER_SEC)};
-#endif
-    return now;
-}
+#include "system/system.h"
 
 static inline double mb_milliseconds_since(struct timespec start) {
     const struct timespec now = mb_now();

@@ -2,14 +2,11 @@
 #ifndef MB_CORE_ERROR_H
 #define MB_CORE_ERROR_H
 
+#include "system/dialect.h"
+
 #include <metaballs/metaballs.h>
 
-#if defined(__MINGW32__) && !defined(__clang__)
-__attribute__((format(gnu_printf, 3, 4)))
-#elif defined(__GNUC__)
-__attribute__((format(printf, 3, 4)))
-#endif
-void mb_describe(mb_error *error, mb_status status, const char *format, ...);
+MB_PRINTF_LIKE(3) void mb_describe(mb_error *error, mb_status status, const char *format, ...);
 
 /* Fills `error`, which may be NULL, and yields `status`. A macro, so that analysers see that. */
 #define MB_FAIL(error, status, ...) (mb_describe((error), (status), __VA_ARGS__), (status))

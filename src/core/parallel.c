@@ -23,7 +23,15 @@ static void take_ranges(void *job) {
 void mb_parallel(mb_range_work *work, void *job, size_t count, size_t step) {
     ranges all = {work, job, count, step, 0};
     const size_t useful = (count + step - 1) / step;
-    mb_run_on_threads(take_ranges, &all, useful > 1 ? MB_MIN(useful, mb_processor_count()) : 1);
+    const size_t threads = useful > 1 ? MB_MIN(useful, mb_processor_count()) : 1;
+    mb_thread others[MB_MAX_THREADS - 1];
+    size_t started = 0;
+    for (; started + 1 < threads && started + 1 < MB_MAX_THREADS; started++) {
+        others[started] = (mb_thread){.work = take_ranges, .argument = &all};
+        if (!mb_thread_start(&others[started])) break;
+    }
+    take_ranges(&all);
+    while (started > 0) mb_thread_join(&others[--started]);
 }
 
 typedef struct copy {

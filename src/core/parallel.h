@@ -2,7 +2,9 @@
 #ifndef MB_CORE_PARALLEL_H
 #define MB_CORE_PARALLEL_H
 
-#include "core/system.h"
+#include "system/system.h"
+
+enum { MB_MAX_THREADS = 16 };
 
 /* Does the items from `first` up to `end`. */
 typedef void mb_range_work(void *job, size_t first, size_t end);

@@ -1,5 +1,5 @@
 # The main library hides the camera's axes, so this one takes its own copy.
-add_library(metaballs_document ${MB_LIBRARY_TYPE} ../core/camera.c $<TARGET_OBJECTS:metaballs_error>)
+add_library(metaballs_document ${MB_LIBRARY_TYPE} ../core/camera.c $<TARGET_OBJECTS:metaballs_common>)
 add_library(metaballs::document ALIAS metaballs_document)
 mb_configure_target(metaballs_document)
 mb_add_folders(metaballs_document .)
@@ -8,7 +8,8 @@ set_target_properties(metaballs_document PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${soversion} EXPORT_NAME document)
 target_compile_definitions(metaballs_document PRIVATE
   $<$<BOOL:${METABALLS_SHARED}>:MB_BUILDING_SHARED>)
-target_link_libraries(metaballs_document PUBLIC metaballs::files metaballs::metaballs)
+target_link_libraries(metaballs_document PUBLIC metaballs::files metaballs::metaballs
+  PRIVATE Threads::Threads)
 
 # In the order of the viewer's number keys.
 foreach(preset blobs dam-break lava-lamp fountain mercury)

@@ -2,9 +2,9 @@
 
 #include "core/arrays.h"
 #include "core/error.h"
+#include "system/dialect.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 bool mb_is_velocity(const char *name) {
     return strcasecmp(name, "velocity") == 0;

@@ -5,11 +5,11 @@
 #include "document/options.h"
 #include "document/palette.h"
 #include "document/points.h"
+#include "system/dialect.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const char *const no_name = "(none)";
 

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/numbers.h"
 #include "document/palette.h"
+#include "system/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +27,7 @@ static bool is_taken(const group_table *table, size_t asking, const char *name) 
 
 /* The file's name without its folder and extension, and with a number if another group has it. */
 static void name_after_file(group_table *table, size_t index, const char *path) {
-    const char *slash = strrchr(path, '/'), *stem = slash ? slash + 1 : path;
+    const char *stem = mb_file_name(path);
     int length = (int)strlen(stem);
     if (length > 3 && !strcmp(stem + length - 3, ".gz")) length -= 3;
     int dot = length - 1;

@@ -3,6 +3,7 @@
 #define MB_DOCUMENT_OPTIONS_H
 
 #include "document/settings.h"
+#include "system/dialect.h"
 
 /* Each kind's comment names the type of its member of `settings`. */
 typedef enum value_kind {
@@ -108,9 +109,7 @@ void mb_option_format(option_id option, const document_settings *settings,
                       char text[OPTION_TEXT_SIZE]);
 
 /* Appends to the string in `text`, as far as there is room. */
-#ifdef __GNUC__
-__attribute__((format(printf, 3, 4)))
-#endif
+MB_PRINTF_LIKE(3)
 void mb_append_text(char *text, size_t size, const char *format, ...);
 
 #endif

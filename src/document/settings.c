@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "system/paths.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -140,10 +141,9 @@ static bool is_overridden(const document_settings *settings, option_id option, o
 
 /* A scene file names other files from its own folder. */
 static void start_in_folder(const char *scene, char path[SETTING_TEXT_SIZE]) {
-    const char *slash = strrchr(scene, '/');
-    if (!slash || path[0] == '/') return;
+    if (mb_is_absolute(path)) return;
     char whole[SETTING_TEXT_SIZE] = "";
-    mb_append_text(whole, sizeof whole, "%.*s/%s", (int)(slash - scene), scene, path);
+    mb_append_text(whole, sizeof whole, "%.*s%s", (int)(mb_file_name(scene) - scene), scene, path);
     memcpy(path, whole, sizeof whole);
 }
 

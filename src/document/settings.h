@@ -2,6 +2,8 @@
 #ifndef MB_DOCUMENT_SETTINGS_H
 #define MB_DOCUMENT_SETTINGS_H
 
+#include "system/dialect.h"
+
 #include <metaballs/document.h>
 
 /* The rows of the table in options.c, in the order of --help. */
@@ -220,9 +222,7 @@ mb_status mb_tell_progress(const document_settings *settings, const char *stage,
                            uint64_t count, mb_error *error);
 
 /* Sends the caller one line that is no error. */
-#ifdef __GNUC__
-__attribute__((format(printf, 2, 3)))
-#endif
+MB_PRINTF_LIKE(2)
 void mb_note(const document_settings *settings, const char *format, ...);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "system/dialect.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -10,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 void mb_append_text(char *text, size_t size, const char *format, ...) {
     const size_t used = strlen(text);

@@ -1,9 +1,9 @@
 #include "gpu/buffer.h"
 
 #include "core/numbers.h"
-#include "core/system.h"
 #include "gpu/binding_set.h"
 #include "gpu/queue.h"
+#include "system/system.h"
 
 static bool is_empty(const mb_garbage *garbage) {
     return !garbage->blocks && !garbage->binding_sets;

@@ -1,6 +1,7 @@
 #include "gpu/open.h"
 
 #include "core/error.h"
+#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +24,8 @@ mb_status mb_vulkan_status(VkResult result, const char *action, mb_error *error)
 }
 
 mb_status mb_fail_no_driver(mb_error *error) {
-    return MB_FAIL(error, MB_ERROR_NO_DEVICE,
-                   "no Vulkan driver found: install your GPU's, or Mesa's software driver "
-                   "(mesa-vulkan-drivers)");
+    return MB_FAIL(error, MB_ERROR_NO_DEVICE, "no Vulkan driver found: %s",
+                   mb_system_driver_advice);
 }
 
 /* Lists the caller's extensions, and one of ours after them. */
@@ -43,6 +43,7 @@ static mb_status list_extensions(const char *const *extensions, uint32_t count, 
 mb_status mb_create_instance(const char *const *extensions, uint32_t count, VkInstance *instance,
                              mb_error *error) {
     MB_REQUIRE(error, instance);
+    if (!mb_system_has_vulkan_loader()) return mb_fail_no_driver(error);
     /* Loaders hide drivers such as MoltenVK without this extension; older loaders lack it. */
     const char *names[MOST_EXTENSIONS + 1];
     MB_TRY(list_extensions(extensions, count, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME, names,

@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
-#include "io/system.h"
 #include "io/text.h"
+#include "system/system.h"
 
 #include <stdlib.h>
 
@@ -37,22 +37,6 @@ struct mb_font {
     unsigned char bytes[];
 };
 
-static const struct {
-    const char *family, *path;
-} system_fonts[] = {
-    {"DejaVu Sans", "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"},
-    {"DejaVu Sans", "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf"},
-    {"DejaVu Sans", "/usr/share/fonts/TTF/DejaVuSans.ttf"},
-    {"Liberation Sans", "/usr/share/fonts/truetype/liberation/LiberationSans-Regular.ttf"},
-    {"Liberation Sans", "/usr/share/fonts/liberation-sans-fonts/LiberationSans-Regular.ttf"},
-    {"Noto Sans", "/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf"},
-    {"Noto Sans", "/usr/share/fonts/noto/NotoSans-Regular.ttf"},
-    {"Arial", "/System/Library/Fonts/Supplemental/Arial.ttf"},
-#ifdef _WIN32
-    {"Arial", "C:/Windows/Fonts/arial.ttf"},
-#endif
-};
-
 static mb_status read_font(FILE *file, uint64_t size, mb_font **font, mb_error *error) {
     if (size < 1024 || size > LARGEST_FONT) return MB_OK;
     mb_font *made = calloc(1, sizeof *made + size);
@@ -67,14 +51,14 @@ static mb_status read_font(FILE *file, uint64_t size, mb_font **font, mb_error *
 
 mb_status mb_font_open(mb_font **font, mb_error *error) {
     *font = NULL;
-    for (size_t i = 0; i < MB_LENGTH(system_fonts) && !*font; i++) {
+    for (const mb_system_font *known = mb_system_fonts; known->path && !*font; known++) {
         FILE *file = NULL;
         uint64_t size = 0;
-        if (mb_system_open(system_fonts[i].path, &file, &size) != 0) continue;
+        if (mb_system_open(known->path, &file, &size) != 0) continue;
         const mb_status status = read_font(file, size, font, error);
         (void)fclose(file);
         MB_TRY(status);
-        if (*font) (*font)->family = system_fonts[i].family;
+        if (*font) (*font)->family = known->family;
     }
     return MB_OK;
 }

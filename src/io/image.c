@@ -1,7 +1,7 @@
 /* Reads backdrops and environments: PNG by libpng, and Radiance by stb_image. */
 #include "core/error.h"
 #include "core/numbers.h"
-#include "io/system.h"
+#include "system/system.h"
 
 #include <math.h>
 #include <metaballs/files.h>
@@ -133,7 +133,7 @@ static mb_status read_image(const char *path, bool wants_light, mb_image *image,
     FILE *file = NULL;
     uint64_t size = 0;
     const int cause = mb_system_open(path, &file, &size);
-    if (cause) return MB_FAIL(error, MB_ERROR_FILE, "%s: %s", path, strerror(cause));
+    if (cause) return MB_FAIL(error, MB_ERROR_FILE, "%s: %s", path, mb_system_reason(cause));
     const mb_status status = read_open(path, file, wants_light, image, error);
     (void)fclose(file);
     if (status != MB_OK) mb_image_free(image);

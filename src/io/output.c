@@ -1,6 +1,6 @@
 /* Buffered output files that appear whole or not at all. */
 #include "core/error.h"
-#include "io/system.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <metaballs/files.h>
@@ -101,7 +101,7 @@ mb_status mb_output_check(const mb_output *output, mb_error *error) {
     if (output->failure == ENOMEM) return MB_FAIL_MEMORY(error);
     return MB_FAIL(error, MB_ERROR_FILE, "cannot write %s: %s", output->name,
                    output->failure == ENOENT ? "its folder does not exist"
-                                             : strerror(output->failure));
+                                             : mb_system_reason(output->failure));
 }
 
 mb_status mb_output_commit(mb_output *output, mb_error *error) {
@@ -110,9 +110,9 @@ mb_status mb_output_commit(mb_output *output, mb_error *error) {
     flush(output);
     if (fclose(created->file) != 0 && !output->failure) output->failure = errno;
     if (created->temporary) {
-        if (!output->failure && rename(created->temporary, created->target) != 0)
-            output->failure = errno;
-        if (output->failure) (void)remove(created->temporary);
+        if (!output->failure)
+            output->failure = mb_system_replace(created->temporary, created->target);
+        if (output->failure) mb_system_remove(created->temporary);
     }
     const mb_status status = mb_output_check(output, error);
     destroy(output);
@@ -122,6 +122,6 @@ mb_status mb_output_commit(mb_output *output, mb_error *error) {
 void mb_output_discard(mb_output *output) {
     if (!output) return;
     (void)fclose(output->created.file);
-    if (output->created.temporary) (void)remove(output->created.temporary);
+    if (output->created.temporary) mb_system_remove(output->created.temporary);
     destroy(output);
 }

@@ -1,5 +1,7 @@
 #include "io/text.h"
 
+#include "system/paths.h"
+
 bool mb_starts_with(mb_text text, const char *prefix) {
     for (size_t i = 0; prefix[i]; i++)
         if (i == text.length || mb_lower(text.start[i]) != mb_lower(prefix[i])) return false;
@@ -40,8 +42,7 @@ mb_text mb_next_item(mb_text *rest, char separator) {
 }
 
 mb_text mb_extension_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    mb_text name = mb_text_of(slash ? slash + 1 : path);
+    mb_text name = mb_text_of(mb_file_name(path));
     if (name.length >= 3 && mb_text_is(mb_text_from(name, name.length - 3), ".gz"))
         name.length -= 3;
     size_t first = name.length;

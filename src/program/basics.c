@@ -1,7 +1,14 @@
 #include "program/basics.h"
 
+#include "system/system.h"
+
 #include <stdarg.h>
 #include <string.h>
+
+double seconds_now(void) {
+    const struct timespec now = mb_now();
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 void append_text(char *text, size_t size, const char *format, ...) {
     char *end = strchr(text, '\0');

@@ -2,6 +2,8 @@
 #ifndef PROGRAM_BASICS_H
 #define PROGRAM_BASICS_H
 
+#include "system/dialect.h"
+
 #include <math.h>
 #include <metaballs/metaballs.h>
 #include <stdio.h>
@@ -19,19 +21,16 @@
         if (outcome != MB_OK) return outcome;                                                      \
     } while (0)
 
-#ifdef __GNUC__
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-#else
-#define PRINTF_LIKE(format_at)
-#endif
+/* Seconds since some fixed moment. */
+double seconds_now(void);
 
 /* Appends to the string in `text`, as far as there is room. */
-PRINTF_LIKE(3) void append_text(char *text, size_t size, const char *format, ...);
+MB_PRINTF_LIKE(3) void append_text(char *text, size_t size, const char *format, ...);
 
 /* Appends the `index`th of `count` names, so that they read "a, b or c". */
 void append_name(char *text, size_t size, const char *name, size_t index, size_t count);
 
-PRINTF_LIKE(3) void describe(mb_error *error, mb_status status, const char *format, ...);
+MB_PRINTF_LIKE(3) void describe(mb_error *error, mb_status status, const char *format, ...);
 
 /* Fills `error`, which may be NULL, as printf would, and yields `code`. */
 #define FAIL(error, code, ...) (describe((error), (code), __VA_ARGS__), (code))

@@ -1,6 +1,6 @@
 #include "program/console.h"
 
-#include "program/system.h"
+#include "system/system.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -19,7 +19,10 @@ void console_say(app_console *console, const char *line) {
     for (size_t i = 0; line[i] && i + 1 < sizeof plain; i++)
         plain[i] = (char)((unsigned char)line[i] < ' ' || line[i] == 0x7f ? '?' : line[i]);
     clear_bar(console);
-    (void)fprintf(stderr, "metaballs: %s\n", plain);
+    /* In one write, which keeps a letter's bytes together. */
+    char whole[sizeof plain + sizeof "metaballs: \n"] = "";
+    append_text(whole, sizeof whole, "metaballs: %s\n", plain);
+    (void)fputs(whole, stderr);
 }
 
 void note(app_console *console, const char *format, ...) {
@@ -53,7 +56,7 @@ void console_progress(app_console *console, const char *stage, double fraction) 
     if (!console->stage || strcmp(console->stage, stage) != 0) {
         console->stage = stage;
         console->began = now;
-        console->on_terminal = stderr_is_terminal();
+        console->on_terminal = mb_stderr_is_terminal();
     }
     const double spent = now - console->began;
     if (!console->on_terminal || spent < first_delay || now - console->drawn < redraw_delay) return;

@@ -17,7 +17,7 @@ typedef struct app_console {
 void console_say(app_console *console, const char *line);
 
 /* One line that is no error. */
-PRINTF_LIKE(2) void note(app_console *console, const char *format, ...);
+MB_PRINTF_LIKE(2) void note(app_console *console, const char *format, ...);
 
 /* Cheap enough to call at every step. Work that lasts gets a bar, which a fraction of 1 removes. */
 void console_progress(app_console *console, const char *stage, double fraction);

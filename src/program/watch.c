@@ -1,50 +1,42 @@
-#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
-
 #include "program/watch.h"
 
 #include "program/basics.h"
+#include "system/system.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#endif
 
 /* Looking works on every system, and on network drives. */
-static const struct timespec between_looks = {.tv_nsec = 100000000};
-
-/* All zeros for a file that is not there. */
-typedef struct file_stamp {
-    int64_t number, size, seconds, nanoseconds;
-} file_stamp;
+enum { MS_BETWEEN_LOOKS = 100 };
 
 typedef struct watched_file {
     char *path;
-    file_stamp told, seen; /* at the last change that was told, and at the last look */
+    mb_file_stamp told, seen; /* at the last change that was told, and at the last look */
 } watched_file;
 
 struct app_watch {
-    pthread_t thread;
+    mb_thread thread;
     void (*wake)(void);
     atomic_bool changed, stopping;
     size_t count;
     watched_file files[];
 };
 
-static file_stamp stamp_of(const char *path) {
-    struct stat file;
-    if (stat(path, &file) != 0) return (file_stamp){0};
-    return (file_stamp){(int64_t)file.st_ino, file.st_size, file.st_ctim.tv_sec,
-                        file.st_ctim.tv_nsec};
+static mb_file_stamp stamp_of(const char *path) {
+    mb_file_stamp stamp;
+    mb_system_inspect(path, &stamp);
+    return stamp;
+}
+
+static char *copy_of(const char *text) {
+    const size_t size = strlen(text) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, text, size) : NULL;
 }
 
 static bool was_saved(watched_file *file) {
-    const file_stamp now = stamp_of(file->path);
+    const mb_file_stamp now = stamp_of(file->path);
     const bool rests = !memcmp(&now, &file->seen, sizeof now);
     file->seen = now;
     if (!rests || !memcmp(&now, &file->told, sizeof now)) return false;
@@ -52,7 +44,7 @@ static bool was_saved(watched_file *file) {
     return true;
 }
 
-static void *keep_looking(void *started) {
+static void keep_looking(void *started) {
     app_watch *watch = started;
     while (!watch->stopping) {
         bool saved = false;
@@ -61,9 +53,8 @@ static void *keep_looking(void *started) {
             watch->changed = true;
             watch->wake();
         }
-        (void)nanosleep(&between_looks, NULL);
+        mb_sleep(MS_BETWEEN_LOOKS);
     }
-    return NULL;
 }
 
 static void free_watch(app_watch *watch) {
@@ -75,15 +66,16 @@ mb_status watch_start(const char *const *paths, size_t count, void (*wake)(void)
                       mb_error *error) {
     app_watch *made = calloc(1, sizeof *made + count * sizeof(watched_file));
     if (!made) return FAIL_MEMORY(error);
+    made->thread = (mb_thread){.work = keep_looking, .argument = made};
     made->wake = wake;
     made->count = count;
     bool enough = true;
     for (size_t i = 0; i < count; i++) {
-        const file_stamp stamp = stamp_of(paths[i]);
-        made->files[i] = (watched_file){strdup(paths[i]), stamp, stamp};
+        const mb_file_stamp stamp = stamp_of(paths[i]);
+        made->files[i] = (watched_file){copy_of(paths[i]), stamp, stamp};
         enough &= made->files[i].path != NULL;
     }
-    if (!enough || pthread_create(&made->thread, NULL, keep_looking, made) != 0) {
+    if (!enough || !mb_thread_start(&made->thread)) {
         free_watch(made);
         return FAIL_MEMORY(error);
     }
@@ -105,6 +97,6 @@ bool watch_take_change(app_watch *watch) {
 void watch_stop(app_watch *watch) {
     if (!watch) return;
     watch->stopping = true;
-    pthread_join(watch->thread, NULL);
+    mb_thread_join(&watch->thread);
     free_watch(watch);
 }

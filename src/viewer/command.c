@@ -1,9 +1,10 @@
 #include "viewer/command.h"
 
 #include "program/basics.h"
-#include "program/system.h"
+#include "system/system.h"
 #include "viewer/saving.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void print_word(const char *prefix, const char *word) {
@@ -13,9 +14,9 @@ static void print_word(const char *prefix, const char *word) {
         printf(" %s%s", prefix, word);
         return;
     }
-    printf(" %s'", prefix);
-    for (; *word; word++) printf(*word == '\'' ? "'\\''" : "%c", *word);
-    printf("'");
+    char *quoted = mb_system_quote(word);
+    printf(" %s%s", prefix, quoted ? quoted : "''");
+    free(quoted);
 }
 
 static void print_option(void *user, mb_option option) {
@@ -43,7 +44,7 @@ static bool can_be_made_again(const viewer_stage *stage) {
     return !stage->has_stepped && !stage->has_cursor_ball && stage->spawned == 0 &&
            !(document->generated &&
              (resized || document->field.kernel != stage->first_field.kernel)) &&
-           (!input || is_lasting_file(input));
+           (!input || mb_system_is_file(input));
 }
 
 mb_status command_print(const viewer_stage *stage, viewer_overlay *overlay, mb_error *error) {

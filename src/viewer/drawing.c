@@ -4,7 +4,6 @@
 #include "viewer/drawing.h"
 
 #include "program/basics.h"
-#include "program/system.h"
 #include "viewer/keys.h"
 #include "viewer/play.h"
 

@@ -1,6 +1,6 @@
 #include "viewer/input.h"
 
-#include "program/system.h"
+#include "program/basics.h"
 #include "viewer/keys.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 #include "viewer/overlay.h"
 
 #include "program/basics.h"
-#include "program/system.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,6 +2,7 @@
 #ifndef VIEWER_OVERLAY_H
 #define VIEWER_OVERLAY_H
 
+#include "system/dialect.h"
 #include "viewer/presenter.h"
 
 #include <metaballs/legend.h>
@@ -29,9 +30,7 @@ typedef struct help_page {
 } help_page;
 
 /* Shows a line in the window's corner for a moment. */
-#ifdef __GNUC__
-__attribute__((format(printf, 2, 3)))
-#endif
+MB_PRINTF_LIKE(2)
 void overlay_say(viewer_overlay *overlay, const char *format, ...);
 
 /* A failure that the viewer outlives goes to the window and to stderr. MB_OK does nothing. */

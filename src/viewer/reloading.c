@@ -1,7 +1,7 @@
 #include "viewer/reloading.h"
 
 #include "program/basics.h"
-#include "program/system.h"
+#include "system/system.h"
 #include "viewer/play.h"
 
 #include <string.h>
@@ -11,11 +11,11 @@ enum { MOST_FILES = 2 * MB_MAX_GROUPS };
 /* A pipe cannot be read again, and nothing that goes with one. */
 static size_t list_files(const mb_document *document, const char *paths[MOST_FILES]) {
     const char *input = mb_document_input(document, 0);
-    if (input && !is_lasting_file(input)) return 0;
+    if (input && !mb_system_is_file(input)) return 0;
     size_t count = 0;
     for (; count + 1 < MOST_FILES && mb_document_side_input(document, count); count++) {
         paths[count] = mb_document_side_input(document, count);
-        if (!is_lasting_file(paths[count])) return 0;
+        if (!mb_system_is_file(paths[count])) return 0;
     }
     if (document->scene_file && input) paths[count++] = input;
     return count;

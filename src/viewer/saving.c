@@ -1,7 +1,8 @@
 #include "viewer/saving.h"
 
 #include "program/basics.h"
-#include "program/system.h"
+#include "program/guard.h"
+#include "system/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@ saved_name free_name(const char *extension) {
     saved_name name;
     unsigned number = 0;
     do (void)snprintf(name.text, sizeof name.text, "metaballs-%03u.%s", ++number, extension);
-    while (file_exists(name.text));
+    while (mb_system_exists(name.text));
     return name;
 }
 

@@ -1,7 +1,6 @@
 #include "viewer/stage.h"
 
 #include "program/basics.h"
-#include "program/system.h"
 #include "viewer/steering.h"
 #include "viewer/viewer.h"
 

@@ -7,7 +7,7 @@
 #include "viewer/viewer.h"
 
 #include "program/basics.h"
-#include "program/system.h"
+#include "system/paths.h"
 #include "viewer/drawing.h"
 #include "viewer/input.h"
 #include "viewer/keys.h"
@@ -23,9 +23,7 @@ static const double title_seconds = 0.1;
 
 static const char *input_name(const mb_document *document) {
     const char *path = mb_document_input(document, 0);
-    if (!path) return "";
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return path ? mb_file_name(path) : "";
 }
 
 static void update_title(viewer_state *viewer) {

@@ -15,10 +15,11 @@ import pytest
 SOURCES = Path(__file__).parents[2] / "src"
 BUILD = Path(os.environ.get("METABALLS_BUILD", "build"))
 
-# Besides its own headers and the public ones. "passes" is what all passes share.
+# Besides its own headers, the public ones and those of system. "passes" is what all passes share.
 PASS = {"core", "gpu", "passes", "passes/field"}
 ALLOWED = {
     "include/metaballs": set(),
+    "system": set(),
     "core": set(),
     "geom": {"core"},
     "gpu": {"core"},
@@ -42,11 +43,17 @@ ALLOWED = {
 WITHOUT_VULKAN = {"geom", "io", "io/read", "document", "program", "cli", "cli/manual"}
 
 
+# Only the folder system may include these.
+SYSTEM_HEADER = r"sys/|(unistd|fcntl|pthread|signal|spawn|strings|dirent|dlfcn|threads|windows)\.h"
+
+
 def forbidden_includes(folder, text):
     """Headers that are not under src are the system's, the shaders' or generated."""
-    allowed = ALLOWED[folder] | {folder, "include/metaballs"}
+    allowed = ALLOWED[folder] | {folder, "include/metaballs", "system"}
     for name in re.findall(r'^\s*#\s*include\s*["<](.+?)[">]', text, re.MULTILINE):
         if folder in WITHOUT_VULKAN and re.match("vulkan/|metaballs/embed.h", name):
+            yield name
+        if folder != "system" and re.match(SYSTEM_HEADER, name):
             yield name
         for path in SOURCES / folder / name, SOURCES / name:
             if path.is_file():
@@ -64,7 +71,9 @@ def test_each_folder_includes_only_what_it_may():
     assert wrong == []
 
 
-@pytest.mark.parametrize("name", ['"core/error.h"', '"../document/state.h"', "<cli/job.h>"])
+@pytest.mark.parametrize(
+    "name", ['"core/error.h"', '"../document/state.h"', "<cli/job.h>", "<unistd.h>"]
+)
 def test_a_forbidden_include_is_seen(name):
     assert list(forbidden_includes("viewer", f"#include {name}\n")) == [name[1:-1]]
 

@@ -3,7 +3,7 @@
 #include "io/read/gzip.h"
 
 #include "core/numbers.h"
-#include "io/system.h"
+#include "system/system.h"
 
 #include <errno.h>
 #define ZLIB_CONST
@@ -26,7 +26,7 @@ static mb_status fail_to_unpack(mb_source *source, int cause) {
     if (cause == ENOMEM) return MB_FAIL_MEMORY(source->error);
     return MB_FAIL(source->error, MB_ERROR_FILE,
                    "cannot unpack %s into the temporary folder: %s; TMPDIR names another",
-                   source->name, strerror(cause));
+                   source->name, mb_system_reason(cause));
 }
 
 static mb_status unpack_member(mb_source *source, z_stream *stream, FILE *file, uint64_t *size) {

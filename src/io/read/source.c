@@ -1,7 +1,7 @@
 #include "io/read/source.h"
 
 #include "core/numbers.h"
-#include "io/system.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -13,7 +13,7 @@ enum { BLOCK = 1 << 16, MAX_PIPE_GIB = 2 };
 static mb_status fail_to_read(const mb_source *source, int cause) {
     if (cause == ENOMEM) return MB_FAIL_MEMORY(source->error);
     return MB_FAIL(source->error, MB_ERROR_FILE, "cannot read %s: %s", source->name,
-                   strerror(cause));
+                   mb_system_reason(cause));
 }
 
 static mb_status begin(mb_source *source) {
@@ -85,6 +85,11 @@ static mb_status read_more(mb_source *source, size_t size) {
     source->end += got;
     if (ferror(source->file)) return fail_to_read(source, errno);
     source->ended = got < size;
+    if (source->ended && source->base == 0 && source->size != MB_UNKNOWN_SIZE) {
+        /* All of it is here, and on Windows an editor cannot replace a file that is open. */
+        (void)fclose(source->file);
+        source->file = NULL;
+    }
     return MB_OK;
 }
 
@@ -107,7 +112,11 @@ mb_status mb_source_seek(mb_source *source, uint64_t offset) {
         source->next = (size_t)(offset - source->base);
         return MB_OK;
     }
-    const int cause = source->file ? mb_system_seek(source->file, offset) : EINVAL;
+    if (!source->file) { /* past the end of all that there is */
+        source->next = source->end;
+        return MB_OK;
+    }
+    const int cause = mb_system_seek(source->file, offset);
     if (cause) return fail_to_read(source, cause);
     source->base = offset;
     source->next = source->end = 0;

@@ -78,9 +78,7 @@ mb_status mb_source_find_line(mb_source *source, uint64_t *line);
 /* Fails because the line at the mark is longer than MB_MAX_LINE. */
 mb_status mb_source_refuse_line(mb_source *source);
 
-#ifdef __GNUC__
-__attribute__((format(printf, 3, 4)))
-#endif
+MB_PRINTF_LIKE(3)
 void mb_source_describe(mb_source *source, mb_status status, const char *format, ...);
 
 /* As MB_FAIL, with the file's name and the mark's place in front. */

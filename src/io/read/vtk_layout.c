@@ -2,6 +2,7 @@
 #include "core/numbers.h"
 #include "io/read/vtk_xml.h"
 #include "io/read/xml.h"
+#include "system/paths.h"
 
 #include <stdlib.h>
 
@@ -80,8 +81,8 @@ static mb_status read_root(survey *file, const mb_xml_element *root, bool *stop)
 
 /* A relative path starts at the index's folder. Windows writes backslashes. */
 static char *linked_path(const char *index, const char *name) {
-    const char *slash = strrchr(index, '/');
-    const mb_text folder = {index, slash && *name != '/' ? (size_t)(slash + 1 - index) : 0};
+    const mb_text folder = {index,
+                            mb_is_absolute(name) ? 0 : (size_t)(mb_file_name(index) - index)};
     char *path = malloc(folder.length + strlen(name) + 1);
     if (!path) return NULL;
     memcpy(path, folder.start, folder.length);

@@ -1,7 +1,7 @@
 /* The files that VTK's indexes list, in all frames, without reading the datasets. */
 #include "io/read/gzip.h"
 #include "io/read/vtk_xml.h"
-#include "io/system.h"
+#include "system/system.h"
 
 enum { MAX_WORK = 1 << 24, INDEX_WORK = 64 }; /* a listed file counts 1, and opening one more */
 

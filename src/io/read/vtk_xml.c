@@ -4,7 +4,7 @@
 
 #include "core/numbers.h"
 #include "io/read/gzip.h"
-#include "io/system.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
