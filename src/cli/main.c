@@ -48,9 +48,9 @@ int main(int argc, char **argv) {
     mb_error error = {0};
     app_console console = {0};
     app_request request = {0};
-    mb_status status = mb_system_start_program(&argc, &argv) == 0
-                           ? request_parse(argc, argv, &console, &request, &error)
-                           : FAIL_MEMORY(&error);
+    mb_status status = MB_OK;
+    if (mb_system_start_program(&argc, &argv) != 0) status = FAIL_MEMORY(&error);
+    if (status == MB_OK) status = request_parse(argc, argv, &console, &request, &error);
     if (status == MB_OK) status = run(&request, &error);
     request_free(&request);
     console_progress(&console, "", 1);
