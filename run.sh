@@ -6,6 +6,7 @@
 #   ./run.sh test [STEP...]   runs the linters and every test: see docs/testing.md
 #   ./run.sh drivers          runs the GPU tests on three drivers and at three subgroup sizes
 #   ./run.sh bench [NAME...]  measures against other tools: see docs/benchmarks.md
+#   ./run.sh windows [test]   cross-builds a zip for Windows, and tests it: see docs/windows.md
 set -euo pipefail
 root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 program=$root/build/metaballs
@@ -61,6 +62,19 @@ test)
 drivers)
     install_for_drivers
     "$root/tests/drivers" "${@:2}"
+    ;;
+windows)
+    if [ $# = 1 ]; then
+        install_for_windows
+        build
+        "$root/scripts/windows/build"
+    elif [ "$2" = test ]; then
+        install_for_wine
+        build
+        "$root/tests/windows/run" "${@:3}"
+    else
+        say "windows takes no word but test" && exit 2
+    fi
     ;;
 bench)
     if [ $# = 1 ] || [ -f "$root/tests/bench/$2.py" ]; then

@@ -19,6 +19,7 @@ foreach(feature long_long localeconv atomic_builtins sync_builtins)
   set(json_have_${feature} 1)
 endforeach()
 configure_file(${jansson}/src/jansson_config.h.in jansson_config.h)
+file(CONFIGURE OUTPUT jansson_private_config.h CONTENT "")
 target_compile_definitions(jansson PRIVATE
   HAVE_STDINT_H HAVE_LOCALE_H HAVE_ATOMIC_BUILTINS USE_WINDOWS_CRYPTOAPI)
 install(FILES ${jansson}/src/jansson.h ${PROJECT_BINARY_DIR}/jansson_config.h TYPE INCLUDE)

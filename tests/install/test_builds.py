@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 from users import FIRST, ROOT, check_first_example, check_first_picture, check_program, run
 
@@ -72,35 +71,3 @@ def test_a_static_build_by_clang_without_the_viewer(tmp_path):
     assert {name[:3] for name in re.findall(r"^\w+ \w (.+)", symbols, re.MULTILINE)} == {"mb_"}
     check_first_example(prefix, tmp_path)
     build(FIRST.parent, folder, f"CMAKE_PREFIX_PATH={prefix}")
-
-
-def make_windows_sdk(folder):
-    """Vulkan's headers, and an import library of the names that this system's loader exports."""
-    headers, libraries = (
-        Path(run("pkg-config", f"--variable={name}", "vulkan").strip())
-        for name in ("includedir", "libdir")
-    )
-    for name in "vulkan", "vk_video":
-        shutil.copytree(headers / name, folder / name)
-    names = re.findall(r" T (vk\w+)", run("nm", "-D", libraries / "libvulkan.so"))
-    (folder / "vulkan.def").write_text("\n".join(["LIBRARY vulkan-1.dll", "EXPORTS", *names, ""]))
-    run("x86_64-w64-mingw32-dlltool", "-d", "vulkan.def", "-l", "libvulkan-1.a", cwd=folder)
-
-
-def test_mingw_builds_a_dll_that_first_links_to(tmp_path):
-    sdk, folder = tmp_path / "sdk", tmp_path / "build"
-    compiler = "x86_64-w64-mingw32-gcc"
-    make_windows_sdk(sdk)
-    build_strictly(
-        folder,
-        "CMAKE_SYSTEM_NAME=Windows",
-        f"CMAKE_C_COMPILER={compiler}",
-        f"Vulkan_INCLUDE_DIR={sdk}",
-        f"Vulkan_LIBRARY={sdk}/libvulkan-1.a",
-        "METABALLS_FILES=OFF",
-        "METABALLS_PROGRAM=OFF",
-    )
-    library = folder / "src/libmetaballs.dll.a"
-    run(compiler, FIRST, "-I", ROOT / "src/include", library, "-o", tmp_path / "first.exe")
-    imports = run("x86_64-w64-mingw32-objdump", "-p", tmp_path / "first.exe")
-    assert "libmetaballs.dll" in imports and "mb_render" in imports
