@@ -19,6 +19,8 @@ const vec3 WALL = vec3(0.008, 0.011, 0.016), CEILING = vec3(0.8, 0.86, 0.95);
 vec3 lamps(vec3 d) {
     return vec3(18, 17, 15.5) * softbox(d, normalize(vec3(-0.62, 0.66, 0.42)), vec2(0.4, 0.28)) +
            vec3(9, 9.6, 10.4) * softbox(d, normalize(vec3(0.3, 0.68, -0.66)), vec2(0.7, 0.16)) +
+           // Low enough for a pool to mirror, which shows its ripples.
+           vec3(4.4, 4.6, 4.9) * softbox(d, normalize(vec3(0.26, 0.44, -0.86)), vec2(0.45, 0.06)) +
            vec3(5, 5.4, 6) * softbox(d, normalize(vec3(0.92, 0.26, 0.3)), vec2(0.1, 0.42));
 }
 

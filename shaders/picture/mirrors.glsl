@@ -10,10 +10,15 @@ float aim_of(vec3 d) {
     return -dot(d, STUDIO_TILT[2]);
 }
 
+// From the middle of the picture, in its diagonals.
+vec2 aside_of(Point point) {
+    return (point.place - 0.5 * shading.backdrop.picture_size) / length(shading.backdrop.picture_size);
+}
+
 // The view fans out over the picture, so that a level face shows a sweep of the sky and not one
 // colour.
 vec3 mirrored_light(Point point, vec3 normal) {
-    vec2 aside = (point.place - 0.5 * shading.backdrop.picture_size) / length(shading.backdrop.picture_size);
+    vec2 aside = aside_of(point);
     vec3 d = reflect(normalize(vec3(0.7 * aside.x, -0.7 * aside.y, -1)), normal);
     if (HAS_ENVIRONMENT) return environment_light(d, shading.environment_size);
     return studio_light(STUDIO_TILT * d);
@@ -49,11 +54,13 @@ vec3 metal(Point point, vec3 normal) {
 }
 
 // In pixels: where the ray through a pixel meets the backdrop, which lies below the glass. The middle
-// only magnifies a little, so that what lies there stays legible, and the rim does the bending.
+// only magnifies a little, so that what lies there stays legible, and the rim does the bending. A
+// liquid's rim is too narrow for that, so it magnifies as a tank does.
 vec2 bend(Point point, vec3 normal) {
     vec3 ray = refract(vec3(0, 0, -1), normal, 1.0 / shading.ior);
-    float height = shading.relief * (0.45 + 1.1 * (1.0 - normal.z));
-    return vec2(ray.x, -ray.y / shading.aspect) * (height / -ray.z);
+    float height = shading.relief * (0.45 + 1.1 * (1.0 - normal.z)) + shading.tank;
+    return vec2(ray.x, -ray.y / shading.aspect) * (height / -ray.z) -
+           aside_of(point) * (6.0 * shading.tank * (1.0 - 1.0 / shading.ior) * sqrt(point.depth));
 }
 
 // Blue bends more than red. The taps overlap, so they also smooth what the rim squeezes together.

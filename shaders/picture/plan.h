@@ -182,8 +182,9 @@ SHARED_STRUCT(Shading) {
     float ior;
     ivec2 environment_size;
     float tint; /* the thickest glass, in the lengths that give it its colour */
+    float tank; /* in pixels: the depth of a liquid behind its relief */
 };
-SHARED_SIZE(Shading, 148)
+SHARED_SIZE(Shading, 152)
 
 /* Where an outline's flood takes its turns: in a plane of both buffers that the sums have done
  * with. */

@@ -1,11 +1,14 @@
-// Blurs the layers of the floor's shadows along rows; or along columns, and adds them up.
+// Blurs the layers of the floor's shadows along rows; or along columns, and adds them up. Where
+// glass gathers the light, the shadow is negative.
 #version 450
 #include "dispatch.glsl"
 #include "rays/frame.glsl"
 
 CONSTANT(bool, IS_LAST) = false;
+CONSTANT(bool, TAKES_PHOTONS) = false;
 
 READS(vec4, layers);
+READS(uvec4, photons);
 WRITES(vec4, blurred);
 WRITES(float, shadows);
 PUSH(FloorPush, push_block);
@@ -31,6 +34,7 @@ void main() {
         weights *= weights * weights;
         int other = index + (clamp(place + tap, 0, push.side - 1) - place) * stride;
         key += weights * texelFetch(layers, 2 * other);
+        if (TAKES_PHOTONS) key -= weights * vec4(ivec4(texelFetch(photons, other))) * (1.0 / PHOTON_UNITS);
         sky += weights * texelFetch(layers, 2 * other + 1);
         total += weights;
     }

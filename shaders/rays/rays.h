@@ -73,8 +73,12 @@ SHARED_STRUCT(FloorPush) {
     int is_sky;     /* else the hits are of the key light's rays */
     float softness; /* texels of blur for each unit to the hit */
     float key_share;
+    float light_distance; /* from the floor, where the photons start */
+    float ior;
 };
-SHARED_SIZE(FloorPush, 16)
+SHARED_SIZE(FloorPush, 24)
+
+#define PHOTON_UNITS 4096.0 /* in the light of one texel */
 
 /* Texels in which an invocation of trace_paths.comp keeps its place between rounds. */
 #define PATH_STATE_TEXELS 13

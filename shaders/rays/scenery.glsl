@@ -22,7 +22,8 @@ vec3 floor_light(vec3 origin, vec3 direction) {
                        mix(floor_texel(first + ivec2(0, 1)), floor_texel(first + 1), share.x),
                        share.y);
     bool is_above = dot(scenery.floor, vec4(scenery.lens.xyz, 1)) > 0.0;
-    return 1.0 - (1.0 - scenery.shadow_color.rgb) * mix(0.0, shadow, all(bvec2(is_above, fall > 1e-6)));
+    shadow = mix(0.0, shadow, all(bvec2(is_above, fall > 1e-6)));
+    return 1.0 - (1.0 - scenery.shadow_color.rgb) * max(shadow, 0.0) - min(shadow, 0.0);
 }
 
 // sRGB with straight alpha. A parallel camera shows the sky as a pinhole would, or it would be one
@@ -36,7 +37,7 @@ vec4 background_at(vec2 place) {
     vec4 color = SHOWS_SKY ? vec4(srgb_from_linear(sky), 1) : backdrop_at(scenery.backdrop, place);
     if (!HAS_FLOOR) return color;
     vec3 kept = pow(floor_light(camera_origin(place), camera_direction(place)), vec3(1.0 / 2.2));
-    float grey = (kept.r + kept.g + kept.b) / 3.0;
+    float grey = min((kept.r + kept.g + kept.b) / 3.0, 1.0);
     color.rgb *= kept / grey;
     return grey < 0.9999 ? over_background(vec3(0), 1.0 - grey, color) : color;
 }

@@ -25,6 +25,11 @@ static double tint_of(const mb_balls *balls, const mb_picture *picture) {
     return picture->tint_depth > 0 ? fmin(relief_of(balls) / picture->tint_depth, 1e6) : 0.5;
 }
 
+static double tank_of(const mb_balls *balls, const mb_picture *picture) {
+    const bool is_liquid = balls->falloff.surface == MB_SURFACE_LIQUID;
+    return is_liquid ? 0.04 * hypot(picture->width, picture->height) : 0;
+}
+
 static bool has_seams(const mb_sum *sum) {
     const bool is_mixed = sum->styles & (sum->styles - 1);
     const bool differ =
@@ -43,6 +48,7 @@ static Shading describe_shading(const mb_sum *sum) {
         .environment_size = {(int)canvas->images->environment.width,
                              (int)canvas->images->environment.height},
         .tint = (float)tint_of(balls, canvas->picture),
+        .tank = (float)tank_of(balls, canvas->picture),
         .color = as_floats(balls->traits.first_color),
         .quads = (int)canvas->pitch / 4,
         .field_quads = sum->plan.size.x / 4,

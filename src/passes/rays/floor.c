@@ -4,6 +4,7 @@
 #include "passes/rays/scenery.h"
 
 #include "floor_blur.comp.h"
+#include "floor_caustics.comp.h"
 #include "floor_layers.comp.h"
 
 enum { LEAST_SIDE = 96, MOST_SIDE = 512, SIDE_STEP = 32 };
@@ -29,9 +30,13 @@ static mb_vector raised_key(const mb_ray_job *j, mb_vector up) {
     return mb_vector_unit(mb_vector_add(key, fmax(least_key_rise - mb_vector_dot(key, up), 0), up));
 }
 
+static double stage_height(const mb_floor *floor, const floor_map *map) {
+    return fmax(mb_box_span(&floor->stage, map->axes.up).high - floor->height, 0);
+}
+
 /* The stage and its shadow, along an axis of the floor. */
 static mb_span_along shadow_span(const mb_floor *floor, const floor_map *map, mb_vector axis) {
-    const double top = fmax(mb_box_span(&floor->stage, map->axes.up).high - floor->height, 0);
+    const double top = stage_height(floor, map);
     const double cast =
         -top * mb_vector_dot(map->to_key, axis) / mb_vector_dot(map->to_key, map->axes.up);
     const mb_span_along span = mb_box_span(&floor->stage, axis);
@@ -69,6 +74,7 @@ static RayFrame map_frame(const mb_ray_job *j, const floor_map *map, mb_vector h
     frame.eye_right = mb_ray_floats(map->axes.right, texel);
     frame.eye_down = mb_ray_floats(map->axes.forward, texel);
     frame.corner = mb_ray_floats(heading, 1);
+    frame.sky = mb_ray_floats(map->axes.up, 1);
     frame.right = frame.down = (vec4){0};
     frame.pixel_angle = frame.beam_margin = 0;
     frame.pixel_width = (float)texel;
@@ -85,14 +91,41 @@ static void record_layers(mb_ray_job j, const floor_map *map, bool is_sky) {
     mb_ray_record_trace(&j, RAYS_FROM_CAMERA);
     mb_batch_dispatch(j.batch, MB_DISPATCH(floor_layers, .STYLES = j.styles, PIXEL_INPUTS(&j),
                                            .layers = &j.pass->floor.layers,
-                                           .push = {map->side, is_sky, (float)softness, 0}));
+                                           .undersides = &j.pass->floor.blurred,
+                                           .push = {map->side, is_sky, (float)softness, 0, 0, 0}));
+}
+
+static bool has_glass(const mb_ray_job *j) {
+    return j->styles >> MB_STYLE_GLASS & 1;
+}
+
+/* The same rays as to the key light, the other way. They start well above the stage. */
+static void record_caustics(mb_ray_job j, floor_map map) {
+    const double height = stage_height(&j.canvas->picture->floor, &map) + map.texel * map.side;
+    const double distance = height / mb_vector_dot(map.to_key, map.axes.up);
+    const VkDeviceSize bytes = (VkDeviceSize)map.side * (VkDeviceSize)map.side * 16;
+    mb_batch_reserve(j.batch, &j.pass->floor.photons, bytes);
+    mb_batch_fill(j.batch, &j.pass->floor.photons, 0, bytes, 0);
+    map.corner = mb_vector_add(map.corner, distance, map.to_key);
+    j.frame = map_frame(&j, &map, mb_vector_add((mb_vector){0}, -1, map.to_key));
+    const FloorPush push = {.side = map.side,
+                            .softness = (float)(key_softness / j.frame.pixel_width),
+                            .light_distance = (float)(distance * j.frame.scale),
+                            .ior = j.scenery.ior};
+    mb_ray_record_frame(&j);
+    mb_ray_record_trace(&j, RAYS_FROM_CAMERA);
+    mb_batch_dispatch(j.batch, MB_DISPATCH(floor_caustics, .STYLES = j.styles, PIXEL_INPUTS(&j),
+                                           .undersides = &j.pass->floor.blurred,
+                                           .photons = &j.pass->floor.photons, .push = push));
 }
 
 static void record_blur(const mb_ray_job *j, const floor_map *map, bool is_last) {
     const mb_buffer *layers = &j->pass->floor.layers, *blurred = &j->pass->floor.blurred;
+    const bool takes_photons = has_glass(j) && !is_last;
     const FloorPush push = {.side = map->side, .key_share = (float)key_share(j, map->axes.up)};
     mb_batch_dispatch(
-        j->batch, MB_DISPATCH(floor_blur, .IS_LAST = is_last, .layers = is_last ? blurred : layers,
+        j->batch, MB_DISPATCH(floor_blur, .IS_LAST = is_last, .TAKES_PHOTONS = takes_photons,
+ .photons = takes_photons ? &j->pass->floor.photons : &j->pass->hits, .layers = is_last ? blurred : layers,
                               .blurred = is_last ? layers : blurred, .frame_block = &j->pass->frame,
                               .shadows = &j->pass->floor.shadows, .push = push,
                               .groups = (uint32_t)(map->side * map->side) / GROUP_SIZE));
@@ -124,6 +157,7 @@ void mb_ray_record_floor(mb_ray_job *j) {
     mb_batch_reserve(j->batch, &j->pass->floor.shadows, texels * 4);
     mb_batch_stage(j->batch, 0);
     record_layers(*j, &map, false);
+    if (has_glass(j)) record_caustics(*j, map);
     record_layers(*j, &map, true);
     record_blur(j, &map, false);
     record_blur(j, &map, true);

@@ -180,7 +180,7 @@ void mb_ray_pass_release(mb_gpu *gpu, mb_ray_pass *pass) {
                             &pass->samples,       &pass->lights,       &pass->edges,
                             &pass->scan,          &pass->scenery,      &pass->path_states,
                             &pass->path_list,     &pass->wider_pixels, &pass->floor.layers,
-                            &pass->floor.blurred, &pass->floor.shadows};
+                            &pass->floor.blurred, &pass->floor.shadows, &pass->floor.photons};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
     mb_rounds_release(gpu, &pass->rounds);
     mb_tree_release(gpu, &pass->tree);

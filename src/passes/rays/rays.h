@@ -17,7 +17,7 @@ typedef struct mb_ray_pass {
     mb_buffer samples, lights, edges, scan;
     mb_buffer path_states, path_list, wider_pixels;
     struct {
-        mb_buffer layers, blurred, shadows;
+        mb_buffer layers, blurred, photons, shadows;
     } floor;
 } mb_ray_pass;
 
