@@ -30,7 +30,7 @@ float aim_of(vec3 d);
 // It is brightest where the camera looks.
 vec3 studio_paper(vec3 d) {
     float pool = 1.0 / squared(1.0 + 3.0 * (1.0 - aim_of(d)));
-    return mix(DIM_PAPER, PAPER, max(pool, 0.6 * smoothstep(-0.2, -1.0, d.y)));
+    return mix(DIM_PAPER, PAPER, length(vec2(pool, (0.6 - 0.6 * pool) * smoothstep(-0.2, -1.0, d.y))));
 }
 
 vec3 studio_light(vec3 d) {

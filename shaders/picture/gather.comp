@@ -38,6 +38,7 @@ GatherPush push;
 int member; // of the team
 int group;  // of balls, that is being summed
 
+#include "picture/short_table.glsl"
 #include "picture/tile.glsl"
 #include "picture/tile_shapes.glsl"
 #include "picture/tile_groups.glsl"
@@ -139,6 +140,7 @@ void finish_group(ivec3 start, ivec3 place) {
 
 void main() {
     load_plan();
+    load_ramps();
     push = push_block;
     member = invocation_index() % TEAM;
     int queued = RESUMES ? int(texelFetch(this_round, push.round.index).x) : 0;

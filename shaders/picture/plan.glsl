@@ -57,6 +57,7 @@ float height2_of(Place ball, Look look) {
 float spread_support(float support) {
     float pixels = support * plan.reach_scale;
     if (BLENDS) return max(pixels, MIN_SUPPORT);
+    if (HALOS && SHAPE_KIND != SHAPES_NONE) return pixels + LONGEST_HALO + CORE_SPREAD;
     if (HALOS) return max(pixels + SPHERE_HALO, MIN_SUPPORT);
     if (!SPECKS) return pixels;
     return max(pixels, clamp(2.0 * pixels, MIN_SUPPORT, SPECK_SUPPORT)) +

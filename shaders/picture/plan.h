@@ -20,6 +20,7 @@
 #define GROUP_ROWS 4
 #define MAX_LEVELS 12
 #define PIECE_BALLS 64
+#define MOST_BENDS 16   /* of a table that is summed without reading it; more would be slower */
 #define SIFTED_BALLS 31 /* of a piece that is sifted: a bit for each, and two turns */
 
 /* A speck is a ball that shows under this radius, too small to find its edge from samples. Its
@@ -32,7 +33,8 @@
 /* A sphere's own term falls to 0 within far less than a pixel, which would leave no trace of where
  * the edge lies between two. So it is drawn with one that goes on for so many. */
 #define SPHERE_HALO 2.0
-#define CORE_SPREAD 3.0 /* the most pixels that a shape with a core may then reach further */
+#define LONGEST_HALO 8.0 /* of a stretched one, along its length */
+#define CORE_SPREAD 3.0  /* the most pixels that a shape with a core may then reach further */
 
 /* What a sum adds up. Inverse-square takes a second one, with the reach of its colours: for those,
  * and for the squares of the near terms, which tell the glossy style where one ball stands out. */

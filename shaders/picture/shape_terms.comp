@@ -14,6 +14,17 @@ WRITES(vec4, terms);
 WRITES(uvec4, cuts);
 WRITES(vec4, thin_terms);
 
+// Widens the support about the core, and keeps the term's value at the radius. Returns the factor
+// for the amplitude.
+float add_halo(inout Shape shape, float support) {
+    mat3 own = transpose(shape.axes);
+    vec3 steepness = vec3(length(own[0]), length(own[1]), length(own[2])) / support;
+    float longest = min(min(steepness.x, steepness.y), steepness.z);
+    float shrink = 1.0 / (1.0 + min(SPHERE_HALO * max(steepness.x, steepness.y), LONGEST_HALO * longest));
+    shape = Shape(shape.axes * shrink, shape.core * shrink);
+    return 1.0 / (scene.amplitude_scale * kernel_value(kernel, squared(shrink / scene.support_scale)));
+}
+
 ShapeTerm term_of(int index) {
     Place place = load_place(index);
     Look look = load_look(index);
@@ -25,6 +36,7 @@ ShapeTerm term_of(int index) {
     bool adds = support > 1e-12;
     Shape shape = load_shape(index);
     if (!adds) shape = Shape(mat3(1), vec3(0));
+    if (HALOS) look.amplitude *= add_halo(shape, max(support, 1e-3));
     return ShapeTerm(clamp(to_pixels(place.centre.xy), -1e18, 1e18), adds ? look.amplitude : 0.0,
                      cut_by_plane(shape, steps), COLORS ? pack_color(unpack_linear(look.color)) : 0u);
 }

@@ -79,11 +79,18 @@ struct Shares {
 };
 
 vec4 falloffs_at(Shares2 q2) {
+    if (BENDS > 0) return bent_line(q2.own + q2.common_part);
     float row = kernel_row(kernel, q2.common_part);
     vec4 falloffs;
     [[unroll]] for (int i = 0; i < 4; i++)
         falloffs[i] = kernel_joined(kernel, kernel_column(kernel, q2.own[i]), row);
     return falloffs;
+}
+
+// Where spheres overlap, the one that a pixel lies deepest in gives nearly all its colour.
+vec4 color_weights_of(vec4 added) {
+    vec4 held = clamp(added, 0.0, 1e8);
+    return HALOS ? (held * held) * (held * held) : added;
 }
 
 Shares shares_at(vec4 dx, float dy, Profile profile) {
@@ -96,9 +103,7 @@ Shares shares_at(vec4 dx, float dy, Profile profile) {
         return Shares(near_terms * near_terms, profile.amplitude * falloffs);
     }
     vec4 added = profile.amplitude * falloffs_at(parts);
-    // Where spheres overlap, the one that a pixel lies deepest in gives nearly all its colour.
-    vec4 held = clamp(added, 0.0, 1e8);
-    return Shares(added, HALOS ? (held * held) * (held * held) : added);
+    return Shares(added, color_weights_of(added));
 }
 
 void add_to_quad(int quad, vec4 sum, vec4 area, ColorSums color) {

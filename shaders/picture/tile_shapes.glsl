@@ -59,7 +59,7 @@ void add_shapes(int first, int end) {
             vec4 values = shapes[i].term.w * falloffs_of(shapes[i], dx, dy);
             sum += values;
             area += speck_area(shapes[i].speck, dx, dy);
-            color = add_colors(color, values, as_sums(shapes[i].color));
+            color = add_colors(color, color_weights_of(values), as_sums(shapes[i].color));
         }
         add_to_quad(quad, sum, area, color);
     }

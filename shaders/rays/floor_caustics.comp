@@ -9,7 +9,7 @@ READS(vec4, undersides);
 WRITES(uint, photons); // for each texel and layer. Integer sums have no order.
 
 // What absorption and two reflections leave.
-const float PASSED = 0.82;
+const float PASSED = 0.76;
 
 // Points are in texels: two along the map, and the height.
 vec3 on_map_axes(vec3 direction) {

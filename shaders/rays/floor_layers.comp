@@ -18,7 +18,7 @@ void main() {
         shares.w = (1.0 - shares.x - shares.y - shares.z) * min(widest_blur() / blur_at(seen.distance), 1.0);
         // Glass lets the sky through, except where it bends it aside.
         float slant = 1.0 - squared(dot(seen.normal, seen.direction));
-        shares *= is_glass ? 0.3 + 0.7 * squared(slant) : 1.0;
+        shares *= is_glass ? 0.38 + 0.62 * squared(slant) : 1.0;
     }
     if (!seen.exists) return;
     imageStore(layers, 2 * invocation_index() + push.is_sky, seen.hits ? shares : vec4(0));

@@ -15,16 +15,55 @@ static void add_up_pixels(job_run *run) {
     for (size_t i = 0; i < (size_t)run->side * run->side; i++) run->digest += pixels[i].green;
 }
 
-static mb_status draw(job_run *run, int dims, mb_error *error) {
-    mb_picture picture = pixel_picture(run->side, run->side);
+static mb_status draw_framed(job_run *run, mb_picture picture, mb_error *error) {
     mb_box extent;
-    picture.dims = dims;
-    picture.style = MB_STYLE_GLOSSY;
-    MB_TRY(mb_scene_extent(run->scene, dims, 0, &extent, error));
+    MB_TRY(mb_scene_extent(run->scene, picture.dims, 0, &extent, error));
     mb_picture_frame(&picture, &extent);
     MB_TRY(mb_render(run->scene, &picture, pixels, error));
     add_up_pixels(run);
     return MB_OK;
+}
+
+static mb_status draw(job_run *run, int dims, mb_error *error) {
+    mb_picture picture = pixel_picture(run->side, run->side);
+    picture.dims = dims;
+    picture.style = MB_STYLE_GLOSSY;
+    return draw_framed(run, picture, error);
+}
+
+static mb_status draw_amid_images(job_run *run, mb_picture picture, mb_error *error) {
+    const mb_color backdrop[] = {{200, 90, 0, 255}, {0, 160, 200, 255}};
+    MB_TRY(mb_scene_set_backdrop(run->scene, backdrop, 2, 1, error));
+    MB_TRY(mb_scene_set_environment(run->scene, (float[]){2, 2, 2, 0.2F, 0.1F, 0}, 1, 2, error));
+    picture.backdrop = MB_BACKDROP_IMAGE;
+    return draw_framed(run, picture, error);
+}
+
+/* Shapes in groups, whose styles bring in the seams, the mirrors and an outline's flood. */
+static mb_status draw_2d_looks(job_run *run, mb_error *error) {
+    const double centres[] = {0, 0, 2, 1, 4, 0};
+    const mb_shape shapes[] = {{.box = {1}}, {.scale = {1, 2, 1}}, {.box = {0.5F, 0.5F}}};
+    const mb_ball_arrays balls = {.count = 3,
+                                  .dims = 2,
+                                  .positions = {centres, 2 * sizeof *centres, MB_FLOAT64},
+                                  .shapes = shapes,
+                                  .shape_stride = sizeof *shapes,
+                                  .groups = (uint8_t[]){0, 1, 2},
+                                  .group_stride = 1};
+    const mb_style styles[MB_MAX_GROUPS] = {MB_STYLE_GLASS, MB_STYLE_METAL, MB_STYLE_OUTLINE};
+    mb_picture picture = pixel_picture(run->side, run->side);
+    picture.group_styles = styles;
+    picture.line_width = 5;
+    MB_TRY(mb_scene_set_arrays(run->scene, &balls, error));
+    return draw_amid_images(run, picture, error);
+}
+
+static mb_status draw_3d_looks(job_run *run, mb_error *error) {
+    mb_picture picture = pixel_picture(run->side, run->side);
+    picture.dims = 3;
+    picture.style = MB_STYLE_GLASS;
+    picture.floor.shown = true;
+    return draw_amid_images(run, picture, error);
 }
 
 static mb_status draw_2d(job_run *run, mb_error *error) {
@@ -137,6 +176,8 @@ static mb_status sample(job_run *run, mb_error *error) {
 const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d},
                                        {"far field", draw_far_field},
                                        {"3D", draw_3d},
+                                       {"2D looks", draw_2d_looks},
+                                       {"3D looks", draw_3d_looks},
                                        {"edits", edit_and_move},
                                        {"contours", outline},
                                        {"mesh", surface},

@@ -240,6 +240,32 @@ static void the_floor_takes_a_shadow_on_nothing(void **state) {
     assert_in_range(shaded, 30, PIXELS / 4);
 }
 
+/* The floor's darkest and brightest green, around a ball that floats before a grey backdrop. */
+static void floor_range(void **state, float ior, int *darkest, int *brightest) {
+    static float depths[PIXELS];
+    mb_picture picture = staged_picture(MB_STYLE_GLASS);
+    picture.background = (mb_color){128, 128, 128, 255};
+    picture.ior = ior;
+    picture.camera.position[1] += 3;
+    mb_scene *scene = make_scene(state, &unit_ball, 1, NULL);
+    assert_ok(mb_render_values(scene, &picture, 0, HEIGHT, depths, &error));
+    const mb_color *pixels = draw(scene, NULL, &picture);
+    *darkest = *brightest = 128;
+    for (int i = 1; i < PIXELS - WIDTH; i++) {
+        if (isfinite(fminf(fminf(depths[i - 1], depths[i + 1]), depths[i + WIDTH]))) continue;
+        *darkest = MB_MIN(*darkest, pixels[i].green);
+        *brightest = MB_MAX(*brightest, pixels[i].green);
+    }
+}
+
+static void a_glass_ball_gathers_light_on_the_floor(void **state) {
+    int darkest = 0, brightest = 0;
+    floor_range(state, 1.33F, &darkest, &brightest);
+    assert_true(darkest < 122 && brightest > 180);
+    floor_range(state, 1, &darkest, &brightest);
+    assert_true(darkest > 120 && brightest == 128);
+}
+
 static void a_parallel_camera_sees_a_flat_cap(void **state) {
     static float depths[PIXELS];
     mb_picture picture = front_picture(MB_STYLE_GLASS);
@@ -308,6 +334,7 @@ int main(void) {
         device_test(glass_shows_and_metal_mirrors_another_group),
         device_test(bands_and_a_hosts_frame_give_the_same_bytes),
         device_test(the_floor_takes_a_shadow_on_nothing),
+        device_test(a_glass_ball_gathers_light_on_the_floor),
         device_test(a_parallel_camera_sees_a_flat_cap),
         device_test(a_backdrop_is_a_gradient_or_covers_the_picture),
         device_test(bad_looks_are_refused)};

@@ -185,6 +185,31 @@ static void test_lone_shapes_have_their_areas(void **state) {
     }
 }
 
+static void test_plain_unions_of_shapes_have_smooth_edges(void **state) {
+    subject *s = new_subject();
+    s->field.surface = MB_SURFACE_SPHERES;
+    add(s, 35, 44, 9, turned((mb_shape){.box = {15}}, 0.4), 0);
+    add(s, 90, 44, 9, turned((mb_shape){.scale = {3, 1, 1}}, 1.1), 0);
+    const mb_color *pixels = pixels_of(state, s);
+    double area = 0, edge_error = 0, edge_pixels = 0;
+    for (int pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
+        const int row = pixel / WIDTH;
+        double covered = 0, point[3];
+        for (int i = 0; i < 36; i++) {
+            const int part = i / 6;
+            picture_point(&s->picture, pixel % WIDTH + (i % 6 + 0.5) / 6, row + (part + 0.5) / 6,
+                          point);
+            covered += truth_at(s, point, NULL).value > 1;
+        }
+        area += pixels[pixel].alpha / 255.0;
+        if (covered == 0 || covered == 36) continue;
+        edge_error += fabs(pixels[pixel].alpha / 255.0 - covered / 36);
+        edge_pixels++;
+    }
+    assert_near(area, 4 * MB_PI * 81 + 30 * 18, 8);
+    assert_near(edge_error / edge_pixels, 0, 0.06);
+}
+
 static void test_needles_keep_their_area_as_they_move(void **state) {
     const float half = (float)sqrt(0.5);
     const struct {
@@ -348,6 +373,7 @@ int main(void) {
         device_test(test_random_groups_give_the_greatest_field),
         device_test(test_crowded_groups_keep_their_field_and_colour),
         device_test(test_lone_shapes_have_their_areas),
+        device_test(test_plain_unions_of_shapes_have_smooth_edges),
         device_test(test_needles_keep_their_area_as_they_move),
         device_test(test_an_outline_has_its_width_around_a_shape),
         device_test(test_groups_meet_along_a_smooth_opaque_line),

@@ -23,8 +23,8 @@ typedef struct size_range {
 static double reach_in_pixels(const mb_sum *sum, double support) {
     double pixels = support * sum->plan.reach_scale;
     const bool blends = sum->kind != SUM_FIELD;
-    if (mb_sum_has_halos(sum))
-        return fmin(fmax(pixels + SPHERE_HALO, MIN_SUPPORT) * 1.00001 + 0.02, 1e30);
+    const double halo = sum->shape_kind == SHAPES_NONE ? SPHERE_HALO : LONGEST_HALO + CORE_SPREAD;
+    if (mb_sum_has_halos(sum)) return fmin(fmax(pixels + halo, MIN_SUPPORT) * 1.00001 + 0.02, 1e30);
     if (sum->has_specks && !blends) pixels = fmax(pixels, fmin(2 * pixels, SPECK_SUPPORT));
     if (sum->has_specks || blends) pixels = fmax(pixels, MIN_SUPPORT);
     if (sum->has_specks && sum->shape_kind > SHAPES_ELLIPSES) pixels += CORE_SPREAD;

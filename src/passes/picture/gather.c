@@ -147,6 +147,13 @@ static uint32_t step_for(const mb_sum *sum, double balls_a_pixel, uint32_t team)
     return sum->shape_kind == SHAPES_NONE ? step : MB_MIN(step, 2);
 }
 
+/* In a very low tail the ramps would cancel each other, and leave only their rounding. */
+static uint32_t bends_of(const mb_falloff *falloff) {
+    const uint32_t steps = falloff->table_count - 1;
+    const bool is_short = falloff->kernel == MB_KERNEL_TABLE && steps <= MOST_BENDS;
+    return is_short && falloff->table[steps - 1].x > 1e-3F ? steps : 0;
+}
+
 static mb_dispatch dispatch_of(const mb_sum *sum, const gather_plan *plan, uint32_t round) {
     const mb_picture_pass *pass = sum->pass;
     const bool resumes = round > 0;
@@ -158,6 +165,7 @@ static mb_dispatch dispatch_of(const mb_sum *sum, const gather_plan *plan, uint3
         gather, MB_SUM_CONSTANTS(sum), .ROUND = round_kind(plan, round),
         .TILE_QUADS = plan->tile.x / 4, .TILE_ROWS = plan->tile.y,
         .STEP = step_for(sum, plan->balls_a_pixel, team), .TEAM = team, .CONTINUES = sum->continues,
+        .BENDS = bends_of(&sum->balls->falloff),
         .GLOWS = sum->is_grouped && sum->styles == 1 << STYLE_GLOW,
         .FOCUSED = sum->is_grouped && sum->canvas->focus,
         .BREAKS_TIES = sum->is_grouped && sum->shape_kind > SHAPES_ELLIPSES &&

@@ -38,7 +38,7 @@ static inline uint32_t mb_sum_speck_kind(const mb_sum *sum) {
 /* Only for what seeks the edge between the samples: antialiasing and contours. */
 static inline bool mb_sum_has_halos(const mb_sum *sum) {
     const mb_canvas *canvas = sum->canvas;
-    return sum->balls->falloff.surface == MB_SURFACE_SPHERES && sum->shape_kind == SHAPES_NONE &&
+    return sum->balls->falloff.surface == MB_SURFACE_SPHERES &&
            (canvas->pixels ? canvas->picture->antialias : canvas->focus != 0);
 }
 

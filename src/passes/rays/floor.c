@@ -124,11 +124,12 @@ static void record_blur(const mb_ray_job *j, const floor_map *map, bool is_last)
     const bool takes_photons = has_glass(j) && !is_last;
     const FloorPush push = {.side = map->side, .key_share = (float)key_share(j, map->axes.up)};
     mb_batch_dispatch(
-        j->batch, MB_DISPATCH(floor_blur, .IS_LAST = is_last, .TAKES_PHOTONS = takes_photons,
- .photons = takes_photons ? &j->pass->floor.photons : &j->pass->hits, .layers = is_last ? blurred : layers,
-                              .blurred = is_last ? layers : blurred, .frame_block = &j->pass->frame,
-                              .shadows = &j->pass->floor.shadows, .push = push,
-                              .groups = (uint32_t)(map->side * map->side) / GROUP_SIZE));
+        j->batch,
+        MB_DISPATCH(floor_blur, .IS_LAST = is_last, .TAKES_PHOTONS = takes_photons,
+                    .photons = takes_photons ? &j->pass->floor.photons : &j->pass->hits,
+                    .layers = is_last ? blurred : layers, .blurred = is_last ? layers : blurred,
+                    .frame_block = &j->pass->frame, .shadows = &j->pass->floor.shadows,
+                    .push = push, .groups = (uint32_t)(map->side * map->side) / GROUP_SIZE));
 }
 
 /* Its dot product with (point, 1) is how far along `axis` the point lies from `from`, in `unit`s.

@@ -176,10 +176,10 @@ void mb_ray_pass_record(mb_batch *batch, mb_ray_pass *pass, mb_sort *sort, const
 }
 
 void mb_ray_pass_release(mb_gpu *gpu, mb_ray_pass *pass) {
-    mb_buffer *buffers[] = {&pass->frame,         &pass->hits,         &pass->states,
-                            &pass->samples,       &pass->lights,       &pass->edges,
-                            &pass->scan,          &pass->scenery,      &pass->path_states,
-                            &pass->path_list,     &pass->wider_pixels, &pass->floor.layers,
+    mb_buffer *buffers[] = {&pass->frame,         &pass->hits,          &pass->states,
+                            &pass->samples,       &pass->lights,        &pass->edges,
+                            &pass->scan,          &pass->scenery,       &pass->path_states,
+                            &pass->path_list,     &pass->wider_pixels,  &pass->floor.layers,
                             &pass->floor.blurred, &pass->floor.shadows, &pass->floor.photons};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
     mb_rounds_release(gpu, &pass->rounds);
