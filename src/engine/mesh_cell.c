@@ -49,6 +49,7 @@ enum { OCTAVES = 320, OCTAVE_BIAS = 160 };
 typedef struct census {
     size_t counts[OCTAVES], total; /* by thickness */
     float least[OCTAVES];
+    double areas[OCTAVES];
     double thickest, broadest, thinnest_slender;
     double squares, weighted; /* of the breadths */
 } census;
@@ -61,6 +62,7 @@ static void add_to_census(census *all, sizes one, double weight) {
     const int octave = ilogbf(thickness) + OCTAVE_BIAS;
     if (all->counts[octave]++ == 0 || thickness < all->least[octave])
         all->least[octave] = thickness;
+    all->areas[octave] += 4 * MB_PI * squared(one.breadth);
     all->total++;
     all->thickest = MB_MAX(all->thickest, one.thickness);
     all->broadest = MB_MAX(all->broadest, one.breadth);
@@ -73,6 +75,19 @@ static double small_thickness(const census *all) {
         if ((below += all->counts[octave]) > all->total / 10)
             return fmin(all->least[octave], all->thinnest_slender);
     return 0;
+}
+
+/* A cell that suits the small balls is wasted on far larger ones. From this one on, those of
+ * many cells in thickness share a few million triangles. */
+static double least_cell_for_large(const census *all) {
+    const double many_cells = 12, triangles = 2e6;
+    double cell = 0, area = 0;
+    for (size_t octave = OCTAVES; octave-- > 0;) {
+        area += all->areas[octave];
+        cell = fmax(cell, fmin(sqrt(MB_TRIANGLE_DENSITY * area / triangles),
+                               all->least[octave] / many_cells));
+    }
+    return cell;
 }
 
 /* Balls too faint to show alone still show together, at about the width of their kernel. */
@@ -97,10 +112,11 @@ double mb_mesh_cell_for_arrays(const mb_field *field, const mb_ball_arrays *ball
     if (!(all.squares > 0 && isfinite(all.squares + all.weighted))) return 1;
     const double few =
         fmax(sqrt(MB_TRIANGLE_DENSITY * 4 * MB_PI * all.squares / 2e5), all.thickest / 24);
-    /* One huge ball, or the sphere that inverse-square balls make together, must not cost more
+    /* One huge sheet, or the sphere that inverse-square balls make together, must not cost more
      * than some millions of triangles. */
-    const double finest =
+    const double for_one =
         falloff.kernel == MB_KERNEL_INVERSE_SQUARE ? sqrt(all.squares) / 128 : all.broadest / 512;
+    const double finest = fmax(for_one, least_cell_for_large(&all));
     const double radii = fmax(fmin(small_thickness(&all) / 2, few), finest);
     return mb_round_cell(shown_radius(&falloff, all.weighted / all.squares) * radii * 1.0001,
                          floor);
