@@ -42,9 +42,9 @@ vec3 block_high() {
 void add_shape(Element ball) {
     ShapeLattice lattice = shape_lattice(ball, load_shape(ball.number), CORED, xs, ys, zs);
     [[unroll]] for (int line = 0; line < LATE(16); line++) {
-        vec4 q2 = q2_on_line(lattice, CORED, line);
-        [[unroll]] for (int x = 0; x < 4; x++)
-            sums[line][x] += ball.amplitude * kernel_value(kernel, q2[x]);
+        vec4 q2 = q2_on_line(lattice, CORED, line), values;
+        [[unroll]] for (int x = 0; x < 4; x++) values[x] = kernel_value(kernel, q2[x]);
+        sums[line] += ball.amplitude * values;
     }
 }
 
@@ -53,8 +53,9 @@ void add_ball(Element ball) {
     [[unroll]] for (int x = 0; x < 4; x++) shares[0][x] = kernel_column(kernel, shares[0][x]);
     [[unroll]] for (int line = 0; line < LATE(16); line++) {
         float row = kernel_row(kernel, shares[1][line & 3] + shares[2][line >> 2]);
-        [[unroll]] for (int x = 0; x < 4; x++)
-            sums[line][x] += ball.amplitude * kernel_joined(kernel, shares[0][x], row);
+        vec4 values;
+        [[unroll]] for (int x = 0; x < 4; x++) values[x] = kernel_joined(kernel, shares[0][x], row);
+        sums[line] += ball.amplitude * values;
     }
 }
 
