@@ -65,6 +65,8 @@ SHARED_STRUCT(SortPush) {
 };
 SHARED_SIZE(SortPush, 24)
 
+#define STARTS_EACH 16 /* keys an invocation */
+
 SHARED_STRUCT(StartsPush) {
     int count, key_count;
 };

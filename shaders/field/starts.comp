@@ -1,4 +1,5 @@
-// Finds where each key starts among sorted pairs, by a binary search.
+// Finds where each key starts among sorted pairs, by binary searches. An invocation takes a few keys,
+// and only those at its ends need long ones.
 #version 450
 #include "dispatch.glsl"
 
@@ -6,14 +7,24 @@ READS(uvec2, sorted);
 WRITES(uint, starts);
 PUSH(StartsPush, push_block);
 
+int start_of(int key, int low, int high) {
+    while (low < high) {
+        int middle = (low + high) >> 1;
+        bool is_before = texelFetch(sorted, middle).x < key;
+        low = is_before ? middle + 1 : low;
+        high = is_before ? high : middle;
+        if (low >= high) break;
+    }
+    return low;
+}
+
 void main() {
     StartsPush push = push_block;
-    int key = min(invocation_index(), push.key_count);
-    int first = 0, stride = 1 << max(findMSB(push.count), 0);
-    do {
-        int probe = min(first + stride, push.count);
-        first = texelFetch(sorted, max(probe - 1, 0)).x < key ? probe : first;
-        stride >>= 1;
-    } while (stride > 0);
-    if (invocation_index() <= push.key_count) imageStore(starts, key, uvec4(first));
+    int first = invocation_index() * STARTS_EACH;
+    int start = start_of(first, 0, push.count);
+    int end = start_of(first + STARTS_EACH, start, push.count);
+    for (int key = first; key < first + STARTS_EACH; key++) {
+        start = start_of(key, start, end);
+        if (key <= push.key_count) imageStore(starts, key, uvec4(start));
+    }
 }

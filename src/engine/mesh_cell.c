@@ -116,7 +116,9 @@ double mb_mesh_cell_for_arrays(const mb_field *field, const mb_ball_arrays *ball
      * than some millions of triangles. */
     const double for_one =
         falloff.kernel == MB_KERNEL_INVERSE_SQUARE ? sqrt(all.squares) / 128 : all.broadest / 512;
-    const double finest = fmax(for_one, least_cell_for_large(&all));
+    /* A liquid's drops get no finer grids. */
+    const bool keeps_small = field->surface != MB_SURFACE_LIQUID;
+    const double finest = fmax(for_one, keeps_small ? least_cell_for_large(&all) : 0);
     const double radii = fmax(fmin(small_thickness(&all) / 2, few), finest);
     return mb_round_cell(shown_radius(&falloff, all.weighted / all.squares) * radii * 1.0001,
                          floor);

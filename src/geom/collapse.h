@@ -4,7 +4,9 @@
 #define MB_GEOM_COLLAPSE_H
 
 #include "core/camera.h"
+#include "core/numbers.h"
 #include "core/vertices.h"
+#include "geom/compact.h"
 
 /* The triangles around each vertex, as linked lists of their corners. A corner is an index into the
  * mesh's `indices`. */
@@ -14,15 +16,14 @@ typedef struct mb_fans {
     uint32_t *next;  /* of each corner */
 } mb_fans;
 
-#define MB_NO_CORNER UINT32_MAX
+/* So `first` can serve as the marks of geom/compact.h, which leaves the fans out of date. */
+#define MB_NO_CORNER MB_DROPPED
 
 /* False when out of memory. Either way it needs mb_fans_free. */
 bool mb_fans_create(mb_fans *fans, mb_mesh *mesh);
 void mb_fans_free(mb_fans *fans);
 
-/* Lists the fans of the vertices that are `wanted`, or of all if that is NULL. Only those may be
- * the ends of an edge below. */
-void mb_fans_link(mb_fans *fans, const bool *wanted);
+void mb_fans_link(mb_fans *fans);
 
 static inline mb_vector mb_vertex_at(const mb_mesh *mesh, uint32_t vertex) {
     double position[3];
@@ -30,7 +31,7 @@ static inline mb_vector mb_vertex_at(const mb_mesh *mesh, uint32_t vertex) {
     return mb_vector_of(position);
 }
 
-/* A collapse leaves two such triangles, until mb_fans_drop_triangles. */
+/* A collapse leaves two such triangles, with all corners at the vertex that has gone. */
 static inline bool mb_triangle_is_gone(const uint32_t *corners) {
     return corners[0] == corners[1];
 }
@@ -41,7 +42,25 @@ typedef struct mb_facet {
     double sine2;     /* of the least angle */
 } mb_facet;
 
-mb_facet mb_facet_of(mb_vector a, mb_vector b, mb_vector c);
+static inline mb_facet mb_facet_of(mb_vector a, mb_vector b, mb_vector c) {
+    const mb_vector ab = mb_vector_add(b, -1, a), ac = mb_vector_add(c, -1, a),
+                    bc = mb_vector_add(c, -1, b);
+    const mb_vector normal = mb_vector_cross(ab, ac);
+    const double x = mb_vector_dot(ab, ab), y = mb_vector_dot(ac, ac), z = mb_vector_dot(bc, bc);
+    /* The least angle lies between the two longest sides. */
+    const double longest = MB_MAX(MB_MAX(x * y, x * z), y * z);
+    return (mb_facet){normal, longest > 0 ? mb_vector_dot(normal, normal) / longest : 0};
+}
+
+/* The triangles around a vertex, from each one's second and third corner. */
+enum { MB_MOST_NEIGHBORS = 48 };
+typedef struct mb_ring {
+    uint32_t vertex, count;
+    uint32_t second[MB_MOST_NEIGHBORS], third[MB_MOST_NEIGHBORS];
+} mb_ring;
+
+/* Returns false if the vertex has too many neighbours to take part in a collapse. */
+bool mb_ring_around(const mb_fans *fans, uint32_t vertex, mb_ring *ring);
 
 /* What becomes of the triangles that stay, if a vertex moves. */
 typedef struct mb_outcome {
@@ -53,20 +72,14 @@ typedef struct mb_outcome {
 #define MB_NO_OUTCOME ((mb_outcome){1, 1, 1, 0, 0})
 
 /* Adds the move of one end of an edge to `outcome`. */
-void mb_foresee_move(const mb_fans *fans, uint32_t vertex, uint32_t other_end, mb_vector to,
+void mb_foresee_move(const mb_mesh *mesh, const mb_ring *end, uint32_t other_end, mb_vector to,
                      mb_outcome *outcome);
 
 /* Moves the point to which an edge would collapse, so that the volume stays as it is (Lindstrom and
  * Turk, 1998), but by no more than `most`. */
-mb_vector mb_keep_volume(const mb_fans *fans, const uint32_t ends[2], mb_vector to, double most);
+mb_vector mb_keep_volume(const mb_mesh *mesh, const mb_ring ends[2], mb_vector to, double most);
 
-bool mb_can_collapse(const mb_fans *fans, uint32_t from, uint32_t onto);
+bool mb_can_collapse(const mb_ring ends[2]);
 void mb_collapse(mb_fans *fans, uint32_t from, uint32_t onto);
-
-/* Closes the gaps among the triangles, which keep their order. The fans are then out of date. */
-void mb_fans_drop_triangles(mb_fans *fans);
-
-/* The same for the vertices that no triangle uses. It takes a flag a vertex as scratch. */
-void mb_fans_drop_vertices(mb_fans *fans, bool *is_unused);
 
 #endif

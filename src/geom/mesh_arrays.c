@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/parallel.h"
 #include "core/vertices.h"
 #include "geom/boxes.h"
 
@@ -16,6 +17,7 @@ static const double fine_step = 1.0 / 1024;
 static void *resized(void *array, size_t count, size_t size, bool *enough) {
     void *larger = realloc(array, (count + 1) * size);
     *enough = *enough && larger;
+    if (larger) mb_ask_for_huge_pages(larger, count * size);
     return larger ? larger : array;
 }
 
@@ -59,17 +61,18 @@ void mb_mesh_empty(mb_mesh *mesh) {
     mesh->vertex_count = mesh->triangle_count = 0;
 }
 
-void mb_mesh_copy_vertex(mb_mesh *to, size_t place, const mb_mesh *from, size_t vertex) {
-    memmove(&to->positions[3 * place], &from->positions[3 * vertex], 3 * sizeof(float));
-    memmove(&to->normals[3 * place], &from->normals[3 * vertex], 3 * sizeof(float));
-    to->colors[place] = from->colors[vertex];
+void mb_mesh_copy_vertices(mb_mesh *to, size_t place, const mb_mesh *from, size_t first,
+                           size_t count) {
+    memmove(&to->positions[3 * place], &from->positions[3 * first], 3 * count * sizeof(float));
+    memmove(&to->normals[3 * place], &from->normals[3 * first], 3 * count * sizeof(float));
+    memmove(&to->colors[place], &from->colors[first], count * sizeof(mb_color));
     if (to->precise_positions)
-        memmove(&to->precise_positions[3 * place], &from->precise_positions[3 * vertex],
-                3 * sizeof(double));
+        memmove(&to->precise_positions[3 * place], &from->precise_positions[3 * first],
+                3 * count * sizeof(double));
     const size_t width = to->attribute_width;
     if (width)
-        memmove(&to->attribute_values[width * place], &from->attribute_values[width * vertex],
-                width * sizeof(float));
+        memmove(&to->attribute_values[width * place], &from->attribute_values[width * first],
+                width * count * sizeof(float));
 }
 
 void mb_mesh_free(mb_mesh *mesh) {

@@ -16,7 +16,8 @@ mb_status mb_mesh_grow(mb_mesh *mesh, size_t vertices, size_t triangles, bool wi
 void mb_mesh_empty(mb_mesh *mesh);
 
 /* With all that it carries. Both meshes have the same arrays, and may be one. */
-void mb_mesh_copy_vertex(mb_mesh *to, size_t place, const mb_mesh *from, size_t vertex);
+void mb_mesh_copy_vertices(mb_mesh *to, size_t place, const mb_mesh *from, size_t first,
+                           size_t count);
 
 /* Of a mesh of floats. False when out of memory, and then there is nothing to free. */
 bool mb_mesh_copy(mb_mesh *copy, const mb_mesh *mesh);

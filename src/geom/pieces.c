@@ -6,6 +6,7 @@
 #include "core/numbers.h"
 #include "core/parallel.h"
 #include "core/vertices.h"
+#include "geom/compact.h"
 #include "geom/mesh_arrays.h"
 
 #include <stdatomic.h>
@@ -15,8 +16,6 @@
 /* Vertices or triangles that a thread takes at a time. Volumes are added up in these ranges, so
  * they do not depend on the number of threads. */
 enum { STEP = 1 << 16 };
-
-static const uint32_t dropped = UINT32_MAX;
 
 /* A parent is never above its child, so in whatever order threads work, a piece's root is its first
  * vertex. */
@@ -83,35 +82,6 @@ uint32_t *mb_mesh_find_roots(const mb_mesh *mesh) {
     return memory ? find_roots_in(memory, mesh) : NULL;
 }
 
-/* Keeps those of a group's vertices and triangles whose pieces stay, at the mesh's new end. */
-static void keep_pieces(mb_mesh *mesh, mb_mesh_group *group, uint32_t *roots, const bool *goes) {
-    const mb_mesh_group old = *group;
-    uint32_t *new_indices = roots;
-    group->first_vertex = mesh->vertex_count;
-    group->first_triangle = mesh->triangle_count;
-    for (size_t vertex = old.first_vertex; vertex < old.first_vertex + old.vertex_count; vertex++) {
-        new_indices[vertex] = goes[roots[vertex]] ? dropped : (uint32_t)mesh->vertex_count;
-        if (new_indices[vertex] != dropped)
-            mb_mesh_copy_vertex(mesh, mesh->vertex_count++, mesh, vertex);
-    }
-    size_t kept = 3 * mesh->triangle_count;
-    for (size_t i = 3 * old.first_triangle; i < 3 * (old.first_triangle + old.triangle_count);
-         i++) {
-        const uint32_t index = new_indices[mesh->indices[i]];
-        if (index != dropped) mesh->indices[kept++] = index;
-    }
-    mesh->triangle_count = kept / 3;
-    group->vertex_count = mesh->vertex_count - group->first_vertex;
-    group->triangle_count = mesh->triangle_count - group->first_triangle;
-}
-
-void mb_mesh_drop_pieces(mb_mesh *mesh, uint32_t *roots, const bool *goes) {
-    mb_mesh_group whole = mb_mesh_group_at(mesh, 0);
-    mesh->vertex_count = mesh->triangle_count = 0;
-    if (!mesh->group_count) keep_pieces(mesh, &whole, roots, goes);
-    for (size_t i = 0; i < mesh->group_count; i++) keep_pieces(mesh, &mesh->groups[i], roots, goes);
-}
-
 static inline double coordinate_of(const mb_mesh *mesh, uint32_t vertex, size_t axis) {
     const size_t index = 3 * (size_t)vertex + axis;
     return mesh->precise_positions ? mesh->precise_positions[index] : mesh->positions[index];
@@ -168,7 +138,9 @@ static void measure_and_drop(mb_mesh *mesh, uint32_t *roots, double min_volume, 
         mesh->piece_count += !goes[vertex];
         mesh->volume += goes[vertex] ? 0 : volumes[vertex];
     }
-    mb_mesh_drop_pieces(mesh, roots, goes);
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
+        if (goes[roots[vertex]]) roots[vertex] = MB_DROPPED;
+    mb_mesh_drop_vertices(mesh, roots);
 }
 
 mb_status mb_mesh_sift_in(mb_list *scratch, mb_mesh *mesh, double min_volume, mb_error *error) {
@@ -211,9 +183,9 @@ static void sort_by_piece(sorting *job) {
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         job->vertex_starts[vertex + 1] += job->vertex_starts[vertex];
         job->triangle_ends[vertex + 1] += job->triangle_ends[vertex];
-        mb_mesh_copy_vertex(&job->sorted,
-                            job->vertex_starts[job->roots[vertex]] + job->ranks[vertex], mesh,
-                            vertex);
+        mb_mesh_copy_vertices(&job->sorted,
+                              job->vertex_starts[job->roots[vertex]] + job->ranks[vertex], mesh,
+                              vertex, 1);
     }
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t *corners = &mesh->indices[3 * i];

@@ -10,9 +10,6 @@
  * array. NULL when out of memory. */
 uint32_t *mb_mesh_find_roots(const mb_mesh *mesh);
 
-/* Drops the pieces for whose roots `goes` is set. This uses up `roots`. */
-void mb_mesh_drop_pieces(mb_mesh *mesh, uint32_t *roots, const bool *goes);
-
 /* Drops the pieces that enclose less than `min_volume`, and sets the mesh's piece count and volume.
  * A cavity is smaller than the piece around it, so none is left without one. */
 mb_status mb_mesh_sift(mb_mesh *mesh, double min_volume, mb_error *error);

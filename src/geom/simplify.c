@@ -103,11 +103,10 @@ static size_t sort_edges(const simplifier *job) {
     return edges;
 }
 
-static bool is_allowed(const simplifier *job, const merger *plan, mb_vector to) {
-    if (!mb_can_collapse(&job->fans, plan->ends[0], plan->ends[1])) return false;
+static bool is_allowed(const simplifier *job, const mb_ring ends[2], mb_vector to) {
     mb_outcome outcome = MB_NO_OUTCOME;
     for (int end = 0; end < 2; end++)
-        mb_foresee_move(&job->fans, plan->ends[end], plan->ends[1 - end], to, &outcome);
+        mb_foresee_move(job->fans.mesh, &ends[end], ends[1 - end].vertex, to, &outcome);
     return outcome.least_cosine > rules[job->rule].least_cosine &&
            outcome.least_sine2 >= MB_MIN(rules[job->rule].least_sine2, outcome.sine2_before);
 }
@@ -152,25 +151,29 @@ static bool try_edge(simplifier *job, uint32_t corner) {
     const mb_mesh *mesh = job->fans.mesh;
     const uint32_t start = mesh->indices[corner], end = end_of(mesh, corner);
     if (start == end || job->has_changed[start] || job->has_changed[end]) return true;
+    mb_ring ends[2];
+    if (!mb_ring_around(&job->fans, start, &ends[0]) ||
+        !mb_ring_around(&job->fans, end, &ends[1]) || !mb_can_collapse(ends))
+        return false;
     merger plan = plan_merger(job, corner);
     const mb_vector from = mb_vertex_at(mesh, start);
-    const mb_vector to = mb_keep_volume(&job->fans, plan.ends, mb_vector_add(from, 1, plan.place),
+    const mb_vector to = mb_keep_volume(mesh, ends, mb_vector_add(from, 1, plan.place),
                                         0.25 * sqrt(mb_vector_dot(plan.edge, plan.edge)));
     plan.place = mb_vector_add(to, -1, from);
-    if (!is_allowed(job, &plan, to)) return false;
+    if (!is_allowed(job, ends, to)) return false;
     merge(job, &plan, to);
     return true;
 }
 
 static void run_pass(simplifier *job) {
     mb_mesh *mesh = job->fans.mesh;
-    mb_fans_link(&job->fans, NULL);
+    mb_fans_link(&job->fans);
     mb_parallel(price_edges, job, 3 * mesh->triangle_count, STEP);
     const size_t edges = sort_edges(job);
     size_t quota = edges / (job->triangles > FEW_TRIANGLES ? COARSE_SHARE : FINE_SHARE) + 1;
     for (size_t i = 0; i < edges && quota > 0 && job->triangles > job->target; i++)
         quota -= try_edge(job, job->order[i]);
-    mb_fans_drop_triangles(&job->fans);
+    mb_mesh_drop_triangles(mesh, job->fans.first);
     memset(job->has_changed, 0, mesh->vertex_count);
 }
 
@@ -183,7 +186,7 @@ static void simplify(simplifier *job) {
         const size_t least_gain = job->rule + 1 < MB_LENGTH(rules) ? before / 200 : 0;
         job->rule += before - job->triangles <= least_gain;
     }
-    mb_fans_drop_vertices(&job->fans, job->has_changed);
+    mb_mesh_drop_vertices(job->fans.mesh, job->fans.first);
 }
 
 mb_status mb_mesh_simplify(mb_mesh *mesh, size_t triangles, mb_error *error) {

@@ -56,6 +56,8 @@ typedef struct mb_tuning {
 
     struct {
         uint32_t slab; /* vertices or triangles emitted at a time */
+        uint32_t
+            least_sieved; /* balls; with fewer, proving blocks inside does not repay its pipeline */
     } mesh;
 } mb_tuning;
 

@@ -116,7 +116,7 @@ const mb_buffer *mb_sort_record_cells(mb_batch *batch, const mb_sort *sort, uint
     mb_batch_dispatch(batch,
                       MB_DISPATCH(starts, .sorted = sorted, .starts = starts,
                                   .push = {(int)count, (int)key_count},
-                                  .groups = mb_divide_up((uint64_t)key_count + 1, GROUP_SIZE)));
+                                  .groups = mb_divide_up(key_count / STARTS_EACH + 1, GROUP_SIZE)));
     return sorted;
 }
 

@@ -54,6 +54,11 @@ static mb_status count_entries(mb_mesher *mesher, size_t *total) {
     return MB_OK;
 }
 
+static void walk_lists(mb_mesher *mesher) {
+    mesher->is_listed = mesher->lists.varied = true;
+    mesher->lists.mixed = mesher->grid.mixed;
+}
+
 mb_status mb_mesher_list_shapes(mb_mesher *mesher) {
     if (!wants_lists(mesher) || !mesher->bricks.count) return MB_OK;
     mb_grid *lists = &mesher->lists;
@@ -65,11 +70,9 @@ mb_status mb_mesher_list_shapes(mb_mesher *mesher) {
     MB_TRY(mb_mesher_reserve(mesher, &lists->extras, total * sizeof(vec4)));
     const mb_field_sums sums = list_sums(mesher, true);
     MB_TRY(mb_mesher_sum(mesher, &sums, 0, 0));
-    lists->varied = true;
-    lists->mixed = mesher->grid.mixed;
     lists->layout = mesher->grid.layout;
     lists->layout.key_mask = (int)mesher->bricks.count - 1;
-    mesher->is_listed = true;
+    walk_lists(mesher);
     mesher->crowded = false;
     return mb_mesher_upload(mesher, &lists->info, &lists->layout, sizeof lists->layout);
 }
@@ -77,6 +80,6 @@ mb_status mb_mesher_list_shapes(mb_mesher *mesher) {
 mb_status mb_mesher_expect_lists(mb_mesher *mesher) {
     if (!wants_lists(mesher)) return MB_OK;
     MB_TRY(mb_mesher_expect_sum(mesher, list_sums(mesher, false)));
-    mesher->is_listed = true; /* as it nearly always will be, for the later steps' pipelines */
+    walk_lists(mesher); /* as it nearly always will be, for the later steps' pipelines */
     return MB_OK;
 }

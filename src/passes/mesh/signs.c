@@ -36,7 +36,8 @@ static bool has_far_field(const mb_mesher *mesher) {
 /* A list has no nearest balls. */
 static bool sieve_can_prove(const mb_mesher *mesher) {
     const mb_balls *balls = mesher->balls;
-    return !mb_is_inverse_square(balls) && balls->traits.min_weight >= 0 && !mesher->is_listed;
+    return !mb_is_inverse_square(balls) && balls->traits.min_weight >= 0 && !mesher->is_listed &&
+           balls->count >= mesher->gpu->tuning.mesh.least_sieved;
 }
 
 #define BLOCK_INPUTS(mesher, sums)                                                                 \
