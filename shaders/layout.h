@@ -65,6 +65,9 @@ SHARED_STRUCT(SortPush) {
 };
 SHARED_SIZE(SortPush, 24)
 
+/* In place of an attribute's number. Those that count are under half of it. */
+#define NO_VALUE 2e30
+
 #define STARTS_EACH 16 /* keys an invocation */
 
 SHARED_STRUCT(StartsPush) {

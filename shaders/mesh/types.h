@@ -29,9 +29,6 @@
 #define SIEVE_BLOCKS (1 << 19) /* sorted at a time */
 #define SETTLED_KEY (SIEVE_BLOCKS >> WORK_RUN_BITS << WORK_CLASS_BITS)
 
-/* In place of an attribute's number. Those that count are under half of it. */
-#define NO_VALUE 2e30
-
 #define FAR_TEXELS 16 /* a brick */
 #define PATCH_TEXELS 6
 

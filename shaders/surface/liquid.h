@@ -7,8 +7,11 @@
 
 #define CELL_SIDE 2.0
 #define NEIGHBORHOOD 4.0 /* the distance within which particles shape each other's kernels */
-#define BULK_SUPPORT 4.0
-#define MAX_SUPPORT_SPACINGS 5.0 /* of a whole cluster */
+
+/* A lattice of kernels ripples least where their support is 2.4 times its pitch. With this,
+ * clusters come near that. */
+#define BULK_SUPPORT 4.15
+#define MAX_SUPPORT_SPACINGS 4.7 /* of a whole cluster */
 
 /* The share of the bulk's density at which the surface lies. Under a half, it gives back the
  * volume that smoothing takes from whatever is convex. */

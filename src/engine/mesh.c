@@ -27,9 +27,12 @@ static mb_status emit_main_island(mb_archipelago *all, mb_meshing *job) {
     return status;
 }
 
+static bool can_have_drops(const mb_scene *scene) {
+    return !scene->host_buffer.handle && !mb_is_liquid(&scene->balls);
+}
+
 static mb_status find_drops(mb_archipelago *all, double spare_triangles) {
-    if (all->scene->host_buffer.handle || mb_is_liquid(&all->scene->balls) ||
-        !mb_may_have_drops(&all->scene->balls, all->like.cell))
+    if (!can_have_drops(all->scene) || !mb_may_have_drops(&all->scene->balls, all->like.cell))
         return MB_OK;
     MB_TRY(mb_archipelago_read(all));
     return mb_drops_find(&all->drops, &all->like, &all->roster, spare_triangles);
@@ -94,6 +97,7 @@ static mb_status mesh_groups(mb_archipelago *all, mb_meshing *job, double cell, 
         if (budget && on_grids > budget)
             *next_cell = mb_coarser_cell(mesh->cell, (double)on_grids / (double)budget);
         if (*next_cell > 0) break;
+        all->limits.drops[i] = mesh->vertex_count;
         MB_TRY(add_drops(all));
         mb_meshing_end_stage(job, "emit", 1);
         group->vertex_count = mesh->vertex_count - group->first_vertex;
@@ -105,6 +109,33 @@ static mb_status mesh_groups(mb_archipelago *all, mb_meshing *job, double cell, 
 static mb_status assemble(mb_archipelago *all, mb_meshing *job) {
     for (double cell = all->desc->cell; cell > 0;) MB_TRY(mesh_groups(all, job, cell, &cell));
     return mb_mesh_grow(all->whole.mesh, 0, 0, false, all->error); /* an empty one has arrays too */
+}
+
+/* The rim of a flat shape and the tip of a long one are thinner than any cell, and the grid catches
+ * crumbs of them. A piece that is really there holds an element's thickness, unless it has been
+ * cut, or is a drop. */
+static double crumb_volume(const mb_archipelago *all, double cell) {
+    const mb_scene *scene = all->scene;
+    const mb_traits *traits = &scene->traits;
+    const mb_falloff *falloff = &scene->balls.falloff;
+    const bool has_slender = traits->has_shapes && traits->max_radius > 4 * traits->min_thickness;
+    if (!has_slender || !can_have_drops(scene)) return 0;
+    const bool is_cut = traits->min_weight < 0 || traits->last_group > 0 || all->desc->crop ||
+                        falloff->like == MB_LIKE_SPLASHSURF;
+    const double thickness =
+        traits->min_thickness * mb_falloff_visible_radius(falloff, traits->min_positive_weight);
+    return 2 * cubed(MB_CLAMP(is_cut ? 0 : thickness, 0.6 * cell, 2 * cell));
+}
+
+static mb_status sift(mb_archipelago *all, bool repeats) {
+    mb_mesh *mesh = all->whole.mesh;
+    mb_list once = {0};
+    all->limits.min_volume = all->desc->min_volume;
+    all->limits.crumb_volume = crumb_volume(all, mesh->cell);
+    const mb_status status = mb_mesh_sift_in(repeats ? &all->scene->idle_mesher.pairs : &once, mesh,
+                                             &all->limits, all->error);
+    free(once.items);
+    return status;
 }
 
 /* Lists the groups and the attributes of a mesh that may have been used before. */
@@ -192,9 +223,7 @@ static mb_status make_mesh(mb_scene *scene, const mb_mesh_desc *desc, uint32_t s
     mb_scene_select_group(scene, MB_ALL_GROUPS);
     mb_archipelago_free(&all);
     if (!repeats) mb_mesher_release(scene->gpu, &scene->idle_mesher);
-    if (status == MB_OK)
-        status = repeats ? mb_mesh_sift_in(&scene->idle_mesher.pairs, mesh, desc->min_volume, error)
-                         : mb_mesh_sift(mesh, desc->min_volume, error);
+    if (status == MB_OK) status = sift(&all, repeats);
     mb_meshing_end_stage(&job, "pieces", 1);
     mesh->timing = job.timing;
     return status;

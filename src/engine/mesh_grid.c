@@ -156,11 +156,27 @@ mb_status mb_meshing_count(mb_meshing *job, double cell, double budget) {
     return MB_OK;
 }
 
+static void record_cluster_means(mb_batch *batch, const void *pointer) {
+    const mb_meshing *job = pointer;
+    for (size_t i = 0; 4 * i < mb_attribute_width(job->mesher.desc); i++)
+        mb_liquid_record_means(batch, &job->scene->liquid_pass, &job->scene->balls,
+                               &job->mesher.ball_values[i]);
+}
+
+static mb_status load_attributes(mb_meshing *job) {
+    mb_mesher *mesher = &job->mesher;
+    if (!mesher->vertex_count || !mesher->desc->attribute_count) return MB_OK;
+    MB_TRY(mb_mesher_load_attributes(mesher));
+    if (!mb_is_liquid(mesher->balls)) return MB_OK;
+    return mb_gpu_run(mesher->gpu, record_cluster_means, job, NULL, mesher->error);
+}
+
 mb_status mb_meshing_emit(mb_meshing *job, const mb_list *drops, uint32_t slab_triangles,
                           mb_mesh *mesh) {
     mb_mesher *mesher = &job->mesher;
     mesh->cell = mesher->cell;
     if (mesher->vertex_count) memcpy(mesh->origin, mesher->origin, sizeof mesh->origin);
     MB_TRY(mb_mesher_avoid(mesher, drops->items, drops->count));
+    MB_TRY(load_attributes(job));
     return mb_mesher_emit(mesher, slab_triangles, mesh);
 }

@@ -6,6 +6,7 @@
 #include "engine/mesh_grid.h"
 #include "geom/islands.h"
 #include "geom/mesh_arrays.h"
+#include "geom/pieces.h"
 #include "passes/mesh/drops.h"
 
 /* It starts zeroed from `roster` on. */
@@ -22,6 +23,7 @@ typedef struct mb_archipelago {
     mb_list islands;
     mb_island main;  /* the fullest */
     mb_scene *stage; /* holds one island at a time */
+    mb_piece_limits limits;
     mb_drops drops;
 } mb_archipelago;
 

@@ -124,9 +124,19 @@ static void measure(mb_mesh *mesh, const uint32_t *roots) {
         mesh->piece_count += roots[vertex] == vertex;
 }
 
+static bool is_too_small(const mb_mesh *mesh, const mb_piece_limits *limits, size_t root,
+                         double volume) {
+    size_t group = 0;
+    while (group + 1 < mesh->group_count && root >= mesh->groups[group + 1].first_vertex) group++;
+    return fabs(volume) < limits->min_volume ||
+           (root < limits->drops[group] && volume >= 0 && volume < limits->crumb_volume);
+}
+
 /* `volumes` has room for a volume and a flag for each vertex. */
-static void measure_and_drop(mb_mesh *mesh, uint32_t *roots, double min_volume, double *volumes) {
+static void measure_and_drop(mb_mesh *mesh, uint32_t *roots, const mb_piece_limits *limits,
+                             double *volumes) {
     bool *goes = (bool *)&volumes[mesh->vertex_count];
+    bool has_dropped = false;
     memset(volumes, 0, mesh->vertex_count * sizeof *volumes);
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t root = roots[mesh->indices[3 * i]];
@@ -134,26 +144,29 @@ static void measure_and_drop(mb_mesh *mesh, uint32_t *roots, double min_volume, 
     }
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         if (roots[vertex] != vertex) continue;
-        goes[vertex] = fabs(volumes[vertex]) < min_volume;
+        goes[vertex] = is_too_small(mesh, limits, vertex, volumes[vertex]);
+        has_dropped |= goes[vertex];
         mesh->piece_count += !goes[vertex];
         mesh->volume += goes[vertex] ? 0 : volumes[vertex];
     }
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++)
         if (goes[roots[vertex]]) roots[vertex] = MB_DROPPED;
-    mb_mesh_drop_vertices(mesh, roots);
+    if (has_dropped) mb_mesh_drop_vertices(mesh, roots);
 }
 
-mb_status mb_mesh_sift_in(mb_list *scratch, mb_mesh *mesh, double min_volume, mb_error *error) {
+mb_status mb_mesh_sift_in(mb_list *scratch, mb_mesh *mesh, const mb_piece_limits *limits,
+                          mb_error *error) {
+    const bool drops_some = limits->min_volume > 0 || limits->crumb_volume > 0;
     const size_t room = MB_MAX(mesh->vertex_count, mesh->vertex_room);
-    const size_t for_roots = room / 2 + 1, for_volumes = min_volume > 0 ? room + room / 8 + 1 : 0;
+    const size_t for_roots = room / 2 + 1, for_volumes = drops_some ? room + room / 8 + 1 : 0;
     scratch->count = 0;
     if (!mb_list_reserve(scratch, for_roots + for_volumes, sizeof(double)))
         return MB_FAIL_MEMORY(error);
     uint32_t *roots = find_roots_in(scratch->items, mesh);
     mesh->piece_count = 0;
     mesh->volume = 0;
-    if (min_volume > 0)
-        measure_and_drop(mesh, roots, min_volume, (double *)scratch->items + for_roots);
+    if (drops_some)
+        measure_and_drop(mesh, roots, limits, (double *)scratch->items + for_roots);
     else
         measure(mesh, roots);
     return MB_OK;
@@ -161,7 +174,8 @@ mb_status mb_mesh_sift_in(mb_list *scratch, mb_mesh *mesh, double min_volume, mb
 
 mb_status mb_mesh_sift(mb_mesh *mesh, double min_volume, mb_error *error) {
     mb_list scratch = {0};
-    const mb_status status = mb_mesh_sift_in(&scratch, mesh, min_volume, error);
+    const mb_status status =
+        mb_mesh_sift_in(&scratch, mesh, &(mb_piece_limits){.min_volume = min_volume}, error);
     free(scratch.items);
     return status;
 }

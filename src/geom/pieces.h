@@ -10,12 +10,21 @@
  * array. NULL when out of memory. */
 uint32_t *mb_mesh_find_roots(const mb_mesh *mesh);
 
-/* Drops the pieces that enclose less than `min_volume`, and sets the mesh's piece count and volume.
- * A cavity is smaller than the piece around it, so none is left without one. */
+/* The volumes under which pieces go. */
+typedef struct mb_piece_limits {
+    /* A cavity is smaller than the piece around it, so none is left without one. */
+    double min_volume;
+    /* Of solid pieces, among each group's vertices up to its `drops`. */
+    double crumb_volume;
+    size_t drops[MB_MAX_GROUPS];
+} mb_piece_limits;
+
+/* Drops small pieces, and sets the mesh's piece count and volume. */
 mb_status mb_mesh_sift(mb_mesh *mesh, double min_volume, mb_error *error);
 
 /* The same, in the memory of a list of 8-byte items. */
-mb_status mb_mesh_sift_in(mb_list *scratch, mb_mesh *mesh, double min_volume, mb_error *error);
+mb_status mb_mesh_sift_in(mb_list *scratch, mb_mesh *mesh, const mb_piece_limits *limits,
+                          mb_error *error);
 
 /* The piece has its volume, and is the visitor's to change until it returns. */
 typedef mb_status mb_piece_visitor(void *user, mb_mesh *piece);

@@ -96,6 +96,14 @@ def test_default_cell_crop_and_droplets(metaballs):
     assert mesh.volume() == pytest.approx(SPHERE / 2, rel=0.003)
 
 
+def test_tiny_balls_do_not_make_large_ones_cost_more_triangles(metaballs):
+    large = [[3 * i, 0, 0, 1] for i in range(100)]
+    tiny = [[3 * i, 2, 0, 0.002] for i in range(100)]
+    source = metaballs.write("sizes.csv", table("x,y,z,r", large + tiny))
+    summary = metaballs("mesh", source, "--crop", "-2,-3,-3,1.5,3,3", "-o", "out.ply").stderr
+    assert "using cell 0.043" in summary and " 2 pieces" in summary
+
+
 def test_a_slice_of_four_dimensions(metaballs):
     source = balls(metaballs, [0, 0, 0, 0, 1], header="x1,x2,x3,x4,r")
     mesh, _ = meshed(metaballs, source, "--slice", "1,2,4", "--through", 0.6, "--cell", 0.1)

@@ -40,6 +40,14 @@ def test_the_default_cell_follows_a_shapes_thickness(metaballs):
     assert mesh.is_closed() and mesh.volume() == pytest.approx(SPHERE * 125e-4, rel=0.01)
 
 
+def test_a_discs_rim_leaves_no_crumbs_and_a_speck_beside_it_stays(metaballs):
+    disc = {"position": [0, 0, 0], "radius": 1, "scale": [3, 3, 0.1], "rotation": [8, 3.6, 4.8, 0]}
+    summary = metaballs("mesh", scene_file(metaballs, [disc]), "-o", "out.ply").stderr
+    assert " 1 piece" in summary and read_mesh(metaballs.folder / "out.ply").is_closed()
+    source = scene_file(metaballs, [disc, {"position": [4, 0, 0], "radius": 0.01}])
+    assert meshed(metaballs, source, name="out.ply").positions[:, 0].max() > 4
+
+
 @pytest.mark.parametrize(
     ("extension", "velocity", "heat"),
     [

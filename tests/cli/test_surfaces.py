@@ -153,6 +153,16 @@ def test_each_group_is_its_own_liquid_and_keeps_its_colour(metaballs):
     assert pixels[6, 0] > 100 and pixels[6, 2] > 100
 
 
+def test_merged_clusters_carry_their_members_means(metaballs):
+    points = lattice(20, 8, 20, jitter=0.1)
+    rows = np.column_stack([points, points[:, 0], np.round(points).sum(axis=1) % 2])
+    source = metaballs.write("a.csv", table("x,y,z,along,odd", rows))
+    mesh, _ = meshed(metaballs, source, *LIQUID, "--cell", 0.5, "--attributes", "along,odd")
+    middle = (np.abs(mesh.positions[:, ::2] - 9.5) < 4).all(axis=1)
+    assert mesh.attributes["along"][middle] == pytest.approx(mesh.positions[middle, 0], abs=0.1)
+    assert mesh.attributes["odd"][middle] == pytest.approx(0.5, abs=0.02)
+
+
 def test_strays_are_drops_and_change_nothing_else(metaballs):
     points = lattice(8, 8, 8, jitter=0.2)
     body, _ = liquid_mesh(metaballs, points)
@@ -165,7 +175,7 @@ def test_odd_particles_give_a_sound_surface(metaballs):
     mesh, pieces = liquid_mesh(metaballs, [[1, 2, 3]])
     assert pieces == 1 and 0.6 < mesh.volume() < 1.4
     mesh, pieces = liquid_mesh(metaballs, np.zeros((70_000, 3)))
-    assert pieces == 1 and np.abs(mesh.positions).max() < 4.01
+    assert pieces == 1 and np.abs(mesh.positions).max() < 4.16
     empty = metaballs.write("empty.csv", "x,y,z\n")
     assert "no balls" in metaballs("mesh", empty, *LIQUID, "-o", "a.ply").stderr
 

@@ -133,7 +133,7 @@ static void lone_shapes_have_their_volumes(void **state) {
     for (size_t i = 0; i < MB_LENGTH(cases); i++) {
         model all = {.field = mb_field_default()};
         add(&all, ball_at(1, 2, 3, 1), cases[i].shape);
-        mb_mesh mesh = mesh_model(state, &all, (mb_mesh_desc){.min_volume = 0.01});
+        mb_mesh mesh = mesh_model(state, &all, (mb_mesh_desc){0});
         assert_on_model(&mesh, &all, NULL);
         expect(mesh, 1, cases[i].volume, 0.01);
     }

@@ -142,7 +142,6 @@ mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *me
     MB_TRY(mb_mesh_grow(mesh, vertices, triangles, mesher->keeping == MB_KEEPS_FOR_FRAMES,
                         mesher->error));
     if (!triangles) return MB_OK;
-    MB_TRY(mb_mesher_load_attributes(mesher));
     MB_TRY(emit_slabs(mesher, slab_triangles, TASK_LIST_VERTICES, mesh));
     if (!mesher->keeping) { /* to make room for the triangles */
         mb_grid_release(mesher->gpu, &mesher->grid);

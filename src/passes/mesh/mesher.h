@@ -97,6 +97,9 @@ mb_status mb_mesher_count(mb_mesher *mesher);
  * those that its solid would hide. */
 mb_status mb_mesher_avoid(mb_mesher *mesher, mb_mesh *drops, size_t count);
 
+/* Puts the description's attributes on the device, in `ball_values`. */
+mb_status mb_mesher_load_attributes(mb_mesher *mesher);
+
 /* Adds to the arrays of a mesh of floats, a slab of about so many triangles at a time. */
 mb_status mb_mesher_emit(mb_mesher *mesher, uint32_t slab_triangles, mb_mesh *mesh);
 
@@ -149,9 +152,8 @@ mb_status mb_mesher_expect_sum(mb_mesher *mesher, mb_field_sums sums);
 mb_status mb_mesher_contest(mb_mesher *mesher, size_t first, size_t count, int times,
                             mb_field_sums sums);
 
-/* Puts the description's attributes on the device. The second then gives their means to the slab of
- * `count` vertices in `results`, which go into the mesh from `first` on. */
-mb_status mb_mesher_load_attributes(mb_mesher *mesher);
+/* Gives the attributes' means to the slab of `count` vertices in `results`, which go into the mesh
+ * from `first` on. */
 mb_status mb_mesher_carry_attributes(mb_mesher *mesher, size_t first, size_t count, mb_mesh *mesh);
 size_t mb_attribute_width(const mb_mesh_desc *desc);
 

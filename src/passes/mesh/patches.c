@@ -184,6 +184,7 @@ static mb_status mesh_atlas(atlas *sheet, mb_mesher *mesher, mb_mesh *mesh) {
     MB_TRY(mb_mesher_expect_emit(mesher));
     MB_TRY(mb_mesher_find_signs(mesher));
     MB_TRY(mb_mesher_count(mesher));
+    MB_TRY(mb_mesher_load_attributes(mesher));
     return mb_mesher_emit(mesher, mesher->gpu->tuning.mesh.slab, mesh);
 }
 

@@ -10,6 +10,7 @@
 #include "liquid_fit.comp.h"
 #include "liquid_keys.comp.h"
 #include "liquid_list.comp.h"
+#include "liquid_means.comp.h"
 #include "liquid_merge.comp.h"
 
 /* With fewer keys, two rows of one walk could share some. */
@@ -190,6 +191,14 @@ void mb_liquid_record(mb_batch *batch, mb_liquid_pass *pass, const mb_balls *bal
     record_merging(&job);
     record_kernels(&job, sort->pairs);
     mb_batch_mark(batch, "liquid");
+}
+
+void mb_liquid_record_means(mb_batch *batch, const mb_liquid_pass *pass, const mb_balls *balls,
+                            const mb_buffer *values) {
+    const fitting job = {batch, pass, balls, {.count = (int)balls->count}};
+    mb_batch_dispatch(batch, MB_DISPATCH(liquid_means, CELL_INPUTS(&job), RUN_INPUTS(&job),
+                                         .tags = &pass->tags, .ranks = &pass->kernel_ranks,
+                                         .values = values));
 }
 
 void mb_liquid_pass_release(mb_gpu *gpu, mb_liquid_pass *pass) {

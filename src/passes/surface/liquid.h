@@ -28,6 +28,11 @@ void mb_liquid_describe(mb_traits *traits, const mb_falloff *falloff);
 void mb_liquid_record(mb_batch *batch, mb_liquid_pass *pass, const mb_balls *balls,
                       const mb_particles *particles, mb_sort *sort);
 
+/* After that: in a plane of four numbers a particle, each merged cluster gets its members' means.
+ */
+void mb_liquid_record_means(mb_batch *batch, const mb_liquid_pass *pass, const mb_balls *balls,
+                            const mb_buffer *values);
+
 void mb_liquid_pass_release(mb_gpu *gpu, mb_liquid_pass *pass);
 
 #endif
