@@ -31,6 +31,7 @@ class Run:
     peak_bytes: int
     stdout: str
     stderr: str
+    processor_seconds: float
 
 
 def run_command(words: Words, env: Mapping[str, str] | None = None) -> Run:
@@ -48,7 +49,8 @@ def run_command(words: Words, env: Mapping[str, str] | None = None) -> Run:
         child.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)
         err.seek(0)
-        result = Run(seconds, usage.ru_maxrss * 1024, out.read(), err.read())
+        busy = usage.ru_utime + usage.ru_stime
+        result = Run(seconds, usage.ru_maxrss * 1024, out.read(), err.read(), busy)
     if child.returncode:
         raise RuntimeError(f"{' '.join(map(str, words))} failed: {result.stderr[-2000:]}")
     return result

@@ -44,9 +44,27 @@ def separate_inverse_square(folder: Path) -> None:
     common.at_most("100,000 separate inverse-square balls, over sextic", ratio, 5, "x")
 
 
+def many_sizes(folder: Path) -> None:
+    path = folder / "random.ply"
+    done = common.metaballs("mesh", "--random", 1_000_000, "--dims", 3, "-o", path)
+    common.at_most("a million generated balls, in processor time", done.processor_seconds, 20, "s")
+    common.note("  their file", f"{path.stat().st_size / 1e6:9.3g} MB")
+
+
+def large_radii_meshed(folder: Path) -> None:
+    words = ["mesh", write_block(folder / "block.csv"), "-o", folder / "block.ply"]
+    usual = seconds(*words)
+    for radius in (0.05, 1):
+        ratio = seconds(*words, "--radius", radius) / usual
+        common.at_most(f"a block with --radius {radius}, over the default", ratio, 5, "x")
+
+
 def run() -> None:
     with common.scratch() as folder:
         common.heading("Slow corners: 3D pictures")
         large_radii(folder)
         long_reach(folder)
         separate_inverse_square(folder)
+        common.heading("Slow corners: meshes")
+        many_sizes(folder)
+        large_radii_meshed(folder)

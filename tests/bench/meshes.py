@@ -88,7 +88,7 @@ def beside_splashsurf(folder: Path) -> None:
     peer = median_run(lambda: common.run_command(["pysplashsurf", "reconstruct", source, *options]))
     words = [source, *FLUID, "-o", ours]
     warm, cold = mesh(*words), common.metaballs("mesh", *words, cold=True)
-    common.faster(f"pool of {count:,}, beside splashsurf", warm.seconds, peer.seconds, 2, "s")
+    common.faster(f"pool of {count:,}, beside splashsurf", warm.seconds, peer.seconds, 4, "s")
     common.faster("  with no shader cache", cold.seconds, peer.seconds, 2, "s")
     common.at_most("  peak memory", warm.peak_bytes / 1e6, round(peer.peak_bytes / 1e6), "MB")
     common.at_most(
@@ -127,7 +127,7 @@ def beside_blender(folder: Path) -> None:
     words = [source, "--like", "blender", "--cell", 0.25, "-o", ours]
     peer = blender(source, 0.25)
     warm, cold = mesh(*words), common.metaballs("mesh", *words, cold=True)
-    common.faster("cloud of 5,000, beside Blender", warm.seconds, peer["seconds"], 10, "s")
+    common.faster("cloud of 5,000, beside Blender", warm.seconds, peer["seconds"], 40, "s")
     common.faster("  with no shader cache", cold.seconds, peer["seconds"], 10, "s")
     check_against(ours, abs(peer["volume"]))
 

@@ -148,7 +148,34 @@ static mb_status outline(job_run *run, mb_error *error) {
 static mb_status surface(job_run *run, mb_error *error) {
     mb_mesh mesh;
     MB_TRY(mb_scene_mesh(run->scene, &(mb_mesh_desc){.cell = 1, .min_volume = 1}, &mesh, error));
+    mb_status status = mb_mesh_remove_slivers(&mesh, error);
+    if (status == MB_OK) status = mb_mesh_simplify(&mesh, mesh.triangle_count * 3 / 4, error);
     run->digest = mesh.volume;
+    mb_mesh_free(&mesh);
+    return status;
+}
+
+/* A particle and a capsule of two groups overlap, which brings in the lists and the contests. */
+static mb_status liquid_surface(job_run *run, mb_error *error) {
+    const double centres[] = {0, 0, 0, 1, 0, 0};
+    const mb_shape shapes[] = {{.box = {0}}, {.box = {0, 1}}};
+    const mb_ball_arrays balls = {.count = 2,
+                                  .dims = 3,
+                                  .positions = {centres, 3 * sizeof *centres, MB_FLOAT64},
+                                  .shapes = shapes,
+                                  .shape_stride = sizeof *shapes,
+                                  .groups = (uint8_t[]){0, 1},
+                                  .group_stride = 1};
+    const mb_ball_attribute heat = {"heat", 1, {(float[]){3, 7}, sizeof(float), MB_FLOAT32}, 2};
+    const mb_mesh_desc desc = {.cell = 0.9, .attributes = &heat, .attribute_count = 1};
+    mb_field field = mb_field_default();
+    field.surface = MB_SURFACE_LIQUID;
+    mb_mesh mesh;
+    MB_TRY(mb_scene_set_field(run->scene, &field, error));
+    MB_TRY(mb_scene_set_arrays(run->scene, &balls, error));
+    MB_TRY(mb_scene_mesh(run->scene, &desc, &mesh, error));
+    run->digest = mesh.volume;
+    for (size_t i = 0; i < mesh.vertex_count; i++) run->digest += mesh.attribute_values[i];
     mb_mesh_free(&mesh);
     return MB_OK;
 }
@@ -181,6 +208,7 @@ const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d},
                                        {"edits", edit_and_move},
                                        {"contours", outline},
                                        {"mesh", surface},
+{"liquid mesh", liquid_surface},
                                        {"sample", sample},
                                        {"liquid", flow},
                                        {"liquid surface", draw_liquid},

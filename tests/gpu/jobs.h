@@ -18,7 +18,7 @@ typedef struct test_job {
     mb_status (*work)(job_run *run, mb_error *error);
 } test_job;
 
-enum { JOB_COUNT = 12 };
+enum { JOB_COUNT = 13 };
 extern const test_job test_jobs[JOB_COUNT];
 
 /* Starts from the balls, whatever the scene has been through. */
