@@ -50,6 +50,11 @@ static void record_filing(mb_batch *batch, const void *pointer) {
         mb_density_record_on(batch, &scene->density_pass, &scene->balls, grid);
 }
 
+/* A mesh needs the room, unless the scene's scratch memory is to serve again. */
+static bool may_free_scratch(const mb_meshing *job) {
+    return !job->mesher.keeping && !job->scene->is_prepared;
+}
+
 /* Where the densities can be found on the mesh's own grid, that saves a sort. */
 static mb_status file_balls(mb_meshing *job) {
     mb_scene *scene = job->scene;
@@ -62,6 +67,9 @@ static mb_status file_balls(mb_meshing *job) {
                           .finds_densities = job->divides_weights};
     MB_TRY(mb_work_run(&work, NULL, job->mesher.error));
     if (mb_mesher_has_rivals(&job->mesher)) job->mesher.filed_cell = job->mesher.cell;
+    if (!may_free_scratch(job)) return MB_OK;
+    mb_sort_release(scene->gpu, &scene->sort);
+    mb_liquid_release_scratch(scene->gpu, &scene->liquid_pass);
     return MB_OK;
 }
 
@@ -171,6 +179,16 @@ static mb_status load_attributes(mb_meshing *job) {
     return mb_gpu_run(mesher->gpu, record_cluster_means, job, NULL, mesher->error);
 }
 
+/* The grid has its own copy. The plane stays bound, but only attributes would read it. */
+static mb_status free_derived_looks(mb_meshing *job) {
+    mb_scene *scene = job->scene;
+    if (!may_free_scratch(job) || !scene->derived_looks.handle || job->mesher.desc->attribute_count)
+        return MB_OK;
+    scene->derived_revision = 0;
+    mb_buffer_release(scene->gpu, &scene->derived_looks);
+    return mb_mesher_reserve(&job->mesher, &scene->derived_looks, 0);
+}
+
 mb_status mb_meshing_emit(mb_meshing *job, const mb_list *drops, uint32_t slab_triangles,
                           mb_mesh *mesh) {
     mb_mesher *mesher = &job->mesher;
@@ -178,5 +196,6 @@ mb_status mb_meshing_emit(mb_meshing *job, const mb_list *drops, uint32_t slab_t
     if (mesher->vertex_count) memcpy(mesh->origin, mesher->origin, sizeof mesh->origin);
     MB_TRY(mb_mesher_avoid(mesher, drops->items, drops->count));
     MB_TRY(load_attributes(job));
+    MB_TRY(free_derived_looks(job));
     return mb_mesher_emit(mesher, slab_triangles, mesh);
 }

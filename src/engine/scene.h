@@ -41,6 +41,7 @@ struct mb_scene {
     int group;                            /* the one that the passes see, or MB_ALL_GROUPS */
     mb_buffer derived_looks;              /* with a liquid's weights, or each over its density */
     uint64_t derived_revision;
+    bool is_prepared; /* for a host's recording, whose memory must then stay */
 
     /* The last frame that mb_time_frame drew, if it was so quick that the next needs no pacing. */
     struct {

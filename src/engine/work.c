@@ -191,6 +191,7 @@ mb_status mb_work_record(const mb_work *work, VkCommandBuffer commands, mb_error
 
 mb_status mb_work_prepare(const mb_work *work, mb_error *error) {
     MB_TRY(check_work(work, error));
+    work->scene->is_prepared = true;
     return mb_gpu_prepare(work->scene->gpu, record_work, work, error);
 }
 

@@ -15,8 +15,10 @@ import pysplashsurf
 
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    result = work()
+    taken = time.perf_counter() - start
+    del result
+    return taken
 
 
 def ours(points: np.ndarray) -> metaballs.Mesh:
