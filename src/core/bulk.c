@@ -6,13 +6,12 @@
 #include "core/arrays.h"
 #include "core/numbers.h"
 
-#include <stdlib.h>
-
 enum {
     HAND_PLACED = 16, /* fewer points are seldom anywhere by accident */
     SAMPLES = 1024,
     STRAY_SHARE = 100, /* one point in so many may be a stray, and always a few */
     FEW_STRAYS = 10,
+    MOST_TRIMMED = 2 * MB_MAX(SAMPLES / STRAY_SHARE, FEW_STRAYS),
     MAX_GROWTHS = 64
 };
 
@@ -29,8 +28,12 @@ typedef struct box {
     double low[MB_MAX_DIMS], high[MB_MAX_DIMS];
 } box;
 
-static int compare_numbers(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+/* Keeps the least `count` values so far, rising. */
+static void keep_least(double *least, size_t count, double value) {
+    if (!(value < least[count - 1])) return;
+    size_t place = count - 1;
+    for (; place > 0 && value < least[place - 1]; place--) least[place] = least[place - 1];
+    least[place] = value;
 }
 
 static size_t most_strays(size_t count) {
@@ -41,18 +44,21 @@ static size_t most_strays(size_t count) {
 static box core_of(const cloud *points) {
     const size_t taken = MB_MIN(points->count, SAMPLES);
     const size_t trimmed = most_strays(taken) * (taken < points->count ? 2 : 1);
-    double values[SAMPLES];
     box core;
     for (int axis = 0; axis < points->dims; axis++) {
+        double least[MOST_TRIMMED + 1], least_negated[MOST_TRIMMED + 1];
+        for (size_t i = 0; i <= MOST_TRIMMED; i++) least[i] = least_negated[i] = INFINITY;
         for (size_t i = 0; i < taken; i++) {
             /* Steps of the golden ratio fall in with no lattice. */
-            const double place = fmod((double)i * 0.6180339887498949, 1) * (double)points->count;
-            values[i] = mb_array_get(&points->positions, taken < points->count ? (size_t)place : i,
-                                     axis, 0);
+            const double turns = (double)i * 0.6180339887498949;
+            const double place = (turns - floor(turns)) * (double)points->count;
+            const double value = mb_array_get(&points->positions,
+                                              taken < points->count ? (size_t)place : i, axis, 0);
+            keep_least(least, trimmed + 1, value);
+            keep_least(least_negated, trimmed + 1, -value);
         }
-        qsort(values, taken, sizeof *values, compare_numbers);
-        core.low[axis] = values[trimmed];
-        core.high[axis] = values[taken - 1 - trimmed];
+        core.low[axis] = least[trimmed];
+        core.high[axis] = -least_negated[trimmed];
     }
     return core;
 }

@@ -150,8 +150,10 @@ static bool travels_along(const mb_document *document, int axis) {
         motion->bounds.low[axis] == motion->bounds.high[axis])
         return false;
     bool travels = motion->gravity[axis] != 0 || motion->kind == MB_MOTION_LIQUID;
+    const size_t given_axis = (size_t)document->cut.axes[axis];
+    if (given_axis >= (size_t)MB_MIN(document->points.dims, 3)) return travels;
     for (size_t i = 0; i < document->points.count && !travels; i++)
-        travels = document->balls[i].velocity[axis] != 0 &&
+        travels = document->points.velocities[3 * i + given_axis] != 0 &&
                   mb_bulk_holds(&document->own->bulk, &document->points, i);
     return travels;
 }

@@ -7,14 +7,22 @@
 
 /* At x from its vertex it is x.Ax + 2 b.x + c. */
 typedef struct mb_quadric {
-    mb_vector rows[3]; /* of A */
+    mb_vector diagonal, products; /* of A: xx, yy and zz; xy, yz and zx */
     mb_vector b;
     double c;
 } mb_quadric;
 
+static inline mb_vector mb_quadric_row(const mb_quadric *q, int row) {
+    const mb_vector d = q->diagonal, p = q->products;
+    return row == 0   ? (mb_vector){d.x, p.x, p.z}
+           : row == 1 ? (mb_vector){p.x, d.y, p.y}
+                      : (mb_vector){p.z, p.y, d.z};
+}
+
 static inline mb_vector mb_quadric_times(const mb_quadric *q, mb_vector x) {
-    return (mb_vector){mb_vector_dot(q->rows[0], x), mb_vector_dot(q->rows[1], x),
-                       mb_vector_dot(q->rows[2], x)};
+    return (mb_vector){mb_vector_dot(mb_quadric_row(q, 0), x),
+                       mb_vector_dot(mb_quadric_row(q, 1), x),
+                       mb_vector_dot(mb_quadric_row(q, 2), x)};
 }
 
 static inline double mb_quadric_at(const mb_quadric *q, mb_vector x) {
@@ -26,12 +34,9 @@ static inline double mb_quadric_at(const mb_quadric *q, mb_vector x) {
 static inline void mb_quadric_add_plane(mb_quadric *q, mb_vector unit_normal, double area,
                                         double stay) {
     const mb_vector n = unit_normal;
-    q->rows[0] =
-        mb_vector_add(q->rows[0], area, (mb_vector){n.x * n.x + stay, n.x * n.y, n.x * n.z});
-    q->rows[1] =
-        mb_vector_add(q->rows[1], area, (mb_vector){n.y * n.x, n.y * n.y + stay, n.y * n.z});
-    q->rows[2] =
-        mb_vector_add(q->rows[2], area, (mb_vector){n.z * n.x, n.z * n.y, n.z * n.z + stay});
+    q->diagonal = mb_vector_add(q->diagonal, area,
+                                (mb_vector){n.x * n.x + stay, n.y * n.y + stay, n.z * n.z + stay});
+    q->products = mb_vector_add(q->products, area, (mb_vector){n.x * n.y, n.y * n.z, n.z * n.x});
 }
 
 /* The same sum, around the point x. */
@@ -42,7 +47,8 @@ static inline mb_quadric mb_quadric_around(mb_quadric q, mb_vector x) {
 }
 
 static inline mb_quadric mb_quadric_sum(mb_quadric q, const mb_quadric *other) {
-    for (int i = 0; i < 3; i++) q.rows[i] = mb_vector_add(q.rows[i], 1, other->rows[i]);
+    q.diagonal = mb_vector_add(q.diagonal, 1, other->diagonal);
+    q.products = mb_vector_add(q.products, 1, other->products);
     q.b = mb_vector_add(q.b, 1, other->b);
     q.c += other->c;
     return q;
@@ -50,10 +56,10 @@ static inline mb_quadric mb_quadric_sum(mb_quadric q, const mb_quadric *other) {
 
 /* Where it is least, by Cramer's rule. */
 static inline mb_vector mb_quadric_minimum(const mb_quadric *q) {
-    const mb_vector yz = mb_vector_cross(q->rows[1], q->rows[2]),
-                    zx = mb_vector_cross(q->rows[2], q->rows[0]),
-                    xy = mb_vector_cross(q->rows[0], q->rows[1]);
-    const double determinant = mb_vector_dot(q->rows[0], yz),
+    const mb_vector rows[] = {mb_quadric_row(q, 0), mb_quadric_row(q, 1), mb_quadric_row(q, 2)};
+    const mb_vector yz = mb_vector_cross(rows[1], rows[2]), zx = mb_vector_cross(rows[2], rows[0]),
+                    xy = mb_vector_cross(rows[0], rows[1]);
+    const double determinant = mb_vector_dot(rows[0], yz),
                  scale = determinant > 0 ? -1 / determinant : 0;
     return (mb_vector){scale * mb_vector_dot(yz, q->b), scale * mb_vector_dot(zx, q->b),
                        scale * mb_vector_dot(xy, q->b)};

@@ -59,7 +59,7 @@ static uint32_t end_of(const mb_mesh *mesh, size_t corner) {
     return mesh->indices[corner % 3 == 2 ? corner - 2 : corner + 1];
 }
 
-static merger plan_merger(const simplifier *job, size_t corner) {
+static inline merger plan_merger(const simplifier *job, size_t corner) {
     const mb_mesh *mesh = job->fans.mesh;
     merger plan = {.ends = {mesh->indices[corner], end_of(mesh, corner)}};
     plan.edge =
@@ -79,15 +79,22 @@ static uint16_t price_of(double error, double cell) {
     return (uint16_t)(bits >> (31 - PRICE_BITS));
 }
 
+static bool is_coarse(const simplifier *job) {
+    return job->triangles > FEW_TRIANGLES;
+}
+
+/* Edges of one price keep their order in memory, so a large mesh gets few prices. */
 static void price_edges(void *pointer, size_t first, size_t end) {
     const simplifier *job = pointer;
     const mb_mesh *mesh = job->fans.mesh;
+    const int shift = is_coarse(job) ? 5 : 0;
     for (size_t corner = first; corner < end; corner++) {
         job->prices[corner] = PRICES;
         if (mesh->indices[corner] > end_of(mesh, corner)) continue;
         const merger plan = plan_merger(job, corner);
         job->prices[corner] =
-            price_of(mb_quadric_at(&plan.quadric, plan.place), mesh->cell > 0 ? mesh->cell : 1);
+            price_of(mb_quadric_at(&plan.quadric, plan.place), mesh->cell > 0 ? mesh->cell : 1) >>
+            shift;
     }
 }
 
@@ -170,7 +177,7 @@ static void run_pass(simplifier *job) {
     mb_fans_link(&job->fans);
     mb_parallel(price_edges, job, 3 * mesh->triangle_count, STEP);
     const size_t edges = sort_edges(job);
-    size_t quota = edges / (job->triangles > FEW_TRIANGLES ? COARSE_SHARE : FINE_SHARE) + 1;
+    size_t quota = edges / (is_coarse(job) ? COARSE_SHARE : FINE_SHARE) + 1;
     for (size_t i = 0; i < edges && quota > 0 && job->triangles > job->target; i++)
         quota -= try_edge(job, job->order[i]);
     mb_mesh_drop_triangles(mesh, job->fans.first);

@@ -200,19 +200,19 @@ static mb_status sample(job_run *run, mb_error *error) {
     return MB_OK;
 }
 
-const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d},
-                                       {"far field", draw_far_field},
-                                       {"3D", draw_3d},
-                                       {"2D looks", draw_2d_looks},
-                                       {"3D looks", draw_3d_looks},
-                                       {"edits", edit_and_move},
-                                       {"contours", outline},
-                                       {"mesh", surface},
-                                       {"liquid mesh", liquid_surface},
-                                       {"sample", sample},
-                                       {"liquid", flow},
-                                       {"liquid surface", draw_liquid},
-                                       {"started pictures", start_and_collect}};
+const test_job test_jobs[JOB_COUNT] = {{"2D", draw_2d, 0},
+                                       {"far field", draw_far_field, 0},
+                                       {"3D", draw_3d, 0},
+                                       {"2D looks", draw_2d_looks, 0},
+                                       {"3D looks", draw_3d_looks, 0},
+                                       {"edits", edit_and_move, 0},
+                                       {"contours", outline, 0},
+                                       {"mesh", surface, 0},
+                                       {"liquid mesh", liquid_surface, 4},
+                                       {"sample", sample, 0},
+                                       {"liquid", flow, 0},
+                                       {"liquid surface", draw_liquid, 0},
+                                       {"started pictures", start_and_collect, 0}};
 
 mb_status run_job(const test_job *job, job_run *run, mb_error *error) {
     run->digest = 0;

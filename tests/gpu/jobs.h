@@ -16,6 +16,7 @@ typedef struct job_run {
 typedef struct test_job {
     const char *name;
     mb_status (*work)(job_run *run, mb_error *error);
+    int passed_over; /* calls between two that are failed, in a job that repeats its steps */
 } test_job;
 
 enum { JOB_COUNT = 13 };

@@ -56,7 +56,8 @@ static void fail_each(void **state, call_kind kind) {
         run.scene = NULL;
         int index = 0;
         /* Whole jobs are slow, so only some failures are followed by one. */
-        while (fail_one(job, run, kind, index, kind != CALL_QUEUE && index % 7 == 0)) index++;
+        while (fail_one(job, run, kind, index, kind != CALL_QUEUE && index % 7 == 0))
+            index += 1 + job->passed_over;
         assert_true(index > 0);
     }
     free(balls);

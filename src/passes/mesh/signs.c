@@ -33,11 +33,14 @@ static bool has_far_field(const mb_mesher *mesher) {
     return mb_is_inverse_square(mesher->balls) && !mesher->is_atlas;
 }
 
-/* A list has no nearest balls. */
+/* A list has no nearest balls. The spline is dear to sum, and its proof is quick to load. */
 static bool sieve_can_prove(const mb_mesher *mesher) {
     const mb_balls *balls = mesher->balls;
-    return !mb_is_inverse_square(balls) && balls->traits.min_weight >= 0 && !mesher->is_listed &&
-           balls->count >= mesher->gpu->tuning.mesh.least_sieved;
+    const bool repays = balls->count >= mesher->gpu->tuning.mesh.least_sieved ||
+                        mesher->keeping == MB_KEEPS_FOR_FRAMES ||
+                        balls->falloff.kernel == MB_KERNEL_SPLINE;
+    return repays && !mb_is_inverse_square(balls) && balls->traits.min_weight >= 0 &&
+           !mesher->is_listed;
 }
 
 #define BLOCK_INPUTS(mesher, sums)                                                                 \

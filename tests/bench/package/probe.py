@@ -1,4 +1,4 @@
-"""Runs where metaballs and pysplashsurf are installed: times both on a raw .xyz file's particles."""
+"""Runs where metaballs and pysplashsurf are installed: times both on a raw .xyz file."""
 
 import json
 import sys
