@@ -1,10 +1,13 @@
 #!/usr/bin/python3
-"""Runs the commands in gallery.md. METABALLS names the program; the default is build/metaballs."""
+"""Runs the commands in gallery.md, or those for the pictures that the arguments name.
+
+METABALLS names the program; the default is build/metaballs."""
 
 import os
 import re
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 from PIL import Image
@@ -25,6 +28,8 @@ def main() -> None:
     (DOCS / "images").mkdir(exist_ok=True)
     page = (DOCS / "gallery.md").read_text()
     for words, name in re.findall(r"`metaballs (render[^`]*) -o ([^`]+)`", page):
+        if sys.argv[1:] and name not in sys.argv[1:]:
+            continue
         path = DOCS / "images" / name
         subprocess.run([PROGRAM, *shlex.split(words), "-o", path], cwd=DOCS.parent, check=True)
         if path.suffix == ".png":

@@ -2,12 +2,18 @@
 // it edges, and softboxes its highlights. It turns with the camera: x is to its right, y is up, and
 // it stands towards z.
 
+// As smoothstep, but either end may be the higher, and constant ends cost no division.
+float ease(float from, float to, float x) {
+    float t = clamp((x - from) * (1.0 / (to - from)), 0.0, 1.0);
+    return t * t * (3.0 - 2.0 * t);
+}
+
 // How much of a lamp shows in direction `d`. It is a rounded rectangle about `middle`, with half
 // sizes as slopes. Like a real one it is brightest in the middle.
 float softbox(vec3 d, vec3 middle, vec2 half_size) {
     vec3 across = normalize(vec3(middle.z, 0, -middle.x));
-    vec2 place = vec2(dot(d, across), dot(d, cross(middle, across))) /
-                 (max(dot(d, middle), 1e-3) * half_size);
+    vec2 place = vec2(dot(d, across / half_size.x), dot(d, cross(middle, across) / half_size.y)) *
+                 (1.0 / max(dot(d, middle), 1e-3));
     vec2 squares = min(place * place, 1.0);
     float edge = max(1.0 - dot(squares * squares, squares), 0.0);
     return edge * edge * edge;
@@ -30,12 +36,12 @@ float aim_of(vec3 d);
 // It is brightest where the camera looks.
 vec3 studio_paper(vec3 d) {
     float pool = 1.0 / squared(1.0 + 3.0 * (1.0 - aim_of(d)));
-    return mix(DIM_PAPER, PAPER, length(vec2(pool, (0.6 - 0.6 * pool) * smoothstep(-0.2, -1.0, d.y))));
+    return mix(DIM_PAPER, PAPER, length(vec2(pool, (0.6 - 0.6 * pool) * ease(-0.2, -1.0, d.y))));
 }
 
 vec3 studio_light(vec3 d) {
-    vec3 room = mix(WALL, CEILING, squared(smoothstep(-0.15, 0.85, d.y))) + lamps(d);
+    vec3 room = mix(WALL, CEILING, squared(ease(-0.15, 0.85, d.y))) + lamps(d);
     // The sweep ends just out of the usual view, and the floor short of the horizon.
-    float aim = aim_of(d), below = d.y + 0.22 * smoothstep(-0.4, 0.6, aim);
-    return mix(room, studio_paper(d), max(smoothstep(0.74, 0.79, aim), smoothstep(-0.04, -0.1, below)));
+    float aim = aim_of(d), below = d.y + 0.22 * ease(-0.4, 0.6, aim);
+    return mix(room, studio_paper(d), max(ease(0.74, 0.79, aim), ease(-0.04, -0.1, below)));
 }

@@ -1,4 +1,5 @@
 // How each style colours one pixel.
+#include "studio.glsl"
 
 struct Point {
     float level;    // F over the threshold
@@ -11,12 +12,6 @@ struct Point {
     vec3 color;     // sRGB
     vec2 place;     // in pixels from the picture's top left
 };
-
-// A soft-edged panel of light, by the cosine between its direction and the mirrored view.
-float panel(float cosine, float from, float to) {
-    float t = clamp((cosine - from) * (1.0 / (to - from)), 0.0, 1.0);
-    return t * t * (3.0 - 2.0 * t);
-}
 
 // The shape's height is relief * sqrt(depth): a hemisphere for a lone ball, which swells smoothly
 // where balls merge and levels off over a pool or a core.
@@ -49,10 +44,10 @@ vec3 glossy(Point point, vec3 normal) {
     vec3 body = dyed(point.color, light, lit);
 
     float key = 2.0 * normal.z * lit - KEY.z, rim = 2.0 * normal.z * dot(normal, RIM) - RIM.z;
-    float shine = 0.72 * panel(key, 0.935, 0.98) + 0.2 * panel(key, 0.6, 1.0) + 0.42 * panel(rim, 0.7, 0.98);
+    float shine = 0.72 * ease(0.935, 0.98, key) + 0.2 * ease(0.6, 1.0, key) + 0.42 * ease(0.7, 0.98, rim);
     // A straight side mirrors a small lamp nowhere, so there the lamp is an arc.
     float tilt = length(normal.xy);
-    float arc = panel(0.14 - abs(tilt - 0.47), 0.0, 0.11) * panel(sideways / max(tilt, 1e-3), 0.1, 0.75);
+    float arc = ease(0.0, 0.11, 0.14 - abs(tilt - 0.47)) * ease(0.1, 0.75, sideways / max(tilt, 1e-3));
     if (CORED) shine += (1.0 - shine) * 0.45 * arc;
     return mix(body, vec3(1), shine + 0.06 * gathered);
 }

@@ -1,7 +1,6 @@
 // Glass and metal: the relief of the glossy style, with the surroundings bent through it or mirrored
 // in it. Directions have y up, and z towards the viewer.
 #include "environment.glsl"
-#include "studio.glsl"
 
 // The studio's horizon would cut every shape in half, so the picture leans back in it.
 const mat3 STUDIO_TILT = mat3(1, 0, 0, 0, 0.87, -0.493, 0, 0.493, 0.87);
@@ -12,14 +11,18 @@ float aim_of(vec3 d) {
 
 // From the middle of the picture, in its diagonals.
 vec2 aside_of(Point point) {
-    return (point.place - 0.5 * shading.backdrop.picture_size) / length(shading.backdrop.picture_size);
+    return (point.place - 0.5 * shading.backdrop.picture_size) * (1.0 / length(shading.backdrop.picture_size));
 }
 
 // The view fans out over the picture, so that a level face shows a sweep of the sky and not one
 // colour.
-vec3 mirrored_light(Point point, vec3 normal) {
-    vec2 aside = aside_of(point);
-    vec3 d = reflect(normalize(vec3(0.7 * aside.x, -0.7 * aside.y, -1)), normal);
+vec3 view_of(Point point) {
+    return normalize(vec3(vec2(0.7, -0.7) * aside_of(point), -1));
+}
+
+// The normal may have any length.
+vec3 mirrored_light(vec3 view, vec3 normal) {
+    vec3 d = view - normal * (2.0 * dot(view, normal) / dot(normal, normal));
     if (HAS_ENVIRONMENT) return environment_light(d, shading.environment_size);
     return studio_light(STUDIO_TILT * d);
 }
@@ -28,24 +31,25 @@ vec3 mirrored_light(Point point, vec3 normal) {
 vec3 rolled_off(vec3 light) {
     if (HAS_ENVIRONMENT) return light;
     vec3 excess = max(light - 0.7, 0.0);
-    return light - excess + excess / (1.0 + excess / 0.32);
+    return light - excess + excess / (1.0 + excess * (1.0 / 0.32));
 }
 
 // The mean over the pixel of the light times `share`, once that is within the picture's range. The
 // normal turns fastest down the slope, and lamps there would be lines thinner than a pixel.
 vec3 mirrored(Point point, vec3 normal, vec3 share, float lamp_share) {
-    const int TAPS = ANTIALIAS ? 4 : 1;
-    float turn = min(2.6 / (shading.relief * (normal.z + 0.1)), 0.5) / float(TAPS);
-    vec3 stride = turn * vec3(normal.xy * normal.z, -dot(normal.xy, normal.xy));
-    vec3 tap = normal - 0.5 * float(TAPS - 1) * stride, sum = vec3(0);
-    int taken = 0;
-    do {
-        vec3 light = mirrored_light(point, normalize(tap));
+    const float MOST_TAPS = ANTIALIAS ? 4.0 : 1.0, TAPS_A_RADIAN = 25.0;
+    float turn = min(2.6 / (shading.relief * (normal.z + 0.1)), 0.5) * float(point.coverage > 0.0);
+    float taps = clamp(ceil(TAPS_A_RADIAN * turn * length(normal.xy)), 1.0, MOST_TAPS), taken = 0.0;
+    vec3 stride = turn / taps * vec3(normal.xy * normal.z, -dot(normal.xy, normal.xy));
+    vec3 tap = normal - 0.5 * (taps - 1.0) * stride, sum = vec3(0), view = view_of(point);
+    while (taken < taps) {
+        vec3 light = mirrored_light(view, tap);
         vec3 lamps = HAS_ENVIRONMENT ? vec3(0) : lamp_share * max(light - 1.0, 0.0);
         sum += sqrt(min(rolled_off(share * light + lamps), 1.0));
         tap += stride;
-    } while (++taken < disguised(TAPS));
-    return sum * sum * (1.0 / float(TAPS * TAPS));
+        if (++taken >= taps) break;
+    }
+    return sum * sum / squared(taps);
 }
 
 vec3 metal(Point point, vec3 normal) {

@@ -169,6 +169,7 @@ SHARED_SIZE(GatherPush, 68)
 
 SHARED_STRUCT(Shading) {
     Backdrop backdrop;
+    ivec4 palette[4];   /* each group's packed sRGB, where it has one colour */
     vec4 color;         /* sRGB, where all the balls share one */
     ivec2 group_styles; /* four bits each */
     int quads;          /* of four pixels, in a row of the picture */
@@ -186,7 +187,7 @@ SHARED_STRUCT(Shading) {
     float tint; /* the thickest glass, in the lengths that give it its colour */
     float tank; /* in pixels: the depth of a liquid behind its relief */
 };
-SHARED_SIZE(Shading, 152)
+SHARED_SIZE(Shading, 216)
 
 /* Where an outline's flood takes its turns: in a plane of both buffers that the sums have done
  * with. */

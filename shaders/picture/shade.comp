@@ -15,6 +15,7 @@ CONSTANT(bool, INVERSE_SQUARE) = false;
 CONSTANT(bool, SPECKS) = false;
 CONSTANT(bool, HALOS) = false; // as in plan.glsl
 CONSTANT(bool, COLORS) = false;
+CONSTANT(int, PALETTE) = 0; // the groups whose one colour `shading` holds
 CONSTANT(bool, OPAQUE) = true; // of the background
 CONSTANT(bool, ANTIALIAS) = true;
 CONSTANT(int, ROWS) = 8;
@@ -172,7 +173,10 @@ vec4 values_at(int texel) {
     return FOCUSED ? min(values, shading.threshold + margins_of(load_leads(texel))) : values;
 }
 
-vec3 color_of(uint packed) {
+vec3 color_of(uint packed, int group) {
+    int listed = shading.palette[0].x;
+    [[unroll]] for (int i = 1; i < PALETTE; i++) listed = mix(listed, shading.palette[i / 4][i % 4], group == i);
+    if (PALETTE > 0) return vec3(ivec3(listed, listed >> 8, listed >> 16) & 255) * (1.0 / 255.0);
     return COLORS ? srgb_from_roots(unpack_color_roots(packed)) : shading.color.rgb;
 }
 
@@ -183,6 +187,9 @@ uvec4 shade_quad(int texel, vec2 first, vec4 level, Stencil s, uvec4 colors, Sea
     vec4 coverage = ANTIALIAS ? edge_coverage(s, outside) : vec4(greaterThan(level, vec4(1)));
     vec4 specks = vec4(0);
     if (SPECKS) specks = (1.0 - coverage) * speck_coverage(texelFetch(field, PLANE_AREAS * shading.plane + texel), level);
+
+    // Smoothing can cover a pixel that no ball reaches, and that so has no group of its own.
+    if (PALETTE > 0) seams.groups = mix(seams.groups, seams.rivals, greaterThan(seams.shares * 1e-20, level));
 
     vec4 from_line = abs(outside);
     if (FLOODED) from_line = take_nearest_edge(texel, level, colors, seams);
@@ -195,9 +202,10 @@ uvec4 shade_quad(int texel, vec2 first, vec4 level, Stencil s, uvec4 colors, Sea
     uvec4 packed;
     [[unroll]] for (int i = 0; i < 4; i++) {
         Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i], from_line[i],
-                            kept[i] * vec2(slope_x[i], slope_y[i]), depth[i], color_of(colors[i]),
+                            kept[i] * vec2(slope_x[i], slope_y[i]), depth[i], color_of(colors[i], seams.groups[i]),
                             first + vec2(i, 0));
-        Rival rival = Rival(style_of(seams.rivals[i]), color_of(seams.rival_colors[i]), ANTIALIAS ? seams.shares[i] : 0.0);
+        Rival rival = Rival(style_of(seams.rivals[i]), color_of(seams.rival_colors[i], seams.rivals[i]),
+                            ANTIALIAS ? seams.shares[i] : 0.0);
         packed[i] = settled(pixel_of(look_of(style_of(seams.groups[i]), point, rival), point.place));
     }
     return packed;

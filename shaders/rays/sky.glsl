@@ -20,6 +20,13 @@ vec3 sky_light(vec3 direction) {
     return HAS_ENVIRONMENT ? environment_light(d, scenery.environment_size) : studio_light(d);
 }
 
+// A lamp of the studio that shows through coloured glass pales, as on film. Cut off channel by
+// channel, blue would turn cyan.
+vec3 exposed(vec3 light) {
+    float peak = max(max(light.r, light.g), max(light.b, 1.0));
+    return HAS_ENVIRONMENT ? light : mix(vec3(1), light / peak, 1.0 / peak);
+}
+
 // What a white, matte surface shows of an environment, but for its key light.
 vec3 ambient_light(vec3 normal) {
     vec3 n = on_sky_axes(normal);

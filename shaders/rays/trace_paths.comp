@@ -112,7 +112,7 @@ bool take_found(Pixel pixel) {
 void move_on(int jobs) {
     Pixel pixel = job_pixel(jobs);
     bool is_background = take_found(pixel), is_done = strength(path) == 0.0;
-    sums += mix(vec4(0), vec4(sqrt(clamp(light, 0.0, 1.0)), 1), bvec4(is_done && !is_background));
+    sums += mix(vec4(0), vec4(sqrt(clamp(exposed(light), 0.0, 1.0)), 1), bvec4(is_done && !is_background));
     light = mix(light, vec3(0), bvec3(is_done));
     point += int(is_done);
     if (point == pixel.points) {

@@ -41,8 +41,11 @@ static void count_positive(mb_traits *traits, mb_ball_kind kind, int times) {
 static void add_positive(mb_traits *traits, const mb_ball_kind *ball, uint32_t count) {
     if (traits->positive_count == 0) {
         traits->first_color = ball->color;
-        traits->has_many_colors = false;
+        traits->has_many_colors = traits->has_many_colors_in_a_group = false;
     }
+    mb_color *of_group = &traits->group_first_colors[ball->group];
+    if (traits->group_color_sums[ball->group][3] == 0) *of_group = ball->color;
+    traits->has_many_colors_in_a_group |= !mb_colors_are_equal(ball->color, *of_group);
     traits->has_many_colors |= !mb_colors_are_equal(ball->color, traits->first_color);
     traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
     traits->max_mass += (double)ball->radius * ball->radius * ball->weight * count;
@@ -126,7 +129,7 @@ void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
     for (uint32_t group = 0; group <= traits->last_group; group++)
         traits->group_counts[group] = (uint32_t)balls->count;
     traits->min_weight = -1;
-    traits->has_many_colors = true;
+    traits->has_many_colors = traits->has_many_colors_in_a_group = true;
 }
 
 void mb_traits_allow_radii(mb_traits *traits, float least, float most) {

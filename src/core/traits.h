@@ -37,7 +37,8 @@ typedef struct mb_traits {
     /* Of the balls with positive weights: */
     uint32_t positive_count;
     bool has_many_colors;
-    mb_color first_color;
+    bool has_many_colors_in_a_group;
+    mb_color first_color, group_first_colors[MB_MAX_GROUPS];
     double color_sum[3];                       /* linear light */
     double group_color_sums[MB_MAX_GROUPS][4]; /* the same, and the count */
     float linear[256];                         /* sRGB decoded */

@@ -165,8 +165,7 @@ static mb_dispatch dispatch_of(const mb_sum *sum, const gather_plan *plan, uint3
         gather, MB_SUM_CONSTANTS(sum), .ROUND = round_kind(plan, round),
         .TILE_QUADS = plan->tile.x / 4, .TILE_ROWS = plan->tile.y,
         .STEP = step_for(sum, plan->balls_a_pixel, team), .TEAM = team, .CONTINUES = sum->continues,
-        .BENDS = bends_of(&sum->balls->falloff),
-        .GLOWS = sum->is_grouped && sum->styles == 1 << STYLE_GLOW,
+        .BENDS = bends_of(&sum->balls->falloff), .GLOWS = mb_sum_glows(sum),
         .FOCUSED = sum->is_grouped && sum->canvas->focus,
         .BREAKS_TIES = sum->is_grouped && sum->shape_kind > SHAPES_ELLIPSES &&
                        (sum->canvas->pixels || sum->canvas->focus),

@@ -104,7 +104,10 @@ static mb_sum describe(const mb_gpu *gpu, mb_picture_pass *pass, const mb_balls 
     sum.has_specks = sum.adds_areas = may_have_specks(&sum);
     sum.is_lifted = traits->max_offset > 0 || traits->centres.low[2] != sum.plan.plane ||
                     traits->centres.high[2] != sum.plan.plane;
-    sum.has_colors = traits->has_many_colors && sum.styles & ~COLORLESS_STYLES;
+    const bool shows_colors = traits->has_many_colors && sum.styles & ~COLORLESS_STYLES;
+    sum.has_palette = shows_colors && sum.is_grouped && !traits->has_many_colors_in_a_group &&
+                      !mb_sum_glows(&sum);
+    sum.has_colors = shows_colors && !sum.has_palette;
     sum.sifts = are_needles(&sum);
     sum.are_alike = !sum.is_lifted && !mb_sum_has_halos(&sum) && mb_traits_are_alike(traits) &&
                     balls->falloff.like != MB_LIKE_SPLASHSURF;

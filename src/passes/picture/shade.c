@@ -4,6 +4,8 @@
 
 #include "shade.comp.h"
 
+#include <string.h>
+
 _Static_assert(STYLE_GLOSSY == MB_STYLE_GLOSSY && STYLE_FIELD == MB_STYLE_FIELD &&
                    STYLE_VALUES == MB_STYLE_COUNT,
                "the shaders number the styles as the header does");
@@ -32,15 +34,15 @@ static double tank_of(const mb_balls *balls, const mb_picture *picture) {
 
 static bool has_seams(const mb_sum *sum) {
     const bool is_mixed = sum->styles & (sum->styles - 1);
-    const bool differ =
-        sum->has_colors || is_mixed || sum->styles & (RELIEF_STYLES | 1 << STYLE_OUTLINE);
+    const bool differ = sum->has_colors || sum->has_palette || is_mixed ||
+                        sum->styles & (RELIEF_STYLES | 1 << STYLE_OUTLINE);
     return sum->is_grouped && differ;
 }
 
 static Shading describe_shading(const mb_sum *sum) {
     const mb_canvas *canvas = sum->canvas;
     const mb_balls *balls = sum->balls;
-    return (Shading){
+    Shading shading = {
         .backdrop = mb_canvas_backdrop(canvas),
         .group_styles = mb_packed_styles(canvas->picture),
         .first_row = (int)canvas->first_row,
@@ -61,6 +63,14 @@ static Shading describe_shading(const mb_sum *sum) {
         .first_quad =
             ((APRON_ROWS + sum->margin) * sum->plan.size.x + APRON_COLUMNS + sum->margin) / 4,
         .squares_scale = (float)(1 / squared(mb_color_reach(balls)))};
+    memcpy(shading.palette, balls->traits.group_first_colors, sizeof shading.palette);
+    return shading;
+}
+
+/* In two sizes, so that a further group seldom takes another pipeline. */
+static uint32_t palette_size(const mb_sum *sum) {
+    if (!sum->has_palette) return 0;
+    return sum->balls->traits.last_group < 4 ? 4 : MB_MAX_GROUPS;
 }
 
 void mb_shade_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *edge_offsets) {
@@ -86,7 +96,7 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *edge_o
     mb_batch_dispatch(
         batch,
         MB_DISPATCH(
-            shade, .STYLES = sum->styles, .SEAMS = has_seams(sum),
+            shade, .STYLES = sum->styles, .PALETTE = palette_size(sum), .SEAMS = has_seams(sum),
             .CORED = sum->shape_kind > SHAPES_ELLIPSES, .FOCUSED = sum->is_grouped && canvas->focus,
             .PLAIN_BACKDROP = !has_image && picture->backdrop != MB_BACKDROP_GRADIENT,
             .HAS_BACKDROP_IMAGE = has_image, .HAS_ENVIRONMENT = has_sky,

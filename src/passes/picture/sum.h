@@ -20,6 +20,7 @@ typedef struct mb_sum {
     uint32_t kind;                                                 /* SUM_FIELD or another */
     bool has_specks, adds_areas, is_lifted, has_colors, are_alike; /* as in plan.glsl */
     bool sifts, is_grouped, continues;
+    bool has_palette; /* each group has one colour, so none are summed */
     uint32_t shape_kind;
     uint32_t present_groups; /* a bit for each that has balls */
     uint32_t styles;         /* a bit for each that those have */
@@ -49,6 +50,11 @@ static inline uint32_t mb_sum_cell_kind(const mb_sum *sum) {
 
 static inline bool mb_sum_has_style(const mb_sum *sum, mb_style style) {
     return sum->styles >> style & 1;
+}
+
+/* Then the groups' colours mix outside the shapes. */
+static inline bool mb_sum_glows(const mb_sum *sum) {
+    return sum->is_grouped && sum->styles == 1 << STYLE_GLOW;
 }
 
 static inline uint32_t mb_sum_group_count(const mb_sum *sum) {
