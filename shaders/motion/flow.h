@@ -1,5 +1,6 @@
-/* What the host and the liquid's shaders share. Lengths are in spacings (a ball's diameter) from the
- * scene's origin, and times are in inner steps. The axes are turned so that a held one is last. */
+/* What the host and the liquid's shaders share. Lengths are in spacings (a ball's diameter) from
+ * the scene's origin, and times are in inner steps. The axes are turned so that a held one is last.
+ */
 #ifndef MB_SHADERS_FLOW_H
 #define MB_SHADERS_FLOW_H
 
@@ -10,7 +11,7 @@
 #define CONTACTS 4                    /* obstacles that a ball heeds at once */
 #define CONTACT_TEXELS (CONTACTS + 1) /* a header, then their planes */
 #define OBSTACLE_TEXELS 9             /* a bounding sphere, then two poses */
-#define MOMENTS 16.0F /* in a stretch; the poses are one apart */
+#define MOMENTS 16.0F                 /* in a stretch; the poses are one apart */
 
 /* The texels of the liquid's table: a group's mass and expansion, then the forces. */
 #define FIRST_FORCE_TEXEL 16
@@ -25,12 +26,13 @@ SHARED_STRUCT(FlowPlan) {
     vec4 height; /* its dot product with (position, 1) is 0 on the floor and 1 at the top */
     float spacing, speed_unit;
     float stiffness, relaxation; /* the share of its lag that a ball's memory makes up in a step */
-    float inner_squeeze; /* the pressure that balances the cohesion, over the stiffness */
+    float inner_squeeze;         /* the pressure that balances the cohesion, over the stiffness */
     float viscosity;
     float warming; /* the share of the way to hot or cold that a ball goes in the whole step */
     int ball_count, liquid_count, obstacle_count, force_count;
     int key_mask, row_stride, layer_stride;
-    int capacity, unused;
+    int capacity;
+    float bath_drag; /* on groups that expand: the share of their speed that an inner step takes */
 };
 SHARED_SIZE(FlowPlan, 208)
 

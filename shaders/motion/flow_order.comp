@@ -1,5 +1,5 @@
 // Puts the balls in the order of their cells, and gives them a stretch's worth of the host's forces
-// and of the lift that they have from being warm.
+// and of the bath that lifts the warm ones and slows them all.
 #version 450
 #include "motion/flow.glsl"
 
@@ -31,6 +31,7 @@ void main() {
     uvec4 tag = texelFetch(tags, source);
     float warmth = texelFetch(remainders, int(tag.x & NUMBER_MASK)).w;
     float expansion = texelFetch(table, int(tag.x >> NUMBER_BITS)).y;
+    velocity *= expansion > 0.0 ? 1.0 - plan.bath_drag * steps : 1.0;
     velocity -= in_dims(plan.gravity.xyz) * (expansion * warmth * steps);
     for (int force = 0; force < disguised(plan.force_count); force++)
         velocity = forced(velocity, position, force, steps);

@@ -7,6 +7,8 @@
 
 /* Seconds. A frame that is slower than the first moves the liquid on by less, down to the last. */
 static const double slow_frame = 0.06, longest_step = 1.0 / 30, shortest_step = 1.0 / 240;
+/* So few balls do not make a frame slow, whatever its picture does, and may take longer steps. */
+static const double few_balls = 4000, few_balls_step = 1.0 / 15;
 enum { MOST_INNER_STEPS = 128 };
 
 /* Neither pouring nor the walls fill more of the room than this. */
@@ -129,12 +131,17 @@ static bool pointer_force(const viewer_stage *stage, const viewer_pointer *point
     return pulls || (pointer->drag == DRAG_NONE && pointer->inside && travel > 0);
 }
 
+static double step_seconds(const viewer_stage *stage, double frame_seconds) {
+    const double slowed = longest_step * slow_frame / fmax(frame_seconds, slow_frame);
+    const double cheap =
+        few_balls_step * few_balls / fmax((double)stage_ball_count(stage), few_balls);
+    return fmin(frame_seconds, fmax(fmax(slowed, cheap), shortest_step));
+}
+
 mb_status liquid_advance(viewer_stage *stage, viewer_pointer *pointer, viewer_overlay *overlay,
                          double seconds, mb_motion *step, mb_error *error) {
     mb_document *document = stage->document;
-    const double slowed =
-        fmax(longest_step * slow_frame / fmax(seconds, slow_frame), shortest_step);
-    const double taken = fmin(seconds, slowed);
+    const double taken = step_seconds(stage, seconds);
     double point[3];
     steer_point(&document->picture, pointer->at, point);
     TRY(stage_lift_cursor(stage, error));

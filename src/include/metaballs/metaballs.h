@@ -338,8 +338,8 @@ typedef enum mb_motion_kind { MB_MOTION_BOUNCE, MB_MOTION_LIQUID } mb_motion_kin
 /* What a group of a liquid is made of. */
 typedef struct mb_matter {
     double density; /* 0 means 1 */
-    /* From 0. The floor warms the balls and the top cools them. A warm one loses this share of its
-     * weight, so above 1 it rises. */
+    /* From 0. Above it, the balls float in a bath that slows them, and the floor warms them and the
+     * top cools them. A warm one loses this share of its weight, so above 1 it rises. */
     double expansion;
 } mb_matter;
 

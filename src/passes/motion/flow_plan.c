@@ -17,7 +17,8 @@ static const double slowest_sound = 180; /* spacings a second */
 static const double water_drag = 0.06, honey_drag = 16;
 static const double most_drag[] = {[2] = 1.5, [3] = 0.85};
 static const double mercury_tension = 0.04; /* over the stiffness */
-static const double warming_falls = 1.2;    /* the rate, over that of a fall through the bounds */
+/* Rates, over that of a fall through the bounds. */
+static const double warming_falls = 1.8, bath_falls = 4;
 
 typedef struct units {
     int axes[3]; /* the scene's, in the liquid's order */
@@ -88,6 +89,7 @@ static double plan_matters(mb_flow_plan *plan, const mb_flow *liquid, const mb_m
         const double expansion = motion->matters ? motion->matters[group].expansion : 0;
         plan->table[group].y = (float)expansion;
         if (liquid->group_counts[group] == 0) continue;
+        plan->expands |= expansion > 0;
         plan->has_groups |= count > 0;
         lightest = fmin(lightest, density_of(motion, group));
         mass += density_of(motion, group) * liquid->group_counts[group];
@@ -181,7 +183,7 @@ mb_flow_plan mb_plan_flow(const mb_flow *liquid, const mb_motion *motion) {
     const double crossed = sound * unit.seconds;
     /* Sound is damped best at the pitch of the whole depth. */
     const double pitch = crossed / sqrt(mean_mass) * MB_PI / (2 * fmax(held.depth, 4));
-    const double falls = steps * unit.seconds * sqrt(held.gravity / held.height);
+    const double falls = unit.seconds * sqrt(held.gravity / held.height);
     plan.shared = (FlowPlan){
         .gravity = turned(&unit, motion->gravity, unit.seconds * unit.seconds / unit.spacing, 0),
         .spacing = (float)unit.spacing,
@@ -190,7 +192,8 @@ mb_flow_plan mb_plan_flow(const mb_flow *liquid, const mb_motion *motion) {
         .relaxation = (float)(1 - exp(-1.5 * pitch)),
         .inner_squeeze = (float)(mercury_tension * motion->cohesion),
         .viscosity = (float)(drag * crossed),
-        .warming = (float)(motion->matters ? 1 - exp(-warming_falls * falls) : 0),
+        .warming = (float)(plan.expands ? 1 - exp(-warming_falls * falls * steps) : 0),
+        .bath_drag = (float)fmin(bath_falls * falls, 0.25),
         .ball_count = (int)liquid->balls.count,
         .liquid_count = (int)count,
         .obstacle_count = (int)liquid->obstacle_count,

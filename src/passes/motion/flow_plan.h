@@ -27,7 +27,7 @@ typedef struct mb_flow {
 
 typedef struct mb_flow_plan {
     int dims;
-    bool has_groups;
+    bool has_groups, expands;
     uint32_t steps; /* inner; 0 if nothing moves */
     FlowPlan shared;
     vec4 table[FIRST_PULL_TEXEL + MB_MAX_FORCES];
