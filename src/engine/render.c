@@ -242,8 +242,9 @@ mb_status mb_time_frame(mb_scene *scene, const mb_motion *motion, const mb_pictu
     MB_REQUIRE(error, timing);
     MB_TRY(mb_picture_check(picture, error));
     frame drawn = whole_frame(scene, picture);
-    drawn.is_quick = scene->quick.revision == scene->balls.revision &&
-                     memcmp(scene->quick.picture, picture, sizeof *picture) == 0;
+    drawn.is_quick =
+        scene->quick.revision == scene->balls.revision &&
+        memcmp(scene->quick.picture, (const unsigned char *)picture, sizeof *picture) == 0;
     MB_TRY(run_frame(drawn, motion, timing, error));
     scene->quick.revision =
         timing->frame_ms < scene->gpu->tuning.pace.ms ? scene->balls.revision : 0;

@@ -1,4 +1,4 @@
-"""Ten minutes of spawning, resizing and switching modes: memory stays level, validation silent."""
+"""Ten minutes of spawning, pouring, resizing and switching: memory is level, validation silent."""
 
 import os
 import random
@@ -39,6 +39,20 @@ def play(viewer: Viewer, dice: random.Random) -> None:
     viewer.keys("plus", "minus", "minus")
 
 
+def play_liquid(viewer: Viewer, dice: random.Random) -> None:
+    """Pours, pulls and resizes: in the scene as a liquid, and then in a preset."""
+    for key in "l", dice.choice("2345"):
+        viewer.keys(key)
+        for button in 1, 3:
+            viewer.move(20, 10)
+            viewer.xdotool("mousedown", button)
+            viewer.resize(dice.randrange(60, 240), dice.randrange(60, 160))
+            viewer.move(dice.randrange(60), dice.randrange(60))
+            time.sleep(0.4)
+            viewer.xdotool("mouseup", button)
+    viewer.keys("l", "l", *dice.choices(KEYS, k=2), "r")
+
+
 def catch_up(viewer: Viewer, folder: Path) -> None:
     """A saved scene shows that every earlier event has been handled."""
     viewer.keys("w")
@@ -61,6 +75,7 @@ def soak(env: Mapping[str, str]) -> tuple[list[float], list[str]]:
                 dice = random.Random(seeds[len(megabytes) % SCRIPTS])
                 for scene in scenes:
                     play(viewer, dice)
+                    play_liquid(viewer, dice)
                     drop(viewer, [scene])
                     catch_up(viewer, folder)
                 megabytes.append(int(viewer.status("VmRSS")) / 1024)

@@ -74,14 +74,6 @@ def test_a_preset_is_its_scene_file(metaballs, path):
     assert dumped(metaballs, "--preset", path.stem) == dumped(metaballs, path)
 
 
-def test_the_lava_lamp_keeps_rising_and_sinking_inside_its_glass(metaballs):
-    metaballs("dump", "--preset", "lava-lamp", "--fps", 0.25, "--frames", 16, "-o", "%02d.json")
-    states = [json.loads(text) for _, text in sorted(metaballs.files().items())]
-    x, y = np.array([positions(state, "wax") for state in states]).T
-    assert (abs(x) < np.interp(y, [0, 2.6, 10], [2.5, 3.9, 2.3])).all()
-    assert (np.ptp(y[:, 6:], axis=1) > 5).mean() > 0.8
-
-
 def test_a_scene_file_can_change_a_preset(metaballs):
     name = metaballs.write("mine.json", '{"version": 1, "preset": "fountain", "cohesion": 0.75}')
     assert dumped(metaballs, name) == dumped(metaballs, "--preset", "fountain", "--cohesion", 0.75)

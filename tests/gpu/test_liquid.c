@@ -232,6 +232,23 @@ static void oil_rises_through_water(void **state) {
     free_pool(tank);
 }
 
+static void wax_goes_on_rising_and_sinking(void **state) {
+    pool *tank = new_pool(8, 20, 0, 400);
+    tank->motion.matters = (mb_matter[MB_MAX_GROUPS]){{.expansion = 2}};
+    tank->motion.cohesion = 1;
+    tank->motion.seconds = 0.2;
+    add_block(tank, 2, 0, 4, 4, 0);
+    start(state, tank);
+    int journeys = 0;
+    for (int step = 0; step < 60 && journeys < 4; step++) {
+        run(tank, 1);
+        const double height = mean_position(tank, 0, tank->count, 1);
+        journeys += journeys % 2 ? height < 5 : height > 15;
+    }
+    assert_int_equal(journeys, 4);
+    free_pool(tank);
+}
+
 static void parts_give_the_same_bytes(void **state) {
     pool *tanks[2];
     for (int i = 0; i < 2; i++) {
@@ -409,6 +426,7 @@ int main(void) {
                                        device_test(cohesion_turns_a_drop_round),
                                        device_test(honey_spreads_slowly),
                                        device_test(oil_rises_through_water),
+                                       device_test(wax_goes_on_rising_and_sinking),
                                        device_test(parts_give_the_same_bytes),
                                        device_test(a_host_records_the_same_steps_and_nothing_else),
                                        device_test(balls_at_one_point_settle_at_any_scale),

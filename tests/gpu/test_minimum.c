@@ -68,6 +68,32 @@ static void too_many_balls_are_refused(void **state) {
     assert_int_equal(compare_jobs(state, 65537, 48), JOB_COUNT);
 }
 
+/* Its lists of neighbours take 32 texels a ball in 2D, and 64 in 3D. */
+static void a_liquid_flows_up_to_the_limit_of_its_lists(void **state) {
+    (void)state;
+    const mb_ball ball = {{5, 5}, .radius = 1, .weight = 1};
+    for (size_t layers = 0; layers <= 1; layers++) {
+        const mb_motion fall = {.kind = MB_MOTION_LIQUID,
+                                .seconds = 0.01,
+                                .bounds.high = {9, 9, 9.0 * (double)layers},
+                                .gravity = {0, -100}};
+        mb_scene *scene = NULL;
+        mb_ball moved;
+        mb_error refusal = {0};
+        has_minimum_limits = true;
+        assert_ok(mb_scene_create(least, &ball, 1, &scene, &error));
+        assert_ok(mb_scene_reserve(scene, 2048 >> layers, &error));
+        assert_ok(mb_scene_step(scene, &fall, 1, &error));
+        assert_ok(mb_scene_reserve(scene, 4096 >> layers, &error));
+        assert_int_equal(mb_scene_step(scene, &fall, 1, &refusal), MB_ERROR_LIMIT);
+        assert_non_null(strstr(refusal.message, "maxTexelBuffer"));
+        assert_ok(mb_scene_read_balls(scene, 0, &moved, 1, &error));
+        assert_near(moved.velocity[1], -1, 1e-4);
+        has_minimum_limits = false;
+        mb_scene_destroy(scene);
+    }
+}
+
 static void scenes_stop_at_the_allocation_limit(void **state) {
     (void)state;
     const uint32_t usual = least->gpu.limits.maxMemoryAllocationCount;
@@ -86,8 +112,10 @@ static void scenes_stop_at_the_allocation_limit(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        device_test(small_jobs_work), device_test(a_large_picture_is_right_or_refused),
-        device_test(too_many_balls_are_refused), device_test(scenes_stop_at_the_allocation_limit)};
+    const struct CMUnitTest tests[] = {device_test(small_jobs_work),
+                                       device_test(a_large_picture_is_right_or_refused),
+                                       device_test(too_many_balls_are_refused),
+                                       device_test(a_liquid_flows_up_to_the_limit_of_its_lists),
+                                       device_test(scenes_stop_at_the_allocation_limit)};
     return cmocka_run_group_tests(tests, open_devices, close_devices);
 }

@@ -5,6 +5,7 @@ time counts the processor's seconds, which a busy machine does not stretch.
 """
 
 import io
+import json
 import os
 import resource
 import subprocess
@@ -27,7 +28,14 @@ def ply_header(count):
     return "\n".join([*lines, "property uchar x", "property uchar y", "end_header\n"]).encode()
 
 
+def liquid(*blocks):
+    balls = [{"position": [0] * len(block["repeat"]), "radius": 1, **block} for block in blocks]
+    return json.dumps({"version": 1, "motion": "liquid", "balls": balls}).encode()
+
+
 FILES = {
+    "flood.json": lambda: liquid({"repeat": [4097, 4096]}),
+    "rocks.json": lambda: liquid({"repeat": [1, 1]}, {"repeat": [4097, 1], "fixed": True}),
     "rows.csv": lambda: b"x,y\n" + b"0,0\n" * (BALLS + 1),
     "rows.npy": lambda: npy_header((BALLS + 1, 2)) + bytes(2 * BALLS + 2),
     "rows.ply": lambda: ply_header(BALLS + 1) + bytes(2 * BALLS + 2),
@@ -61,6 +69,8 @@ def cap_resources():
         ("render deep.json -o a.png", 8),
         ("render table.json -o a.png", 1024),
         ("render --frames 100000001 -o a%d.png", 100_000_000),
+        ("render flood.json -o a.png", BALLS),
+        ("render rocks.json -o a.png", 4096),
         ("mesh ball.csv --cell 0.00005 -o a.ply", 1 << 28),
         ("mesh apart.csv --cell 0.1 -o a.ply", 1 << 21),
     ],
