@@ -47,7 +47,7 @@ void mb_gpu_close(mb_gpu *gpu) {
         gpu->vk.DestroyQueryPool(device, gpu->timestamps, NULL);
         mb_submission_destroy(gpu, &gpu->own);
     }
-    if (gpu->owns_device) {
+    if (gpu->owns_device && gpu->host.instance) { /* without one, there may be no loader to call */
         vkDestroyDevice(device, NULL);
         vkDestroyInstance(gpu->host.instance, NULL);
     }

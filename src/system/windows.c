@@ -576,20 +576,25 @@ void mb_system_unlock(void) {
 /* Beside this program or on the PATH. Left to itself, Windows would try the working folder too. */
 static wchar_t *find_program(const char *name) {
     wchar_t *wide = to_wide(name), *found = allocate(MAX_WIDE_PATH, sizeof *found);
-    wchar_t *folders = allocate(2 * MAX_WIDE_PATH, sizeof *folders), *end = NULL;
+    wchar_t *folders = allocate((size_t)2 * MAX_WIDE_PATH, sizeof *folders), *end = NULL;
     if (wide && found && folders && GetModuleFileNameW(NULL, folders, MAX_WIDE_PATH))
         end = wcsrchr(folders, L'\\');
-    if (end && GetEnvironmentVariableW(L"PATH", end + 1, MAX_WIDE_PATH))
-        *end = L';';
-    else if (end)
-        *end = L'\0';
-    const bool exists = end && SearchPathW(folders, wide, L".exe", MAX_WIDE_PATH, found, NULL);
-    const DWORD failure = GetLastError();
+    bool exists = false;
+    if (end) {
+        end[0] = L';', end[1] = L'\0';
+        GetEnvironmentVariableW(L"PATH", end + 1, MAX_WIDE_PATH);
+        for (wchar_t *folder = folders; !exists && *folder; folder = end) {
+            wchar_t *stop = folder + wcscspn(folder, L";");
+            end = stop + wcsspn(stop, L";");
+            *stop = L'\0';
+            exists = SearchPathW(folder, wide, L".exe", MAX_WIDE_PATH, found, NULL);
+        }
+        SetLastError(ERROR_FILE_NOT_FOUND);
+    }
     free(folders);
     free(wide);
     if (exists) return found;
     free(found);
-    SetLastError(failure);
     return NULL;
 }
 

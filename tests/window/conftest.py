@@ -1,6 +1,8 @@
 """Each test's viewer runs under the validation layer, and must end silently on Escape."""
 
+import os
 import subprocess
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -10,7 +12,9 @@ from PIL import Image
 
 @pytest.fixture(scope="session")
 def display():
-    with x_server(640, 480) as name:
+    """Wine keeps to one X server, so its tests bring theirs."""
+    given = os.environ.get("METABALLS_TEST_DISPLAY")
+    with nullcontext(given) if given else x_server(640, 480) as name:
         yield name
 
 

@@ -124,9 +124,9 @@ static mb_status unpack(stream *from, mb_text packed, char *bytes, size_t size) 
             MB_MAX(packed.length, size) <= LZ4_MAX_INPUT_SIZE &&
             LZ4_decompress_safe(packed.start, bytes, (int)packed.length, (int)size) == (int)size;
     } else {
-        uLongf length = size;
+        uLongf length = (uLongf)size;
         const int result =
-            uncompress((Bytef *)bytes, &length, (const Bytef *)packed.start, packed.length);
+            uncompress((Bytef *)bytes, &length, (const Bytef *)packed.start, (uLong)packed.length);
         if (result == Z_MEM_ERROR) return MB_FAIL_MEMORY(from->source->error);
         whole = result == Z_OK && length == size;
     }
