@@ -49,11 +49,11 @@ static size_t index_of_code(int code) {
     return SIZE_MAX;
 }
 
-static mb_status refuse_option(int code, const char *word, mb_error *error) {
-    const char *name = program_option_at(index_of_code(optopt)).info.name;
-    if (name)
-        return FAIL(error, MB_ERROR_ARGUMENT, "--%s %s", name,
-                    code == ':' ? "needs a value" : "takes no value");
+static mb_status refuse_option(const char *word, mb_error *error) {
+    const mb_option_info known = program_option_at(index_of_code(optopt)).info;
+    if (known.name)
+        return FAIL(error, MB_ERROR_ARGUMENT, "--%s %s", known.name,
+                    known.argument ? "needs a value" : "takes no value");
     if (optopt)
         return FAIL(error, MB_ERROR_ARGUMENT,
                     "unknown option '-%c'; put -- before a file name that starts with -", optopt);
@@ -95,7 +95,7 @@ static mb_status read_options(int argc, char **argv, const struct option *longs,
         if (own->letter)
             append_text(shorts, sizeof shorts, "%c%s", own->letter, own->info.argument ? ":" : "");
     for (int code; (code = getopt_long(argc, argv, shorts, longs, NULL)) != -1;) {
-        if (code == '?' || code == ':') return refuse_option(code, argv[optind - 1], error);
+        if (code == '?' || code == ':') return refuse_option(argv[optind - 1], error);
         if (code == 1)
             argv[++request->input_count] = optarg;
         else

@@ -13,11 +13,11 @@ enum { SCRATCH_SIZE = 4 << 20, LARGEST_FONT = 32 << 20 };
 
 typedef struct glyph_scratch {
     size_t used;
-    max_align_t room[SCRATCH_SIZE / sizeof(max_align_t)];
+    double room[SCRATCH_SIZE / sizeof(double)];
 } glyph_scratch;
 
 static void *take_scratch(glyph_scratch *scratch, size_t size) {
-    const size_t count = size / sizeof(max_align_t) + 1;
+    const size_t count = size / sizeof(double) + 1;
     if (count > MB_LENGTH(scratch->room) - scratch->used) return NULL;
     scratch->used += count;
     return &scratch->room[scratch->used - count];

@@ -1,6 +1,7 @@
 """Videos, read back by ffprobe and ffmpeg."""
 
 import json
+import os
 import subprocess
 
 import numpy as np
@@ -28,7 +29,8 @@ def last_frame(path, stream):
     [("mp4", "#203040", (66, 38)), ("webm", "transparent", (65, 37)), ("gif", "#203040", (65, 37))],
 )
 def test_an_odd_sized_video_shows_the_frames(metaballs, tmp_path, extension, background, size):
-    name = f"-a b;c:%d.{extension}"
+    colon = "" if "METABALLS_WINDOWS" in os.environ else ":"
+    name = f"-a b;c{colon}%d.{extension}"
     scene = [*SCENE, "--background", background]
     metaballs("render", *scene, "--frames", 15, "-o", name)
     assert list(metaballs.files()) == [name]

@@ -28,6 +28,13 @@ def first_x(table):
     return float(table.splitlines()[1].split(",")[0])
 
 
+def in_cmd(line, folder):
+    """What a line prints on stderr in Windows' shell."""
+    env = {**os.environ, "WINEPATH": f"Z:{TREE}"}
+    command = ["wine", "cmd", "/c", line]
+    return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True).stderr
+
+
 def test_the_zip_is_whole_and_needs_only_windows_own_libraries():
     names = {str(path.relative_to(TREE)) for path in TREE.rglob("*")}
     assert {"LICENSE.txt", "licenses/glfw.txt", "lib/metaballs_files.lib"} <= names
@@ -100,8 +107,8 @@ def test_a_scene_file_names_others_from_its_folder_or_a_drive(windows, tmp_path)
 def test_wildcards(windows, tmp_path):
     for folder in "run a", "run b", "other":
         (tmp_path / folder).mkdir()
-    # The last three are for Windows' own matching to trip over, by their short names.
     names = ["run a/f_9.csv", "run a/F_10.CSV", "run b/f_1.csv", "other/f_1.csv"]
+    # No shell would match these. Windows itself matches the first, by its short name.
     names += ["run a/f_3.csvx", "run a/.f_4.csv", "run a/f 5.csv"]
     for x, name in enumerate(names):
         windows.write(name, ball(x))
@@ -118,11 +125,11 @@ def test_wildcards(windows, tmp_path):
 def test_an_older_file_is_replaced_unless_it_is_the_input_or_held_open(windows, tmp_path):
     windows.write("a.csv", ball(5))
     windows.write("b.csv", "older")
-    held = ["wine", "cmd", "/c", "metaballs dump a.csv -o b.csv < b.csv"]
-    env = {**os.environ, "WINEPATH": f"Z:{TREE}"}
-    said = subprocess.run(held, cwd=tmp_path, env=env, capture_output=True, text=True).stderr
+    said = in_cmd("metaballs dump a.csv -o b.csv < b.csv", tmp_path)
     assert "another program has it open" in said and windows.files()["b.csv"] == b"older"
     assert "same file" in windows.fails(2, "dump", "a.csv", "-o", ".\\A.CSV")
+    assert "on standard input" in in_cmd("metaballs dump - -o a.csv < a.csv", tmp_path)
+    assert "standard output is the same" in in_cmd("metaballs dump a.csv >> a.csv", tmp_path)
     for name in "at 12:30.csv", "what?.csv":
         assert "does not allow" in windows.fails(1, "dump", "a.csv", "-o", name)
     windows("dump", "a.csv", "-o", "b.csv")
@@ -150,6 +157,14 @@ def test_a_video_goes_through_ffmpeg(windows, tmp_path):
         assert (video.n_frames, video.size) == (3, (64, 48))
     windows.write("ffmpeg.exe", "in the working folder, so not to be run")
     assert "winget" in windows.fails(1, "render", "-o", "a.mp4", env={"WINEPATH": ""})
+
+
+def test_a_failing_ffmpeg_is_quoted(windows, tmp_path):
+    source = b'#include <stdio.h>\nint main(void) { fputs("no encoder\\nmore", stderr); return 3; }'
+    compiler = ["x86_64-w64-mingw32-gcc", "-xc", "-", "-o", tmp_path / "ffmpeg.exe"]
+    subprocess.run(compiler, input=source, check=True)
+    said = windows.fails(1, "render", *MASK, "-o", "a.mp4", env={"WINEPATH": f"Z:{tmp_path}"})
+    assert said == "metaballs: ffmpeg failed: no encoder\n"
 
 
 def test_ctrl_c_stops_ffmpeg_and_leaves_the_older_file(windows, tmp_path):

@@ -18,8 +18,8 @@ static DerivePush describe(const mb_balls *balls, const mb_given_planes *given) 
     const float support_scale = (float)balls->falloff.support_scale;
     /* Farther off, floats are a reach apart, and would heap the balls on a few points. */
     const bool hides_far = shifts && !mb_is_inverse_square(balls);
-    return (DerivePush){.shift = {shift[0], shift[1], shift[2]},
-                        .remainder = {remainder[0], remainder[1], remainder[2]},
+    return (DerivePush){.shift = {shift[0], shift[1], shift[2], 0},
+                        .remainder = {remainder[0], remainder[1], remainder[2], 0},
                         .count = (int)balls->count,
                         .stride = (int)given->stride,
                         .group = given->group,
