@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(metaballs_examples C)
 if(NOT TARGET metaballs::metaballs)
-  find_package(metaballs 0.1 REQUIRED)
+  find_package(metaballs 0.2 REQUIRED)
 endif()
 find_package(Vulkan REQUIRED)
 
