@@ -26,12 +26,17 @@ static int submissions_of(const test_job *job, job_run *run) {
     return count_calls(CALL_QUEUE) / 2;
 }
 
+static bool is_too_small(const test_job *job) {
+    const char *name = job->name;
+    return !strcmp(name, "edits") || !strcmp(name, "sample") || !strcmp(name, "liquid");
+}
+
 static void slices_give_the_same_results(void **state) {
     mb_context *context = ((test_device *)*state)->context;
     const mb_picture picture = pixel_picture(SIDE, SIDE);
     mb_ball *balls = scatter_balls(1, BALLS, &picture, 0.8, 1.6);
     for (const test_job *job = test_jobs; job < test_jobs + JOB_COUNT; job++) {
-        if (!strcmp(job->name, "edits") || !strcmp(job->name, "sample")) continue; /* too small */
+        if (is_too_small(job)) continue;
         job_run whole = {.context = context, .balls = balls, .count = BALLS, .side = SIDE};
         job_run sliced = whole;
         const int few = submissions_of(job, &whole);
@@ -43,6 +48,33 @@ static void slices_give_the_same_results(void **state) {
         assert_near(sliced.digest, whole.digest, 0);
     }
     free(balls);
+}
+
+static int submissions_of_a_liquid(void **state, bool hurries, mb_ball *last) {
+    enum { ROW = 32, COUNT = ROW * ROW };
+    static mb_ball balls[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        const int column = i % ROW, row = i / ROW;
+        balls[i] = (mb_ball){.position = {column + 0.5, row + 0.5}, .radius = 0.5f, .weight = 1};
+    }
+    const mb_motion fall = {
+        .kind = MB_MOTION_LIQUID, .seconds = 0.05, .bounds.high = {99, 99}, .gravity = {0, -99}};
+    mb_scene *scene = make_scene(state, balls, COUNT, NULL);
+    const mb_tuning usual = hurries ? hurry(scene->gpu) : scene->gpu->tuning;
+    fail_call(CALL_QUEUE, -1);
+    assert_ok(mb_scene_step(scene, &fall, 1, &error));
+    const int submissions = count_calls(CALL_QUEUE) / 2;
+    scene->gpu->tuning = usual;
+    assert_ok(mb_scene_read_balls(scene, COUNT - 1, last, 1, &error));
+    mb_scene_destroy(scene);
+    return submissions;
+}
+
+static void one_step_of_a_liquid_is_sliced(void **state) {
+    mb_ball whole, sliced;
+    const int few = submissions_of_a_liquid(state, false, &whole);
+    assert_true(submissions_of_a_liquid(state, true, &sliced) > few + 4);
+    assert_memory_equal(sliced.position, whole.position, sizeof whole.position);
 }
 
 static void steps_are_paced_too(void **state) {
@@ -98,7 +130,8 @@ static void a_picture_reports_progress_and_can_be_cancelled(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        device_test(slices_give_the_same_results), device_test(steps_are_paced_too),
+        device_test(slices_give_the_same_results), device_test(one_step_of_a_liquid_is_sliced),
+        device_test(steps_are_paced_too),
         device_test(a_picture_reports_progress_and_can_be_cancelled)};
     return run_device_tests(tests);
 }
