@@ -76,19 +76,24 @@ function(mb_add_python_tests folder)
 endfunction()
 
 if(METABALLS_PROGRAM)
-  # The program's own objects, linked so that its calls fail on request.
-  add_executable(metaballs_faulty cli/faulty.c gpu/faults.c support/keep_drivers.c
-    $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,keep_drivers>
-    $<FILTER:$<TARGET_OBJECTS:metaballs_document>,EXCLUDE,core/camera>
-    $<TARGET_OBJECTS:metaballs_files> $<TARGET_OBJECTS:metaballs_objects>)
-  mb_configure_target(metaballs_faulty)
-  target_include_directories(metaballs_faulty PRIVATE .)
-  target_link_libraries(metaballs_faulty PRIVATE
-    ${wraps} Vulkan::Vulkan ${MB_FILE_DEPENDENCIES} Threads::Threads)
+  # A copy of the program without its window, from its own objects, in which `wraps` are replaced.
+  function(mb_add_program_copy name wraps)
+    add_executable(${name} ${ARGN} cli/no_viewer.c support/sanitized_drivers.c
+      $<FILTER:$<TARGET_OBJECTS:metaballs_program>,EXCLUDE,sanitized_drivers>
+      $<FILTER:$<TARGET_OBJECTS:metaballs_document>,EXCLUDE,core/camera>
+      $<TARGET_OBJECTS:metaballs_files> $<TARGET_OBJECTS:metaballs_objects>)
+    mb_configure_target(${name})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_include_directories(${name} PRIVATE .)
+    target_link_libraries(${name} PRIVATE
+      ${wraps} Vulkan::Vulkan ${MB_FILE_DEPENDENCIES} Threads::Threads)
+  endfunction()
+  mb_add_program_copy(metaballs_faulty "${wraps}" cli/faulty.c gpu/faults.c)
+  mb_add_program_copy(metaballs_tuned -Wl,--wrap=mb_gpu_tuning,--wrap=mb_software_tuning bench/tuned.c)
   mb_add_python_tests(cli METABALLS=$<TARGET_FILE:metaballs_program>
     METABALLS_FAULTY=$<TARGET_FILE:metaballs_faulty>)
   if(METABALLS_SANITIZE)
-    target_sources(metaballs_program PRIVATE support/keep_drivers.c)
+    target_sources(metaballs_program PRIVATE support/sanitized_drivers.c)
   endif()
 endif()
 if(TARGET metaballs_viewer)
@@ -101,7 +106,7 @@ foreach(example ${examples})
   mb_configure_target(${example})
   set_target_properties(${example} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/examples)
-  target_sources(${example} PRIVATE support/keep_drivers.c)
+  target_sources(${example} PRIVATE support/sanitized_drivers.c)
 endforeach()
 mb_add_python_tests(examples METABALLS_EXAMPLES=${CMAKE_CURRENT_BINARY_DIR}/examples
   METABALLS=${PROJECT_BINARY_DIR}/metaballs)

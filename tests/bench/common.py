@@ -106,7 +106,12 @@ def test_programs(*targets: str) -> Path:
     if ready := os.environ.get("METABALLS_TEST_PROGRAMS"):
         return Path(ready)
     tree = ROOT / "build" / "tests"
-    options = ["-GNinja", "-DMETABALLS_TESTS=ON", "-DMETABALLS_PROGRAM=OFF"]
+    options = [
+        "-GNinja",
+        "-DMETABALLS_TESTS=ON",
+        "-DMETABALLS_PROGRAM=ON",
+        "-DMETABALLS_VIEWER=OFF",
+    ]
     run_command(["cmake", "-S", ROOT, "-B", tree, *options])
     run_command(["cmake", "--build", tree, "--target", *targets])
     return tree / "tests"

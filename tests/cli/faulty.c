@@ -2,19 +2,10 @@
  * numbers them. With an index of -1, the program ends by printing how many there were. */
 #include "gpu/faults.h"
 
-#include "viewer/viewer.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
 static call_kind kind;
-
-/* Stands in for the viewer, which this copy leaves out. */
-__attribute__((weak)) mb_status viewer_run(const mb_document_desc *desc, app_console *console,
-                                           mb_error *error) {
-    (void)desc, (void)console, (void)error;
-    abort();
-}
 
 static void print_count(void) {
     printf("%d calls\n", count_calls(kind));
