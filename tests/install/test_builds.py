@@ -1,11 +1,11 @@
-"""Other ways to build. They go unoptimised, which is quicker."""
+"""Other ways to build. They go unoptimised and take the plain build's shaders, which is quicker."""
 
 import json
 import re
 import shutil
 import subprocess
 
-from users import FIRST, ROOT, check_first_example, check_first_picture, check_program, run
+from users import FIRST, RELEASE, ROOT, check_first_example, check_first_picture, check_program, run
 
 HOST_PROJECT = """
 cmake_minimum_required(VERSION 3.21)
@@ -20,6 +20,7 @@ target_link_libraries(game PRIVATE metaballs::metaballs)
 
 
 def build(source, folder, *options):
+    options = *options, f"METABALLS_COMPILED_SHADERS={RELEASE}"
     run("cmake", "-S", source, "-B", folder, "-GNinja", *(f"-D{option}" for option in options))
     run("cmake", "--build", folder, "--", "--quiet", "-k", 0)
 
