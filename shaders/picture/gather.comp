@@ -42,6 +42,7 @@ int group;  // of balls, that is being summed
 #include "picture/tile.glsl"
 #include "picture/tile_shapes.glsl"
 #include "picture/tile_groups.glsl"
+#include "picture/sketch.glsl"
 #include "picture/queue.glsl"
 
 // Neighbouring invocations take a compact patch, so that their lists are alike. Rows of groups are
@@ -156,8 +157,10 @@ void main() {
             sum_groups();
             return;
         }
-        ivec3 place = walk(start);
+        bool is_deep = SKETCHED && !RESUMES && find_in_sketch();
+        ivec3 place = walk(is_deep ? ivec3(plan.level_count, 0, 0) : start);
         if (ALIKE) apply_shared_amplitude();
+        if (is_deep) take_sketch();
         if (TEAM > 1) join_team();
         if (TEAM == 1 || (has_tile && member == 0)) {
             if (GROUPED) finish_group(start, place);

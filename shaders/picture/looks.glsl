@@ -11,6 +11,7 @@ struct Point {
     float depth;    // 1 - 1 / level, from 0 at the edge
     vec3 color;     // sRGB
     vec2 place;     // in pixels from the picture's top left
+    vec2 swell;     // the tangent by which a liquid's surface leans outwards, y up
 };
 
 // The shape's height is relief * sqrt(depth): a hemisphere for a lone ball, which swells smoothly
@@ -18,7 +19,9 @@ struct Point {
 vec3 normal_at(Point point, float relief) {
     // Detail finer than a pixel would only sparkle.
     float detail = clamp(0.5 * relief - 0.25, 0.0, 1.0) * (1.0 - point.specks);
-    return normalize(vec3(0.5 * relief * detail * point.slope, sqrt(point.depth) + 0.04));
+    vec3 normal = vec3(0.5 * relief * detail * point.slope, sqrt(point.depth) + 0.04);
+    if (SWELLS) normal.xy += point.swell * normal.z;
+    return normalize(normal);
 }
 
 const vec3 KEY = normalize(vec3(-0.45, 0.62, 0.64));

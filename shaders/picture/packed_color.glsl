@@ -13,3 +13,9 @@ vec3 unpack_color_roots(uint packed) {
 vec3 unpack_color(uint packed) {
     return unpack_color_roots(packed) * unpack_color_roots(packed);
 }
+
+// The reds, the greens and the blues.
+mat3x4 unpack_colors(uvec4 packed) {
+    return transpose(mat4x3(unpack_color(packed.x), unpack_color(packed.y), unpack_color(packed.z),
+                            unpack_color(packed.w)));
+}

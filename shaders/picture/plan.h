@@ -153,8 +153,11 @@ SHARED_SIZE(TreePush, 16)
 
 SHARED_STRUCT(GatherPush) {
     Round round;
-    ivec2 groups;     /* of the first round */
-    vec4 mean_color;  /* linear */
+    ivec2 groups;    /* of the first round */
+    vec4 mean_color; /* linear */
+    ivec2 sketch_size;
+    vec2 sketch_shift; /* a pixel's place in the sketch is its own times the scale, plus this */
+    float sketch_scale, deep_value;
     int later_groups; /* whole slices */
     int shuffle;      /* a stride that visits every row of groups */
     int pieces;
@@ -165,7 +168,7 @@ SHARED_STRUCT(GatherPush) {
     int present_groups; /* a bit for each that has balls */
     int focus;
 };
-SHARED_SIZE(GatherPush, 68)
+SHARED_SIZE(GatherPush, 92)
 
 SHARED_STRUCT(Shading) {
     Backdrop backdrop;
@@ -186,8 +189,21 @@ SHARED_STRUCT(Shading) {
     ivec2 environment_size;
     float tint; /* the thickest glass, in the lengths that give it its colour */
     float tank; /* in pixels: the depth of a liquid behind its relief */
+    int swell_pitch, swell_columns, swell_first_row; /* as in SwellPush */
 };
-SHARED_SIZE(Shading, 216)
+SHARED_SIZE(Shading, 228)
+
+#define SWELL_CELLS 5 /* over which a liquid's edge is rounded */
+
+SHARED_STRUCT(SwellPush) {
+    ivec2 size;                    /* in corners of cells */
+    ivec2 first_pixel, last_pixel; /* of the picture, that the field's grid has */
+    int pitch;                     /* of the cells, in pixels */
+    int first_row;                 /* of corners, from the picture's top */
+    int origin, field_pitch;       /* where the picture's first pixel would be in the field */
+    float inverse_threshold;
+};
+SHARED_SIZE(SwellPush, 44)
 
 /* Where an outline's flood takes its turns: in a plane of both buffers that the sums have done
  * with. */

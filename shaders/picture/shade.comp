@@ -25,6 +25,7 @@ CONSTANT(bool, SEAMS) = false;   // groups differ in their look; QUADS is then 1
 CONSTANT(bool, FOCUSED) = false; // the values are those of one group, as the others cut it
 CONSTANT(bool, PLAIN_BACKDROP) = true;
 CONSTANT(bool, CORED) = false; // some shapes have straight sides
+CONSTANT(bool, SWELLS) = false; // as swell.comp has it
 
 const bool MIXED = (STYLES & (STYLES - 1)) != 0;
 
@@ -38,6 +39,7 @@ READS(uvec4, color_texels);
 WRITES(uvec4, pixels);
 READS(uvec4, edge_offsets);
 READS(uint, color_values); // color_texels, one at a time
+READS(vec2, tilts);
 UNIFORM(Shading, shading_block);
 
 #define EACH_QUAD [[unroll]] for (int quad = 0; quad < QUADS; quad++)
@@ -180,6 +182,18 @@ vec3 color_of(uint packed, int group) {
     return COLORS ? srgb_from_roots(unpack_color_roots(packed)) : shading.color.rgb;
 }
 
+// Of four pixels from the one whose centre is `first`.
+mat4x2 swell_at(vec2 first) {
+    float per_pixel = 1.0 / float(shading.swell_pitch);
+    vec2 place = first * per_pixel, share = fract(place);
+    int above = (int(place.y) - shading.swell_first_row) * shading.swell_columns +
+                min(int(place.x), shading.swell_columns - 2);
+    int below = above + shading.swell_columns;
+    vec2 left = mix(texelFetch(tilts, above).xy, texelFetch(tilts, below).xy, share.y);
+    vec2 rise = mix(texelFetch(tilts, above + 1).xy, texelFetch(tilts, below + 1).xy, share.y) - left;
+    return mat4x2(left, left, left, left) + outerProduct(rise, share.x + per_pixel * vec4(0, 1, 2, 3));
+}
+
 // `first` is the centre of the first pixel, in the whole picture.
 uvec4 shade_quad(int texel, vec2 first, vec4 level, Stencil s, uvec4 colors, Seams seams) {
     if (STYLES == 1 << STYLE_VALUES) return floatBitsToUint(values_at(texel));
@@ -199,11 +213,12 @@ uvec4 shade_quad(int texel, vec2 first, vec4 level, Stencil s, uvec4 colors, Sea
     if (SEAMS) s = within_group(s, seams.ahead);
     vec4 slope_x = relief_slope(s.left, s.right, inverse_root);
     vec4 slope_y = relief_slope(s.below, s.above, inverse_root) * (1.0 / shading.aspect);
+    mat4x2 swell = SWELLS ? swell_at(first) : mat4x2(0);
     uvec4 packed;
     [[unroll]] for (int i = 0; i < 4; i++) {
         Point point = Point(level[i], outside[i], coverage[i] + specks[i], specks[i], from_line[i],
                             kept[i] * vec2(slope_x[i], slope_y[i]), depth[i], color_of(colors[i], seams.groups[i]),
-                            first + vec2(i, 0));
+                            first + vec2(i, 0), swell[i]);
         Rival rival = Rival(style_of(seams.rivals[i]), color_of(seams.rival_colors[i], seams.rivals[i]),
                             ANTIALIAS ? seams.shares[i] : 0.0);
         packed[i] = settled(pixel_of(look_of(style_of(seams.groups[i]), point, rival), point.place));

@@ -177,8 +177,7 @@ void add_far_field() {
 
 ColorSums stored_colors(int quad, int plane) {
     uvec4 packed = imageLoad(color_texels, plane_start(plane) + quad_texel(quad));
-    mat3x4 means = transpose(mat4x3(unpack_color(packed.x), unpack_color(packed.y),
-                                    unpack_color(packed.z), unpack_color(packed.w)));
+    mat3x4 means = unpack_colors(packed);
     vec4 weight = uintBitsToFloat(imageLoad(color_texels, plane_start(plane + 1) + quad_texel(quad)));
     return add_colors(NO_COLORS, weight, ColorSums(means[0], means[1], means[2], vec4(1)));
 }

@@ -63,6 +63,33 @@ static void test_glass_bends_by_its_index_and_the_same_in_bands(void **state) {
     mb_scene_destroy(scene);
 }
 
+static void test_a_liquid_is_rounded_and_the_same_in_bands(void **state) {
+    enum { SIDE = 50, DROPS = SIDE * SIDE, INSET = 18 };
+    static mb_ball balls[DROPS];
+    for (int i = 0; i < DROPS; i++) {
+        const int column = i % SIDE - SIDE / 2, row = i / SIDE - SIDE / 2;
+        balls[i] = (mb_ball){
+            {WIDTH / 2.0 + column, HEIGHT / 2.0 + row}, 0.5F, 1, .color = {200, 200, 200, 255}};
+    }
+    mb_field field = mb_field_default();
+    field.surface = MB_SURFACE_LIQUID;
+    field.dims = 2;
+    mb_scene *scene = make_scene(state, balls, DROPS, &field);
+    const mb_picture picture = picture_with(MB_STYLE_MATTE, MB_BACKDROP_COLOR);
+    static mb_color pixels[PIXELS], bands[PIXELS];
+    assert_ok(mb_render(scene, &picture, pixels, &error));
+    /* Seven particles from the edge, it still leans towards the light at the top left, or away. */
+    const int level = pixels[MIDDLE].red;
+    assert_true(pixels[MIDDLE - INSET * WIDTH].red > level + 5);
+    assert_true(pixels[MIDDLE + INSET * WIDTH].red < level - 20 &&
+                pixels[MIDDLE + INSET].red < level - 20);
+
+    for (uint32_t row = 0; row < HEIGHT; row += 9)
+        assert_ok(mb_render_rows(scene, &picture, row, 9, bands + (size_t)row * WIDTH, &error));
+    assert_in_range(largest_difference(pixels, bands, &picture), 0, 1);
+    mb_scene_destroy(scene);
+}
+
 static void test_under_a_white_sky_only_a_colour_takes_light(void **state) {
     const float white[] = {1, 1, 1};
     static mb_color pixels[PIXELS];
@@ -114,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(test_a_gradient_runs_evenly_down),
         device_test(test_glass_bends_by_its_index_and_the_same_in_bands),
+        device_test(test_a_liquid_is_rounded_and_the_same_in_bands),
         device_test(test_under_a_white_sky_only_a_colour_takes_light),
         device_test(test_a_hosts_frame_is_the_backdrop),
     };

@@ -271,6 +271,28 @@ static void a_clump_draws_as_the_direct_sum_does(void **state) {
     free(balls);
 }
 
+/* The tiles deep inside take a sketch, and those at the rim the sum. */
+static void large_balls_in_a_heap_draw_as_the_direct_sum_does(void **state) {
+    enum { COUNT = 3000 };
+    mb_picture picture = pixel_picture(150, 60);
+    picture.style = MB_STYLE_GLOSSY;
+    mb_ball *balls = scatter_balls(4, COUNT, &picture, 50, 60);
+    for (size_t i = 0; i < COUNT; i++) {
+        balls[i].position[0] /= 3;
+        balls[i].color.red = (uint8_t)(5 * balls[i].position[0]);
+    }
+    FOR_BOTH_KINDS(field) {
+        picture.method = MB_METHOD_AUTO;
+        mb_color *pixels = draw_balls(state, balls, COUNT, &field, &picture);
+        picture.method = MB_METHOD_DIRECT;
+        mb_color *direct = draw_balls(state, balls, COUNT, &field, &picture);
+        assert_in_range(largest_difference(pixels, direct, &picture), 0, 2);
+        free(pixels);
+        free(direct);
+    }
+    free(balls);
+}
+
 static void transparent_edges_keep_their_color(void **state) {
     mb_picture picture = pixel_picture(64, 40);
     picture.background = (mb_color){0};
@@ -375,22 +397,24 @@ static void negative_balls_alone_show_nothing(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {device_test(a_lone_ball_shows_at_its_radius),
-                                       device_test(a_small_ball_shows_its_area_anywhere),
-                                       device_test(two_balls_merge_at_the_known_distance),
-                                       device_test(edges_match_supersampling),
-                                       device_test(the_last_of_many_balls_shows),
-                                       device_test(colors_are_means_in_linear_light),
-                                       device_test(red_blends_smoothly_into_blue),
-                                       device_test(swallowed_balls_leave_a_smooth_gel),
-                                       device_test(a_lone_ball_stays_round_and_glossy),
-                                       device_test(a_crowd_keeps_its_color_over_rounds),
-                                       device_test(a_clump_draws_as_the_direct_sum_does),
-                                       device_test(transparent_edges_keep_their_color),
-                                       device_test(soft_sprites_have_the_stated_opacity),
-                                       device_test(outlines_have_one_width_at_any_radius),
-                                       device_test(moving_or_scaling_a_scene_changes_nothing),
-                                       device_test(bands_join_without_seams),
-                                       device_test(negative_balls_alone_show_nothing)};
+    const struct CMUnitTest tests[] = {
+        device_test(a_lone_ball_shows_at_its_radius),
+        device_test(a_small_ball_shows_its_area_anywhere),
+        device_test(two_balls_merge_at_the_known_distance),
+        device_test(edges_match_supersampling),
+        device_test(the_last_of_many_balls_shows),
+        device_test(colors_are_means_in_linear_light),
+        device_test(red_blends_smoothly_into_blue),
+        device_test(swallowed_balls_leave_a_smooth_gel),
+        device_test(a_lone_ball_stays_round_and_glossy),
+        device_test(a_crowd_keeps_its_color_over_rounds),
+        device_test(a_clump_draws_as_the_direct_sum_does),
+        device_test(large_balls_in_a_heap_draw_as_the_direct_sum_does),
+        device_test(transparent_edges_keep_their_color),
+        device_test(soft_sprites_have_the_stated_opacity),
+        device_test(outlines_have_one_width_at_any_radius),
+        device_test(moving_or_scaling_a_scene_changes_nothing),
+        device_test(bands_join_without_seams),
+        device_test(negative_balls_alone_show_nothing)};
     return run_device_tests(tests);
 }

@@ -119,6 +119,10 @@ static gather_plan plan_rounds(const mb_sum *sum) {
     plan.push = (GatherPush){
         .mean_color = mean_color(&sum->balls->traits),
         .groups = groups,
+        .sketch_size = sum->sketch.size,
+        .sketch_shift = sum->sketch.shift,
+        .sketch_scale = sum->sketch.scale,
+        .deep_value = sum->sketch.deep_value,
         .later_groups = plan.work.team > 1 ? TEAM_GROUPS : slices * SLICE_GROUPS,
         .shuffle = tuning->picture.shuffles_rows ? coprime_stride(groups.y) : 1,
         .crowd = crowd,
@@ -165,7 +169,8 @@ static mb_dispatch dispatch_of(const mb_sum *sum, const gather_plan *plan, uint3
         gather, MB_SUM_CONSTANTS(sum), .ROUND = round_kind(plan, round),
         .TILE_QUADS = plan->tile.x / 4, .TILE_ROWS = plan->tile.y,
         .STEP = step_for(sum, plan->balls_a_pixel, team), .TEAM = team, .CONTINUES = sum->continues,
-        .BENDS = bends_of(&sum->balls->falloff), .GLOWS = mb_sum_glows(sum),
+        .BENDS = bends_of(&sum->balls->falloff), .SKETCHED = sum->sketch.size.x > 0 && !resumes,
+        .sketch = &pass->sketch, .GLOWS = mb_sum_glows(sum),
         .FOCUSED = sum->is_grouped && sum->canvas->focus,
         .BREAKS_TIES = sum->is_grouped && sum->shape_kind > SHAPES_ELLIPSES &&
                        (sum->canvas->pixels || sum->canvas->focus),

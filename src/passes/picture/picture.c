@@ -97,6 +97,7 @@ static mb_sum describe(const mb_gpu *gpu, mb_picture_pass *pass, const mb_balls 
                   .shape_kind = shape_kind(traits)};
     describe_groups(&sum);
     if (mb_outline_needs_flood(&sum)) sum.margin = mb_outline_margin(canvas->picture->line_width);
+    sum.margin = MB_MAX(sum.margin, mb_swell_margin(&sum));
     sum.plan = plan_grid(balls, canvas, sum.margin);
     sum.pairs = balls->count * mb_sum_pixels(&sum);
     sum.share =
@@ -122,8 +123,9 @@ static bool needs_squares(const mb_sum *sum) {
 static void reserve(mb_batch *batch, mb_sum sum, mb_sort *sort) {
     const mb_canvas *canvas = sum.canvas;
     if (mb_sum_has_style(&sum, MB_STYLE_OUTLINE))
-        sum.plan = plan_grid(sum.balls, canvas,
-                             mb_outline_margin(fmax(canvas->picture->line_width, roomy_line)));
+        sum.plan = plan_grid(
+            sum.balls, canvas,
+            MB_MAX(sum.margin, mb_outline_margin(fmax(canvas->picture->line_width, roomy_line))));
     const VkDeviceSize plane = (VkDeviceSize)mb_sum_pixels(&sum) * 4;
     mb_batch_reserve(batch, &sum.pass->plan, sizeof(Plan));
     mb_filing_reserve(batch, &sum, sort);
@@ -135,6 +137,7 @@ static void reserve(mb_batch *batch, mb_sum sum, mb_sort *sort) {
     mb_batch_reserve(batch, &sum.pass->field, (last + 1) * plane);
     mb_batch_reserve(batch, &sum.pass->colors, canvas->pixels ? (last_means + 2) * plane : 0);
     mb_far_field_reserve(batch, &sum);
+    mb_sketch_reserve(batch, &sum);
     mb_gather_reserve(batch, &sum);
 }
 
@@ -185,24 +188,30 @@ void mb_picture_pass_record(mb_batch *batch, mb_picture_pass *pass, mb_sort *sor
     const mb_sum whole = describe(batch->gpu, pass, balls, canvas);
     reserve(batch, whole, sort);
     const bool blends = needs_squares(&whole) || (whole.has_colors && mb_is_inverse_square(balls));
-    mb_sum field = whole;
-    /* The blend's cells are the finer, so specks cost less there. */
-    if (blends) field.has_colors = field.adds_areas = false;
-    record_field(batch, &field, sort);
+    mb_sum field = whole, blend = whole, coarse;
     if (blends) {
-        mb_sum blend = whole;
+        /* The blend's cells are the finer, so specks cost less there. */
+        field.has_colors = field.adds_areas = false;
         blend.kind = needs_squares(&whole) ? SUM_BLEND_AND_SQUARES : SUM_BLEND;
         blend.plan.reach_scale *= (float)mb_color_reach(balls);
-        record_sum(batch, blend, sort);
     }
-    mb_shade_record(batch, &whole, whole.margin ? mb_outline_record(batch, &whole) : NULL);
+    mb_sum *sketched = blends ? &blend : &field;
+    if (mb_plan_sketch(sketched, &coarse)) {
+        record_sum(batch, coarse, sort);
+        mb_sketch_keep(batch, sketched);
+    }
+    record_field(batch, &field, sort);
+    if (blends) record_sum(batch, blend, sort);
+    if (mb_sum_swells(&whole)) mb_swell_record(batch, &whole);
+    mb_shade_record(batch, &whole,
+                    mb_outline_needs_flood(&whole) ? mb_outline_record(batch, &whole) : NULL);
 }
 
 void mb_picture_pass_release(mb_gpu *gpu, mb_picture_pass *pass) {
-    mb_buffer *buffers[] = {&pass->plan,      &pass->starts,     &pass->terms, &pass->extras,
-                            &pass->proxies,   &pass->far_values, &pass->field, &pass->colors,
-                            &pass->queues[0], &pass->queues[1],  &pass->cuts,  &pass->thin_terms,
-                            &pass->shading};
+    mb_buffer *buffers[] = {&pass->plan,      &pass->starts,     &pass->terms,    &pass->extras,
+                            &pass->proxies,   &pass->far_values, &pass->field,    &pass->colors,
+                            &pass->queues[0], &pass->queues[1],  &pass->cuts,     &pass->thin_terms,
+                            &pass->shading,   &pass->sketch,     &pass->coverage, &pass->tilts};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
     mb_rounds_release(gpu, &pass->rounds);
 }

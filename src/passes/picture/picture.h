@@ -11,8 +11,10 @@ typedef struct mb_picture_pass {
     mb_buffer plan, shading, starts, terms, extras;
     mb_buffer cuts, thin_terms;    /* of shapes */
     mb_buffer proxies, far_values; /* of the tree */
-    mb_buffer field, colors;       /* in planes */
-    mb_buffer queues[2];           /* of unfinished tiles */
+    mb_buffer sketch;
+    mb_buffer coverage, tilts; /* of a liquid's swell */
+    mb_buffer field, colors;   /* in planes */
+    mb_buffer queues[2];       /* of unfinished tiles */
     mb_rounds rounds;
 } mb_picture_pass;
 

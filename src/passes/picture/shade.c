@@ -28,8 +28,7 @@ static double tint_of(const mb_balls *balls, const mb_picture *picture) {
 }
 
 static double tank_of(const mb_balls *balls, const mb_picture *picture) {
-    const bool is_liquid = balls->falloff.surface == MB_SURFACE_LIQUID;
-    return is_liquid ? 0.04 * hypot(picture->width, picture->height) : 0;
+    return mb_is_liquid(balls) ? 0.04 * hypot(picture->width, picture->height) : 0;
 }
 
 static bool has_seams(const mb_sum *sum) {
@@ -42,7 +41,11 @@ static bool has_seams(const mb_sum *sum) {
 static Shading describe_shading(const mb_sum *sum) {
     const mb_canvas *canvas = sum->canvas;
     const mb_balls *balls = sum->balls;
+    const SwellPush swell = mb_plan_swell(sum);
     Shading shading = {
+        .swell_pitch = swell.pitch,
+        .swell_columns = swell.size.x,
+        .swell_first_row = swell.first_row,
         .backdrop = mb_canvas_backdrop(canvas),
         .group_styles = mb_packed_styles(canvas->picture),
         .first_row = (int)canvas->first_row,
@@ -96,8 +99,10 @@ void mb_shade_record(mb_batch *batch, const mb_sum *sum, const mb_buffer *edge_o
     mb_batch_dispatch(
         batch,
         MB_DISPATCH(
-            shade, .STYLES = sum->styles, .PALETTE = palette_size(sum), .SEAMS = has_seams(sum),
-            .CORED = sum->shape_kind > SHAPES_ELLIPSES, .FOCUSED = sum->is_grouped && canvas->focus,
+            shade, .STYLES = sum->styles, .SWELLS = mb_sum_swells(sum),
+            .tilts = mb_sum_swells(sum) ? &pass->tilts : any, .PALETTE = palette_size(sum),
+            .SEAMS = has_seams(sum), .CORED = sum->shape_kind > SHAPES_ELLIPSES,
+            .FOCUSED = sum->is_grouped && canvas->focus,
             .PLAIN_BACKDROP = !has_image && picture->backdrop != MB_BACKDROP_GRADIENT,
             .HAS_BACKDROP_IMAGE = has_image, .HAS_ENVIRONMENT = has_sky,
             .INVERSE_SQUARE = mb_is_inverse_square(sum->balls), .HALOS = mb_sum_has_halos(sum),

@@ -24,8 +24,13 @@ typedef struct mb_sum {
     uint32_t shape_kind;
     uint32_t present_groups; /* a bit for each that has balls */
     uint32_t styles;         /* a bit for each that those have */
-    int margin;              /* pixels on each side beyond the apron, for an outline's flood */
+    int margin;              /* pixels on each side beyond the apron, for a flood or a swell */
     Plan plan;
+    struct mb_sketch {
+        ivec2 size; /* 0 for none; the rest is as in GatherPush */
+        vec2 shift;
+        float scale, deep_value;
+    } sketch;
     double share; /* of the picture that these rows are, and so of the balls to expect in them */
     double group_share; /* of the balls, that its groups have */
     double pairs;       /* of a ball and a pixel, at most */
@@ -97,6 +102,17 @@ void mb_far_field_reserve(mb_batch *batch, const mb_sum *sum);
 void mb_far_field_record(mb_batch *batch, const mb_sum *sum);
 void mb_gather_reserve(mb_batch *batch, const mb_sum *sum);
 void mb_gather_record(mb_batch *batch, const mb_sum *sum);
+
+void mb_sketch_reserve(mb_batch *batch, const mb_sum *sum);
+/* Returns whether the sum gains by a sketch. `coarse` is then to be recorded, and kept, before it.
+ */
+bool mb_plan_sketch(mb_sum *sum, mb_sum *coarse);
+void mb_sketch_keep(mb_batch *batch, const mb_sum *sum);
+
+bool mb_sum_swells(const mb_sum *sum);
+int mb_swell_margin(const mb_sum *sum);
+SwellPush mb_plan_swell(const mb_sum *sum);
+void mb_swell_record(mb_batch *batch, const mb_sum *sum);
 
 bool mb_outline_needs_flood(const mb_sum *sum);
 int mb_outline_margin(double line_width);
