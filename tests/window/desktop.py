@@ -14,6 +14,7 @@ import numpy as np
 from PIL import ImageGrab
 
 PROGRAM = Path(os.environ.get("METABALLS", "build/metaballs")).resolve()
+UNDER_WINE = "METABALLS_WINDOWS" in os.environ
 VALIDATION = {
     "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
     "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:"
@@ -42,6 +43,10 @@ def keyboard_layout(display: str, name: str) -> Iterator[None]:
         yield
     finally:
         subprocess.run(["setxkbmap", "-display", display, "us"], check=True)
+
+
+def ask_windows(*words: object) -> None:
+    subprocess.run(["wine", PROGRAM.with_name("manager.exe"), *map(str, words)], check=True)
 
 
 class Viewer:
@@ -113,7 +118,10 @@ class Viewer:
         self.xdotool("windowfocus", self.id, "key", *names)
 
     def resize(self, width: int, height: int) -> None:
-        self.xdotool("windowsize", self.id, width, height)
+        if UNDER_WINE:
+            ask_windows("resize", width, height)
+        else:
+            self.xdotool("windowsize", self.id, width, height)
 
     def status(self, name: str) -> str:
         """What the kernel says of the process and its main thread."""

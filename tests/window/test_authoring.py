@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from desktop import PROGRAM
+from desktop import PROGRAM, UNDER_WINE
 from PIL import Image
 from test_window import CORNER, pause, saved, shows, shows_disc, sleeps, write
 
@@ -33,7 +33,11 @@ def run_printed_command(viewer, folder):
     viewer.stdout.truncate(0)
     viewer.stdout.seek(0)
     env = {**os.environ, "PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}
-    ran = subprocess.run(line, shell=True, cwd=folder, env=env, capture_output=True, text=True)
+    command = ["sh", "-c", line]
+    if UNDER_WINE:
+        env["WINEPATH"] = "Z:" + os.environ["METABALLS_WINDOWS"]
+        command = ["wine", "cmd", "/c", write(folder, "line.bat", line).name]
+    ran = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert ran.returncode == 0 and "no effect" not in ran.stderr, ran.stderr
     return line, np.asarray(Image.open(folder / line.split()[-1]).convert("RGB")).astype(int)
 

@@ -3,6 +3,8 @@
 import ctypes
 from ctypes import c_char_p, c_int, c_long, c_ulong, c_void_p
 
+from desktop import UNDER_WINE, ask_windows
+
 SELECTION_REQUEST, SELECTION_NOTIFY, CLIENT_MESSAGE = 30, 31, 33
 XDND_VERSION = 5
 NORMAL_STATE, ICONIC_STATE = 1, 3
@@ -22,6 +24,9 @@ def connect(viewer):
 
 
 def set_minimised(viewer, minimised):
+    if UNDER_WINE:
+        ask_windows("minimise" if minimised else "restore")
+        return
     display = connect(viewer)
     name = call("XInternAtom", c_ulong, display, b"WM_STATE", 0)
     state = (c_long * 2)(ICONIC_STATE if minimised else NORMAL_STATE, 0)
