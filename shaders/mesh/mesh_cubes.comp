@@ -48,6 +48,12 @@ uint crossed_cubes() {
     return mixed & known;
 }
 
+// As findLSB, which a software driver would run lane by lane; 0 if none is set.
+int first_bit(uint bits) {
+    int lowest = int(bits & -bits);
+    return lowest < 0 ? 31 : highest_bit(lowest);
+}
+
 // Where the lowest of `cubes` has its row in the table. With no cubes, that is the empty one.
 int table_row(uint cubes) {
     uint lowest = cubes & -cubes;
@@ -79,7 +85,7 @@ void list_vertices(int word, uvec3 edges, int slot) {
     do {
         int axis = edges.x != 0u ? 0 : edges.y != 0u ? 1 : 2;
         uint bits = axis == 0 ? edges.x : axis == 1 ? edges.y : edges.z;
-        int bit = findLSB(bits) & 31;
+        int bit = first_bit(bits);
         uint details = uint(axis) | (corners[0].x >> bit & 1u) << 2 | brick << 3;
         if (bits != 0u)
             imageStore(edges_or_vertices, slot++, uvec4(corner + bit_point(bit), details));
@@ -91,13 +97,13 @@ void list_triangles(int word, uint cubes, int slot) {
     int within = 0;
     do {
         uint triangle = texelFetch(cube_table, table_row(cubes) + within++).x;
-        if (triangle != 0u) {
+        if (cubes != 0u) {
             imageStore(tallies_or_triangles, 2 * slot, uvec4(word));
-            imageStore(tallies_or_triangles, 2 * slot++ + 1, uvec4(triangle << 5 | findLSB(cubes)));
-        } else {
-            cubes &= cubes - 1u;
-            within = 0;
+            imageStore(tallies_or_triangles, 2 * slot++ + 1, uvec4(triangle << 5 | first_bit(cubes)));
         }
+        bool is_last = (triangle & LAST_TRIANGLE) != 0u;
+        cubes &= is_last ? cubes - 1u : cubes;
+        within = is_last ? 0 : within;
     } while (cubes != 0u);
 }
 

@@ -21,6 +21,7 @@
 /* A row of the cube table: a triangle is three edges of 4 bits, and the last entry is the count.
  * Edge e runs along axis e / 4. Bit 0 of e steps along the next axis, and bit 1 along the third. */
 #define CUBE_ROW 8
+#define LAST_TRIANGLE 0x1000u /* a flag on the row's last */
 
 /* Blocks are sorted by their work within runs of this many, so that neighbouring lanes have about
  * as much to do, and so have the threads. */

@@ -60,6 +60,7 @@ static void fill_row(int inside, uint32_t *row) {
         }
         add_fan(loop, length, row);
     }
+    if (row[CUBE_ROW - 1]) row[row[CUBE_ROW - 1] - 1] |= LAST_TRIANGLE;
 }
 
 void mb_cube_table_fill(mb_cube_table *table) {

@@ -88,14 +88,14 @@ static bool collapse_edge(mending *job, size_t layer, uint32_t a, uint32_t b) {
     if (!find_ring(fans, a, layer, &ends[0]) || !find_ring(fans, b, layer, &ends[1]) ||
         !mb_can_collapse(ends))
         return false;
-    const mb_outcome onto_b = foresee(fans->mesh, &ends[0], b),
-                     onto_a = foresee(fans->mesh, &ends[1], a);
-    if (isinf(onto_a.swept) && isinf(onto_b.swept)) return false;
     /* Only a crease, such as a cap's rim, makes one way sweep much more than the other. */
     const mb_vector edge =
         mb_vector_add(mb_vertex_at(fans->mesh, a), -1, mb_vertex_at(fans->mesh, b));
     const double cell = fans->mesh->cell, length = sqrt(mb_vector_dot(edge, edge));
     const double slack = same_area * cell * cell * (length + same_length * cell);
+    const mb_outcome onto_b = foresee(fans->mesh, &ends[0], b);
+    const mb_outcome onto_a = onto_b.swept <= slack ? onto_b : foresee(fans->mesh, &ends[1], a);
+    if (isinf(onto_a.swept) && isinf(onto_b.swept)) return false;
     const bool keeps_b = onto_b.swept <= onto_a.swept + slack;
     mb_collapse(fans, keeps_b ? a : b, keeps_b ? b : a);
     job->gained[layer] += keeps_b ? onto_b.gained : onto_a.gained;

@@ -108,12 +108,20 @@ static void compile_range(void *pointer, size_t first, size_t end) {
     }
 }
 
+/* The largest go first, so that the threads end together. */
+static void add_by_size(building *job, size_t count, mb_pipeline *pipeline) {
+    const size_t size = pipeline->shader->with_views.size;
+    for (; count > 0 && job->pipelines[count - 1]->shader->with_views.size < size; count--)
+        job->pipelines[count] = job->pipelines[count - 1];
+    job->pipelines[count] = pipeline;
+}
+
 mb_status mb_pipelines_build(mb_gpu *gpu, mb_error *error) {
     building job = {.gpu = gpu};
     for (mb_pipeline *next = gpu->pipelines; next;) {
         size_t count = 0;
         for (; next && count < BUILT_AT_ONCE; next = next->next)
-            if (next->is_wanted) job.pipelines[count++] = next;
+            if (next->is_wanted) add_by_size(&job, count++, next);
         mb_parallel(compile_range, &job, count, 1);
         for (size_t i = 0; i < count; i++)
             MB_TRY(mb_vulkan_status(job.results[i], "build a pipeline", error));

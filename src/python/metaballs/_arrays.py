@@ -1,6 +1,7 @@
 """Checks a caller's arrays, and gives them the types and shapes of mb_points."""
 
 import dataclasses
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -144,8 +145,8 @@ class Balls:
 
 def view(pointer: Any, dtype: type, *shape: int, owner: object = None) -> Array:
     """The C library's memory as an array, which keeps `owner` alive."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     if size == 0:
         return np.empty(shape, dtype)
     holder = ffi.gc(ffi.cast("char *", pointer), lambda _: owner)
-    return np.frombuffer(ffi.buffer(holder, size), dtype).reshape(shape)
+    return np.ndarray(shape, dtype, ffi.buffer(holder, size))

@@ -102,7 +102,7 @@ class Scene:
         """It changes nothing unless the library takes the balls and the options."""
         source, options = _changed(source, options, changes)
         document = _first_look(source, options)
-        self._source, self._options = source, options
+        self._source, self._options, self._spelled = source, options, spell_options(options)
         self._count: int = document.points.count
         self._dims: int = document.points.dims
         self._documents: dict[int, tuple[Options, Any]] = {}
@@ -134,8 +134,10 @@ class Scene:
 
     def _document_for(self, purpose: int, changes: Mapping[str, Any]) -> tuple[Any, int]:
         """The last one of that purpose serves again, if only the frame differs."""
-        source, options = _changed(self._source, self._options, changes)
-        spelled = spell_options(options)
+        source, spelled = self._source, self._spelled
+        if changes:
+            source, options = _changed(source, self._options, changes)
+            spelled = spell_options(options)
         key, start = _rest_and_start(spelled)
         known, document = self._documents.get(purpose, (None, None))
         if document and known == key and source is self._source and start.isdecimal():
