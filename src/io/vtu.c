@@ -1,4 +1,6 @@
-/* Meshes as VTK's XML unstructured grids, with the arrays appended as raw bytes. */
+/* Meshes as VTK's XML unstructured grids, with the arrays appended as raw bytes. They come in the
+ * reverse order of their tags. meshio changes each offset as it goes, and takes the first tag that
+ * has the next, so in the tags' order it fails on most meshes of two pieces. */
 #include "core/error.h"
 #include "core/vertices.h"
 #include "io/mesh_names.h"
@@ -75,13 +77,15 @@ static void write_header(mb_output *output, const mb_mesh *mesh) {
     write_number(output, "\" NumberOfCells=\"", mesh->triangle_count);
     mb_name names[ATTRIBUTES + MB_MAX_ATTRIBUTE_WIDTH];
     uint64_t offset = 0;
+    for (size_t i = 0; i < ATTRIBUTES + mesh->attribute_count; i++)
+        offset += sizeof offset + bytes_of(array_at(mesh, i));
     for (size_t i = 0; i < ATTRIBUTES + mesh->attribute_count; i++) {
         const data_array array = array_at(mesh, i);
         names[i] = mb_name_as_text(array.name);
         if (i >= ATTRIBUTES) mb_name_apart(&names[NORMALS], i + 1 - NORMALS);
         if (i < ATTRIBUTES && openings[i]) mb_output_text(output, openings[i]);
+        offset -= sizeof offset + bytes_of(array);
         write_array_tag(output, array, names[i].text, offset);
-        offset += sizeof offset + bytes_of(array);
     }
     mb_output_text(
         output, "</PointData>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_");
@@ -124,7 +128,7 @@ mb_status mb_write_vtu(mb_output *output, const mb_mesh *mesh, mb_error *error) 
     MB_TRY(mb_check_mesh_parts(mesh, error));
     write_header(output, mesh);
     mb_packer packer = {.output = output};
-    for (size_t i = 0; i < ATTRIBUTES + mesh->attribute_count; i++) {
+    for (size_t i = ATTRIBUTES + mesh->attribute_count; i-- > 0;) {
         const data_array array = array_at(mesh, i);
         mb_pack(&packer, &(uint64_t){bytes_of(array)}, sizeof(uint64_t), 1);
         if (i >= CONNECTIVITY && i <= GROUPS)
