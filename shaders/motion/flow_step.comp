@@ -14,7 +14,11 @@ WRITES(uvec2, pairs);
 const float CORE = 0.9, CORE_STIFFNESS = 0.03;
 const float IMPACT_DRAG = 2.0; // grows with the speed of approach
 const float GROUP_REPULSION = 0.003; // keeps groups from mixing
-const float SHAKING = 4.0, PEELING = 0.3;
+// Under pressure, balls lock like grains, and buoyancy alone would not part two groups. So a lighter
+// ball is lifted past a heavier one by this share of their pressure. Twice as much would feed itself.
+const float UNLOCKING = 0.36;
+const float DEEPEST_UNLOCKED = 500.0; // spacings; so it fades away with gravity
+const float CLEARLY_LIGHTER = 0.05;
 const float COINCIDENT = 0.05;
 const float CROWD = DIMS == 2 ? 2.0 : 3.5; // over three times the crowding at rest
 const float DEEPEST_DENT = 0.4; // of a ball's half spacing, where obstacles disagree
@@ -28,8 +32,10 @@ struct Sums {
     vec3 push;
     vec4 drag; // and the sum of its weights
     float crowding;
-    vec3 lightening; // points from heavier balls to lighter ones
+    float lift; // against gravity
 };
+
+float weight; // the length of gravity
 
 void add_neighbor(inout Sums sums, Ball ball, int other, bool is_real, bool is_foreign) {
     vec3 apart = ball.position - POSITION(states, other);
@@ -44,11 +50,12 @@ void add_neighbor(inout Sums sums, Ball ball, int other, bool is_real, bool is_f
     sums.crowding += is_real && distance < COINCIDENT ? CROWD : shape;
     if (!GROUPED) return;
     float lighter = ball.inverse_mass - uintBitsToFloat(texelFetch(tags, other).y);
-    sums.lightening += apart * (shape * lighter);
+    sums.lift += shape * min(pressure, 2.0 * DEEPEST_UNLOCKED * weight) *
+                 clamp(lighter * (1.0 / CLEARLY_LIGHTER), -1.0, 1.0);
 }
 
 Sums sum_neighbors(Ball ball, int index) {
-    Sums sums = Sums(vec3(0), vec4(0), 0.0, vec3(0));
+    Sums sums = Sums(vec3(0), vec4(0), 0.0, 0.0);
     int count = int(texelFetch(neighbor_counts, index).x);
     for (int quad = 0; 4 * quad < count;) {
         uvec4 entries = neighbor_quad(index, quad);
@@ -62,6 +69,7 @@ Sums sum_neighbors(Ball ball, int index) {
     // A full list is lopsided, and would drive the whole crowd one way.
     sums.crowding = count == 4 * QUADS ? CROWD : sums.crowding;
     sums.push = sums.crowding >= CROWD ? vec3(0) : sums.push;
+    sums.lift = sums.crowding >= CROWD ? 0.0 : sums.lift;
     return sums;
 }
 
@@ -99,12 +107,6 @@ vec3 way_past_obstacles(inout Ball ball, int index, vec3 shift, float step) {
     return way;
 }
 
-// Above 0 where heavier balls lie on lighter ones, or stand beside them.
-float top_heaviness(vec3 lightening) {
-    vec3 gravity = in_dims(plan.gravity.xyz);
-    return max(dot(lightening, gravity) + 0.5 * length(cross(lightening, gravity)), 0.0);
-}
-
 vec3 along_walls(vec3 velocity, vec3 position) {
     velocity = mix(velocity, max(velocity, 0.0), lessThanEqual(position, plan.low.xyz));
     return mix(velocity, min(velocity, 0.0), greaterThanEqual(position, plan.high.xyz));
@@ -118,21 +120,18 @@ void main() {
     uvec4 tag = texelFetch(tags, index);
     Ball ball = Ball(POSITION(states, index), VELOCITY(states, index), uintBitsToFloat(tag.y),
                      uintBitsToFloat(tag.w));
+    weight = max(length(in_dims(plan.gravity.xyz)), 1e-20);
     Sums sums = sum_neighbors(ball, index);
     vec3 from_solids = -solid_share(index, ball.position, step).xyz;
     sums.push += ball.pressure * from_solids;
+    if (GROUPED) sums.push -= in_dims(plan.gravity.xyz) * (UNLOCKING * sums.lift / weight);
     if (COHESIVE) sums.push += in_dims(texelFetch(pulls, index).xyz);
     vec3 drag = sums.drag.xyz / max(sums.drag.w * ball.inverse_mass, 1.0);
     ball.velocity = in_dims(ball.velocity + plan.gravity.xyz + (sums.push + drag) * ball.inverse_mass);
-
-    // Balls at rest lock like grains, so where they lie top-heavy they are shaken loose, and
-    // peeled off the walls.
-    vec3 jitter = scatter(tag.x + 977u * floatBitsToUint(stretch.start + step), ball.position);
-    float unrest = GROUPED ? top_heaviness(sums.lightening) : 0.0;
-    if (GROUPED) ball.velocity += jitter * SHAKING * sqrt(unrest);
     ball.velocity = along_walls(ball.velocity, ball.position);
+
+    vec3 jitter = scatter(tag.x + 977u * floatBitsToUint(stretch.start + step), ball.position);
     vec3 shift = sums.crowding >= CROWD ? 2.0 * jitter + from_solids : vec3(0);
-    if (GROUPED && unrest > 0.0) shift += PEELING * from_solids;
     vec3 way = OBSTRUCTED ? way_past_obstacles(ball, index, shift, step) : ball.velocity + shift;
     vec3 position = within_walls(ball.position + way);
     vec3 velocity = along_walls(ball.velocity, position);

@@ -53,7 +53,7 @@ def test_densities_and_obstacles_act_and_are_saved(metaballs):
     rock = {"position": [5, 25], "radius": 2, "fixed": True, "group": "rock"}
     groups = {"oil": {"density": 0.5}}
     name = scene(metaballs, oil, water, rock, bounds=[0, 0, 18, 30], groups=groups)
-    state = dumped(metaballs, name, "--radius", 0.5, "--fps", 1, "--start", 10)
+    state = dumped(metaballs, name, "--radius", 0.5, "--fps", 1, "--start", 6)
     assert positions(state, "oil")[:, 1].mean() > positions(state, "water")[:, 1].mean() + 3
     assert state["groups"]["oil"]["density"] == 0.5
     assert state["motion"] == "liquid"

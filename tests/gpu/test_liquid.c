@@ -219,17 +219,21 @@ static void honey_spreads_slowly(void **state) {
     assert_true(spread[1] > 0 && spread[1] < spread[0] / 2);
 }
 
-static void oil_rises_through_water(void **state) {
-    pool *tank = new_pool(20, 30, 0, 400);
-    tank->motion.matters = (mb_matter[MB_MAX_GROUPS]){{.density = 0.7}};
-    tank->motion.seconds = 8;
-    add_block(tank, 0, 0, 20, 20, 0);
-    memset(tank->groups + 200, 1, 200);
-    start(state, tank);
-    run(tank, 1);
-    assert_near(mean_position(tank, 0, 200, 1), 15, 2);
-    assert_near(mean_position(tank, 200, 200, 1), 5, 2);
-    free_pool(tank);
+static void oil_rises_through_water_and_comes_to_rest(void **state) {
+    const double gravity = 400, densities[] = {0.9, 0.5};
+    for (size_t i = 0; i < MB_LENGTH(densities); i++) {
+        pool *tank = new_pool(16, 24, 0, gravity);
+        tank->motion.matters = (mb_matter[MB_MAX_GROUPS]){{.density = densities[i]}};
+        tank->motion.seconds = i == 0 ? 7 : 4;
+        add_block(tank, 0, 0, 16, 16, 0);
+        memset(tank->groups + 128, 1, 128);
+        start(state, tank);
+        run(tank, 1);
+        assert_near(mean_position(tank, 0, 128, 1), 12, 0.8);
+        assert_near(mean_position(tank, 128, 128, 1), 4, 0.8);
+        assert_near(sqrt(mean_square_speed(tank)), 0, 0.04 * sqrt(gravity * 16));
+        free_pool(tank);
+    }
 }
 
 static void wax_goes_on_rising_and_sinking(void **state) {
@@ -425,7 +429,7 @@ int main(void) {
                                        device_test(balls_that_start_too_close_do_not_burst),
                                        device_test(cohesion_turns_a_drop_round),
                                        device_test(honey_spreads_slowly),
-                                       device_test(oil_rises_through_water),
+                                       device_test(oil_rises_through_water_and_comes_to_rest),
                                        device_test(wax_goes_on_rising_and_sinking),
                                        device_test(parts_give_the_same_bytes),
                                        device_test(a_host_records_the_same_steps_and_nothing_else),
