@@ -36,7 +36,8 @@ static void slices_give_the_same_results(void **state) {
     const mb_picture picture = pixel_picture(SIDE, SIDE);
     mb_ball *balls = scatter_balls(1, BALLS, &picture, 0.8, 1.6);
     for (const test_job *job = test_jobs; job < test_jobs + JOB_COUNT; job++) {
-        if (is_too_small(job)) continue;
+        /* A picture that is started must not wait, and so is one submission. */
+        if (is_too_small(job) || !strcmp(job->name, "started pictures")) continue;
         job_run whole = {.context = context, .balls = balls, .count = BALLS, .side = SIDE};
         job_run sliced = whole;
         const int few = submissions_of(job, &whole);
