@@ -32,7 +32,10 @@ static void on_move(GLFWwindow *handle, double x, double y) {
     pointer->cursor[1] = y;
     pointer->at = to;
     if (!pointer->inside) pointer->stirred_at = to;
-    pointer->inside = to.x >= 0 && to.x <= 1 && to.y >= 0 && to.y <= 1;
+    /* The stage learns of a resize only with the next frame. */
+    int width = 0, height = 0;
+    glfwGetWindowSize(handle, &width, &height);
+    pointer->inside = x >= 0 && x <= width && y >= 0 && y <= height;
     if (pointer->drag == DRAG_PAN) steer_pan(picture, from, to);
     if (pointer->drag == DRAG_ORBIT)
         steer_orbit(&picture->camera,

@@ -31,7 +31,7 @@ mb_status tool_spawn(viewer_stage *stage, viewer_pointer *pointer, viewer_overla
     if (pointer->drag != DRAG_SPAWN || now < pointer->next_spawn) return MB_OK;
     const double due = floor((now - pointer->next_spawn) * SPAWNS_A_SECOND) + 1;
     const size_t count = (size_t)fmin(due, MOST_SPAWNS_A_FRAME);
-    pointer->next_spawn += due / SPAWNS_A_SECOND;
+    pointer->next_spawn += (double)count / SPAWNS_A_SECOND; /* the rest come in the next frames */
 
     /* Each is born at its own moment and place along the pointer's path, so the stream stays even
      * however slow the frames are. */
