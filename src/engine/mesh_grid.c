@@ -102,9 +102,10 @@ static mb_status estimate_triangles(mb_meshing *job, double limit) {
     const double spheres =
         mb_is_inverse_square(balls) ? 1 : balls->traits.group_counts[fine->group];
     const double most = MB_TRIANGLE_DENSITY * spheres * 4 * MB_PI * squared(fine->range);
-    const double coarser =
-        fmax(fmin(fine->range / (balls->count < 10000 ? 14 : 7), fine->width / 16),
-             fine->side / MB_MAX_MESH_SIDE * 1.1);
+    double coarser = fmax(fmin(fine->range / (balls->count < 10000 ? 14 : 7), fine->width / 16),
+                          fine->side / MB_MAX_MESH_SIDE * 1.1);
+    /* A rod or a disc that is thinner than the cell would count as a whole cell thick. */
+    if (balls->traits.has_shapes) coarser = fmin(coarser, balls->traits.min_thickness / fine->cell);
     if (most <= limit || coarser < 2 || fine->keeping == MB_KEEPS_FOR_FRAMES) return MB_OK;
     mb_meshing trial = mb_meshing_begin(job->scene, fine, MB_KEEPS_NOTHING);
     trial.mesher.is_quiet = true;

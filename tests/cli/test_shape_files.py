@@ -161,3 +161,8 @@ def test_the_examples_show_what_they_say(metaballs):
     assert (mask("spinner.json", 0) != mask("spinner.json", 12)).any()
     creature = dumped(metaballs, EXAMPLES / "creature.json")
     assert (columns(creature, "red", "green", "blue").max(axis=1) < 16).sum() == 2
+
+
+def test_a_long_rod_keeps_the_cell_that_suits_it(metaballs):
+    metaballs.write("rod.csv", "x,y,z,radius,box_x\n0,0,0,1,4000\n")
+    assert "cell 0.5, from the radii" in metaballs("mesh", "rod.csv", "-o", "rod.stl").stderr
