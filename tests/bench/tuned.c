@@ -32,7 +32,6 @@ static const knob knobs[] = {
     {MEMBER(picture.far_whole_cells), "inverse-square", "1"},
     {MEMBER(rays.rounds), "glossy", "3 8"},
     {MEMBER(rays.max_rays), "glossy", "1 2 8"},
-    {MEMBER(rays.always_in_packets), "glossy", "1"},
     {MEMBER(rays.path_pixels), "glass", "1 2 8"},
     {MEMBER(mesh.slab), "blobs", "262144 4194304"},
     {MEMBER(pace.first_slice), "blobs", "4096"},

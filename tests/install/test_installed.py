@@ -17,7 +17,7 @@ def prefix(tmp_path_factory):
 def test_the_program_runs_from_a_moved_tree(prefix, tmp_path):
     check_program(prefix, tmp_path)
     loaded = re.findall(r"libmetaballs\S* => (\S+)", run("ldd", prefix / "bin/metaballs"))
-    assert len(loaded) == 2 and all(path.startswith(str(prefix)) for path in loaded)
+    assert len(loaded) == 3 and all(path.startswith(str(prefix)) for path in loaded)
     assert ".TH" in (prefix / "share/man/man1/metaballs.1").read_text()
     for name in (
         "bash-completion/completions/metaballs",
@@ -49,7 +49,7 @@ def test_the_examples_build_with_the_cmake_package(prefix, tmp_path):
 )
 def test_a_library_has_a_soname_and_few_dependencies(prefix, name, needs):
     dynamic = run("readelf", "-d", next(prefix.rglob(f"lib{name}.so")))
-    assert f"soname: [lib{name}.so.0]" in dynamic
+    assert f"soname: [lib{name}.so.1]" in dynamic
     assert set(re.findall(r"library: \[lib(\w+)", dynamic)) - {"c", "m"} == needs
 
 

@@ -45,7 +45,7 @@ FILES = {
     "deep.json": lambda: b"[" * 1_000_000,
     "table.json": lambda: b'{"version": 1, "balls": [], "table": [%s0]}' % (b"1," * 1024),
     "ball.csv": lambda: b"x,y,z,radius\n0,0,0,1\n",
-    "apart.csv": lambda: b"x,y,z,radius\n0,0,0,1\n1e6,0,0,1\n",
+    "rod.csv": lambda: b"x,y,z,radius,box_x\n0,0,0,1,2e6\n",
 }
 
 
@@ -72,7 +72,7 @@ def cap_resources():
         ("render flood.json -o a.png", BALLS),
         ("render rocks.json -o a.png", 4096),
         ("mesh ball.csv --cell 0.00005 -o a.ply", 1 << 28),
-        ("mesh apart.csv --cell 0.1 -o a.ply", 1 << 21),
+        ("mesh rod.csv --cell 0.5 -o a.ply", 1 << 21),
     ],
 )
 def test_refusal(tmp_path, command, limit):
