@@ -10,6 +10,7 @@ static const double first_delay = 0.5, redraw_delay = 0.1; /* seconds */
 
 static void clear_bar(app_console *console) {
     if (console->has_bar) (void)fputs("\r\033[K", stderr);
+    (void)fflush(stderr);
     console->has_bar = false;
 }
 
@@ -19,10 +20,8 @@ void console_say(app_console *console, const char *line) {
     for (size_t i = 0; line[i] && i + 1 < sizeof plain; i++)
         plain[i] = (char)((unsigned char)line[i] < ' ' || line[i] == 0x7f ? '?' : line[i]);
     clear_bar(console);
-    /* In one write, which keeps a letter's bytes together. */
-    char whole[sizeof plain + sizeof "metaballs: \n"] = "";
-    append_text(whole, sizeof whole, "metaballs: %s\n", plain);
-    (void)fputs(whole, stderr);
+    (void)fprintf(stderr, "metaballs: %s\n", plain);
+    (void)fflush(stderr);
 }
 
 void note(app_console *console, const char *format, ...) {
@@ -43,6 +42,7 @@ static void draw_bar(const char *stage, double fraction, double spent) {
                     fmod(seconds, 60));
     }
     (void)fprintf(stderr, "\r%s [%s] %3.0f%%%s\033[K", stage, bar, 100 * fraction, left);
+    (void)fflush(stderr);
 }
 
 void console_progress(app_console *console, const char *stage, double fraction) {

@@ -27,6 +27,7 @@ static void clean_up(void) {
     for (const guarded *entry = guard.outputs; entry; entry = entry->next)
         mb_system_remove(entry->path);
     (void)fprintf(stderr, "%smetaballs: interrupted\n", mb_stderr_is_terminal() ? "\r\033[K" : "");
+    (void)fflush(stderr);
 }
 
 mb_status guard_against_interruption(mb_error *error) {

@@ -114,7 +114,8 @@ void mb_system_remove(const char *path);
 
 /* ---- The program's words and terminal ---- */
 
-/* Makes the arguments and the terminal UTF-8, and the standard streams binary. Call it first. */
+/* Makes the arguments and the terminal UTF-8, and the standard streams binary. Call it first.
+ * Afterwards even stderr may need flushing. */
 int mb_system_start_program(int *argc, char ***argv);
 
 /* Waits for a key if the terminal would close with the program, as after a double click. */

@@ -424,8 +424,9 @@ int mb_system_start_program(int *argc, char ***argv) {
     SetDllDirectoryW(L""); /* no library comes from the working folder */
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
-    (void)setvbuf(stdout, NULL, _IOFBF,
-                  BUFSIZ); /* a console must get each letter's bytes at once */
+    /* A console must get all of a letter's bytes in one write. */
+    (void)setvbuf(stdout, NULL, _IOFBF, 1 << 16);
+    (void)setvbuf(stderr, NULL, _IOFBF, 1 << 12);
     former_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     (void)atexit(restore_terminal);
@@ -443,6 +444,7 @@ void mb_system_keep_terminal(void) {
     if (!mb_stderr_is_terminal() || !GetConsoleWindow() || GetConsoleProcessList(sharers, 2) != 1)
         return;
     (void)fputs("Press a key to close this window.\n", stderr);
+    (void)fflush(stderr);
     (void)_getch();
 }
 

@@ -3,8 +3,10 @@
 import json
 import os
 import re
+import select
 import signal
 import subprocess
+import termios
 import time
 from pathlib import Path
 
@@ -92,6 +94,19 @@ def test_names_in_any_script_and_past_260_letters(windows, tmp_path):
     windows("dump", str(name).replace("/", "\\"), "-o", f"{folder}\\%s é.csv")
     assert first_x((tmp_path / folder / "κύμα 🌊 é.csv").read_text()) == 7
     assert "無い.csv: No such file" in windows.fails(1, "dump", "無い.csv")
+
+
+def test_a_console_shows_any_script(windows):
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 200))
+    streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    subprocess.run([windows.path, "dump", "нет.csv"], cwd=windows.folder, **streams)
+    shown = b""
+    while b"csv" not in shown and select.select([screen], [], [], 30)[0]:
+        shown += os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert "нет.csv" in shown.decode()
 
 
 def test_a_scene_file_names_others_from_its_folder_or_a_drive(windows, tmp_path):
