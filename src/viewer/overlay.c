@@ -1,6 +1,6 @@
 #include "viewer/overlay.h"
 
-#include "program/basics.h"
+#include "program/console.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -36,7 +36,7 @@ void overlay_say(viewer_overlay *overlay, const char *format, ...) {
 
 void overlay_report(viewer_overlay *overlay, mb_status status, const mb_error *error) {
     if (status == MB_OK) return;
-    (void)fprintf(stderr, "metaballs: %s\n", error->message);
+    console_say(&(app_console){0}, error->message);
     overlay_say(overlay, "%s", error->message);
     overlay->notice_end = seconds_now() + error_seconds;
 }
