@@ -61,6 +61,8 @@ function(mb_install_pkg_config name library description)
   if(METABALLS_SHARED AND UNIX)
     # Lets a program run from a prefix that the loader does not search.
     set(more_flags "-Wl,-rpath,\${libdir}")
+  elseif(METABALLS_SHARED)
+    set(more_flags "")
   endif()
   configure_file(cmake/library.pc.in package/${name}.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/package/${name}.pc
