@@ -4,7 +4,7 @@
 #include "dispatch.glsl"
 
 #ifndef STORAGE_BUFFERS
-#define BALLS_A_TURN 3 // with which SwiftShader's compiler never finishes
+#define BALLS_A_TURN 5 // with which SwiftShader's compiler never finishes
 #endif
 #include "grid_walk.glsl"
 #include "rounds.glsl"
