@@ -9,7 +9,6 @@
 #include "document/points.h"
 #include "document/run.h"
 #include "document/source.h"
-#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +19,6 @@ enum { BALL_STEPS_AT_ONCE = 1 << 26, LIQUID_STEPS_AT_ONCE = 1 << 18 };
 static mb_status resize_balls(mb_document *document, size_t count, mb_error *error) {
     mb_ball *balls = realloc(document->balls, (count + 1) * sizeof *balls);
     if (!balls) return MB_FAIL_MEMORY(error);
-    mb_ask_for_huge_pages(balls, count * sizeof *balls);
     document->balls = balls;
     if (document->points.groups) {
         uint8_t *groups = realloc(document->ball_groups, count + 1);

@@ -1,7 +1,5 @@
 #include "geom/collapse.h"
 
-#include "core/parallel.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,8 +9,6 @@ static const double vague_sine2 = 1e-3;
 bool mb_fans_create(mb_fans *fans, mb_mesh *mesh) {
     *fans = (mb_fans){mesh, malloc((mesh->vertex_count + 1) * sizeof *fans->first),
                       malloc((3 * mesh->triangle_count + 1) * sizeof *fans->next)};
-    if (fans->next)
-        mb_ask_for_huge_pages(fans->next, 3 * mesh->triangle_count * sizeof *fans->next);
     return fans->first && fans->next;
 }
 

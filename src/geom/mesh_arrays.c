@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
-#include "core/parallel.h"
 #include "core/vertices.h"
 #include "geom/boxes.h"
 
@@ -17,7 +16,6 @@ static const double fine_step = 1.0 / 1024;
 static void *resized(void *array, size_t count, size_t size, bool *enough) {
     void *larger = realloc(array, (count + 1) * size);
     *enough = *enough && larger;
-    if (larger) mb_ask_for_huge_pages(larger, count * size);
     return larger ? larger : array;
 }
 
