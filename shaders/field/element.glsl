@@ -316,8 +316,16 @@ float q2_after(RayProfile profile, float steps) {
 // The least and the greatest q2 over the first so many steps.
 vec2 q2_range(RayProfile profile, float steps) {
     float length = steps * profile.step, nearest = profile.nearest;
-    return profile.least_q2 + vec2(squared(clamp(nearest, 0.0, length) - nearest),
-                                   squared(max(nearest, length - nearest)));
+    float from_middle = abs(nearest - 0.5 * length);
+    return profile.least_q2 + vec2(squared(max(from_middle - 0.5 * length, 0.0)),
+                                   squared(from_middle + 0.5 * length));
+}
+
+// The greatest squared cosine there between the ray and the way from the centre, within the support
+// if the kernel `ends`.
+float radial_share(RayProfile profile, float steps, bool ends) {
+    float q2 = q2_range(profile, steps).y + 1e-30;
+    return max(1.0 - profile.least_q2 / (ends ? min(q2, 1.0) : q2), 0.0);
 }
 
 // A bound on q2 in each slice of a cylinder around a ray.
@@ -420,8 +428,9 @@ float q2_bound(ShapeBeam beam, int slice) {
 
 // A shape without a core is a ball on its own axes.
 RayProfile ellipsoid_profile(ShapeRay ray) {
-    float step = length(ray.step), along = -dot(ray.start, ray.step) / step;
-    vec3 aside = ray.start + along / step * ray.step;
+    float step2 = dot(ray.step, ray.step), steps = -dot(ray.start, ray.step) / step2;
+    float step = sqrt(step2), along = steps * step;
+    vec3 aside = ray.start + steps * ray.step;
     return RayProfile(step, along, dot(aside, aside) + ray.base);
 }
 

@@ -73,6 +73,5 @@ bool add_box(inout PointSum state, int node) {
 // Takes one step of the walk. Returns false after the last.
 bool add_next_node(inout PointSum state, int count, inout Walk walk) {
     int node = node_at(count, walk);
-    return advance(walk, INVERSE_SQUARE ? add_group(state, count, node) : add_box(state, node),
-                   false);
+    return advance(walk, INVERSE_SQUARE ? add_group(state, count, node) : add_box(state, node));
 }

@@ -61,11 +61,7 @@ Node boxed(Node a, Node b) {
     vec3 high = max(first + first_half, second + second_half);
     vec3 centre = 0.5 * (low + high);
     vec3 half_size = 0.5 * (high - low) + 4e-7 * abs(centre);
-    vec3 apart = abs(second - first);
-    int axis = apart.x >= max(apart.y, apart.z) ? 0 : apart.y >= apart.z ? 1 : 2;
-    bvec3 back = lessThan(second, first);
-    int order = axis + ((axis == 0 ? back.x : axis == 1 ? back.y : back.z) ? 4 : 0);
-    return Node(uvec4(floatBitsToUint(centre), pack_box(half_size, order)),
+    return Node(uvec4(floatBitsToUint(centre), pack_box(half_size)),
                 uvec4(floatBitsToUint(half_size), groups_in(a) | groups_in(b)), uvec4(0));
 }
 

@@ -3,7 +3,7 @@
 //   a ball   bounds are its centre and support; balls that coincide make one.
 //            Its look is its amplitude, colour and offset, and a word with its group and, if
 //            the tree keeps those or it has a shape, its index
-//   a box    bounds are its centre and, with the sign bit set, its half sizes and its order
+//   a box    bounds are its centre and, with the sign bit set, its half sizes
 //   a group  of inverse-square balls, in place of a box: their centroid and minus their radius
 // Amplitudes are in thresholds, so the surface is where the terms add up to 1.
 #include "field/tree.h"
@@ -38,25 +38,19 @@ uint groups_in(uvec4 bounds, uvec4 look, uvec4 spread) {
     return mix(INVERSE_SQUARE ? spread.w : look.w, 1u << group_in(look), is_ball(bounds));
 }
 
-// Three 7-bit sizes share an exponent. `order` is the axis along which the second child lies from
-// the first, plus 4 if it lies on the negative side.
-int pack_box(vec3 half_size, int order) {
+// Three 8-bit sizes share an exponent.
+int pack_box(vec3 half_size) {
     float largest = max(max(half_size.x, half_size.y), half_size.z);
-    int exponent = clamp((floatBitsToInt(largest * 1.01) >> 23) - 6, 64, 191);
-    ivec3 steps = min(ivec3(ceil(half_size / intBitsToFloat(exponent << 23))), 127);
-    return 1 << 31 | exponent - 64 << 24 | order << 21 | steps.z << 14 | steps.y << 7 | steps.x;
+    int exponent = clamp((floatBitsToInt(largest * 1.01) >> 23) - 7, 64, 191);
+    ivec3 steps = min(ivec3(ceil(half_size / intBitsToFloat(exponent << 23))), 255);
+    return 1 << 31 | exponent - 64 << 24 | steps.z << 16 | steps.y << 8 | steps.x;
 }
 
+// Of a box.
 vec3 half_size_of(uvec4 bounds) {
     int bits = int(bounds.w);
-    vec3 steps = vec3(ivec3(bits, bits >> 7, bits >> 14) & 127);
-    return bits < 0 ? steps * intBitsToFloat((bits >> 24 & 127) + 64 << 23)
-                    : vec3(intBitsToFloat(bits));
-}
-
-// Whether a ray of this direction meets a box's second child first.
-bool meets_second_first(uvec4 bounds, int negative_axes) {
-    return ((negative_axes >> (bounds.w >> 21 & 3) ^ int(bounds.w >> 23)) & 1) != 0;
+    vec3 steps = vec3(ivec3(bits, bits >> 8, bits >> 16) & 255);
+    return steps * intBitsToFloat((bits >> 24 & 127) + 64 << 23);
 }
 
 // The look of a group, which a ball can stand in for.

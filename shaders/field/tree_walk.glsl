@@ -27,12 +27,12 @@ int node_at(int count, Walk walk) {
     return level_start(count, walk.level) + walk.place;
 }
 
-// Enters a child, or goes on to the next node that waits. Returns false if there is none.
-bool advance(inout Walk walk, bool enters, bool second_first) {
+// Enters the first child, or goes on to the next node that waits. Returns false if there is none.
+bool advance(inout Walk walk, bool enters) {
     int lowest = walk.waiting & -walk.waiting;
     int next_level = max((floatBitsToInt(float(lowest)) >> 23) - 127, walk.level);
     int sibling = walk.place >> next_level - walk.level ^ 1;
-    walk.place = mix(sibling, 2 * walk.place + int(second_first), enters);
+    walk.place = mix(sibling, 2 * walk.place, enters);
     walk.level = mix(next_level, walk.level - 1, enters);
     walk.waiting ^= mix(lowest, 1 << max(walk.level, 0), enters);
     work++;

@@ -60,7 +60,7 @@ void main() {
         for (int last = work + STEPS_A_TURN; share <= 0.0 && walk.level >= 0 && work < last;) {
             pole = multipole_at(walk);
             share = is_empty(pole.bounds) ? 0.0 : share_to_add(pole);
-            if (!advance(walk, share < 0.0, false)) walk.level = -1;
+            if (!advance(walk, share < 0.0)) walk.level = -1;
             if (share > 0.0 || walk.level < 0 || work >= last) break;
         }
         add_multipole(pole, share);

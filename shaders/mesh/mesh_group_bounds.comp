@@ -44,7 +44,7 @@ void main() {
     Walk walk = Walk(mesh.tree_top, 0, 0);
     work = 0;
     for (bool goes_on = true; goes_on;) {
-        goes_on = advance(walk, visit(multipole_at(walk)), false);
+        goes_on = advance(walk, visit(multipole_at(walk)));
         if (!goes_on) break;
     }
     end_node(item);

@@ -2,11 +2,15 @@
 
 CONSTANT(bool, DIRECT) = false; // every ball is on every list
 CONSTANT(int, BALLS_A_TURN) = 1; // of a loop over the list
+UNROLLED_CONSTANT(int, RAYS_A_PASS); // which share the reading of each ball
+#define FOR_EACH_RAY(i) [[unroll]] for (int i = 0; i < RAYS_A_PASS; i++)
 // Writing every node and keeping only some spares a software driver a branch a lane.
 CONSTANT(bool, WRITES_EVERY_NODE) = false;
 
-// Each entry is a run of nodes that are balls or empty: the first, and the base-2 log of how many.
-const int LIST_CAPACITY = INVERSE_SQUARE || SHAPED ? 192 : 96;
+// A run is some nodes in a row that are balls or empty. An entry stands for up to four runs of one
+// length, side by side: it has a bit for each, and above those twice the first node plus the length,
+// which is a power of two that divides it.
+const int LIST_CAPACITY = 192;
 int list[LIST_CAPACITY + 1];
 int list_size; // past the capacity if they did not fit
 
@@ -20,11 +24,12 @@ bool list_fits() {
     return list_size <= LIST_CAPACITY;
 }
 
-// Adds the walk's node if it `keeps` it: as one ball, or else as all the leaves below it.
-void list_node(bool keeps, bool is_one, int node, Walk walk) {
-    int entry = mix((walk.place << walk.level) << 5 | walk.level, node << 5, is_one);
-    if (WRITES_EVERY_NODE || keeps) list[min(list_size, LIST_CAPACITY)] = entry;
-    list_size += int(keeps);
+// Adds the walk's node and those after it, by the bits of `nodes`: each as one ball, or else as all
+// the leaves below it.
+void list_nodes(int nodes, bool are_balls, Walk walk) {
+    int runs = mix(2 * walk.place + 1 << walk.level, 2 * node_at(frame.count, walk) + 1, are_balls);
+    if (WRITES_EVERY_NODE || nodes != 0) list[min(list_size, LIST_CAPACITY)] = runs << 4 | nodes;
+    list_size += int(nodes != 0);
 }
 
 // Each group has its own field, so its entries are chained together.
@@ -83,29 +88,37 @@ bool has_other_group(inout int groups, int group) {
 
 // A place in the runs of one group.
 struct Cursor {
-    int entry, node, end, group;
+    int entry;     // the next
+    int rest;      // of the last one, without the runs that have been begun
+    int node, end; // of the run
+    int group;
 };
 
 // `is_wanted` lets idle lanes of a software driver skip the list.
 Cursor start_of_list(int group, bool is_wanted) {
-    return Cursor(mix(list_size, GROUPED ? first_entry(group) : 0, is_wanted), 0, 0, group);
+    return Cursor(mix(list_size, GROUPED ? first_entry(group) : 0, is_wanted), 0, 0, 0, group);
 }
 
 bool has_more(Cursor cursor) {
-    return any(lessThan(ivec2(cursor.entry, cursor.node), ivec2(list_size, cursor.end)));
+    return any(lessThan(ivec3(cursor.entry, cursor.node, 0),
+                        ivec3(list_size, cursor.end, cursor.rest & 15)));
+}
+
+Cursor next_run(Cursor cursor) {
+    int place = min(cursor.entry, LIST_CAPACITY - 1), next = GROUPED ? next_entries[place] : place + 1;
+    bool is_spent = (cursor.rest & 15) == 0;
+    int entry = mix(cursor.rest, list[place], is_spent);
+    int length = entry >> 4 & -(entry >> 4);
+    int first = ((entry >> 4) - length >> 1) + lowest_bit(entry & 15) * length;
+    return Cursor(mix(cursor.entry, next, is_spent), entry & entry - 1, first,
+                  first + min(length, max(frame.count - first, 1)), cursor.group);
 }
 
 // Past the end it gives balls that add nothing.
 Element next_ball(inout Cursor cursor) {
     bool adds = has_more(cursor);
-    int entry = list[min(cursor.entry, LIST_CAPACITY - 1)];
-    if (cursor.node >= cursor.end) {
-        int first = mix(0, entry >> 5, adds);
-        int run = min(1 << (entry & 31), max(frame.count - first, 1));
-        int next = GROUPED ? mix(NO_ENTRY, next_entries[min(cursor.entry, LIST_CAPACITY)], adds)
-                           : cursor.entry + 1;
-        cursor = Cursor(next, first, mix(0, first + run, adds), cursor.group);
-    }
+    if (cursor.node >= cursor.end) cursor = next_run(cursor);
+    if (!adds) cursor = Cursor(list_size, 0, 0, 0, cursor.group);
     uvec4 look = texelFetch(node_looks, cursor.node);
     Element ball = element_of(texelFetch(node_bounds, cursor.node), look);
     if (GROUPED) adds = all(bvec2(adds, group_in(look) == cursor.group));

@@ -1,6 +1,15 @@
 // A beam is a cone around a packet's rays. Culling takes it past what none of them can hit, and
 // hands back the next interval in which one might. This is what the two kinds of culling share.
 
+// One instruction each, where a software driver takes three for min and max.
+float lesser(float a, float b) {
+    return mix(b, a, a < b);
+}
+
+float greater(float a, float b) {
+    return mix(b, a, a > b);
+}
+
 // From `start` on, every ray is within width + widening * (along - start) of the axis.
 struct Beam {
     vec3 origin, direction;

@@ -1,57 +1,32 @@
 // Culling for kernels with a reach. A beam walks the tree front to back, with the slab test of Kay
 // and Kajiya (1986) widened to a cone, lists the balls of its next span, and bounds their sum.
 
-// A beam, mirrored so that it heads up each axis. On an axis its leading side moves at the
-// direction plus the widening, and its trailing side at their difference, which may be backwards.
-struct Slabs {
-    vec3 mirror, inverse_leading, inverse_trailing;
-    float width; // where `along` is 0
-};
-
-Slabs slabs_of(Beam beam) {
-    vec3 trailing = abs(beam.direction) - beam.widening;
-    return Slabs(mix(vec3(1), vec3(-1), lessThan(beam.direction, vec3(0))),
-                 1.0 / max(abs(beam.direction) + beam.widening, 1e-9),
-                 1.0 / mix(trailing, vec3(1e-9), lessThan(abs(trailing), vec3(1e-9))),
-                 width_at(beam, 0.0));
-}
-
-// A bit for each axis that the beam heads down.
-int negative_axes(Slabs slabs) {
-    ivec3 bits = ivec3(lessThan(slabs.mirror, vec3(0)));
-    return bits.x | bits.y << 1 | bits.z << 2;
-}
-
-// Where the beam enters and leaves a box.
-vec2 box_crossing(Slabs slabs, vec3 to_centre, vec3 half_size) {
-    vec3 middles = to_centre * slabs.mirror, halves = half_size + slabs.width;
-    vec3 leading = (middles - halves) * slabs.inverse_leading;
-    vec3 trailing = (middles + halves) * slabs.inverse_trailing;
-    bvec3 backwards = lessThan(slabs.inverse_trailing, vec3(0));
-    vec3 entries = mix(leading, max(leading, trailing), backwards);
-    vec3 exits = mix(trailing, vec3(NO_SURFACE), backwards);
-    return vec2(max(max(entries.x, entries.y), entries.z), min(min(exits.x, exits.y), exits.z));
-}
+#include "rays/wide_walk.glsl"
 
 // How a beam meets a node before `limit`.
 struct Overlap {
-    bool meets_box;
-    bool meets_contents; // a ball's support, or anything else that is not empty
+    bool meets; // a box, or a ball's support
     float entry;
     float support;   // of a ball, a shape's along the beam, or a box's half size on x
     float thickness; // the same, but a shape's least half size
     float width;     // of the beam there
 };
 
-Overlap overlap_with(uvec4 bounds, Beam beam, Slabs slabs, float limit) {
+// The node is widened by the beam's width at its far side, and the beam's axis tested against that.
+Overlap overlap_with(uvec4 bounds, Beam beam, vec3 inverse_direction, float limit) {
     vec3 to_centre = uintBitsToFloat(bounds.xyz) - beam.origin, half_size = half_size_of(bounds);
-    vec2 box = box_crossing(slabs, to_centre, half_size);
-    float width = slabs.width + beam.widening * (dot(to_centre, beam.direction) + half_size.x);
+    half_size = mix(half_size, uintBitsToFloat(bounds.www), bvec3(is_ball(bounds)));
+    float width =
+        width_at(beam, dot(to_centre, beam.direction) + dot(half_size, abs(beam.direction)));
+    vec3 middles = to_centre * inverse_direction;
+    vec3 halves = (half_size + width) * abs(inverse_direction);
+    vec3 entries = middles - halves, exits = middles + halves;
+    vec2 box = vec2(greater(greater(entries.x, entries.y), entries.z),
+                    lesser(lesser(exits.x, exits.y), exits.z));
     vec2 sphere = sphere_crossing(to_centre, half_size.x + width, beam.direction);
-    float entry = max(is_ball(bounds) ? sphere.x : box.x, beam.start);
-    return Overlap(box.x < box.y && box.x < limit && box.y > beam.start,
-                   mix(!is_empty(bounds), entry < min(sphere.y, limit), is_ball(bounds)), entry,
-                   half_size.x, half_size.x, width);
+    vec2 ends = mix(box, sphere, bvec2(is_ball(bounds)));
+    bool meets = all(bvec4(!is_empty(bounds), ends.x < ends.y, ends.x < limit, ends.y > beam.start));
+    return Overlap(meets, ends.x, half_size.x, half_size.x, width);
 }
 
 // A shape may fill little of the sphere around it.
@@ -60,9 +35,9 @@ Overlap overlap_with_shape(Overlap of_sphere, Element ball, Beam beam, float lim
     ShapeRay axis = ray_past(ball, shape, beam.origin, beam.direction, 1.0);
     vec3 unit = own_lengths(ball, shape, 1.0), halves = (1.0 + shape.core) / unit;
     vec2 ends = support_crossing(axis, unit * of_sphere.width);
-    float entry = max(ends.x, of_sphere.entry);
-    return Overlap(of_sphere.meets_box, of_sphere.meets_contents && entry < min(ends.y, limit),
-                   entry, max(0.5 * (ends.y - entry), inversesqrt(dot(axis.step, axis.step))),
+    float entry = greater(greater(ends.x, of_sphere.entry), beam.start);
+    return Overlap(all(bvec3(of_sphere.meets, entry < ends.y, entry < limit)), entry,
+                   max(0.5 * (ends.y - entry), inversesqrt(dot(axis.step, axis.step))),
                    min(min(halves.x, halves.y), halves.z), of_sphere.width);
 }
 
@@ -75,76 +50,108 @@ struct Span {
 };
 
 // A listed node ends the span no more than `length` after the beam has entered it.
-void fit_span(inout Span span, bool is_listed, Overlap overlap, float length) {
-    float end = overlap.entry + length;
-    span.start = mix(span.start, overlap.entry, is_listed && overlap.entry < span.start);
-    span.fine_start = mix(span.fine_start, overlap.entry, is_listed && end < span.end);
-    span.end = mix(span.end, end, is_listed && end < span.end);
-    span.least_support =
-        mix(span.least_support, overlap.thickness,
-            is_listed && overlap.thickness < span.least_support);
+void fit_span(inout Span span, bool is_listed, float entry, float length, float thickness) {
+    entry = mix(NO_SURFACE, entry, is_listed);
+    span.start = lesser(span.start, entry);
+    span.fine_start = mix(span.fine_start, entry, entry + length < span.end);
+    span.end = lesser(span.end, entry + length);
+    span.least_support = lesser(span.least_support, mix(NO_SURFACE, thickness, is_listed));
 }
 
 // A span is this many supports long, unless its list overflows. A liquid's ellipsoids lie deep.
 const float USUAL_SPAN = SHAPED && !CORED ? 1.0 : 2.0;
 
-// A node that a walk has come to.
+// The four children of a node that a walk has opened.
 struct Visit {
-    Walk walk;
-    uvec4 bounds;
-    Overlap overlap;
-    bool is_met; // and not entered, so it is for the list
+    Walk first;
+    uvec4 bounds[4];
+    Overlap overlaps[4]; // they meet only if they are for the list, and so not entered
     bool is_last;
 };
 
-// Takes a step. With shapes it goes on until it meets a node, so that their test is not paid for at
-// every box.
-Visit visit_next(inout Walk walk, Beam beam, Slabs slabs, float limit, int list_level,
-                 int last_turn) {
-    Visit visit = Visit(walk, uvec4(0), Overlap(false, false, 0.0, 0.0, 0.0, 0.0), false, false);
-    while (!visit.is_met && !visit.is_last) {
-        visit.walk = walk;
-        visit.bounds = texelFetch(node_bounds, node_at(frame.count, walk));
-        visit.overlap = overlap_with(visit.bounds, beam, slabs, limit);
-        bool enters = visit.overlap.meets_box && int(visit.bounds.w) < 0 && walk.level > list_level;
-        visit.is_met = visit.overlap.meets_box && visit.overlap.meets_contents && !enters;
-        bool second_first = meets_second_first(visit.bounds, negative_axes(slabs));
-        visit.is_last = !advance(walk, enters, second_first) || work >= last_turn;
-        if (!SHAPED || visit.is_met || visit.is_last) break;
+bool is_any_met(Visit visit) {
+    return any(bvec4(visit.overlaps[0].meets, visit.overlaps[1].meets, visit.overlaps[2].meets,
+                     visit.overlaps[3].meets));
+}
+
+Visit open_next(inout WideWalk walk, Beam beam, vec3 inverse_direction, float limit, int list_level) {
+    Visit visit;
+    visit.first = first_child(walk);
+    int first = node_at(frame.count, visit.first);
+    int children = level_size(frame.count, visit.first.level) - visit.first.place;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        visit.bounds[i] = texelFetch(node_bounds, first + i);
+        visit.bounds[i].w = mix(0u, visit.bounds[i].w, i < children);
     }
-    if (SHAPED) {
-        uvec4 look = texelFetch(node_looks, node_at(frame.count, visit.walk));
-        Element ball = element_of(visit.bounds, look);
-        Overlap exact = overlap_with_shape(visit.overlap, ball, beam, limit);
-        if (is_ball(visit.bounds)) visit.overlap = exact;
-        visit.is_met = all(bvec2(visit.is_met, visit.overlap.meets_contents));
+    ivec4 keys;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        Overlap overlap = overlap_with(visit.bounds[i], beam, inverse_direction, limit);
+        bool enters =
+            all(bvec3(overlap.meets, !is_ball(visit.bounds[i]), visit.first.level > list_level));
+        keys[i] = child_key(enters, overlap.entry - beam.start, i);
+        overlap.meets = overlap.meets != enters;
+        visit.overlaps[i] = overlap;
+    }
+    visit.is_last = !advance(walk, keys);
+    return visit;
+}
+
+// With shapes it opens a few nodes, unless it meets one, so that their test is not paid for at each.
+Visit visit_next(inout WideWalk walk, Beam beam, vec3 inverse_direction, float limit, int list_level) {
+    const int TRIES = 2;
+    Visit visit;
+    for (int tries = 1; tries <= TRIES; tries++) {
+        visit = open_next(walk, beam, inverse_direction, limit, list_level);
+        if (!SHAPED || any(bvec3(is_any_met(visit), visit.is_last, tries == TRIES))) break;
+    }
+    [[unroll]] for (int i = 0; i < (SHAPED ? 4 : 0); i++) {
+        uvec4 look = texelFetch(node_looks, node_at(frame.count, visit.first) + i);
+        Element ball = element_of(visit.bounds[i], look);
+        Overlap exact = overlap_with_shape(visit.overlaps[i], ball, beam, limit);
+        if (is_ball(visit.bounds[i])) visit.overlaps[i] = exact;
     }
     return visit;
+}
+
+// With groups each has an entry of its own, to be chained.
+void list_met(Visit visit, bool are_balls, inout Span span) {
+    int nodes = 0, count = 0;
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        int bit = int(visit.overlaps[i].meets);
+        if (GROUPED) list_nodes(bit, are_balls, Walk(visit.first.level, visit.first.place + i, 0));
+        nodes |= bit << i;
+        count += bit;
+    }
+    if (!GROUPED) list_nodes(nodes, are_balls, visit.first);
+    span.most_balls += count << mix(visit.first.level, 0, are_balls);
 }
 
 // Lists the nearest balls ahead.
 Span list_next_span(Beam beam, Query query, StepControl control) {
     int list_level = DIRECT ? frame.top_level : 2 * max(control.overflows - 1, 0);
-    float supports = USUAL_SPAN / float(1 << min(control.overflows, 2));
+    float supports = mix(USUAL_SPAN, 0.5, control.overflows > 0);
     float limit = min(beam.start + max(control.max_step, query.least_length), NO_SURFACE);
     Span span = Span(limit, limit, limit, NO_SURFACE, 0);
-    Slabs slabs = slabs_of(beam);
+    vec3 inverse_direction =
+        1.0 / mix(beam.direction, vec3(1e-9), lessThan(abs(beam.direction), vec3(1e-9)));
     int last_turn = work + MAX_WALK;
-    Walk walk = Walk(frame.top_level, 0, 0);
+    WideWalk walk = start_wide_walk(frame.top_level);
     clear_list();
     bool goes_on = limit > beam.start;
     while (goes_on) {
-        Visit visit = visit_next(walk, beam, slabs, span.end, list_level, last_turn);
-        Overlap overlap = visit.overlap;
-        goes_on = !visit.is_last && list_fits();
-        int node = node_at(frame.count, visit.walk);
-        list_node(visit.is_met, is_ball(visit.bounds), node, visit.walk);
-        fit_span(span, visit.is_met, overlap,
-                 max(supports * overlap.support + 2.0 * overlap.width, query.least_length));
+        Visit visit = visit_next(walk, beam, inverse_direction, span.end, list_level);
+        list_met(visit, visit.first.level > list_level, span);
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            Overlap overlap = visit.overlaps[i];
+            fit_span(span, overlap.meets, greater(overlap.entry, beam.start),
+                     greater(supports * overlap.support + 2.0 * overlap.width, query.least_length),
+                     overlap.thickness);
+        }
+        goes_on = all(bvec3(!visit.is_last, list_fits(), work < last_turn));
+        if (!goes_on) break;
     }
     if (work >= last_turn) list_size = LIST_CAPACITY + 1;
     if (GROUPED) chain_list(list_level > 0);
-    span.most_balls = list_size << list_level;
     return span;
 }
 
@@ -202,9 +209,13 @@ int bound_listed_balls(Beam beam, Span span, Query query, bool is_wanted) {
 // Bounding more balls would take more than a round's work.
 const int MAX_BOUNDED_BALLS = 16384;
 
-// Bounds save a lone ray nothing, nor a shadow ray, which starts on the surface and needs no root.
+const int LEAST_BOUNDED_FOR_SHADOW = 24;
+
+// Bounds save a lone ray nothing. A shadow ray starts on the surface and needs no root, so they
+// only help it to a shorter list.
 bool is_worth_bounding(Span span, Query query) {
-    return !DIRECT && !query.is_one_ray && !query.is_shadow && span.most_balls < MAX_BOUNDED_BALLS;
+    return all(bvec4(!DIRECT, !query.is_one_ray, span.most_balls < MAX_BOUNDED_BALLS,
+                     span.most_balls > LEAST_BOUNDED_FOR_SHADOW * int(query.is_shadow)));
 }
 
 // Whether balls of the span are no more than a few pixels wide.
@@ -212,6 +223,10 @@ bool has_specks(Beam beam, Span span) {
     float pixel = pixel_size(distance(beam.origin, frame.eye.xyz) + span.end);
     return !holds_no_ball(span) && span.least_support < 3.0 * pixel;
 }
+
+// The bounds pass the level early by about the beam's width, and a slanted surface meets its rays
+// one after another. Most roots lie within this many widths.
+const float LIKELY_WIDTHS = 8.0;
 
 // From the first slice that may hold the surface to the last. If none may, it is empty.
 Interval interval_in(Beam beam, Span span, Query query) {
@@ -222,12 +237,18 @@ Interval interval_in(Beam beam, Span span, Query query) {
     ivec3 run = first_run(mask);
     int likely = mix(SLICES, min(run.x + 2, run.y), is_bounded);
     vec3 places = span.start + slice_length(span) * vec3(run.x, likely, highest_bit(mask) + 1);
+    float least_likely = max(LIKELY_WIDTHS * width_at(beam, span.start), query.least_length);
+    places.y = min(max(places.y, places.x + least_likely), places.z);
     places = mix(places, vec3(span.end), bvec3(mask == 0));
     return Interval(places.x, places.z, span.fine_start, places.y, span.end, false);
 }
 
-// A longer list is made again for just the likely part, since every ray then has less to sum.
-const int LONG_LIST = 24;
+// A longer list is made again for just the likely part, if that is far shorter than its span.
+const int LONG_LIST = 200;
+
+float likely_length(Interval interval) {
+    return interval.likely_end - interval.start;
+}
 
 // What follows a span.
 const int SKIP_IT = 0, TRACE_IT = 1, LIST_LIKELY_PART = 2, SPLIT_BEAM = 3, LIST_LESS = 4;
@@ -235,16 +256,17 @@ const int SKIP_IT = 0, TRACE_IT = 1, LIST_LIKELY_PART = 2, SPLIT_BEAM = 3, LIST_
 int next_action(Beam beam, Span span, Interval interval, Query query) {
     float width = width_at(beam, span.start);
     bool is_too_wide = !query.is_one_ray && span.least_support < 2.0 * width;
-    bool is_too_long = is_worth_bounding(span, query) && span.most_balls > LONG_LIST &&
-                       slice_length(span) > max(2.0 * width, query.least_length);
+    float least = max(LIKELY_WIDTHS * width, query.least_length);
+    bool is_too_long = all(bvec3(is_worth_bounding(span, query), span.most_balls > LONG_LIST,
+                                 span.end - span.start > 3.0 * max(likely_length(interval), least)));
     int if_it_fits =
         mix(mix(TRACE_IT, LIST_LIKELY_PART, is_too_long), SKIP_IT, interval.start >= span.end);
     return mix(mix(LIST_LESS, SPLIT_BEAM, is_too_wide), if_it_fits, list_fits());
 }
 
 void adapt_step(inout StepControl control, int action, Beam beam, Span span, Interval interval) {
-    note_list(control, action == SPLIT_BEAM, list_size < SHORT_LIST);
-    float likely_part = max(interval.likely_end - interval.start, 4.0 * width_at(beam, span.start));
+    note_list(control, action == SPLIT_BEAM, list_size < LIST_CAPACITY / 5);
+    float likely_part = max(likely_length(interval), LIKELY_WIDTHS * width_at(beam, span.start));
     float step = mix(control.max_step, min(3.0 * control.max_step, NO_SURFACE), list_fits());
     step = mix(step, likely_part, action == LIST_LIKELY_PART);
     control.max_step = mix(step, NO_SURFACE, holds_no_ball(span));

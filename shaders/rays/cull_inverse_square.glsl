@@ -31,7 +31,7 @@ vec2 within_reach(Beam beam) {
         bool is_met = ends.x < ends.y && pole.group.positive_mass > 0.0;
         bool enters = is_met && pole.radius > frame.bulk_diameter && work < last_turn;
         hull = mix(hull, vec2(min(hull.x, ends.x), max(hull.y, ends.y)), bvec2(is_met && !enters));
-        goes_on = advance(walk, enters, false);
+        goes_on = advance(walk, enters);
         if (!goes_on) break;
     }
     return hull;
@@ -154,7 +154,7 @@ RoughSum sum_roughly(Beam beam, float length, Query query, bool is_wanted) {
         while (goes_on) {
             Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
             bool enters = add_roughly(sum, pole, cylinder, of_group.side, pixel);
-            goes_on = advance(walk, enters, false) && work < last_turn;
+            goes_on = advance(walk, enters) && work < last_turn;
         }
         sum.is_complete = work < last_turn;
         int mask = unclear_slices(sum, of_group);

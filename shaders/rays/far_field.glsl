@@ -86,15 +86,14 @@ void gather_group(Beam beam, float length, int list_level, Query query, int last
     Walk walk = Walk(frame.top_level, 0, 0);
     bool goes_on = is_wanted;
     while (goes_on) {
-        int node = node_at(frame.count, walk);
-        Multipole pole = load_multipole(frame.count, node);
+        Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
         bool summed = !DIRECT && is_far(pole, width, query);
         bool near = !summed && !is_empty(pole.bounds);
         bool listed = near && (is_ball(pole.bounds) || walk.level <= list_level);
         add_to_far_field(summed, pole);
-        list_node(listed, is_ball(pole.bounds), node, walk);
+        list_nodes(int(listed), is_ball(pole.bounds), walk);
         goes_on =
-            advance(walk, near && !listed, false) && list_fits() && work < last_turn;
+            advance(walk, near && !listed) && list_fits() && work < last_turn;
     }
 }
 

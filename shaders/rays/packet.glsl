@@ -113,29 +113,32 @@ Interval on_ray(Interval interval, Beam beam, Ray ray) {
                     false);
 }
 
-// Where a ray is after one pass over the list.
-struct Pass {
-    float distance, next_length;
-    bool hits, is_through; // the interval
-    int group;             // of a hit
+// A ray's part in a pass over the list.
+struct Search {
+    int ray;       // its bit, or 0 for none
+    float next_length; // of the segment to sample, at most
+    float start;   // of that
+    float end, clear_to; // as in Interval
+    bool has_none; // of the interval left
 };
 
-// Samples a segment of up to `length` from `t`, unless the ray `has_none` of the interval left.
-Pass search_segment(Ray ray, float t, float length, Interval own, bool has_none, Query query) {
-    // A segment that is mostly before the smallest balls stops at them.
-    bool stops_early = own.fine_start < own.end && own.fine_start - t > own.end - own.fine_start;
-    float rounding = 2e-7 * t + 1e-20;
-    float step =
-        max(min(length, mix(own.end, own.fine_start, stops_early) - t), 4.0 * rounding) / STEPS;
-    float tolerance = mix(mix(1e-4, 0.01, query.is_shadow), NO_SURFACE, step <= rounding);
-    int group;
-    RootStep root = seek_root(ray.origin + t * ray.direction, ray.direction, step, query, tolerance,
-                              !has_none, group);
+float rounding_at(float t) {
+    return 2e-7 * t + 1e-20;
+}
 
-    bool hits = all(bvec2(root.hits, !has_none));
-    t += mix(root.advance * step, 0.0, has_none);
-    return Pass(t, root.next_length * step, hits,
-                all(bvec2(!hits, t >= own.end - 2.0 * rounding || has_none)), group);
+Segment next_segment(inout Search search, Beam beam, Interval interval, Query query) {
+    int index = highest_bit(search.ray);
+    Ray ray = ray_of(index);
+    Interval own = on_ray(interval, beam, ray);
+    float t = max(distances[index], own.start), rounding = rounding_at(t);
+    bool has_none = !all(bvec3(search.ray != 0, t < own.end, interval.start < interval.end));
+    search = Search(search.ray, search.next_length, t, own.end, own.clear_to, has_none);
+    // A segment that is mostly before the smallest balls stops at them.
+    bool stops_early = all(bvec2(own.fine_start < own.end, own.fine_start - t > own.end - own.fine_start));
+    float length = min(search.next_length, mix(own.end, own.fine_start, stops_early) - t);
+    float step = max(length, 4.0 * rounding) / STEPS;
+    return Segment(ray.origin + t * ray.direction, ray.direction, step,
+                   mix(mix(1e-4, 0.01, query.is_shadow), NO_SURFACE, step <= rounding));
 }
 
 // The group that each ray has hit: four bits a ray, of which the low two are in x.
@@ -150,56 +153,118 @@ int hit_group(int index) {
     return GROUPED ? int(halves.x | halves.y << 2) : 0;
 }
 
+// A bit for each ray whose root may need a second step of Newton's method.
+int rough_roots;
+
+// Moves the ray on by what a pass has shown, and leaves the search without one if that is done.
+// Returns its bit if it hits, or has come to its end.
+int take_root(inout Search search, RootStep root, float step, int group) {
+    int ray = search.ray, index = highest_bit(ray);
+    bool hits = all(bvec2(root.hits, !search.has_none));
+    float t = search.start + mix(root.advance * step, 0.0, search.has_none);
+    bool is_at_end = any(bvec2(t >= search.end - 2.0 * rounding_at(search.start), search.has_none));
+    bool is_through = all(bvec2(!hits, is_at_end));
+    t = mix(t, max(t, search.clear_to), is_through);
+    if (ray != 0) {
+        if (GROUPED) note_hit_group(index, group);
+        distances[index] = t;
+    }
+    rough_roots |= mix(0, ray, all(bvec2(hits, root.error > 0.0)));
+    search.next_length = mix(root.next_length * step, 0.0, is_through);
+    search.ray = mix(ray, 0, any(bvec2(hits, is_through)));
+    return mix(0, ray, any(bvec2(hits, CROPS && t >= NO_SURFACE)));
+}
+
+// Gives each search that has no ray the first of those that wait. Returns the rays of all.
+int take_on_rays(inout Search searches[RAYS_A_PASS], inout int waiting, float length) {
+    int rays = 0;
+    FOR_EACH_RAY(i) {
+        bool is_free = searches[i].ray == 0;
+        searches[i].ray = mix(searches[i].ray, waiting & -waiting, is_free);
+        searches[i].next_length = mix(searches[i].next_length, length, is_free);
+        rays |= searches[i].ray;
+        waiting &= ~rays;
+    }
+    return rays;
+}
+
 // Takes each of the rays to the surface or through the interval. Returns those that hit, or have
 // come to their end.
-int find_roots(int rays, Beam beam, Interval interval, Query query) {
-    int hits = 0;
+int find_roots(int waiting, Beam beam, Interval interval, Query query) {
+    Search searches[RAYS_A_PASS];
+    FOR_EACH_RAY(i) searches[i] = Search(0, 0.0, 0.0, 0.0, 0.0, true);
+    rough_roots = 0;
     float first_length = interval.likely_end - interval.start;
-    float length = next_length > 0.0 ? next_length : first_length;
+    int rays = take_on_rays(searches, waiting, first_length), hits = 0;
+    searches[0].next_length = mix(first_length, next_length, next_length > 0.0);
     while (rays != 0) {
-        int index = lowest_bit(rays);
-        Ray ray = ray_of(index);
-        Interval own = on_ray(interval, beam, ray);
-        float t = max(distances[index], own.start);
-        bool has_none = !all(lessThan(vec2(t, interval.start), vec2(own.end, interval.end)));
-        Pass pass = search_segment(ray, t, length, own, has_none, query);
-
-        bool is_valid = loops_repeat(), is_done = any(bvec2(pass.hits, pass.is_through));
-        if (is_valid) {
-            hits |= int(pass.hits) << index;
-            if (GROUPED) note_hit_group(index, pass.group);
-            distances[index] =
-                mix(pass.distance, max(pass.distance, own.clear_to), pass.is_through);
-            next_length = mix(pass.next_length, 0.0, pass.is_through);
-            if (CROPS) hits |= int(distances[index] >= NO_SURFACE) << index;
+        Segment segments[RAYS_A_PASS];
+        bool is_wanted = false;
+        FOR_EACH_RAY(i) {
+            segments[i] = next_segment(searches[i], beam, interval, query);
+            is_wanted = any(bvec2(is_wanted, !searches[i].has_none));
         }
-        length = mix(pass.next_length, first_length, is_done);
-        rays &= rays - int(is_done);
-        if (rays == 0 || !is_valid || work >= push.max_work) break;
+        RootStep roots[RAYS_A_PASS];
+        int groups[RAYS_A_PASS];
+        seek_roots(segments, query, is_wanted, roots, groups);
+        if (!loops_repeat()) break;
+
+        FOR_EACH_RAY(i) hits |= take_root(searches[i], roots[i], segments[i].step, groups[i]);
+        next_length = searches[0].next_length;
+        rays = take_on_rays(searches, waiting, first_length);
+        if (rays == 0 || work >= push.max_work) break;
     }
     return hits;
 }
 
-// Hands rays that all `hit`, or all escaped, to the includer.
+// From this near the level, in thresholds, one step of Newton's method ends within the accuracy.
+const float NEAR_ROOT = 0.008;
+
+// Returns the ray's bit if it was too far from its root, and has only been moved closer.
+int finish_ray(int index, bool hit, Shade shade, Query query) {
+    Ray ray = ray_of(index);
+    float t = distances[index];
+    bool has_ended = CROPS && t >= NO_SURFACE;
+    if (has_ended) shade = Shade(vec4(0), vec4(0));
+    Surface surface = surface_of(shade, ray.direction, query, hit_group(index));
+    // At a grazing hit the step is long, and no better than what it would correct, unless the
+    // field is well off the level, as it may be beside a flat face.
+    float cosine = abs(dot(surface.normal, ray.direction));
+    bool is_off = abs(surface.correction) * cosine * surface.steepness > 2e-4;
+    t += mix(0.0, max(surface.correction, -t), any(bvec2(cosine > 0.05, is_off)));
+    bool is_far = all(bvec3(hit, !query.is_shadow, abs(shade.field.w - query.level) > NEAR_ROOT));
+    int again = rough_roots & int(is_far) << index;
+    rough_roots &= ~again;
+    distances[index] = t;
+    if (again == 0) {
+        unfinished &= ~(1 << index);
+        next_length = 0.0;
+        finish(index, ray, hit && !has_ended ? t : NO_SURFACE, surface);
+    }
+    return again;
+}
+
+// Hands rays that all `hit`, or all escaped, to the includer. Those of a pass have hit one group.
 void finish_rays(int rays, bool hit, Query query) {
     while (rays != 0) {
-        int index = lowest_bit(rays);
-        Ray ray = ray_of(index);
-        float t = distances[index];
-        bool has_ended = CROPS && t >= NO_SURFACE;
-        Surface surface = surface_at(ray.origin + t * ray.direction, ray.direction, query,
-                                     hit_group(index), hit && !query.is_shadow && !has_ended);
-        // At a grazing hit the step is long, and no better than what it would correct, unless the
-        // field is well off the level, as it may be beside a flat face.
-        float cosine = abs(dot(surface.normal, ray.direction));
-        bool is_off = abs(surface.correction) * cosine * surface.steepness > 2e-4;
-        t += mix(0.0, max(surface.correction, -t), any(bvec2(cosine > 0.05, is_off)));
-        if (loops_repeat()) {
-            unfinished &= ~(1 << index);
-            next_length = 0.0;
-            finish(index, ray, hit && !has_ended ? t : NO_SURFACE, surface);
+        int group = hit_group(lowest_bit(rays)), taken = 0;
+        vec3 points[RAYS_A_PASS];
+        FOR_EACH_RAY(i) {
+            int index = lowest_bit(rays & ~taken);
+            Ray ray = ray_of(index);
+            points[i] = ray.origin + min(distances[index], 1e18) * ray.direction;
+            taken |= rays & int(hit_group(index) == group) << index;
         }
-        rays &= rays - 1;
+        Shade shades[RAYS_A_PASS];
+        shade_roots(points, query, group, hit && !query.is_shadow, shades);
+        rays &= ~taken;
+        if (!loops_repeat()) break;
+        while (taken != 0) {
+            rays |= finish_ray(lowest_bit(taken), hit, shades[0], query);
+            [[unroll]] for (int i = 1; i < RAYS_A_PASS; i++) shades[i - 1] = shades[i];
+            taken &= taken - 1;
+            if (RAYS_A_PASS == 1 || taken == 0) break;
+        }
         if (rays == 0) break;
     }
 }

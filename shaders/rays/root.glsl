@@ -9,6 +9,12 @@
 
 const int STEPS = 8;
 
+struct Segment {
+    vec3 origin, direction;
+    float step;
+    float tolerance; // a crossing that goes less far past the level may be missed
+};
+
 struct Samples {
     float values[STEPS + 1];
     vec2 deviation; // how far the field may lie above and below the chords
@@ -40,25 +46,31 @@ void add_to_samples(inout Samples samples, Element ball, vec3 origin, vec3 direc
     vec4 curvature =
         kernel_curvature(CORED ? q2_range(shaped, STEPS) : q2_range(profile, STEPS));
     float bending = CORED ? bending_step(shaped, STEPS) : profile.step;
+    // A term that falls with distance curves upwards only along the way from its centre.
+    if (!CORED) curvature.y *= radial_share(profile, STEPS, !INVERSE_SQUARE);
     vec2 deviation =
         (0.125 * bending * curvature.xy + 0.25 * curvature.zw) * (bending * abs(ball.amplitude));
     samples.deviation += mix(deviation.yx, deviation, bvec2(ball.amplitude > 0.0));
 }
 
-Samples sample_segment(vec3 origin, vec3 direction, float step, int group, bool is_wanted) {
-    Samples samples = sample_far_field(origin, direction, step, group);
+void sample_segments(Segment segments[RAYS_A_PASS], int group, bool is_wanted,
+                     out Samples samples[RAYS_A_PASS]) {
+    FOR_EACH_RAY(i)
+        samples[i] = sample_far_field(segments[i].origin, segments[i].direction, segments[i].step, group);
     Cursor cursor = start_of_list(group, is_wanted);
     while (has_more(cursor)) {
-        [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
-            add_to_samples(samples, next_ball(cursor), origin, direction, step);
+        [[unroll]] for (int turn = 0; turn < BALLS_A_TURN; turn++) {
+            Element ball = next_ball(cursor);
+            FOR_EACH_RAY(i)
+                add_to_samples(samples[i], ball, segments[i].origin, segments[i].direction, segments[i].step);
+        }
         if (!has_more(cursor)) break;
     }
-    return samples;
 }
 
 float highest(Samples samples) {
     float value = samples.values[0];
-    [[unroll]] for (int i = 1; i <= STEPS; i++) value = max(value, samples.values[i]);
+    [[unroll]] for (int i = 1; i <= STEPS; i++) value = greater(value, samples.values[i]);
     return value;
 }
 
@@ -77,8 +89,8 @@ Bracket first_bracket(Samples samples, Query query, float overshoots) {
         float b = query.side * (samples.values[i + 1] - query.level);
         // The bound is a parabola, which on a steep enough chord peaks at the higher end.
         float bulge = max(4.0 * overshoots - abs(b - a), 0.0);
-        float gap = -max(a, b);
-        bool may_cross = min(gap, 16.0 * overshoots * gap - squared(bulge)) < 0.0;
+        float gap = -greater(a, b);
+        bool may_cross = lesser(gap, 16.0 * overshoots * gap - squared(bulge)) < 0.0;
         int middle = max(i, 1);
         float sides = samples.values[middle - 1] + samples.values[middle + 1];
         found = mix(found, vec4(i, a, b, sides - 2.0 * samples.values[middle]), bvec4(may_cross));
@@ -100,10 +112,10 @@ RootStep refine_root(Bracket bracket, vec2 deviation, float tolerance) {
     float root = -bracket.before / rise;
     float curved_root =
         clamp(root + 0.5 * bracket.second_difference * root * (1.0 - root) / rise, 0.0, 1.0);
-    // Once the root is alone and nearly known, the Newton step of `surface_at` finishes it.
-    const float nearly = KERNEL == KERNEL_TABLE || KERNEL == KERNEL_SPRITE ? 0.0005 : 0.02;
+    // Once the root is alone, and the field nearly straight around it, Newton's method finishes it.
+    const float nearly = KERNEL == KERNEL_TABLE || KERNEL == KERNEL_SPRITE ? 0.0005 : 0.1;
     float most = max(deviation.x, deviation.y);
-    if (most <= max(tolerance, min(nearly, 0.08 * rise)))
+    if (most <= max(tolerance, min(nearly, 0.125 * rise)))
         return RootStep(bracket.index + curved_root, STEPS, true,
                         mix(0.0, 2.0 * most / rise, most > tolerance));
     float low = max(root - deviation.x / rise - 0.01, 0.0);
@@ -111,7 +123,6 @@ RootStep refine_root(Bracket bracket, vec2 deviation, float tolerance) {
     return RootStep(bracket.index + low, high - low, false, 0.0);
 }
 
-// A crossing that goes less than `tolerance` past the level may be missed.
 RootStep isolate_root(Samples samples, Query query, float tolerance) {
     vec2 deviation = mix(samples.deviation, samples.deviation.yx, bvec2(query.side < 0.0));
     Bracket bracket = first_bracket(samples, query, mix(0.0, deviation.x, deviation.x > tolerance));
@@ -147,29 +158,35 @@ void measure_against(inout Samples samples, Samples own, Query query) {
     samples.deviation += mix(vec2(0), own.deviation.yx, bvec2(is_rival));
 }
 
-// One pass over the list. `group` is whose surface the ray hits, if it does.
-RootStep seek_root(vec3 origin, vec3 direction, float step, Query query, float tolerance,
-                   bool is_wanted, out int group) {
-    RootStep first = RootStep(STEPS, 6.0 * STEPS, false, 0.0);
-    Samples own = Samples(float[](0, 0, 0, 0, 0, 0, 0, 0, 0), vec2(0));
-    int groups = mix(0, listed_groups | query.inside, is_wanted);
-    bool is_shadowed = false;
-    group = 0;
-    while (has_group(groups)) {
-        Query of_group = for_first_group(query, groups);
-        Samples samples = sample_segment(origin, direction, step, of_group.group, is_wanted);
-        bool shadows = highest(samples) * float(query.is_shadow) > query.level;
-        is_shadowed = any(bvec2(is_shadowed, shadows));
-        if (GROUPED) {
-            if (of_group.side < 0.0) own = samples;
-            measure_against(samples, own, of_group);
-        }
-        RootStep root = isolate_root(samples, of_group, tolerance);
-        group = mix(group, of_group.group, all(bvec2(root.hits, root.advance <= first.advance)));
-        if (GROUPED) root = earlier_of(first, root);
-        first = root;
-        if (!has_other_group(groups, of_group.group)) break;
+// One pass over the list. `groups` are whose surfaces the rays hit, if they do.
+void seek_roots(Segment segments[RAYS_A_PASS], Query query, bool is_wanted,
+                out RootStep roots[RAYS_A_PASS], out int groups[RAYS_A_PASS]) {
+    Samples own[RAYS_A_PASS], samples[RAYS_A_PASS];
+    bool is_shadowed[RAYS_A_PASS];
+    FOR_EACH_RAY(i) {
+        roots[i] = RootStep(STEPS, 6.0 * STEPS, false, 0.0);
+        own[i] = Samples(float[](0, 0, 0, 0, 0, 0, 0, 0, 0), vec2(0));
+        is_shadowed[i] = false;
+        groups[i] = 0;
     }
-    first.hits = any(bvec2(first.hits, is_shadowed));
-    return first;
+    int rest = mix(0, listed_groups | query.inside, is_wanted);
+    while (has_group(rest)) {
+        Query of_group = for_first_group(query, rest);
+        sample_segments(segments, of_group.group, is_wanted, samples);
+        FOR_EACH_RAY(i) {
+            bool shadows = highest(samples[i]) * float(query.is_shadow) > query.level;
+            is_shadowed[i] = any(bvec2(is_shadowed[i], shadows));
+            if (GROUPED) {
+                if (of_group.side < 0.0) own[i] = samples[i];
+                measure_against(samples[i], own[i], of_group);
+            }
+            RootStep root = isolate_root(samples[i], of_group, segments[i].tolerance);
+            groups[i] = mix(groups[i], of_group.group,
+                            all(bvec2(root.hits, root.advance <= roots[i].advance)));
+            if (GROUPED) root = earlier_of(roots[i], root);
+            roots[i] = root;
+        }
+        if (!has_other_group(rest, of_group.group)) break;
+    }
+    FOR_EACH_RAY(i) roots[i].hits = any(bvec2(roots[i].hits, is_shadowed[i]));
 }

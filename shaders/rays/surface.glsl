@@ -8,13 +8,18 @@ struct Surface {
     int group;
 };
 
-// To the gradient and value in `field`, and to the weighted colour and its weight.
-void add_to_surface(vec3 point, Element ball, inout vec4 field, inout vec4 color) {
+// A group's field at a point.
+struct Shade {
+    vec4 field; // the gradient and the value
+    vec4 color; // weighted, and the weight
+};
+
+void add_to_shade(inout Shade shade, vec3 point, Element ball) {
     vec4 q2s = q2_and_gradient(ball, point);
     float q2 = q2s.w, term = term_of(ball, q2);
     float slope = ball.amplitude * kernel_slope(kernel, off_centre(q2));
-    field += vec4(q2s.xyz * slope, term);
-    color += color_weight(term, q2) * vec4(unpack_linear(ball.color), 1);
+    shade.field += vec4(q2s.xyz * slope, term);
+    shade.color += color_weight(term, q2) * vec4(unpack_linear(ball.color), 1);
 }
 
 // With a weight of 1. An index that varies would make all of `frame` slow.
@@ -22,30 +27,39 @@ vec4 mean_color_of(int group) {
     return GROUPED ? frame_block.mean_colors[group] : frame.mean_colors[0];
 }
 
-// The gradient and value of one group's field.
-vec4 field_at(vec3 point, int group, bool is_wanted, out vec4 color) {
+void shade_points(vec3 points[RAYS_A_PASS], int group, bool is_wanted, out Shade shades[RAYS_A_PASS]) {
     recall_far_field(group);
-    vec4 field = INVERSE_SQUARE && !DIRECT ? far_at(point) : vec4(0);
-    color = vec4(0);
+    FOR_EACH_RAY(i) shades[i] = Shade(INVERSE_SQUARE && !DIRECT ? far_at(points[i]) : vec4(0), vec4(0));
     Cursor cursor = start_of_list(group, is_wanted);
     while (has_more(cursor)) {
-        [[unroll]] for (int i = 0; i < BALLS_A_TURN; i++)
-            add_to_surface(point, next_ball(cursor), field, color);
+        [[unroll]] for (int turn = 0; turn < BALLS_A_TURN; turn++) {
+            Element ball = next_ball(cursor);
+            FOR_EACH_RAY(i) add_to_shade(shades[i], points[i], ball);
+        }
         if (!has_more(cursor)) break;
     }
-    return field;
 }
 
-// Between two groups it lies where their fields are equal, and has the colour of the one entered.
-Surface surface_at(vec3 point, vec3 direction, Query query, int group, bool is_wanted) {
+// At roots on the surface of `group`. Between two groups that lies where their fields are equal, and
+// has the colour of the one entered.
+void shade_roots(vec3 points[RAYS_A_PASS], Query query, int group, bool is_wanted,
+                 out Shade shades[RAYS_A_PASS]) {
     int groups = 1 << group | query.inside;
-    vec4 field = vec4(0, 0, 0, query.level), color;
+    FOR_EACH_RAY(i) shades[i] = Shade(vec4(0, 0, 0, query.level), vec4(0));
     while (has_group(groups)) {
         int next = for_first_group(query, groups).group;
-        vec4 excess = field - vec4(0, 0, 0, query.level);
-        field = field_at(point, next, is_wanted, color) - (GROUPED ? excess : vec4(0));
+        Shade own[RAYS_A_PASS];
+        shade_points(points, next, is_wanted, own);
+        FOR_EACH_RAY(i) {
+            if (GROUPED) own[i].field -= shades[i].field - vec4(0, 0, 0, query.level);
+            shades[i] = own[i];
+        }
         if (!has_other_group(groups, next)) break;
     }
+}
+
+Surface surface_of(Shade shade, vec3 direction, Query query, int group) {
+    vec4 field = shade.field, color = shade.color;
     query = for_first_group(query, 1 << group);
     if (INVERSE_SQUARE)
         color += mean_color_weight(color.a, scene.ample_color_weight) * mean_color_of(group);

@@ -10,6 +10,7 @@ static mb_tuning fit(mb_tuning tuning, const mb_driver *driver) {
     if (driver->uses_storage_blocks) { /* see UNROLLED_CONSTANT in shaders/interface.glsl */
         tuning.picture.tile_quads = tuning.picture.color_tile_quads = 1;
         tuning.picture.tile_rows = tuning.picture.shade_quads = 1;
+        tuning.rays.rays_a_pass = 1;
     }
     /* A piece takes up to 66 turns, and a ray needs room to finish the step that it is in. */
     tuning.picture.pieces_a_round =
@@ -48,6 +49,7 @@ mb_tuning mb_software_tuning(const mb_driver *driver) {
                  .long_rounds = 48,
                  .max_work = 40000,
                  .max_rays = 16,
+                 .rays_a_pass = 4,
                  .path_pixels = 16,
                  .path_rounds = 400,
                  .always_in_packets = true},
@@ -78,6 +80,7 @@ mb_tuning mb_gpu_tuning(const mb_driver *driver) {
                  .long_rounds = 48,
                  .max_work = 1 << 17,
                  .max_rays = 4,
+                 .rays_a_pass = 1,
                  .path_pixels = 4,
                  .path_rounds = 32},
         .mesh = {.slab = 1 << 20}};

@@ -84,7 +84,7 @@ void mb_ray_record_trace(const mb_ray_job *j, int kind) {
     const uint32_t groups = trace_groups(j, kind);
     mb_ray_record_rounds(j,
                          MB_DISPATCH(trace, PACKET_INPUTS(j),
-                                     .MAX_RAYS = tuning_of(j)->rays.max_rays,
+                                     .RAYS_A_PASS = tuning_of(j)->rays.rays_a_pass, .MAX_RAYS = tuning_of(j)->rays.max_rays,
                                      .job_states = &j->pass->states, .hits = &j->pass->hits,
                                      .push = mb_ray_push(j, kind, groups), .groups = groups),
                          0);
