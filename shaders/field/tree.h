@@ -38,6 +38,23 @@ SHARED_STRUCT(TreePush) {
 };
 SHARED_SIZE(TreePush, 16)
 
+/* Thinning leaves so many balls of a run, whose standard deviation is at most so many supports. */
+#define THIN_BALLS 8
+#define MAX_THIN_SPREAD 0.02
+
+/* It puts them where the upper levels will be. */
+SHARED_FUNCTION int thinned_leaf(int count, int leaf) {
+    return count + 1 + leaf;
+}
+
+SHARED_STRUCT(ThinPush) {
+    int count;
+    int members;         /* of a run, for each ball that is left: a power of two */
+    float cross_section; /* at most, of all the centres' box */
+    int has_many_colors;
+};
+SHARED_SIZE(ThinPush, 16)
+
 /* Nodes a round: few enough for a GPU's watchdog, and for a float to hold their sum. */
 #define SAMPLE_WORK 8192
 

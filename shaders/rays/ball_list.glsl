@@ -105,7 +105,8 @@ bool has_more(Cursor cursor) {
 }
 
 Cursor next_run(Cursor cursor) {
-    int place = min(cursor.entry, LIST_CAPACITY - 1), next = GROUPED ? next_entries[place] : place + 1;
+    int place = min(cursor.entry, LIST_CAPACITY - 1);
+    int next = GROUPED ? next_entries[place] : place + 1;
     bool is_spent = (cursor.rest & 15) == 0;
     int entry = mix(cursor.rest, list[place], is_spent);
     int length = entry >> 4 & -(entry >> 4);

@@ -59,7 +59,7 @@ struct Interval {
 };
 
 // Adapts the steps to the scene. A list that overflows is made again: for a narrower beam if that
-// helps, else for a shorter step, and at last with whole subtrees for entries, which always fits.
+// helps, else for a shorter step and with ever larger subtrees for entries, which at last fits.
 struct StepControl {
     int splits;    // of the packet into narrower beams
     int overflows; // that no split cured, less the short lists since

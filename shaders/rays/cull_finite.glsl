@@ -1,5 +1,5 @@
 // Culling for kernels with a reach. A beam walks the tree front to back, with the slab test of Kay
-// and Kajiya (1986) widened to a cone, lists the balls of its next span, and bounds their sum.
+// and Kajiya (1986) on widened boxes, lists the balls of its next span, and bounds their sum.
 
 #include "rays/wide_walk.glsl"
 
@@ -25,7 +25,8 @@ Overlap overlap_with(uvec4 bounds, Beam beam, vec3 inverse_direction, float limi
                     lesser(lesser(exits.x, exits.y), exits.z));
     vec2 sphere = sphere_crossing(to_centre, half_size.x + width, beam.direction);
     vec2 ends = mix(box, sphere, bvec2(is_ball(bounds)));
-    bool meets = all(bvec4(!is_empty(bounds), ends.x < ends.y, ends.x < limit, ends.y > beam.start));
+    bool meets =
+        all(bvec4(!is_empty(bounds), ends.x < ends.y, ends.x < limit, ends.y > beam.start));
     return Overlap(meets, ends.x, half_size.x, half_size.x, width);
 }
 
@@ -58,7 +59,7 @@ void fit_span(inout Span span, bool is_listed, float entry, float length, float 
     span.least_support = lesser(span.least_support, mix(NO_SURFACE, thickness, is_listed));
 }
 
-// A span is this many supports long, unless its list overflows. A liquid's ellipsoids lie deep.
+// A span is this many supports long, at most. A liquid's ellipsoids lie deep.
 const float USUAL_SPAN = SHAPED && !CORED ? 1.0 : 2.0;
 
 // The four children of a node that a walk has opened.
@@ -74,15 +75,14 @@ bool is_any_met(Visit visit) {
                      visit.overlaps[3].meets));
 }
 
-Visit open_next(inout WideWalk walk, Beam beam, vec3 inverse_direction, float limit, int list_level) {
+Visit open_next(inout WideWalk walk, Beam beam, vec3 inverse_direction, float limit,
+                int list_level) {
     Visit visit;
     visit.first = first_child(walk);
     int first = node_at(frame.count, visit.first);
     int children = level_size(frame.count, visit.first.level) - visit.first.place;
-    [[unroll]] for (int i = 0; i < 4; i++) {
-        visit.bounds[i] = texelFetch(node_bounds, first + i);
-        visit.bounds[i].w = mix(0u, visit.bounds[i].w, i < children);
-    }
+    [[unroll]] for (int i = 0; i < 4; i++)
+        visit.bounds[i] = mix(uvec4(0), texelFetch(node_bounds, first + i), bvec4(i < children));
     ivec4 keys;
     [[unroll]] for (int i = 0; i < 4; i++) {
         Overlap overlap = overlap_with(visit.bounds[i], beam, inverse_direction, limit);
@@ -97,7 +97,8 @@ Visit open_next(inout WideWalk walk, Beam beam, vec3 inverse_direction, float li
 }
 
 // With shapes it opens a few nodes, unless it meets one, so that their test is not paid for at each.
-Visit visit_next(inout WideWalk walk, Beam beam, vec3 inverse_direction, float limit, int list_level) {
+Visit visit_next(inout WideWalk walk, Beam beam, vec3 inverse_direction, float limit,
+                 int list_level) {
     const int TRIES = 2;
     Visit visit;
     for (int tries = 1; tries <= TRIES; tries++) {
@@ -129,23 +130,22 @@ void list_met(Visit visit, bool are_balls, inout Span span) {
 // Lists the nearest balls ahead.
 Span list_next_span(Beam beam, Query query, StepControl control) {
     int list_level = DIRECT ? frame.top_level : 2 * max(control.overflows - 1, 0);
-    float supports = mix(USUAL_SPAN, 0.5, control.overflows > 0);
-    float limit = min(beam.start + max(control.max_step, query.least_length), NO_SURFACE);
-    Span span = Span(limit, limit, limit, NO_SURFACE, 0);
+    Span span = Span(NO_SURFACE, NO_SURFACE, NO_SURFACE, NO_SURFACE, 0);
     vec3 inverse_direction =
         1.0 / mix(beam.direction, vec3(1e-9), lessThan(abs(beam.direction), vec3(1e-9)));
     int last_turn = work + MAX_WALK;
     WideWalk walk = start_wide_walk(frame.top_level);
     clear_list();
-    bool goes_on = limit > beam.start;
+    bool goes_on = beam.start < NO_SURFACE;
     while (goes_on) {
         Visit visit = visit_next(walk, beam, inverse_direction, span.end, list_level);
         list_met(visit, visit.first.level > list_level, span);
         [[unroll]] for (int i = 0; i < 4; i++) {
             Overlap overlap = visit.overlaps[i];
+            float length =
+                lesser(USUAL_SPAN * overlap.support + 2.0 * overlap.width, control.max_step);
             fit_span(span, overlap.meets, greater(overlap.entry, beam.start),
-                     greater(supports * overlap.support + 2.0 * overlap.width, query.least_length),
-                     overlap.thickness);
+                     greater(length, query.least_length), overlap.thickness);
         }
         goes_on = all(bvec3(!visit.is_last, list_fits(), work < last_turn));
         if (!goes_on) break;
@@ -175,22 +175,33 @@ void add_to_bounds(inout float bounds[SLICES], Element ball, vec3 origin, vec3 d
         bounds[i] += term_of(ball, CORED ? q2_bound(shaped, i) : q2_bound(profile, i));
 }
 
-// The mask of the slices in which one group's listed balls could pass the level.
+// Where a crowd's bound is so many levels, its surface has most likely been passed.
+const float DEEP_INSIDE = 8.0;
+
+// The mask of the slices in which one group's listed balls could pass the level; and above it, of
+// those that are deep inside.
 int bound_group(Beam beam, Span span, Query query, bool is_wanted) {
     vec3 origin = beam.origin + span.start * beam.direction;
     float step = slice_length(span), width = width_at(beam, span.end);
     float bounds[SLICES];
     [[unroll]] for (int i = 0; i < SLICES; i++) bounds[i] = -query.level;
+    // A ray to the light starts below the level, and stays there if it only leaves balls behind.
+    bool may_rise = SHAPED || !query.is_shadow;
     Cursor cursor = start_of_list(query.group, is_wanted);
     while (has_more(cursor)) {
         Element ball = next_ball(cursor);
         add_to_bounds(bounds, ball, origin, beam.direction, step, width,
                       query.side * ball.amplitude > 0.0);
+        float ahead = profile_along_ray(ball, origin, beam.direction, step).nearest;
+        may_rise = any(bvec3(may_rise, ball.amplitude < 0.0,
+                             ball.amplitude * (ahead + beam.widening) > 0.0));
         if (!has_more(cursor)) break;
     }
     int mask = 0;
-    [[unroll]] for (int i = 0; i < SLICES; i++) mask |= int(query.side * bounds[i] > 0.0) << i;
-    return mask;
+    [[unroll]] for (int i = 0; i < SLICES; i++)
+        mask |= int(query.side * bounds[i] > 0.0) << i |
+                int(query.side * bounds[i] > DEEP_INSIDE) << SLICES + i;
+    return mix(0, mask, may_rise);
 }
 
 // The same for all. Groups that pass it nowhere come off the list.
@@ -218,33 +229,39 @@ bool is_worth_bounding(Span span, Query query) {
                      span.most_balls > LEAST_BOUNDED_FOR_SHADOW * int(query.is_shadow)));
 }
 
+// A pixel's width, at most, so far along the beam.
+float pixel_at(Beam beam, float along) {
+    return pixel_size(distance(beam.origin, frame.eye.xyz) + along);
+}
+
 // Whether balls of the span are no more than a few pixels wide.
 bool has_specks(Beam beam, Span span) {
-    float pixel = pixel_size(distance(beam.origin, frame.eye.xyz) + span.end);
-    return !holds_no_ball(span) && span.least_support < 3.0 * pixel;
+    return !holds_no_ball(span) && span.least_support < 3.0 * pixel_at(beam, span.end);
 }
 
 // The bounds pass the level early by about the beam's width, and a slanted surface meets its rays
 // one after another. Most roots lie within this many widths.
 const float LIKELY_WIDTHS = 8.0;
 
+// A longer list is made again for just the likely part, if that is far shorter than its span.
+const int LONG_LIST = 200, VERY_LONG_LIST = 600;
+
 // From the first slice that may hold the surface to the last. If none may, it is empty.
 Interval interval_in(Beam beam, Span span, Query query) {
     bool is_bounded = is_worth_bounding(span, query);
     listed_groups |= query.inside;
     int bounded = bound_listed_balls(beam, span, query, list_fits() && is_bounded);
-    int mask = mix(mix(ALL_SLICES, bounded, is_bounded), 0, holds_no_ball(span));
+    int mask = mix(mix(ALL_SLICES, bounded & ALL_SLICES, is_bounded), 0, holds_no_ball(span));
     ivec3 run = first_run(mask);
-    int likely = mix(SLICES, min(run.x + 2, run.y), is_bounded);
-    vec3 places = span.start + slice_length(span) * vec3(run.x, likely, highest_bit(mask) + 1);
-    float least_likely = max(LIKELY_WIDTHS * width_at(beam, span.start), query.least_length);
-    places.y = min(max(places.y, places.x + least_likely), places.z);
+    float widths = max(LIKELY_WIDTHS * width_at(beam, span.start), query.least_length);
+    float deep = mix(SLICES, first_run(bounded >> SLICES).x + 1, span.most_balls > LONG_LIST);
+    float likely = min(max(min(run.x + 2, run.y), run.x + widths / slice_length(span)), deep);
+    int end = highest_bit(mask) + 1;
+    likely = mix(end, min(likely, end), is_bounded);
+    vec3 places = span.start + slice_length(span) * vec3(run.x, likely, end);
     places = mix(places, vec3(span.end), bvec3(mask == 0));
     return Interval(places.x, places.z, span.fine_start, places.y, span.end, false);
 }
-
-// A longer list is made again for just the likely part, if that is far shorter than its span.
-const int LONG_LIST = 200;
 
 float likely_length(Interval interval) {
     return interval.likely_end - interval.start;
@@ -256,9 +273,10 @@ const int SKIP_IT = 0, TRACE_IT = 1, LIST_LIKELY_PART = 2, SPLIT_BEAM = 3, LIST_
 int next_action(Beam beam, Span span, Interval interval, Query query) {
     float width = width_at(beam, span.start);
     bool is_too_wide = !query.is_one_ray && span.least_support < 2.0 * width;
-    float least = max(LIKELY_WIDTHS * width, query.least_length);
+    float least = max(likely_length(interval), max(4.0 * width, query.least_length));
+    float worthwhile = mix(2.5, 1.5, span.most_balls > VERY_LONG_LIST);
     bool is_too_long = all(bvec3(is_worth_bounding(span, query), span.most_balls > LONG_LIST,
-                                 span.end - span.start > 3.0 * max(likely_length(interval), least)));
+                                 span.end - span.start > worthwhile * least));
     int if_it_fits =
         mix(mix(TRACE_IT, LIST_LIKELY_PART, is_too_long), SKIP_IT, interval.start >= span.end);
     return mix(mix(LIST_LESS, SPLIT_BEAM, is_too_wide), if_it_fits, list_fits());
@@ -266,9 +284,12 @@ int next_action(Beam beam, Span span, Interval interval, Query query) {
 
 void adapt_step(inout StepControl control, int action, Beam beam, Span span, Interval interval) {
     note_list(control, action == SPLIT_BEAM, list_size < LIST_CAPACITY / 5);
-    float likely_part = max(likely_length(interval), LIKELY_WIDTHS * width_at(beam, span.start));
-    float step = mix(control.max_step, min(3.0 * control.max_step, NO_SURFACE), list_fits());
-    step = mix(step, likely_part, action == LIST_LIKELY_PART);
+    float width = width_at(beam, span.start), length = span.end - span.start;
+    float longer = mix(3.0 * control.max_step, 2.0 * length, span.most_balls > VERY_LONG_LIST);
+    float shorter = max(0.25 * length, 4.0 * max(width, pixel_at(beam, span.start)));
+    float step = mix(control.max_step, shorter, action == LIST_LESS);
+    step = mix(step, min(longer, NO_SURFACE), list_fits());
+    step = mix(step, max(likely_length(interval), 4.0 * width), action == LIST_LIKELY_PART);
     control.max_step = mix(step, NO_SURFACE, holds_no_ball(span));
 }
 

@@ -115,11 +115,11 @@ Interval on_ray(Interval interval, Beam beam, Ray ray) {
 
 // A ray's part in a pass over the list.
 struct Search {
-    int ray;       // its bit, or 0 for none
-    float next_length; // of the segment to sample, at most
-    float start;   // of that
+    int ray;             // its bit, or 0 for none
+    float next_length;   // of the segment to sample, at most
+    float start;         // of that
     float end, clear_to; // as in Interval
-    bool has_none; // of the interval left
+    bool has_none;       // of the interval left
 };
 
 float rounding_at(float t) {
@@ -134,7 +134,8 @@ Segment next_segment(inout Search search, Beam beam, Interval interval, Query qu
     bool has_none = !all(bvec3(search.ray != 0, t < own.end, interval.start < interval.end));
     search = Search(search.ray, search.next_length, t, own.end, own.clear_to, has_none);
     // A segment that is mostly before the smallest balls stops at them.
-    bool stops_early = all(bvec2(own.fine_start < own.end, own.fine_start - t > own.end - own.fine_start));
+    bool stops_early =
+        all(bvec2(own.fine_start < own.end, own.fine_start - t > own.end - own.fine_start));
     float length = min(search.next_length, mix(own.end, own.fine_start, stops_early) - t);
     float step = max(length, 4.0 * rounding) / STEPS;
     return Segment(ray.origin + t * ray.direction, ray.direction, step,
@@ -206,19 +207,23 @@ int find_roots(int waiting, Beam beam, Interval interval, Query query) {
         }
         RootStep roots[RAYS_A_PASS];
         int groups[RAYS_A_PASS];
+        int work_before = work;
         seek_roots(segments, query, is_wanted, roots, groups);
         if (!loops_repeat()) break;
 
         FOR_EACH_RAY(i) hits |= take_root(searches[i], roots[i], segments[i].step, groups[i]);
         next_length = searches[0].next_length;
         rays = take_on_rays(searches, waiting, first_length);
-        if (rays == 0 || work >= push.max_work) break;
+        // Each hit takes another pass, which this round must have room for.
+        int passes = (bitCount(hits) + RAYS_A_PASS - 1) / RAYS_A_PASS * int(!query.is_shadow);
+        int owed = passes * (work - work_before);
+        if (rays == 0 || work + owed >= push.max_work) break;
     }
     return hits;
 }
 
 // From this near the level, in thresholds, one step of Newton's method ends within the accuracy.
-const float NEAR_ROOT = 0.008;
+const float NEAR_ROOT = 0.004;
 
 // Returns the ray's bit if it was too far from its root, and has only been moved closer.
 int finish_ray(int index, bool hit, Shade shade, Query query) {

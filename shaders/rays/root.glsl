@@ -56,13 +56,15 @@ void add_to_samples(inout Samples samples, Element ball, vec3 origin, vec3 direc
 void sample_segments(Segment segments[RAYS_A_PASS], int group, bool is_wanted,
                      out Samples samples[RAYS_A_PASS]) {
     FOR_EACH_RAY(i)
-        samples[i] = sample_far_field(segments[i].origin, segments[i].direction, segments[i].step, group);
+        samples[i] =
+            sample_far_field(segments[i].origin, segments[i].direction, segments[i].step, group);
     Cursor cursor = start_of_list(group, is_wanted);
     while (has_more(cursor)) {
         [[unroll]] for (int turn = 0; turn < BALLS_A_TURN; turn++) {
             Element ball = next_ball(cursor);
             FOR_EACH_RAY(i)
-                add_to_samples(samples[i], ball, segments[i].origin, segments[i].direction, segments[i].step);
+                add_to_samples(samples[i], ball, segments[i].origin, segments[i].direction,
+                               segments[i].step);
         }
         if (!has_more(cursor)) break;
     }

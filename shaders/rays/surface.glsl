@@ -27,9 +27,11 @@ vec4 mean_color_of(int group) {
     return GROUPED ? frame_block.mean_colors[group] : frame.mean_colors[0];
 }
 
-void shade_points(vec3 points[RAYS_A_PASS], int group, bool is_wanted, out Shade shades[RAYS_A_PASS]) {
+void shade_points(vec3 points[RAYS_A_PASS], int group, bool is_wanted,
+                  out Shade shades[RAYS_A_PASS]) {
     recall_far_field(group);
-    FOR_EACH_RAY(i) shades[i] = Shade(INVERSE_SQUARE && !DIRECT ? far_at(points[i]) : vec4(0), vec4(0));
+    FOR_EACH_RAY(i)
+        shades[i] = Shade(INVERSE_SQUARE && !DIRECT ? far_at(points[i]) : vec4(0), vec4(0));
     Cursor cursor = start_of_list(group, is_wanted);
     while (has_more(cursor)) {
         [[unroll]] for (int turn = 0; turn < BALLS_A_TURN; turn++) {
@@ -61,8 +63,9 @@ void shade_roots(vec3 points[RAYS_A_PASS], Query query, int group, bool is_wante
 Surface surface_of(Shade shade, vec3 direction, Query query, int group) {
     vec4 field = shade.field, color = shade.color;
     query = for_first_group(query, 1 << group);
-    if (INVERSE_SQUARE)
-        color += mean_color_weight(color.a, scene.ample_color_weight) * mean_color_of(group);
+    // Rounding may put a path where no ball reaches, and that must not turn it black.
+    color += (INVERSE_SQUARE ? mean_color_weight(color.a, scene.ample_color_weight) : 1e-25) *
+             mean_color_of(group);
 
     float steepness = max(max(abs(field.x), abs(field.y)), abs(field.z));
     vec3 normal = steepness > 1e-30 ? normalize(field.xyz * (-query.side / steepness)) : -direction;

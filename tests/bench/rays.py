@@ -9,7 +9,7 @@ from PIL import Image
 
 WIDTH, HEIGHT = 1920, 1080
 RADIUS, STRENGTH, THRESHOLD = 1.5, 1.2, 0.6
-TARGETS = {1_000: 3, 10_000: 4, 100_000: 5}
+TARGETS = {1_000: 8, 10_000: 10, 100_000: 20}
 MIRROR_SIZE, MIRROR_TARGETS = (960, 540), {"metal": 4, "glass": 3}
 MATERIALS = {
     "glossy": "pigment { rgb <0.2, 0.5, 0.9> } finish { ambient 0.2 phong 0.8 }",

@@ -241,7 +241,7 @@ static void crowds_are_summed_whole(void **state) {
     for (int scattered = 0; scattered < 2; scattered++) {
         mb_ball *balls = cloud(7, COUNT, scattered, 10);
         for (size_t i = 0; i < COUNT; i++) {
-            balls[i].radius = 10;
+            balls[i].radius = 10 + 1e-3F * (float)(i & (size_t)scattered); /* so none are thinned */
             balls[i].weight = 1e-5F;
         }
         if (scattered) picture.width = picture.height = 3;
@@ -249,6 +249,31 @@ static void crowds_are_summed_whole(void **state) {
         assert_true(check_depths(state, &scene, &picture, scattered ? 1 : 127) > 0);
         free(balls);
     }
+}
+
+/* Hundreds of balls reach each point of the surface, and then all of them, which the tree thins.
+ * The pixels are as fine as a real picture's. */
+static void heavy_overlap_keeps_the_accuracy(void **state) {
+    enum { COUNT = 6000 };
+    const struct {
+        mb_kernel kernel;
+        float radius;
+    } cases[] = {{MB_KERNEL_SEXTIC, 0.5F},
+                 {MB_KERNEL_SEXTIC, 12},
+                 {MB_KERNEL_SEXTIC, 60},
+                 {MB_KERNEL_QUARTIC, 60},
+                 {MB_KERNEL_GAUSSIAN, 20}};
+    mb_ball *balls = cloud(11, COUNT, 1, 1);
+    for (size_t i = 0; i < MB_LENGTH(cases); i++) {
+        const double size = 1 + 2.5 * cases[i].radius;
+        for (int ball = 0; ball < COUNT; ball++) balls[ball].radius = cases[i].radius;
+        const reference_scene scene = {field_with(cases[i].kernel), balls, COUNT, 0.2 * size,
+                                       5 * size};
+        mb_picture picture = picture_from(size, 2 * size, 3 * size, 1);
+        picture.width = picture.height = 8;
+        assert_int_equal(check_depths(state, &scene, &picture, 4), 16);
+    }
+    free(balls);
 }
 
 static void the_direct_sum_finds_the_same_surface(void **state) {
@@ -438,6 +463,7 @@ int main(void) {
         device_test(mixed_sizes_and_far_clumps),
         device_test(scale_and_place_change_nothing),
         device_test(crowds_are_summed_whole),
+        device_test(heavy_overlap_keeps_the_accuracy),
         device_test(the_direct_sum_finds_the_same_surface),
         device_test(the_last_of_many_balls_shows),
         device_test(nothing_shows_without_positive_balls),

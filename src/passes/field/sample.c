@@ -32,7 +32,7 @@ void mb_sample_pass_record_index(mb_batch *batch, mb_sample_pass *pass, mb_sort 
     const VkDeviceSize bytes = mb_coordinate_texels(&pass->format) * sizeof(vec4) * balls->count;
     mb_batch_reserve(batch, &pass->ball_coordinates, bytes + sizeof(vec4));
     mb_batch_copy(batch, staging, &pass->ball_coordinates, (VkBufferCopy){.size = bytes});
-    pass->tree.parts_groups = true;
+    pass->tree.parts_groups = pass->tree.may_thin = true;
     mb_tree_record(batch, &pass->tree, sort, balls);
 }
 

@@ -65,6 +65,7 @@ static inline const mb_buffer *or_any(const mb_ray_job *j, const mb_buffer *buff
 /* ---- trace.c ---- */
 
 uint32_t mb_ray_balls_a_turn(const mb_ray_job *j);
+uint32_t mb_ray_rays_a_pass(const mb_ray_job *j);
 TracePush mb_ray_push(const mb_ray_job *j, int kind, uint32_t groups);
 
 /* A host's batch records at least `least` rounds. */

@@ -74,7 +74,7 @@ static void record_edges(const mb_ray_job *j) {
     const mb_ray_pass *pass = j->pass;
     mb_scan_record(j->batch, &pass->scan, &pass->edges, edge_words(j));
     mb_ray_record_rounds(j,
-                         MB_DISPATCH(trace_edges, PACKET_INPUTS(j), .MAX_RAYS = 16, .RAYS_A_PASS = tuning_of(j)->rays.rays_a_pass, LIGHT_INPUTS(j),
+                         MB_DISPATCH(trace_edges, PACKET_INPUTS(j), .MAX_RAYS = 16, .RAYS_A_PASS = mb_ray_rays_a_pass(j), LIGHT_INPUTS(j),
                                      .edge_states = &pass->states, .jobs_before = &pass->edges,
                                      .hits = &pass->hits, .lights = &pass->lights,
                                      .pixels = j->canvas->pixels,
@@ -128,6 +128,7 @@ static void record_canvas(mb_ray_job j, mb_sort *sort) {
     mb_rounds_start(batch, &j.pass->rounds,
                     MB_MAX(tuning_of(&j)->rays.long_rounds, tuning_of(&j)->rays.path_rounds));
     if (j.canvas->pixels) reserve_for_colors(&j);
+    j.pass->tree.may_thin = picture->method != MB_METHOD_DIRECT;
     mb_tree_record(batch, &j.pass->tree, sort, j.balls);
     if (j.canvas->pixels && picture->floor.shown && picture->style != MB_STYLE_MASK)
         mb_ray_record_floor(&j);

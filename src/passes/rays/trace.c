@@ -28,6 +28,11 @@ uint32_t mb_ray_balls_a_turn(const mb_ray_job *j) {
                : 1;
 }
 
+/* Long turns of several rays would take too long to compile. */
+uint32_t mb_ray_rays_a_pass(const mb_ray_job *j) {
+    return mb_ray_balls_a_turn(j) > 1 ? 1 : tuning_of(j)->rays.rays_a_pass;
+}
+
 static int max_work(const mb_ray_job *j) {
     return (int)(tuning_of(j)->rays.max_work * mb_ray_balls_a_turn(j));
 }
@@ -84,7 +89,7 @@ void mb_ray_record_trace(const mb_ray_job *j, int kind) {
     const uint32_t groups = trace_groups(j, kind);
     mb_ray_record_rounds(j,
                          MB_DISPATCH(trace, PACKET_INPUTS(j),
-                                     .RAYS_A_PASS = tuning_of(j)->rays.rays_a_pass, .MAX_RAYS = tuning_of(j)->rays.max_rays,
+                                     .RAYS_A_PASS = mb_ray_rays_a_pass(j), .MAX_RAYS = tuning_of(j)->rays.max_rays,
                                      .job_states = &j->pass->states, .hits = &j->pass->hits,
                                      .push = mb_ray_push(j, kind, groups), .groups = groups),
                          0);
