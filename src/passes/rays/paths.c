@@ -29,10 +29,10 @@ void mb_ray_record_paths(const mb_ray_job *j, bool antialiases) {
     mb_batch_reserve(j->batch, &pass->path_states, groups * GROUP_SIZE * PATH_STATE_TEXELS * 16);
     record_list(j, antialiases);
     const mb_dispatch dispatch = MB_DISPATCH(
-        trace_paths, PACKET_INPUTS(j), .MAX_RAYS = 1, .RAYS_A_PASS = 1, LIGHT_INPUTS(j), SCENERY_INPUTS(j),
-        .hits = &pass->hits, .lights = &pass->lights, .path_list = &pass->path_list,
-        .marks = &pass->samples, .path_states = &pass->path_states, .pixels = j->canvas->pixels,
-        .push = mb_ray_push(j, RAYS_FROM_CAMERA, 1), .groups = 1);
+        trace_paths, PACKET_INPUTS(j), .MAX_RAYS = 1, .RAYS_A_PASS = 1, LIGHT_INPUTS(j),
+        SCENERY_INPUTS(j), .hits = &pass->hits, .lights = &pass->lights,
+        .path_list = &pass->path_list, .marks = &pass->samples, .path_states = &pass->path_states,
+        .pixels = j->canvas->pixels, .push = mb_ray_push(j, RAYS_FROM_CAMERA, 1), .groups = 1);
     mb_ray_record_rounds(j, dispatch, tuning_of(j)->rays.path_rounds);
     mb_batch_mark(j->batch, antialiases ? "antialias" : "paths");
 }

@@ -74,7 +74,8 @@ static void record_edges(const mb_ray_job *j) {
     const mb_ray_pass *pass = j->pass;
     mb_scan_record(j->batch, &pass->scan, &pass->edges, edge_words(j));
     mb_ray_record_rounds(j,
-                         MB_DISPATCH(trace_edges, PACKET_INPUTS(j), .MAX_RAYS = 16, .RAYS_A_PASS = mb_ray_rays_a_pass(j), LIGHT_INPUTS(j),
+                         MB_DISPATCH(trace_edges, PACKET_INPUTS(j), .MAX_RAYS = 16,
+                                     .RAYS_A_PASS = mb_ray_rays_a_pass(j), LIGHT_INPUTS(j),
                                      .edge_states = &pass->states, .jobs_before = &pass->edges,
                                      .hits = &pass->hits, .lights = &pass->lights,
                                      .pixels = j->canvas->pixels,

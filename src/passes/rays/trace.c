@@ -88,8 +88,8 @@ void mb_ray_record_frame(const mb_ray_job *j) {
 void mb_ray_record_trace(const mb_ray_job *j, int kind) {
     const uint32_t groups = trace_groups(j, kind);
     mb_ray_record_rounds(j,
-                         MB_DISPATCH(trace, PACKET_INPUTS(j),
-                                     .RAYS_A_PASS = mb_ray_rays_a_pass(j), .MAX_RAYS = tuning_of(j)->rays.max_rays,
+                         MB_DISPATCH(trace, PACKET_INPUTS(j), .RAYS_A_PASS = mb_ray_rays_a_pass(j),
+                                     .MAX_RAYS = tuning_of(j)->rays.max_rays,
                                      .job_states = &j->pass->states, .hits = &j->pass->hits,
                                      .push = mb_ray_push(j, kind, groups), .groups = groups),
                          0);
