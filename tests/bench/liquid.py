@@ -33,6 +33,8 @@ def step_ms(folder: Path, dims: int, side: int, gravity: float) -> float:
     """A dam break in a tank three times as long. Without gravity, a frame is three inner steps."""
     room = [6.4 * side * factor for factor in (3, 1.7, 1)[:dims]]
     options = {"gravity": [0, -gravity * room[1]], "size": [16, 16]}
+    if dims == 3:  # it looks away, since only the step counts
+        options |= {"camera": [0, 0, -1000], "look-at": [0, 0, -2000]}
     tank = write_tank(folder / "step.json", [side] * dims, room, **options)
     return common.frame_report(tank, "--frames", 40)["passes"]["liquid"]
 
