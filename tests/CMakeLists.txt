@@ -60,6 +60,7 @@ endif()
 set(validation VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
   "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT:\
 VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT")
+set(METABALLS_TESTED_RELEASE "" CACHE PATH "A plain build, for the tests of installing and of limits")
 set(METABALLS_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, numpy and Pillow")
 
 # Each FOLDER/test_NAME.py is a test called FOLDER_NAME too. Further arguments are its environment.
@@ -91,7 +92,8 @@ if(METABALLS_PROGRAM)
   mb_add_program_copy(metaballs_faulty "${wraps}" cli/faulty.c gpu/faults.c)
   mb_add_program_copy(metaballs_tuned -Wl,--wrap=mb_gpu_tuning,--wrap=mb_software_tuning bench/tuned.c)
   mb_add_python_tests(cli METABALLS=$<TARGET_FILE:metaballs_program>
-    METABALLS_FAULTY=$<TARGET_FILE:metaballs_faulty>)
+    METABALLS_FAULTY=$<TARGET_FILE:metaballs_faulty>
+    $<$<BOOL:${METABALLS_TESTED_RELEASE}>:METABALLS_PLAIN=${METABALLS_TESTED_RELEASE}/metaballs>)
   if(METABALLS_SANITIZE)
     target_sources(metaballs_program PRIVATE support/sanitized_drivers.c)
   endif()
@@ -112,7 +114,6 @@ mb_add_python_tests(examples METABALLS_EXAMPLES=${CMAKE_CURRENT_BINARY_DIR}/exam
   METABALLS=${PROJECT_BINARY_DIR}/metaballs)
 mb_add_python_tests(layers METABALLS_BUILD=${PROJECT_BINARY_DIR})
 
-set(METABALLS_TESTED_RELEASE "" CACHE PATH "A plain build, for the tests of installing and of limits")
 if(METABALLS_TESTED_RELEASE)
   mb_add_python_tests(install METABALLS_RELEASE=${METABALLS_TESTED_RELEASE})
   mb_add_python_tests(limits METABALLS=${METABALLS_TESTED_RELEASE}/metaballs)

@@ -66,3 +66,11 @@ class Program:
 @pytest.fixture
 def metaballs(tmp_path):
     return Program(tmp_path)
+
+
+@pytest.fixture
+def quick_metaballs(metaballs, monkeypatch):
+    """The plain build, for a sweep of hundreds of runs through code that other tests also reach."""
+    metaballs.path = os.environ.get("METABALLS_PLAIN", metaballs.path)
+    monkeypatch.delenv("VK_INSTANCE_LAYERS", raising=False)
+    return metaballs

@@ -86,7 +86,8 @@ OPTIONS = [
         "dump plane.csv -o out.csv",
     ],
 )
-def test_an_option_changes_the_output_or_gets_a_note(metaballs, tmp_path, words):
+def test_an_option_changes_the_output_or_gets_a_note(quick_metaballs, tmp_path, words):
+    metaballs = quick_metaballs
     metaballs.write("plane.csv", table("x,y,r", np.c_[block(3, 2), np.full(9, 0.004)]))
     metaballs.write("space.csv", table("x,y,z,r", np.c_[block(2), np.full(8, 0.004)]))
     output = tmp_path / words.split()[-1]
