@@ -92,9 +92,8 @@ static void price_edges(void *pointer, size_t first, size_t end) {
         job->prices[corner] = PRICES;
         if (mesh->indices[corner] > end_of(mesh, corner)) continue;
         const merger plan = plan_merger(job, corner);
-        job->prices[corner] =
-            price_of(mb_quadric_at(&plan.quadric, plan.place), mesh->cell > 0 ? mesh->cell : 1) >>
-            shift;
+        const double cost = mb_quadric_at(&plan.quadric, plan.place);
+        job->prices[corner] = (uint16_t)(price_of(cost, mesh->cell > 0 ? mesh->cell : 1) >> shift);
     }
 }
 
