@@ -12,10 +12,19 @@ READS(vec4, proxies);
 WRITES(vec4, far_values);
 PUSH(TreePush, push_block);
 
-// a.x / (dx2.x + dy2) + a.y / (dx2.y + dy2), with one division.
-vec4 two_terms(vec2 a, vec4 first_dx2, vec4 second_dx2, vec4 dy2) {
-    vec4 first = first_dx2 + dy2, second = second_dx2 + dy2;
-    return (a.x * second + a.y * first) / (first * second);
+// A division takes several times as long as a product, so terms are brought over one denominator.
+struct Fraction {
+    vec4 above, below;
+};
+
+vec4 sum_of(Fraction a, Fraction b) {
+    return (a.above * b.below + b.above * a.below) / (a.below * b.below);
+}
+
+// Two proxies of one row, at a block of nodes. The numerator is a column's part plus a row's.
+Fraction two_terms(vec2 a, vec4 dx2, vec2 dy2) {
+    vec2 of_columns = a.x * dx2.zw + a.y * dx2.xy, of_rows = (a.x + a.y) * dy2;
+    return Fraction(of_columns.xyxy + of_rows.xxyy, (dx2.xyxy + dy2.xxyy) * (dx2.zwzw + dy2.xxyy));
 }
 
 void main() {
@@ -49,8 +58,7 @@ void main() {
                 vec4 dy = (node_pair(block / 3).xyxy - y.xxyy) * tallness;
                 dx *= dx;
                 dy = LIFTED ? dy * dy + height2 : dy * dy;
-                sums[i] += two_terms(strengths.xy, dx.xyxy, dx.zwzw, dy.xxyy) +
-                           two_terms(strengths.zw, dx.xyxy, dx.zwzw, dy.zzww);
+                sums[i] += sum_of(two_terms(strengths.xy, dx, dy.xy), two_terms(strengths.zw, dx, dy.zw));
             }
             pair = pair.x == 2 ? ivec2(0, pair.y + 1) : ivec2(pair.x + 1, pair.y);
         } while (pair.y < 3);

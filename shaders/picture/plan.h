@@ -20,7 +20,7 @@
 #define GROUP_ROWS 4
 #define MAX_LEVELS 12
 #define PIECE_BALLS 64
-#define MOST_BENDS 16   /* of a table that is summed without reading it; more would be slower */
+#define MOST_BENDS 12   /* of a table that is summed without reading it; more would be slower */
 #define SIFTED_BALLS 31 /* of a piece that is sifted: a bit for each, and two turns */
 
 /* A speck is a ball that shows under this radius, too small to find its edge from samples. Its

@@ -42,6 +42,8 @@ def against_balls(folder: Path, count: int, size: float) -> None:
     )
     ratio = times_as_long([kinds, "--group-by", "kind"], [kinds, "--color-by", "kind"])
     common.at_most(f"{count:,} balls of radius {size:g} in 4 groups", ratio, 1.5, "times")
+    ratio = times_as_long([kinds, "--group-by", "kind"], [kinds])
+    common.note("the same, over balls of one colour", f"{ratio:9.3g} times")
 
 
 def run() -> None:

@@ -14,16 +14,16 @@ WALLS = ["--bounds", f"0,0,{WIDTH},{HEIGHT}"]
 
 # Our kernel, balls, our radius, the peer's method, its radius, the target.
 ROWS = [
-    ("sextic", 100, 36, "sprites", 36, 2),
-    ("sextic", 1_000, 11.5, "sprites", 11.5, 2),
-    ("sextic", 10_000, 3.6, "sprites", 3.6, 3),
-    ("sextic", 10_000, 12, "sprites", 12, 10),
-    ("sextic", 100_000, 4, "sprites", 4, 12),
-    ("sextic", 1_000_000, 1.5, "sprites", 1.5, 20),
-    ("inverse-square", 100, 18, "loop", 18, 6),
-    ("inverse-square", 1_000, 5.7, "loop", 5.7, 40),
-    ("inverse-square", 100_000, 0.57, "sprites", 4, 3),
-    ("inverse-square", 1_000_000, 0.18, "sprites", 1.5, 3),
+    ("sextic", 100, 36, "sprites", 36, 4),
+    ("sextic", 1_000, 11.5, "sprites", 11.5, 4),
+    ("sextic", 10_000, 3.6, "sprites", 3.6, 5),
+    ("sextic", 10_000, 12, "sprites", 12, 14),
+    ("sextic", 100_000, 4, "sprites", 4, 20),
+    ("sextic", 1_000_000, 1.5, "sprites", 1.5, 25),
+    ("inverse-square", 100, 18, "loop", 18, 16),
+    ("inverse-square", 1_000, 5.7, "loop", 5.7, 120),
+    ("inverse-square", 100_000, 0.57, "sprites", 4, 6),
+    ("inverse-square", 1_000_000, 0.18, "sprites", 1.5, 8),
 ]
 random = np.random.default_rng()
 
