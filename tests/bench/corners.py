@@ -59,8 +59,20 @@ def large_radii_meshed(folder: Path) -> None:
         common.at_most(f"a block with --radius {radius}, over the default", ratio, 5, "x")
 
 
+def large_radii_in_2d(folder: Path) -> None:
+    x, y = random.uniform(0, 1, (2, 100_000))
+    square = common.write_csv(folder / "square.csv", x=x, y=y)
+    words = ["render", square, "--color-by", "x", "-o", folder / "square.png", "--radius"]
+    usual = seconds(*words, 0.002)
+    for times in (8, 170):
+        ratio = seconds(*words, 0.002 * times) / usual
+        common.note(f"100,000 balls at {times} times the radius", f"{ratio:9.3g} x as long")
+
+
 def run() -> None:
     with common.scratch() as folder:
+        common.heading("Slow corners: 2D pictures")
+        large_radii_in_2d(folder)
         common.heading("Slow corners: 3D pictures")
         large_radii(folder)
         long_reach(folder)
