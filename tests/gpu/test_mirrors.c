@@ -181,8 +181,8 @@ static void glass_shows_and_metal_mirrors_another_group(void **state) {
         mb_scene *scene = make_scene(state, NULL, 0, NULL);
         const mb_ball_arrays balls = {.count = 2,
                                       .positions = {centres[k], 3 * sizeof(double), MB_FLOAT64},
-                                      .radii = {(float[]){1, 0.3F}, sizeof(float)},
-                                      .weights = {(float[]){1, 4}, sizeof(float)},
+                                      .radii = {(float[]){1, 0.3F}, sizeof(float), MB_FLOAT32},
+                                      .weights = {(float[]){1, 4}, sizeof(float), MB_FLOAT32},
                                       .colors = colors,
                                       .color_stride = sizeof *colors,
                                       .groups = groups[k],

@@ -55,7 +55,7 @@ static void test_glass_bends_by_its_index_and_the_same_in_bands(void **state) {
     picture.ior = 1.5F;
     assert_ok(mb_render(scene, &picture, pixels, &error));
     assert_in_range(pixels[MIDDLE + 12].red, ramps[MIDDLE].red, ramps[MIDDLE + 12].red - 2);
-    assert_memory_equal(pixels, ramps, 5 * WIDTH * sizeof *ramps);
+    assert_memory_equal(pixels, ramps, sizeof *ramps * 5 * WIDTH);
 
     for (uint32_t row = 0; row < HEIGHT; row += 18)
         assert_ok(mb_render_rows(scene, &picture, row, 18, bands + (size_t)row * WIDTH, &error));

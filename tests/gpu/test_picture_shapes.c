@@ -63,8 +63,8 @@ static mb_scene *scene_of(void **state, const subject *s) {
     mb_scene *scene = make_scene(state, NULL, 0, &s->field);
     const mb_ball_arrays arrays = {.count = s->count,
                                    .positions = {s->balls->position, sizeof(mb_ball), MB_FLOAT64},
-                                   .radii = {&s->balls->radius, sizeof(mb_ball)},
-                                   .weights = {&s->balls->weight, sizeof(mb_ball)},
+                                   .radii = {&s->balls->radius, sizeof(mb_ball), MB_FLOAT32},
+                                   .weights = {&s->balls->weight, sizeof(mb_ball), MB_FLOAT32},
                                    .colors = &s->balls->color,
                                    .color_stride = sizeof(mb_ball),
                                    .shapes = s->shapes,

@@ -106,7 +106,7 @@ static void a_slow_ball_far_out_still_moves(void **state) {
         mb_scene *scene = make_scene(state, balls, 2, NULL);
         for (int part = 0; part < 6; part++) assert_ok(mb_scene_step(scene, &motion, 100, &error));
         assert_ok(mb_scene_read_balls(scene, 0, balls, 2, &error));
-        assert_near(balls[1].position[0] - 10000, 10.0 * speeds[i], 0.01 * fabs(speeds[i]));
+        assert_near(balls[1].position[0] - 10000, 10.0 * speeds[i], 0.01 * fabsf(speeds[i]));
         mb_scene_destroy(scene);
     }
 }

@@ -68,7 +68,8 @@ double reference_distance(const mb_ball *ball, const mb_shape *shape, const doub
     for (int axis = 0; axis < 3; axis++) {
         double gap = local[axis];
         if (shape)
-            gap = fmax(fabs(gap) / (shape->scale[axis] ? shape->scale[axis] : 1) - shape->box[axis],
+            gap = fmax(fabs(gap) / (shape->scale[axis] != 0 ? shape->scale[axis] : 1) -
+                           shape->box[axis],
                        0);
         distance2 += gap * gap;
     }

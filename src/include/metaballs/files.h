@@ -142,9 +142,9 @@ typedef struct mb_reader_desc {
     const char *select;
     /* Leaves out a molecule's water, unless nothing else would be left. */
     bool without_water;
+    bool categorical; /* `attribute` may mix numbers and names */
     /* An attribute of numbers or names, each of which becomes a group. */
     const char *group_by;
-    bool categorical; /* `attribute` may mix numbers and names */
     /* The text of a file, to read in its place. The path then only names it in messages. */
     const char *text;
 } mb_reader_desc;

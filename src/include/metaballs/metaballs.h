@@ -460,13 +460,13 @@ typedef struct mb_picture {
     const mb_style *group_styles;
     mb_backdrop backdrop;
     mb_color background_bottom;
-    float ior; /* of glass, from 1 to MB_MAX_IOR; 0 means MB_WATER_IOR */
+    float ior;    /* of glass, from 1 to MB_MAX_IOR; 0 means MB_WATER_IOR */
+    bool ortho;   /* in 3D: parallel rays, which show as much at `look_at` as the pinhole would */
+    bool cropped; /* in 3D: only what is in `crop` shows, closed by flat caps */
     /* White light takes glass's colour in this length. 0 means half of the height that the camera
      * shows at its target, and in 2D about twice a typical radius. */
     double tint_depth;
-    bool ortho;     /* in 3D: parallel rays, which show as much at `look_at` as the pinhole would */
     mb_floor floor; /* in 3D */
-    bool cropped;   /* in 3D: only what is in `crop` shows, closed by flat caps */
     mb_box crop;
     uint64_t reserved[29];
 } mb_picture;

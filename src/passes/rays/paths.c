@@ -25,7 +25,7 @@ static void record_list(const mb_ray_job *j, bool antialiases) {
 void mb_ray_record_paths(const mb_ray_job *j, bool antialiases) {
     mb_ray_pass *pass = j->pass;
     const VkDeviceSize groups =
-        mb_divide_up(traced_pixels(j), GROUP_SIZE * tuning_of(j)->rays.path_pixels);
+        mb_divide_up(traced_pixels(j), (uint64_t)GROUP_SIZE * tuning_of(j)->rays.path_pixels);
     mb_batch_reserve(j->batch, &pass->path_states, groups * GROUP_SIZE * PATH_STATE_TEXELS * 16);
     record_list(j, antialiases);
     const mb_dispatch dispatch = MB_DISPATCH(
