@@ -56,6 +56,8 @@ struct Interval {
     float likely_end; // most roots lie before this
     float clear_to;   // a ray that finds no root may skip to here
     bool has_specks;  // balls that could fall between the rays of two pixels
+    // If above 0, the list has only small balls, and all others stay this far below the level.
+    float headroom;
 };
 
 // Adapts the steps to the scene. A list that overflows is made again: for a narrower beam if that

@@ -260,7 +260,7 @@ Interval interval_in(Beam beam, Span span, Query query) {
     likely = mix(end, min(likely, end), is_bounded);
     vec3 places = span.start + slice_length(span) * vec3(run.x, likely, end);
     places = mix(places, vec3(span.end), bvec3(mask == 0));
-    return Interval(places.x, places.z, span.fine_start, places.y, span.end, false);
+    return Interval(places.x, places.z, span.fine_start, places.y, span.end, false, 0.0);
 }
 
 float likely_length(Interval interval) {
@@ -295,7 +295,7 @@ void adapt_step(inout StepControl control, int action, Beam beam, Span span, Int
 
 // The interval is empty if the beam must be split, or the work has run out.
 Interval cull_finite(Beam beam, Query query, inout StepControl control) {
-    Interval interval = Interval(0.0, 0.0, 0.0, 0.0, 0.0, false);
+    Interval interval = Interval(0.0, 0.0, 0.0, 0.0, 0.0, false, 0.0);
     int last_turn = work + MAX_CULL_WORK;
     bool goes_on = query.least_length > 0.0;
     while (goes_on) {
@@ -308,7 +308,7 @@ Interval cull_finite(Beam beam, Query query, inout StepControl control) {
         vec2 ends =
             mix(vec2(beam.start), vec2(found.end, found.clear_to), bvec2(action == TRACE_IT));
         interval = Interval(beam.start, ends.x, found.fine_start, found.likely_end, ends.y,
-                            any(bvec2(interval.has_specks, has_specks(beam, span))));
+                            any(bvec2(interval.has_specks, has_specks(beam, span))), 0.0);
         goes_on = !any(bvec4(action == TRACE_IT, action == SPLIT_BEAM, beam.start >= NO_SURFACE,
                              action == SKIP_IT && work > last_turn));
         if (!goes_on) break;

@@ -45,6 +45,17 @@ const float ROUGH_ERROR = 0.015, ROUGH_MARGIN = 0.03;
 // This is the length that keeps the accuracy where that is 1.
 const float CUBIC_LENGTH = 0.3;
 
+// Balls far smaller than a beam make its bounds useless, though few of its rays come near them. Such
+// a step is handed back for sieve.glsl, with those balls listed, if the others leave this much room.
+// Its far field is a rough constant.
+const bool SIEVES = INVERSE_SQUARE && MAX_RAYS > 1 && !DIRECT && !GROUPED && !CROPS;
+const float LEAST_HEADROOM = 0.2;
+
+// That will do for antialiasing: it moves a speck's edge by a small share of a pixel.
+bool takes_rough_far_field(Query query) {
+    return query.error_scale >= 20.0;
+}
+
 // The cylinder around one step of a beam.
 struct Cylinder {
     vec3 origin, direction;
@@ -73,12 +84,13 @@ Placement placement_of(Multipole pole, Cylinder cylinder) {
 // Four slices' sums.
 struct SliceSums {
     vec4 bound;
+    vec4 background;        // the same without the listed balls
     vec4 fourth_derivative; // the groups' terms over the fourth powers of their distances
 };
 
 // Adds the most that a node gives the four slices from `first` on, or with `side` at -1 the least.
-void add_to_slices(inout SliceSums sums, float first, bool adds, Multipole pole, Placement place,
-                   Cylinder cylinder, float side) {
+void add_to_slices(inout SliceSums sums, float first, bool adds, bool is_listed, Multipole pole,
+                   Placement place, Cylinder cylinder, float side) {
     float step = cylinder.height / SLICES, nearer = mix(-1.0, 1.0, side * pole.group.mass > 0.0);
     float aside2 = squared(max(place.aside - nearer * cylinder.width, 0.0)) + place.offset2;
     vec4 ahead = step * (first + vec4(0.5, 1.5, 2.5, 3.5)) - place.along;
@@ -90,7 +102,9 @@ void add_to_slices(inout SliceSums sums, float first, bool adds, Multipole pole,
     vec3 pulled = pole.spread * cylinder.direction;
     vec4 moment = dot(place.to_axis, pole.spread * place.to_axis) +
                   z * (2.0 * dot(place.to_axis, pulled) + z * dot(cylinder.direction, pulled));
-    sums.bound += group_terms(pole, inverse, moment);
+    vec4 terms = group_terms(pole, inverse, moment);
+    sums.bound += terms;
+    sums.background += mix(terms, vec4(0), bvec4(is_listed));
     float grouped_mass = mix(0.0, abs(pole.group.mass), pole.radius > 0.0);
     sums.fourth_derivative += grouped_mass * inverse * inverse * inverse;
 }
@@ -102,31 +116,44 @@ struct RoughSum {
     bool has_specks;
     bool is_complete;
     int mask;
+    float heaviest; // the greatest mass on the list
 };
 
-// Adds a node, or returns true if that takes its children. `pixel` is a pixel's width there.
-bool add_roughly(inout RoughSum sum, Multipole pole, Cylinder cylinder, float side, float pixel) {
+// Small balls are listed if they can give this share of the threshold.
+const float LISTED_TERM = 0.01;
+
+// Adds the walk's node, or returns true if that takes its children. `pixel` is a pixel's width there.
+bool add_roughly(inout RoughSum sum, Walk walk, Cylinder cylinder, float side, float pixel) {
+    Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
     Placement place = placement_of(pole, cylinder);
     float term = abs(pole.group.mass) / place.distance2;
     float error = error_share(pole, sqrt(place.distance2));
     bool adds = pole.group.mass != 0.0 &&
                 place.distance2 > squared(MIN_GROUP_DISTANCE * pole.radius) &&
                 error < max(ROUGH_ERROR, ROUGH_ERROR / term);
-    add_to_slices(sum.front, 0.0, adds, pole, place, cylinder, side);
-    add_to_slices(sum.back, 4.0, adds, pole, place, cylinder, side);
+    bool is_listed = all(bvec3(is_ball(pole.bounds), pole.group.mass > 0.0, term > LISTED_TERM));
+    add_to_slices(sum.front, 0.0, adds, is_listed, pole, place, cylinder, side);
+    add_to_slices(sum.back, 4.0, adds, is_listed, pole, place, cylinder, side);
     sum.error += mix(0.0, error * term, adds);
     sum.magnitude += mix(0.0, term, adds && pole.radius > 0.0);
     sum.near_balls +=
         int(is_ball(pole.bounds) && place.distance2 < squared(cylinder.height / SLICES));
     sum.has_specks = sum.has_specks ||
                      adds && pole.group.support < pixel && place.distance2 < squared(2.0 * pixel);
+    if (SIEVES) {
+        list_nodes(int(is_listed), true, walk);
+        sum.heaviest = greater(sum.heaviest, mix(0.0, pole.group.mass, is_listed));
+    }
     return !adds && int(pole.bounds.w) < 0;
+}
+
+float margin_of(RoughSum sum) {
+    return min(sum.error, ROUGH_MARGIN * max(sum.magnitude, 1.0));
 }
 
 // The slices in which the sum may pass the level.
 int unclear_slices(RoughSum sum, Query query) {
-    float margin =
-        mix(min(sum.error, ROUGH_MARGIN * max(sum.magnitude, 1.0)), 0.0, query.is_shadow);
+    float margin = mix(margin_of(sum), 0.0, query.is_shadow);
     int mask = 0;
     [[unroll]] for (int i = 0; i < SLICES; i++) {
         float bound = (i < 4 ? sum.front.bound : sum.back.bound)[i & 3];
@@ -140,8 +167,9 @@ RoughSum sum_roughly(Beam beam, float length, Query query, bool is_wanted) {
     Cylinder cylinder = Cylinder(beam.origin + beam.start * beam.direction, beam.direction, length,
                                  width_at(beam, beam.start + length));
     float pixel = pixel_size(distance(cylinder.origin, frame.eye.xyz) + length);
-    const SliceSums none = SliceSums(vec4(0), vec4(0));
-    RoughSum sum = RoughSum(none, none, 0.0, 0.0, 0, false, false, 0);
+    const SliceSums none = SliceSums(vec4(0), vec4(0), vec4(0));
+    RoughSum sum = RoughSum(none, none, 0.0, 0.0, 0, false, false, 0, 0.0);
+    clear_list();
     int groups = all_groups(), last_turn = work + MAX_WALK;
     listed_groups = 0;
     while (has_group(groups)) {
@@ -152,8 +180,7 @@ RoughSum sum_roughly(Beam beam, float length, Query query, bool is_wanted) {
         Walk walk = Walk(frame.top_level, 0, 0);
         bool goes_on = is_wanted;
         while (goes_on) {
-            Multipole pole = load_multipole(frame.count, node_at(frame.count, walk));
-            bool enters = add_roughly(sum, pole, cylinder, of_group.side, pixel);
+            bool enters = add_roughly(sum, walk, cylinder, of_group.side, pixel);
             goes_on = advance(walk, enters) && work < last_turn;
         }
         sum.is_complete = work < last_turn;
@@ -177,11 +204,31 @@ float cubic_length(RoughSum sum, Query query) {
     return CUBIC_LENGTH * sqrt(sqrt(query.error_scale / max(fourth, 1e-36)));
 }
 
+// The least and the greatest over the slices.
+vec2 background_range(RoughSum sum) {
+    vec4 low = min(sum.front.background, sum.back.background);
+    vec4 high = max(sum.front.background, sum.back.background);
+    return vec2(min(min(low.x, low.y), min(low.z, low.w)),
+                max(max(high.x, high.y), max(high.z, high.w)));
+}
+
+// As Interval has it.
+float headroom_of(RoughSum sum, float width, Query query) {
+    float largest = width * mix(0.5, 1.2, takes_rough_far_field(query));
+    vec2 background = background_range(sum);
+    float headroom = query.level - background.y - margin_of(sum);
+    float least_headroom = max(LEAST_HEADROOM, 2.0 * (background.y - background.x));
+    bvec4 is_wanted = bvec4(!query.is_one_ray, !query.is_shadow, query.side > 0.0, sum.mask != 0);
+    bvec4 is_possible = bvec4(sum.is_complete, list_fits(), headroom > least_headroom,
+                              sum.heaviest < headroom * squared(largest));
+    return mix(0.0, headroom, all(bvec3(SIEVES, all(is_wanted), all(is_possible))));
+}
+
 // Steps grow while they are clear, and shrink around the first slice that is not, until that is
 // short enough for a cubic. The interval is empty if the work has run out.
 Interval find_rough_interval(inout Beam beam, Query query, inout StepControl control) {
     vec2 reach = within_reach(beam);
-    float start = reach.x, end = reach.x, clear_to = reach.x;
+    float start = reach.x, end = reach.x, clear_to = reach.x, headroom = 0.0;
     bool has_specks = false;
     int last_turn = work + MAX_CULL_WORK;
     bool goes_on = reach.x < reach.y;
@@ -206,11 +253,19 @@ Interval find_rough_interval(inout Beam beam, Query query, inout StepControl con
         has_specks = has_specks || sum.has_specks;
         control.max_step =
             mix(SLICES * max(wanted_slice, slice / SLICES), 2.0 * length, is_clear || is_found);
-        goes_on = !is_found && start < reach.y && !(is_clear && work > last_turn);
+        headroom = headroom_of(sum, width_at(beam, beam.start + length), query);
+        if (headroom > 0.0) {
+            end = clear_to = beam.start + length;
+            control.max_step = 1.5 * length;
+            vec2 background = background_range(sum); // of bounds, so too high
+            start_far_field(beam, length, mix(background.x, background.y, 0.25));
+        }
+        goes_on = !is_found && headroom == 0.0 && start < reach.y && !(is_clear && work > last_turn);
         if (!goes_on) break;
     }
     start = mix(start, NO_SURFACE, start >= reach.y);
-    return Interval(start, end, start, end, clear_to, has_specks);
+    float likely_end = mix(end, start + 4.0 * beam.width, headroom > 0.0);
+    return Interval(start, end, start, likely_end, clear_to, has_specks, headroom);
 }
 
 // The direct method culls only what no ball can reach.
@@ -218,7 +273,7 @@ Interval whole_reach(Beam beam, Query query) {
     listed_groups = all_groups();
     vec2 reach = within_reach(beam);
     float start = mix(NO_SURFACE, reach.x, reach.x < reach.y), end = reach.y + query.least_length;
-    return Interval(start, end, start, end, end, false);
+    return Interval(start, end, start, end, end, false, 0.0);
 }
 
 // The interval is empty if its list overflowed, or the beam must be split.
@@ -228,6 +283,7 @@ Interval cull_inverse_square(Beam beam, Query query, inout StepControl control) 
         interval = whole_reach(beam, query);
     else
         interval = find_rough_interval(beam, query, control);
+    if (interval.headroom > 0.0) return interval;
     float whole = interval.end - interval.start;
     float length =
         max(whole / float(1 << min(control.overflows, 3)), min(whole, query.least_length));

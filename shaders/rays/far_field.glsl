@@ -73,15 +73,20 @@ bool is_far(Multipole pole, float width, Query query) {
            error * abs(group.mass) < allowed * squared(squared(gap));
 }
 
-// Lists one group's balls near this much of the beam, and sums the rest.
-void gather_group(Beam beam, float length, int list_level, Query query, int last_turn,
-                  bool is_wanted) {
-    summed_groups = 1u << query.group;
+// The same `value` all over this much of the beam.
+void start_far_field(Beam beam, float length, float value) {
     vec3 across = normalize(
         cross(beam.direction, abs(beam.direction.x) < 0.6 ? vec3(1, 0, 0) : vec3(0, 1, 0)));
     far = FarField(beam.origin + (beam.start + 0.5 * length) * beam.direction,
                    mat3(across, cross(beam.direction, across), beam.direction), 0.5 * length,
-                   vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec2(0));
+                   vec4(value), vec4(0), vec4(0), vec4(0), vec4(0), vec4(0), vec2(0));
+}
+
+// Lists one group's balls near this much of the beam, and sums the rest.
+void gather_group(Beam beam, float length, int list_level, Query query, int last_turn,
+                  bool is_wanted) {
+    summed_groups = 1u << query.group;
+    start_far_field(beam, length, 0.0);
     float width = width_at(beam, beam.start + length);
     Walk walk = Walk(frame.top_level, 0, 0);
     bool goes_on = is_wanted;

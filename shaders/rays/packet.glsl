@@ -13,6 +13,7 @@
 #include "rays/far_field.glsl"
 #include "rays/cull_finite.glsl"
 #include "rays/cull_inverse_square.glsl"
+#include "rays/sieve.glsl"
 #include "rays/root.glsl"
 #include "rays/surface.glsl"
 
@@ -28,7 +29,7 @@ bool are_shadow_rays();
 float error_scale(); // as in Query
 void finish(int index, Ray ray, float distance, Surface surface);
 
-// The first unfinished ray, where it has got to, and how near others must be to share its beam.
+// The first of some rays, where it has got to, and how near others must be to share its beam.
 struct Leader {
     int index, inside;
     vec3 point;
@@ -36,8 +37,8 @@ struct Leader {
     float max_apart, max_angle;
 };
 
-Leader choose_leader(float tightness) {
-    int index = lowest_bit(unfinished);
+Leader choose_leader(int rays, float tightness) {
+    int index = lowest_bit(rays);
     Ray ray = ray_of(index);
     vec3 point = ray.origin + distances[index] * ray.direction;
     vec3 across = across_from(ray.direction);
@@ -110,7 +111,7 @@ Interval on_ray(Interval interval, Beam beam, Ray ray) {
                  dot(beam.origin - ray.origin, beam.direction)) * slant;
     if (CROPS) ends.yw = mix(ends.yw, vec2(ray.end, NO_SURFACE), bvec2(ends.y >= ray.end));
     return Interval(mix(0.0, ends.x, interval.start > beam.start), ends.y, ends.z, ends.y, ends.w,
-                    false);
+                    false, 0.0);
 }
 
 // A ray's part in a pass over the list.
@@ -274,6 +275,25 @@ void finish_rays(int rays, bool hit, Query query) {
     }
 }
 
+// A bit for each ray that a sieve has stopped near a ball. It takes its next step alone.
+int stopped_rays;
+
+void sieve_rays(int rays, Beam beam, Interval interval) {
+    while (rays != 0) {
+        int index = lowest_bit(rays);
+        Ray ray = ray_of(index);
+        Interval own = on_ray(interval, beam, ray);
+        float t = max(distances[index], own.start), length = max(own.end - t, 0.0);
+        float clear = sieved_length(ray.origin + t * ray.direction, ray.direction, length,
+                                    interval.headroom);
+        if (!loops_repeat()) break;
+        distances[index] = t + clear;
+        stopped_rays |= int(clear < length) << index;
+        rays &= rays - 1;
+        if (rays == 0) break;
+    }
+}
+
 // Each split narrows the beams, down to one ray.
 float beam_tightness(StepControl control) {
     return is_solo ? 0.0 : control.splits == 0 ? 1.0 : control.splits == 1 ? 0.2 : 0.0;
@@ -283,11 +303,17 @@ float beam_tightness(StepControl control) {
 // they passed specks and `reports_specks`, or if they have an end.
 void trace_step(bool reports_specks, inout StepControl control) {
     Beam beam;
-    Leader leader = choose_leader(beam_tightness(control));
+    bool was_stopped = SIEVES && stopped_rays != 0;
+    Leader leader = choose_leader(mix(unfinished, stopped_rays, was_stopped),
+                                  mix(beam_tightness(control), 0.0, was_stopped));
+    if (was_stopped) stopped_rays &= stopped_rays - 1;
+    float usual_step = control.max_step;
+    if (was_stopped) control.max_step = SLICES * pixel_size(distances[leader.index]);
     int rays = form_beam(leader, mix(0.0, frame.beam_margin, reports_specks), beam);
     Query query = query_for(beam, rays, leader.inside);
     Interval interval = INVERSE_SQUARE ? cull_inverse_square(beam, query, control)
                                        : cull_finite(beam, query, control);
+    if (was_stopped) control.max_step = usual_step;
     rays = mix(0, rays, loops_repeat());
     passed_specks = passed_specks || interval.has_specks && rays != 0;
     bool has_left_crowd = list_size < SHORT_LIST && interval.end > interval.start;
@@ -296,7 +322,11 @@ void trace_step(bool reports_specks, inout StepControl control) {
     bool escapes = interval.start == NO_SURFACE;
     bool is_silent = all(bvec2(escapes, !(reports_specks && passed_specks)));
     unfinished &= ~mix(0, rays, is_silent);
-    int hits = find_roots(mix(rays, 0, escapes), beam, interval, query);
+    bool is_sieved = interval.headroom > 0.0;
+    if (SIEVES) sieve_rays(mix(0, rays, is_sieved && !escapes), beam, interval);
+    int settled_roughly = SIEVES ? mix(0, stopped_rays & rays, takes_rough_far_field(query)) : 0;
+    if (SIEVES) stopped_rays &= ~settled_roughly;
+    int hits = find_roots(mix(mix(rays, settled_roughly, is_sieved), 0, escapes), beam, interval, query);
     finish_rays(mix(hits, rays & unfinished, escapes), !escapes, query);
 }
 
@@ -304,6 +334,7 @@ void trace_step(bool reports_specks, inout StepControl control) {
 void trace(bool reports_specks, float first_step) {
     StepControl control = StepControl(0, 0, first_step);
     work = 0;
+    stopped_rays = 0;
     while (unfinished != 0) {
         trace_step(reports_specks, control);
         if (unfinished == 0 || work >= push.max_work || !loops_repeat()) break;

@@ -152,6 +152,33 @@ static void distant_inverse_square_balls_are_grouped_within_the_accuracy(void **
     free(balls);
 }
 
+/* Each is under a pixel wide, so most rays of a beam that holds one pass it by. */
+static void no_small_inverse_square_ball_is_missed(void **state) {
+    enum { COUNT = 1500 };
+    mb_ball *balls = cloud(12, COUNT, 1, 0.003);
+    vary(balls, COUNT);
+    const reference_scene scene = {field_with(MB_KERNEL_INVERSE_SQUARE), balls, COUNT, 100, 0};
+    const mb_picture picture = picture_from(5, 4, 7, 4);
+    assert_true(check_depths(state, &scene, &picture, 1) > 15);
+    int crossings = 0;
+    for (int i = 0; i < PIXELS; i++) {
+        const int row = i / WIDTH;
+        const reference_ray ray = reference_camera_ray(&picture, i % WIDTH + 0.5, row + 0.5);
+        for (const mb_ball *ball = balls; ball < balls + COUNT; ball++) {
+            const mb_vector apart =
+                mb_vector_add(mb_vector_of(ball->position), -1, mb_vector_of(ray.origin));
+            const double along = mb_vector_dot(apart, mb_vector_of(ray.direction));
+            const double aside2 =
+                mb_vector_dot(apart, apart) - along * along + ball->offset * ball->offset;
+            if (aside2 > 0.9 * ball->weight * ball->radius * ball->radius) continue;
+            assert_true(depths[i] < along);
+            crossings++;
+        }
+    }
+    assert_true(crossings > 15);
+    free(balls);
+}
+
 enum { CLOUD, CLUMPS, SHEET, LINE, MIXED_SIZES, SHAPE_COUNT };
 
 static void reshape(mb_ball *balls, size_t count, int shape, uint64_t *seed) {
@@ -459,6 +486,7 @@ int main(void) {
         device_test(thin_necks_and_grazing_rays),
         device_test(a_packed_fluid_from_above_along_and_within),
         device_test(distant_inverse_square_balls_are_grouped_within_the_accuracy),
+        device_test(no_small_inverse_square_ball_is_missed),
         device_test(random_scenes_of_many_shapes),
         device_test(mixed_sizes_and_far_clumps),
         device_test(scale_and_place_change_nothing),
