@@ -149,8 +149,9 @@ static uint32_t step_for(const mb_sum *sum, double balls_a_pixel, uint32_t team)
     if (balls_a_pixel <= 8 * mb_sum_group_count(sum)) return 1;
     const uint32_t step = sum->gpu->tuning.picture.crowd_step;
     if (sum->shape_kind != SHAPES_NONE) return MB_MIN(step, 2);
-    /* Longer steps take longer to compile, which only a large sum repays. */
-    return sum->pairs > 5e7 && !sum->has_colors ? MB_MAX(step, 4) : step;
+    /* Longer steps take longer to compile, which only a large sum of light terms repays. */
+    const bool is_light = !sum->has_colors && sum->balls->falloff.kernel != MB_KERNEL_TABLE;
+    return sum->pairs > 5e7 && is_light ? MB_MAX(step, 4) : step;
 }
 
 /* In a very low tail the ramps would cancel each other, and leave only their rounding. */
