@@ -131,7 +131,7 @@ bool add_roughly(inout RoughSum sum, Walk walk, Cylinder cylinder, float side, f
     bool adds = pole.group.mass != 0.0 &&
                 place.distance2 > squared(MIN_GROUP_DISTANCE * pole.radius) &&
                 error < max(ROUGH_ERROR, ROUGH_ERROR / term);
-    bool is_listed = all(bvec3(is_ball(pole.bounds), pole.group.mass > 0.0, term > LISTED_TERM));
+    bool is_listed = all(bvec2(is_ball(pole.bounds), term > LISTED_TERM));
     add_to_slices(sum.front, 0.0, adds, is_listed, pole, place, cylinder, side);
     add_to_slices(sum.back, 4.0, adds, is_listed, pole, place, cylinder, side);
     sum.error += mix(0.0, error * term, adds);
@@ -142,7 +142,7 @@ bool add_roughly(inout RoughSum sum, Walk walk, Cylinder cylinder, float side, f
                      adds && pole.group.support < pixel && place.distance2 < squared(2.0 * pixel);
     if (SIEVES) {
         list_nodes(int(is_listed), true, walk);
-        sum.heaviest = greater(sum.heaviest, mix(0.0, pole.group.mass, is_listed));
+        sum.heaviest = greater(sum.heaviest, mix(0.0, abs(pole.group.mass), is_listed));
     }
     return !adds && int(pole.bounds.w) < 0;
 }
@@ -214,7 +214,7 @@ vec2 background_range(RoughSum sum) {
 
 // As Interval has it.
 float headroom_of(RoughSum sum, float width, Query query) {
-    float largest = width * mix(0.5, 1.2, takes_rough_far_field(query));
+    float largest = width * mix(0.5, 0.7, takes_rough_far_field(query));
     vec2 background = background_range(sum);
     float headroom = query.level - background.y - margin_of(sum);
     float least_headroom = max(LEAST_HEADROOM, 2.0 * (background.y - background.x));

@@ -224,6 +224,7 @@ int find_roots(int waiting, Beam beam, Interval interval, Query query) {
 }
 
 // From this near the level, in thresholds, one step of Newton's method ends within the accuracy.
+// A slanting ray must be nearer.
 const float NEAR_ROOT = 0.004;
 
 // Returns the ray's bit if it was too far from its root, and has only been moved closer.
@@ -238,7 +239,8 @@ int finish_ray(int index, bool hit, Shade shade, Query query) {
     float cosine = abs(dot(surface.normal, ray.direction));
     bool is_off = abs(surface.correction) * cosine * surface.steepness > 2e-4;
     t += mix(0.0, max(surface.correction, -t), any(bvec2(cosine > 0.05, is_off)));
-    bool is_far = all(bvec3(hit, !query.is_shadow, abs(shade.field.w - query.level) > NEAR_ROOT));
+    float miss = abs(shade.field.w - query.level);
+    bool is_far = all(bvec3(hit, !query.is_shadow, miss > NEAR_ROOT * squared(cosine)));
     int again = rough_roots & int(is_far) << index;
     rough_roots &= ~again;
     distances[index] = t;

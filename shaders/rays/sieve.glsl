@@ -9,7 +9,7 @@ float sieved_length(vec3 origin, vec3 direction, float length, float headroom) {
     while (has_more(cursor)) {
         Element ball = next_ball(cursor);
         RayProfile profile = profile_along_ray(ball, origin, direction, length);
-        float term = term_of(ball, q2_range(profile, 1.0).x);
+        float term = max(term_of(ball, q2_range(profile, 1.0).x), 0.0);
         float half_chord = sqrt(max(ball.amplitude / share - profile.least_q2, 0.0));
         float entry = (profile.nearest - half_chord) / ball.inverse_support;
         most += term;
