@@ -55,10 +55,23 @@ static bool may_free_scratch(const mb_meshing *job) {
     return !job->mesher.keeping && !job->scene->is_prepared;
 }
 
+/* By itself, so that its memory has gone before the grid's comes. */
+static mb_status fit_liquid(mb_meshing *job) {
+    mb_scene *scene = job->scene;
+    const bool has_attributes = job->mesher.desc->attribute_count;
+    if (has_attributes && !scene->liquid_pass.list.handle) scene->derived_revision = 0;
+    if (!may_free_scratch(job) || scene->host_buffer.handle) return MB_OK;
+    MB_TRY(mb_work_derive(scene, job->mesher.error));
+    mb_sort_release(scene->gpu, &scene->sort);
+    if (!has_attributes) mb_liquid_pass_release(scene->gpu, &scene->liquid_pass);
+    return MB_OK;
+}
+
 /* Where the densities can be found on the mesh's own grid, that saves a sort. */
 static mb_status file_balls(mb_meshing *job) {
     mb_scene *scene = job->scene;
     if (job->mesher.filed_cell == job->mesher.cell) return MB_OK;
+    if (mb_is_liquid(&scene->balls)) MB_TRY(fit_liquid(job));
     job->divides_weights = mb_scene_needs_densities(scene) && !job->mesher.desc->crop &&
                            mb_density_can_use(&job->mesher.grid);
     const mb_work work = {.scene = scene,
@@ -67,9 +80,6 @@ static mb_status file_balls(mb_meshing *job) {
                           .finds_densities = job->divides_weights};
     MB_TRY(mb_work_run(&work, NULL, job->mesher.error));
     if (mb_mesher_has_rivals(&job->mesher)) job->mesher.filed_cell = job->mesher.cell;
-    if (!may_free_scratch(job)) return MB_OK;
-    mb_sort_release(scene->gpu, &scene->sort);
-    mb_liquid_release_scratch(scene->gpu, &scene->liquid_pass);
     return MB_OK;
 }
 

@@ -17,11 +17,6 @@ static const double endless_gap = 100;
 /* Islands of a few balls become patches, once they are enough to repay that mesher's pipelines. */
 enum { PATCH_BALLS = 256, LEAST_PATCHES = 16 };
 
-static void record_nothing(mb_batch *batch, const void *job) {
-    (void)batch;
-    (void)job;
-}
-
 mb_status mb_archipelago_read(mb_archipelago *all) {
     mb_roster *roster = &all->roster;
     if (roster->balls) return MB_OK;
@@ -35,9 +30,9 @@ mb_status mb_archipelago_read(mb_archipelago *all) {
         return MB_FAIL_MEMORY(all->error);
     for (uint32_t i = 0; i < count; i++) roster->numbers[i] = i;
     /* Patches need the scene's field and shapes on the device, even if all go to the stage. */
-    const mb_work work = {.scene = all->scene,
-                          .recorder = mb_scene_derives_places(all->scene) ? record_nothing : NULL};
-    MB_TRY(mb_work_run(&work, NULL, all->error));
+    MB_TRY(mb_scene_derives_places(all->scene)
+               ? mb_work_derive(all->scene, all->error)
+               : mb_work_run(&(mb_work){.scene = all->scene}, NULL, all->error));
     return mb_scene_read_elements(all->scene, 0, count, roster->balls, roster->shapes,
                                   roster->groups, all->error);
 }

@@ -185,6 +185,15 @@ mb_status mb_work_run(const mb_work *work, mb_timing *timing, mb_error *error) {
     return perform(work, VK_NULL_HANDLE, timing, error);
 }
 
+static void record_nothing(mb_batch *batch, const void *job) {
+    (void)batch;
+    (void)job;
+}
+
+mb_status mb_work_derive(mb_scene *scene, mb_error *error) {
+    return mb_work_run(&(mb_work){.scene = scene, .recorder = record_nothing}, NULL, error);
+}
+
 mb_status mb_work_record(const mb_work *work, VkCommandBuffer commands, mb_error *error) {
     return perform(work, commands, NULL, error);
 }

@@ -23,4 +23,7 @@ mb_status mb_work_run(const mb_work *work, mb_timing *timing, mb_error *error);
 mb_status mb_work_prepare(const mb_work *work, mb_error *error);
 mb_status mb_work_record(const mb_work *work, VkCommandBuffer commands, mb_error *error);
 
+/* Only brings the derived planes up to date. */
+mb_status mb_work_derive(mb_scene *scene, mb_error *error);
+
 #endif

@@ -69,7 +69,9 @@ void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, const mb_grid_place *
                    .max_support = (float)support,
                    .margin = (float)margin};
     const double sparse = fmin((double)balls->count * SPARSE_KEYS_A_BALL, MAX_SPARSE_KEYS);
-    const uint32_t most = table_size(is_once ? fmax(balls->count, sparse) : balls->count);
+    /* Most of a liquid's particles merge, which leaves keys to spare. */
+    const bool wants_spares = is_once && !mb_is_liquid(balls);
+    const uint32_t most = table_size(wants_spares ? fmax(balls->count, sparse) : balls->count);
     choose_keys(&grid->layout, most);
     grid->key_room = is_once ? (uint32_t)grid->layout.key_mask + 1 : table_size(balls->capacity);
     grid->varied = traits->min_radius < traits->max_radius || traits->max_offset > 0 ||

@@ -201,13 +201,9 @@ void mb_liquid_record_means(mb_batch *batch, const mb_liquid_pass *pass, const m
                                          .values = values));
 }
 
-void mb_liquid_release_scratch(mb_gpu *gpu, mb_liquid_pass *pass) {
-    mb_buffer *buffers[] = {&pass->starts, &pass->cluster_ranks, &pass->scan, &pass->records};
-    for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
-}
-
 void mb_liquid_pass_release(mb_gpu *gpu, mb_liquid_pass *pass) {
-    mb_buffer *buffers[] = {&pass->particles, &pass->tags, &pass->kernel_ranks, &pass->list};
+    mb_buffer *buffers[] = {&pass->starts,        &pass->particles,    &pass->tags,
+                            &pass->cluster_ranks, &pass->kernel_ranks, &pass->list,
+                            &pass->scan,          &pass->records};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
-    mb_liquid_release_scratch(gpu, pass);
 }

@@ -33,9 +33,6 @@ void mb_liquid_record(mb_batch *batch, mb_liquid_pass *pass, const mb_balls *bal
 void mb_liquid_record_means(mb_batch *batch, const mb_liquid_pass *pass, const mb_balls *balls,
                             const mb_buffer *values);
 
-/* Frees what mb_liquid_record_means does not need. */
-void mb_liquid_release_scratch(mb_gpu *gpu, mb_liquid_pass *pass);
-
 void mb_liquid_pass_release(mb_gpu *gpu, mb_liquid_pass *pass);
 
 #endif
