@@ -12,6 +12,9 @@
 /* A filed ball's tag has its level in these lowest bits, and its number above them. */
 #define TAG_LEVEL_BITS 5
 
+/* In place of its alpha, a filed colour has the group, and above that how stout the shape is. */
+#define MOST_STOUT 15.0
+
 /* The most balls that one walk may visit, so that no invocation meets the loop cap. */
 #define DENSITY_BUDGET 12288
 #define DENSITY_BALLS 4 /* an invocation */

@@ -3,6 +3,7 @@
 #include "dispatch.glsl"
 
 #include "grid.glsl"
+#include "shapes.glsl"
 
 CONSTANT(bool, SORTED) = false;
 CONSTANT(bool, HAS_EXTRAS) = true;
@@ -10,6 +11,12 @@ CONSTANT(bool, HAS_EXTRAS) = true;
 WRITES(uvec2, pairs);
 WRITES(vec4, places);
 WRITES(uvec4, extras);
+
+// The ball that fits in a shape's support, over the one around it.
+float inner_share(Shape shape) {
+    mat3 squares = matrixCompMult(shape.axes, shape.axes);
+    return min(inversesqrt(widest(squares[0] + squares[1] + squares[2])), 1.0);
+}
 
 void main() {
     load_grid();
@@ -30,7 +37,8 @@ void main() {
         vec2 terms = vec2(1.0 / support, squared(look.offset * grid.shift.w / support));
         // Walks fill their turns with whatever follows, and its shape must be a sound one.
         int number = ball.support > 0.0 ? index : int(imageLoad(pairs, 0).y);
-        uint color = bitfieldInsert(look.color, uint(look.group), 24, 8);
+        int stoutness = int(MOST_STOUT * (SHAPED ? inner_share(load_shape(index)) : 1.0));
+        uint color = bitfieldInsert(look.color, uint(look.group | stoutness << 4), 24, 8);
         uvec4 extra = uvec4(floatBitsToUint(min(terms, 1e18)), color, tag_of(number, level));
         if (HAS_EXTRAS) imageStore(extras, slot, extra);
     } else {

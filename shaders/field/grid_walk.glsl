@@ -23,9 +23,16 @@ int walked_list;
 CONSTANT(bool, MIXED) = false;
 uint walked_groups = ~0u;
 
-// The grid has it in place of the colour's alpha.
 int group_in(uint color) {
-    return int(color >> 24);
+    return int(color >> 24 & 15u);
+}
+
+// A ball whose term is nowhere above that of the filed shape. A list's have no such bound.
+Element inner_ball(Element ball) {
+    float share = float(ball.color >> 28) / MOST_STOUT;
+    ball.inverse_support /= max(share, 1e-3);
+    ball.amplitude = share > 0.0 ? ball.amplitude : 0.0;
+    return ball;
 }
 
 // Whether a walk passes over the shapes that miss its box, and not only the balls around them.

@@ -17,19 +17,17 @@ void add_under_spline(Element ball) {
     ball.inverse_support *= sqrt(root);
     ball.base = (ball.base - 0.87) * root;
     mat3x4 shares = q2_shares(ball, xs, ys, zs);
-    ShapeLattice lattice;
-    if (SHAPED) lattice = shape_lattice(ball, load_shape(ball.number), false, xs, ys, zs);
     [[unroll]] for (int line = 0; line < LATE(16); line++) {
-        vec4 rest = min(SHAPED ? q2_on_line(lattice, false, line)
-                               : shares[0] + (shares[1][line & 3] + shares[2][line >> 2]), 0.0);
+        vec4 rest = min(shares[0] + (shares[1][line & 3] + shares[2][line >> 2]), 0.0);
         rest *= rest;
         sums[line] += rest * rest;
     }
 }
 
 void visit(Element ball) {
-    if (KERNEL == KERNEL_SPLINE && !CORED) add_under_spline(ball);
-    else add_element(ball);
+    if (SHAPED) ball = inner_ball(ball);
+    if (KERNEL == KERNEL_SPLINE) add_under_spline(ball);
+    else add_ball(ball);
 }
 
 bool are_all_inside() {

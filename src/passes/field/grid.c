@@ -87,8 +87,9 @@ static void record_filing(mb_batch *batch, const mb_grid *grid, const mb_balls *
     mb_batch_dispatch(batch,
                       MB_DISPATCH(grid_file, .KERNEL = kernel, .SORTED = sorted,
                                   .HAS_EXTRAS = sorted && grid->has_extras, MB_BALL_INPUTS(balls),
-                                  .grid_block = &grid->info, .pairs = pairs,
-                                  .places = &grid->places, .extras = &grid->extras,
+                                  .SHAPED = sorted && balls->traits.has_shapes,
+                                  .shape_rows = balls->shape_rows, .grid_block = &grid->info,
+                                  .pairs = pairs, .places = &grid->places, .extras = &grid->extras,
                                   .groups = mb_divide_up(balls->count, GROUP_SIZE)));
 }
 
