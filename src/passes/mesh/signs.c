@@ -148,7 +148,12 @@ mb_status mb_mesher_yield_points(mb_mesher *mesher) {
 
 mb_status mb_mesher_expect_signs(mb_mesher *mesher) {
     if (has_far_field(mesher)) MB_TRY(mb_mesher_expect_sum(mesher, far_sums(mesher)));
-    if (mb_mesher_has_rivals(mesher)) MB_TRY(mb_mesher_expect_sum(mesher, rival_sums(mesher)));
+    if (mb_mesher_has_rivals(mesher)) {
+        mb_field_sums contest = sign_sums(mesher, &mesher->contested, 0);
+        contest.contests = true;
+        MB_TRY(mb_mesher_expect_sum(mesher, contest));
+        MB_TRY(mb_mesher_expect_sum(mesher, rival_sums(mesher)));
+    }
     const mb_field_sums sieve = sieve_sums(mesher, 0, 0);
     MB_TRY(mb_mesher_expect_sum(mesher, sieve));
     return mb_mesher_expect_sum(mesher, sign_sums(mesher, sieve.blocks, 0));
