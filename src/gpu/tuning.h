@@ -56,9 +56,8 @@ typedef struct mb_tuning {
     } rays;
 
     struct {
-        uint32_t slab; /* vertices or triangles emitted at a time */
-        uint32_t
-            least_sieved; /* balls; with fewer, proving blocks inside does not repay its pipeline */
+        uint32_t slab;         /* vertices or triangles emitted at a time */
+        uint32_t least_sieved; /* fewer balls are not worth the pipeline that sieves blocks */
     } mesh;
 } mb_tuning;
 
