@@ -1,5 +1,6 @@
 /* F in 2D against the reference. The scenes are large enough that `auto` sorts them. */
 #include "core/numbers.h"
+#include "engine/scene.h"
 #include "gpu/pictures.h"
 
 #include <stdlib.h>
@@ -137,6 +138,10 @@ static void strays_change_nothing_near_the_bulk(void **state) {
     enum { COUNT = 5000, STRAYS = 4 };
     const double pixel = 0x1p-16;
     mb_picture picture = pixel_picture(320, 240);
+    /* A GPU would sum so few balls directly. */
+    double *tree_cost = &((test_device *)*state)->context->gpu.tuning.picture.tree_cost;
+    const double usual_cost = *tree_cost;
+    *tree_cost = fmin(usual_cost, 4e7);
     for (uint64_t trial = 0; trial < MB_KERNEL_COUNT + 3; trial++) {
         uint64_t seed = trial;
         const mb_field field =
@@ -161,6 +166,7 @@ static void strays_change_nothing_near_the_bulk(void **state) {
             assert_true(takes_pass(state, balls, COUNT, &field, &picture, "far field"));
         free(balls);
     }
+    *tree_cost = usual_cost;
 }
 
 static void no_balls_give_no_field(void **state) {

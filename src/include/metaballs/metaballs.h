@@ -440,6 +440,7 @@ typedef struct mb_camera {
     double fov;   /* vertical, in degrees */
 } mb_camera;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): members keep their released order
 typedef struct mb_picture {
     uint32_t width, height;
     int dims; /* 2 shows `view` on the plane z = `plane`; 3 traces rays from `camera` */

@@ -175,7 +175,7 @@ mb_status mb_json_name(mb_source *source, const char *complaint, char name[MB_NA
     if (take_plain_name(source, text, name)) return MB_OK;
     if (!text.length) return refuse_byte(source, 0, "a string");
     if (text.start[0] != '"') return MB_BAD_FILE(source, "%s", complaint);
-    json_t *value;
+    json_t *value = NULL;
     MB_TRY(mb_json_literal(source, &value, &text));
     (void)snprintf(name, MB_NAME_SIZE, "%s", json_string_value(value));
     json_decref(value);

@@ -128,8 +128,8 @@ static void record_canvas(mb_ray_job j, mb_sort *sort) {
                                 max_direct_pairs);
     mb_rounds_start(batch, &j.pass->rounds,
                     MB_MAX(tuning_of(&j)->rays.long_rounds, tuning_of(&j)->rays.path_rounds));
-    if (j.canvas->pixels) reserve_for_colors(&j);
     j.pass->tree.may_thin = picture->method != MB_METHOD_DIRECT;
+    if (j.canvas->pixels) reserve_for_colors(&j);
     mb_tree_record(batch, &j.pass->tree, sort, j.balls);
     if (j.canvas->pixels && picture->floor.shown && picture->style != MB_STYLE_MASK)
         mb_ray_record_floor(&j);
