@@ -165,7 +165,7 @@ def open_in_blender(folder: Path) -> None:
 
 
 def many_triangles(folder: Path) -> None:
-    words = [write_cloud(folder / "many.csv", 5000), "--like", "blender", "--cell", 0.065]
+    words = [write_cloud(folder / "many.csv", 5000), "--like", "blender", "--cell", 0.062]
     done = common.metaballs("mesh", *words, "-o", folder / "many.ply")
     figures = f"{done.seconds:9.3g} s, {done.peak_bytes / 1e6:.0f} MB"
     common.note(f"{triangles(done):,} triangles", figures)
