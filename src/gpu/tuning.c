@@ -49,7 +49,7 @@ mb_tuning mb_software_tuning(const mb_driver *driver) {
                  .long_rounds = 48,
                  .max_work = 40000,
                  .max_rays = 16,
-                 .rays_a_pass = 4,
+                 .rays_a_pass = 2,
                  .path_pixels = 16,
                  .path_rounds = 400,
                  .always_in_packets = true},
