@@ -11,8 +11,9 @@ random = np.random.default_rng()
 
 
 def seconds(*words: str | Path | int | float) -> float:
-    """The first run fills the caches."""
-    return min(common.metaballs(*words).seconds for _ in range(2))
+    """The first run fills the caches, which a long one hardly feels."""
+    first = common.metaballs(*words).seconds
+    return first if first > 10 else min(first, common.metaballs(*words).seconds)
 
 
 def write_block(path: Path) -> Path:
