@@ -292,6 +292,9 @@ int mb_system_start_program(int *argc, char ***argv) {
 void mb_system_keep_terminal(void) {
 }
 
+void mb_system_keep_gamepad_library(void) {
+}
+
 bool mb_stderr_is_terminal(void) {
     return isatty(STDERR_FILENO);
 }

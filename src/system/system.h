@@ -121,6 +121,9 @@ int mb_system_start_program(int *argc, char ***argv);
 /* Waits for a key if the terminal would close with the program, as after a double click. */
 void mb_system_keep_terminal(void);
 
+/* Call before GLFW ends. It unloads XInput, whose thread under Wine 8 may still be running. */
+void mb_system_keep_gamepad_library(void);
+
 /* Whether it is one that takes escape sequences. */
 bool mb_stderr_is_terminal(void);
 

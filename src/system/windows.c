@@ -448,6 +448,11 @@ void mb_system_keep_terminal(void) {
     (void)_getch();
 }
 
+void mb_system_keep_gamepad_library(void) {
+    HMODULE library = NULL;
+    (void)GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"xinput1_4.dll", &library);
+}
+
 bool mb_stderr_is_terminal(void) {
     const HANDLE terminal = GetStdHandle(STD_ERROR_HANDLE);
     DWORD mode = 0;

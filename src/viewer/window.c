@@ -1,6 +1,7 @@
 #include "viewer/window.h"
 
 #include "program/basics.h"
+#include "system/system.h"
 
 static const char *glfw_problem(void) {
     const char *description = NULL;
@@ -64,6 +65,7 @@ void window_close(viewer_window *window) {
     mb_context_destroy(window->context);
     if (window->host.device) vkDestroyDevice(window->host.device, NULL);
     if (window->surface) vkDestroySurfaceKHR(window->host.instance, window->surface, NULL);
+    mb_system_keep_gamepad_library();
     /* Some drivers leave hooks on the display, so it closes while they are still loaded. */
     glfwTerminate();
     if (window->host.instance) vkDestroyInstance(window->host.instance, NULL);
