@@ -315,7 +315,7 @@ static double weighted_mean(const model *all, const double (*values)[5], size_t 
 }
 
 static void assert_carries_means(void **state, const model *all, uint64_t *seed) {
-    double values[MOST][5];
+    double values[MOST][5] = {0};
     for (size_t i = 0; i < 5 * all->count; i++) values[i / 5][i % 5] = random_between(seed, -1, 1);
     values[0][4] = NAN;
     const mb_ball_attribute attributes[] = {
