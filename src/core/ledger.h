@@ -25,6 +25,9 @@ static inline bool mb_kinds_are_equal(mb_ball_kind a, mb_ball_kind b) {
 /* Gives it room for `capacity` balls of different kinds. */
 mb_status mb_ledger_reserve(mb_ledger *ledger, size_t capacity, mb_error *error);
 
+/* Puts `kinds` to use for all `total` balls, for which it needs room. */
+void mb_ledger_spell_out(mb_ledger *ledger, size_t total);
+
 /* Enters a run among `total` balls, which may go on past them. A second kind needs room. */
 void mb_ledger_set(mb_ledger *ledger, size_t total, size_t first, size_t count, mb_ball_kind kind);
 

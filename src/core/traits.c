@@ -24,6 +24,13 @@ static uint32_t octave_of(float radius) {
     return bits >> 23 & 0xff;
 }
 
+static void count_color(mb_traits *traits, mb_ball_kind kind, int times) {
+    const double light[] = {traits->linear[kind.color.red], traits->linear[kind.color.green],
+                            traits->linear[kind.color.blue], 1};
+    for (int i = 0; i < 3; i++) traits->color_sum[i] += times * light[i];
+    for (int i = 0; i < 4; i++) traits->group_color_sums[kind.group][i] += times * light[i];
+}
+
 /* Adds so many such balls to the means; -1 takes one out. */
 static void count_positive(mb_traits *traits, mb_ball_kind kind, int times) {
     struct mb_octave *octave = &traits->octaves[octave_of(kind.radius)];
@@ -32,14 +39,11 @@ static void count_positive(mb_traits *traits, mb_ball_kind kind, int times) {
     octave->positive_count += (uint32_t)times;
     octave->area = octave->positive_count ? octave->area + times * area : 0;
     octave->volume = octave->positive_count ? octave->volume + times * area * kind.thickness : 0;
-    const double light[] = {traits->linear[kind.color.red], traits->linear[kind.color.green],
-                            traits->linear[kind.color.blue], 1};
-    for (int i = 0; i < 3; i++) traits->color_sum[i] += times * light[i];
-    for (int i = 0; i < 4; i++) traits->group_color_sums[kind.group][i] += times * light[i];
+    count_color(traits, kind, times);
 }
 
-static void add_positive(mb_traits *traits, const mb_ball_kind *ball, uint32_t count) {
-    if (traits->positive_count == 0) {
+static void compare_color(mb_traits *traits, const mb_ball_kind *ball, bool is_first) {
+    if (is_first) {
         traits->first_color = ball->color;
         traits->has_many_colors = traits->has_many_colors_in_a_group = false;
     }
@@ -47,6 +51,20 @@ static void add_positive(mb_traits *traits, const mb_ball_kind *ball, uint32_t c
     if (traits->group_color_sums[ball->group][3] == 0) *of_group = ball->color;
     traits->has_many_colors_in_a_group |= !mb_colors_are_equal(ball->color, *of_group);
     traits->has_many_colors |= !mb_colors_are_equal(ball->color, traits->first_color);
+}
+
+void mb_traits_recount_colors(mb_traits *traits, const mb_ball_kind *kinds, size_t count) {
+    memset(traits->color_sum, 0, sizeof traits->color_sum);
+    memset(traits->group_color_sums, 0, sizeof traits->group_color_sums);
+    for (size_t i = 0, counted = 0; i < count; i++) {
+        if (kinds[i].radius <= 0 || kinds[i].weight <= 0) continue;
+        compare_color(traits, &kinds[i], counted++ == 0);
+        count_color(traits, kinds[i], 1);
+    }
+}
+
+static void add_positive(mb_traits *traits, const mb_ball_kind *ball, uint32_t count) {
+    compare_color(traits, ball, traits->positive_count == 0);
     traits->min_positive_weight = MB_MIN(traits->min_positive_weight, ball->weight);
     traits->max_mass += (double)ball->radius * ball->radius * ball->weight * count;
     count_positive(traits, *ball, (int)count);

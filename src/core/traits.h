@@ -62,6 +62,9 @@ void mb_traits_clear(mb_traits *traits);
 void mb_traits_add(mb_traits *traits, mb_ball_kind kind, float offset, uint32_t count);
 void mb_traits_remove(mb_traits *traits, mb_ball_kind kind);
 
+/* Takes all the balls, after their colours alone have changed. */
+void mb_traits_recount_colors(mb_traits *traits, const mb_ball_kind *kinds, size_t count);
+
 bool mb_traits_have_strays(const mb_traits *traits);
 
 /* Whether all the balls have one radius and one weight. */

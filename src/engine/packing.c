@@ -262,6 +262,11 @@ mb_ball_kind mb_packed_kind(mb_packed from, size_t slot, double support_scale) {
     return kind;
 }
 
+void mb_pack_color(mb_color color, mb_packed to, size_t slot) {
+    char *look = (char *)texel_of(to, MB_PLANE_LOOK, slot);
+    memcpy(look + offsetof(mb_device_ball, color) - sizeof(mb_texel_bits), &color, sizeof color);
+}
+
 mb_ball mb_unpack_ball(mb_packed from, size_t slot, const double *origin) {
     const mb_device_ball packed = mb_packed_ball(from, slot);
     mb_ball ball = {.radius = packed.radius,

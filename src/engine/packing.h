@@ -30,6 +30,8 @@ mb_status mb_check_balls(const mb_ball_arrays *balls, mb_error *error);
 unsigned mb_pack_balls(const mb_ball_arrays *balls, size_t first, size_t count,
                        const double *origin, mb_packed to);
 
+void mb_pack_color(mb_color color, mb_packed to, size_t slot);
+
 /* How many of `count` balls, from `slot` on, are known to differ only in place and velocity. */
 size_t mb_packed_run(mb_packed from, size_t slot, size_t count);
 

@@ -275,6 +275,35 @@ mb_status mb_scene_read_balls(mb_scene *scene, size_t first, mb_ball *balls, siz
     return mb_scene_read_elements(scene, first, count, balls, NULL, NULL, error);
 }
 
+/* The other planes go back as they came, with what a liquid remembers in them. */
+static mb_status paint_part(staged part, const mb_color *colors, mb_error *error) {
+    mb_scene *scene = part.scene;
+    MB_TRY(run_staged(&part, error));
+    const mb_packed packed = {scene->staging.mapped, part.count, scene->planes.present};
+    for (size_t i = 0; i < part.count; i++)
+        if (colors[i].alpha) mb_pack_color(colors[i], packed, i);
+    part.uploads = true;
+    MB_TRY(run_staged(&part, error));
+    for (size_t i = 0; i < part.count; i++)
+        if (colors[i].alpha) scene->ledger.kinds[part.first + i].color = colors[i];
+    return MB_OK;
+}
+
+mb_status mb_scene_paint(mb_scene *scene, const mb_color *colors, size_t count, mb_error *error) {
+    MB_TRY(check_range(scene, 0, count, error));
+    if (count == 0) return MB_OK;
+    MB_REQUIRE(error, colors);
+    MB_TRY(reserve_staging(scene, count, error));
+    mb_ledger_spell_out(&scene->ledger, scene->balls.count);
+    mb_status status = MB_OK;
+    for (size_t done = 0; done < count && status == MB_OK; done += STAGED_BALLS)
+        status = paint_part((staged){scene, done, MB_MIN(count - done, STAGED_BALLS), false},
+                            colors + done, error);
+    mb_traits_recount_colors(&scene->traits, scene->ledger.kinds, scene->balls.count);
+    mb_scene_changed(scene);
+    return status;
+}
+
 static void note_again(mb_scene *scene, size_t index, mb_packed from, size_t slot, void *user) {
     (void)user;
     note_run(scene, index, 1, from, slot);

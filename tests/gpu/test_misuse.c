@@ -66,6 +66,7 @@ static void null_pointers(void **state) {
     assert_refused(ARGUMENT, "balls", mb_scene_write_balls(scene, 0, NULL, 1, &error));
     assert_refused(ARGUMENT, "balls", mb_scene_read_balls(scene, 0, NULL, 1, &error));
     assert_refused(ARGUMENT, "scene", mb_scene_remove_balls(NULL, 0, 1, &error));
+    assert_refused(ARGUMENT, "colors", mb_scene_paint(scene, NULL, 1, &error));
     assert_refused(ARGUMENT, "motion", mb_scene_step(scene, NULL, 1, &error));
     assert_refused(ARGUMENT, "extent", mb_scene_extent(scene, 2, 0, NULL, &error));
     assert_refused(ARGUMENT, "balls", mb_scene_use_buffer(scene, NULL, &error));
@@ -114,6 +115,7 @@ static void past_the_capacity(void **state) {
     assert_refused(LIMIT, "capacity", mb_scene_write_balls(scene, 1, balls, SIZE_MAX, &error));
     assert_refused(ARGUMENT, "past", mb_scene_write_balls(scene, 3, balls, 1, &error));
     assert_refused(ARGUMENT, "past", mb_scene_remove_balls(scene, 1, SIZE_MAX, &error));
+    assert_refused(ARGUMENT, "past", mb_scene_paint(scene, pixels, 3, &error));
     assert_refused(LIMIT, "limit", mb_scene_reserve(scene, MB_MAX_BALLS + 1, &error));
     assert_refused(ARGUMENT, "rows", mb_render_rows(scene, &picture, 1, SIDE, pixels, &error));
     assert_refused(LIMIT, "16384",

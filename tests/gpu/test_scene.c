@@ -259,6 +259,31 @@ static void edits_reach_the_same_picture(void **state) {
     free(others);
 }
 
+/* From one colour to many, which takes other pipelines and another mean. */
+static void painted_balls_look_as_if_given_so(void **state) {
+    enum { COUNT = 12, SIDE = 64 };
+    static mb_color painted[SIDE * SIDE];
+    mb_picture picture = pixel_picture(SIDE, SIDE);
+    picture.style = MB_STYLE_GLOSSY;
+    mb_ball *balls = scatter_balls(5, COUNT, &picture, 4, 4);
+    mb_color colors[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        balls[i].color = (mb_color){200, 0, 0, 255};
+        colors[i] = (mb_color){0, (uint8_t)(20 * i), 255, i == 3 ? 0 : 255};
+    }
+    const mb_field field = field_with(MB_KERNEL_INVERSE_SQUARE);
+    mb_scene *scene = make_scene(state, balls, COUNT, &field);
+    assert_ok(mb_scene_paint(scene, colors, COUNT - 1, &error));
+    assert_ok(mb_render(scene, &picture, painted, &error));
+    for (size_t i = 0; i < COUNT - 1; i++)
+        if (colors[i].alpha) balls[i].color = colors[i];
+    mb_color *direct = draw_balls(state, balls, COUNT, &field, &picture);
+    assert_in_range(largest_difference(painted, direct, &picture), 0, 1);
+    free(direct);
+    mb_scene_destroy(scene);
+    free(balls);
+}
+
 static void strays_are_exact_from_close_by(void **state) {
     enum { COUNT = 40, STRAYS = 3 };
     uint64_t seed = 7;
@@ -337,6 +362,7 @@ int main(void) {
                                        device_test(arrays_of_any_layout_give_the_same_balls),
                                        device_test(shapes_and_groups_read_back_and_are_checked),
                                        device_test(edits_reach_the_same_picture),
+                                       device_test(painted_balls_look_as_if_given_so),
                                        device_test(the_extent_is_tight_around_a_turned_shape),
                                        device_test(strays_are_exact_from_close_by),
                                        device_test(blender_caps_the_stiffness),

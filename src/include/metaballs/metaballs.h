@@ -315,6 +315,12 @@ MB_API mb_status mb_scene_set_arrays(mb_scene *scene, const mb_ball_arrays *ball
 MB_API mb_status mb_scene_write_arrays(mb_scene *scene, size_t first, const mb_ball_arrays *balls,
                                        mb_error *error);
 
+/* Changes the colours of the first `count` balls and nothing else, so they move on as they would
+ * have. One with alpha 0 leaves its ball alone. It waits for the device's queue.
+ * Errors: MB_ERROR_ARGUMENT past the scene's count. */
+MB_API mb_status mb_scene_paint(mb_scene *scene, const mb_color *colors, size_t count,
+                                mb_error *error);
+
 /* Removes `count` balls from index `first` on. The last balls move into the gap.
  * Errors: MB_ERROR_ARGUMENT for a range past the count. */
 MB_API mb_status mb_scene_remove_balls(mb_scene *scene, size_t first, size_t count,
