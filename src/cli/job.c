@@ -81,7 +81,8 @@ mb_status job_attach(app_job *job, mb_error *error) {
 mb_status job_load_frame(app_job *job, uint64_t frame, bool wants_scene, mb_error *error) {
     mb_document *document = job->document;
     const bool steps = frame > 0 && document->moves && document->takes_steps;
-    if ((steps || wants_scene) && !document->scene) TRY(job_attach(job, error));
+    wants_scene |= steps || document->motion.kind == MB_MOTION_LIQUID;
+    if (wants_scene && !document->scene) TRY(job_attach(job, error));
     report_once(job);
     TRY(mb_document_seek(document, frame, error));
     return steps ? mb_document_read_back(document, error) : MB_OK;

@@ -24,8 +24,8 @@ mb_status job_open_device(app_job *job, mb_error *error);
  * before this. */
 mb_status job_attach(app_job *job, mb_error *error);
 
-/* Puts a frame into the document's `points`. Only steps need the device, so balls that take
- * none keep their exact numbers. */
+/* Puts a frame into the document's `points`. Only steps and the check of a liquid need the device,
+ * and balls that take no step keep their exact numbers. */
 mb_status job_load_frame(app_job *job, uint64_t frame, bool wants_scene, mb_error *error);
 
 /* Returns `status`, the outcome of the work. */

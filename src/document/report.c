@@ -127,7 +127,8 @@ static void find_for_motion(const mb_document *document, bool *met) {
         settings->use.span >= MB_SPAN_SERIES && !read && !given(settings, OPTION_FRAMES);
     met[NEEDS_DEVICE] = !(is_for(settings, MB_PURPOSE_BALLS) || saves_scene(settings)) ||
                         (document->moves && document->run_start + document->run_length > 1) ||
-                        (saves_scene(settings) && read);
+                        (saves_scene(settings) && read) ||
+                        document->motion.kind == MB_MOTION_LIQUID;
     met[NEEDS_SERIES] =
         is_for(settings, MB_PURPOSE_WINDOW) ? cycles : !one_file || document->run_length == 1;
     met[NEEDS_CHANGE] = document->moves || document->keyed || cycles || read || !one_file;
