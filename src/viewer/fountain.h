@@ -1,5 +1,6 @@
-/* Spawned balls. Each shrinks as newer ones follow it, and at last gives its place to one, so
- * they take the same small share of the room however long the button is held. */
+/* Spawned balls. Each shrinks as newer ones follow it, unless the user has sized it, and at last
+ * gives its place to one. So they take a small share of the room however long the button is held.
+ */
 #ifndef VIEWER_FOUNTAIN_H
 #define VIEWER_FOUNTAIN_H
 

@@ -200,7 +200,7 @@ static mb_status reset(viewer_state *viewer, int way, mb_error *error) {
     mb_document_set_style(stage->document, stage->first_picture.style);
     stage->document->motion = stage->first_motion;
     stage->frame = 0;
-    stage->spawned = 0;
+    stage->spawned = stage->spawn_places = 0;
     stage->liquid_seconds = 0;
     stage->has_stepped = false;
     viewer->stage.played_at = 0;

@@ -30,7 +30,8 @@ typedef struct viewer_stage {
 
     /* The scene holds the document's balls, then the spawned ones, and last the cursor's. */
     size_t capacity;
-    uint64_t spawned; /* in all, with those that are gone */
+    uint64_t spawned;      /* in all, with those that are gone */
+    uint64_t spawn_places; /* the most that stay; 0 until the first is spawned */
     bool has_cursor_ball;
 
     /* A liquid's. */

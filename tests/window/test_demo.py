@@ -44,6 +44,21 @@ def test_a_held_button_leaves_separate_blobs(view, tmp_path, dims):
     assert np.array_equal(radii[:DEMO_BALLS], own)
 
 
+def test_balls_of_a_given_size_give_way_before_they_flood(view, tmp_path):
+    viewer = view("--style", "mask", "--cursor-radius", 10, "--spawn-size", "0.5,1")
+    viewer.move(160, 120)
+    viewer.xdotool("mousedown", 1)
+    try:
+        viewer.until(lambda: viewer.count() > DEMO_BALLS + 10)
+        first = saved_balls(viewer, tmp_path)[2][DEMO_BALLS:-1]
+        viewer.until(lambda: not np.isin(saved_balls(viewer, tmp_path)[2], first).any())
+        radii = saved_balls(viewer, tmp_path)[2][DEMO_BALLS:]
+        assert radii.min() >= 5 and radii.max() <= 10
+        assert covered(viewer).mean() < 0.6
+    finally:
+        viewer.xdotool("mouseup", 1)
+
+
 def test_a_smaller_window_is_not_flooded(view):
     viewer = view("--style", "mask")
     viewer.resize(120, 100)
