@@ -2,6 +2,7 @@
 
 import gc
 import io
+import json
 import os
 import signal
 import subprocess
@@ -104,6 +105,24 @@ def test_update_keeps_the_radius_and_the_surface(loaded):
     for others in [], positions[:7] * 9, np.r_[positions, positions[:40] * 3 + 2]:
         scene.update(others)
     assert first.min() > 0 and scene.sample(positions + 0.03) == pytest.approx(first, rel=0.01)
+
+
+def test_update_keeps_shapes_groups_and_keys():
+    keys = [{"time": 0, "position": [0, 5]}, {"time": 1, "position": [4, 5], "radius": 2}]
+    balls = [
+        {"position": [0, 0], "radius": 1, "box": [3, 0], "group": "bar"},
+        {"position": [0, 1], "radius": 1, "group": "drop"},
+        {"position": [0, 5], "radius": 1, "group": "drop", "keys": keys},
+    ]
+    Path("a.json").write_text(json.dumps({"version": 1, "radius-scale": 0.8, "balls": balls}))
+    scene = metaballs.load("a.json", start=30)
+    at = np.array([[3, 0.5], [0, 0.5], [2, 6]])
+    before = scene.sample(at)
+    for shift in 10, 20:
+        scene.update(np.array([[0, 0], [0, 1], [0, 5]]) + shift)
+        assert before.min() > 1 and scene.sample(at + shift) == pytest.approx(before, rel=1e-3)
+    with pytest.raises(ValueError, match="shapes, groups"):
+        scene.update([[0, 0]])
 
 
 def test_frames_of_a_sequence():

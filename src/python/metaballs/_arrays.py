@@ -99,6 +99,25 @@ class Balls:
     attributes: Mapping[str, Array]  # for a mesh's vertices
     molecule: bool = False
     up: bytes = b"\0"
+    loaded: Any = None  # a document whose shapes, groups, obstacles and keys these balls keep
+
+    def _add_loaded(self, points: Any, kept: list[Any]) -> None:
+        """A path of keys moves as far as its ball has."""
+        own = self.loaded.points
+        if (points.count, points.dims) != (own.count, own.dims):
+            raise ValueError(
+                f"positions must have the shape {(own.count, own.dims)}, since the loaded balls "
+                f"have shapes, groups, obstacles or keys; for {self.positions.shape} make a Scene"
+            )
+        for name in "shapes", "groups", "group_names", "group_count", "fixed", "key_count":
+            setattr(points, name, getattr(own, name))
+        kept.append(ffi.new("mb_key[]", [own.keys[i] for i in range(own.key_count)]))
+        points.keys = kept[-1]
+        shifts = self.positions - view(own.positions, np.float64, own.count, own.dims)
+        for key in kept[-1]:
+            if key.property in (lib.MB_PROPERTY_POSITION, lib.MB_PROPERTY_TO):
+                for axis, shift in enumerate(shifts[key.point]):
+                    key.values[axis] += shift
 
     def as_points(self, kept: list[Any]) -> Any:
         """An mb_points. What it points to is added to `kept`."""
@@ -114,6 +133,8 @@ class Balls:
                 {"count": count, "dims": dims, "molecule": self.molecule, "up": self.up},
             )
         )
+        if self.loaded:
+            self._add_loaded(points, kept)
         points.positions = keep(ffi.from_buffer("double[]", self.positions))
         for name, (member, kind, shape) in _MEMBERS.items():
             if name in self.properties:

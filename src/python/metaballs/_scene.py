@@ -32,8 +32,8 @@ from ._options import Options, spell_options
 
 Source = Balls | tuple[str, ...]
 
-# They pick from a file's columns or frames, which new positions do not have.
-_FOR_FILES = {"columns", "select", "start", "group_by", "attributes", "color_by"}
+# They pick from a file's columns, which new positions do not have.
+_FOR_FILES = {"columns", "select", "group_by", "attributes", "color_by"}
 
 
 def _open(source: Source, options: Options, purpose: int) -> Any:
@@ -115,6 +115,7 @@ class Scene:
 
         So do the other arrays and options, unless they are given again as to Scene. An array with a
         value for each ball must be given again if the count changes, unless its values are equal.
+        Loaded balls with shapes, groups, obstacles or keys keep those, and so their count.
         """
         moved = places("positions", positions, self._dims)
         source, options = self._source, self._options
@@ -288,11 +289,14 @@ def _changed(
     return source, {name: value for name, value in options.items() if value is not None}
 
 
+def _surface_of(document: Any) -> str:
+    return text_of(lib.mb_option_choice(b"surface", document.field.surface))
+
+
 def _settled_options(document: Any) -> dict[str, Any]:
     """The options that give other positions the same radius and surface."""
-    surface = text_of(lib.mb_option_choice(b"surface", document.field.surface))
     radius = float(f"{document.points.radii[0] / document.radius_scale:.7g}")
-    return {"radius": radius, "surface": surface}
+    return {"radius": radius, "surface": _surface_of(document)}
 
 
 def _for_count(name: str, array: NDArray[Any], old: int, new: int) -> NDArray[Any]:
@@ -305,25 +309,26 @@ def _for_count(name: str, array: NDArray[Any], old: int, new: int) -> NDArray[An
 def _taken_from_files(
     paths: tuple[str, ...], options: Mapping[str, Any], count: int
 ) -> tuple[Balls, dict[str, Any]]:
-    """A loaded scene as arrays. Its colours last only as long as its count."""
-    own = {
-        name: value
-        for name, value in options.items()
-        if name not in ("with", "with_", "radius_scale")
-    }
-    document = _first_look(paths, own)
+    """A loaded scene as arrays. Its colours and velocities last only as long as its count."""
+    document = _first_look(paths, {**options, "with": None, "with_": None, "radius_scale": 1})
     points = document.points
     properties = {
-        "radius": view(points.radii, np.float32, points.count) / np.float32(document.radius_scale),
+        "radius": view(points.radii, np.float32, points.count).copy(),
         "weight": view(points.weights, np.float32, points.count).copy(),
     }
     if count == points.count:
         properties["color"] = view(points.colors, np.uint8, count, 4).copy()
-    kept = {name: value for name, value in options.items() if name not in _FOR_FILES}
-    kept.setdefault("surface", text_of(lib.mb_option_choice(b"surface", document.field.surface)))
+        properties["velocity"] = view(points.velocities, np.float32, count, 3).copy()
+    spent = _FOR_FILES | ({"start"} if document.frame_count > 1 else set())
+    kept = {name: value for name, value in options.items() if name not in spent}
+    kept.setdefault("surface", _surface_of(document))
     if document.scene_file:
         kept.setdefault("settings", paths[0])
-    positions = view(points.positions, np.float64, points.count, points.dims).copy()
     return Balls(
-        positions, properties if points.count else {}, {}, points.molecule, points.up
+        view(points.positions, np.float64, points.count, points.dims).copy(),
+        properties if points.count else {},
+        {},
+        points.molecule,
+        points.up,
+        document if points.shapes or points.groups or points.fixed or points.keys else None,
     ), kept
