@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/velocity.h"
 #include "document/options.h"
 #include "document/palette.h"
 #include "document/points.h"
@@ -28,23 +29,27 @@ mb_status mb_coloring_derive(const document_settings *settings, mb_points *point
     if (!points->attribute) return MB_FAIL_MEMORY(error);
     if (points->groups && !strcasecmp(settings->color_by, "group"))
         return derive_from_groups(points, error);
-    static const char *const names[] = {"speed", "radius", "weight", "x", "y", "z"};
-    const size_t known = 3 + (size_t)MB_MIN(points->dims, 3);
+    const mb_velocity_part part = points->velocity_part =
+        mb_velocity_part_named(settings->color_by);
+    for (size_t i = 0; part && i < points->count; i++)
+        points->attribute[i] = mb_velocity_measure(&points->velocities[3 * i], part);
+    if (part) return MB_OK;
+    static const char *const names[] = {"radius", "weight", "x", "y", "z"};
+    const size_t known = 2 + (size_t)MB_MIN(points->dims, 3);
     size_t which = 0;
     while (which < known && strcasecmp(settings->color_by, names[which]) != 0) which++;
     if (which == known) {
         mb_describe(
             error, MB_ERROR_ARGUMENT,
-            "--color-by takes speed, radius, weight or an axis for these balls, not '%.200s'",
+            "--color-by takes speed, vx, vy, vz, radius, weight or an axis for these balls, not "
+            "'%.200s'",
             settings->color_by);
         return mb_settings_blame(settings, OPTION_COLOR_BY, error);
     }
     for (size_t i = 0; i < points->count; i++) {
-        const float *velocity = &points->velocities[3 * i];
-        const float own[] = {hypotf(hypotf(velocity[0], velocity[1]), velocity[2]),
-                             points->radii[i], points->weights[i]};
+        const float own[] = {points->radii[i], points->weights[i]};
         points->attribute[i] =
-            which < 3 ? own[which] : points->positions[i * (size_t)points->dims + which - 3];
+            which < 2 ? own[which] : points->positions[i * (size_t)points->dims + which - 2];
     }
     return MB_OK;
 }
@@ -162,6 +167,7 @@ static mb_status meet_numbers(ball_coloring *coloring, const mb_points *points,
                        "%s: '%.100s' holds names, but numbers in earlier frames; --color-map "
                        "categorical takes both",
                        file, coloring->settings->color_by);
+    coloring->velocity_part = points->velocity_part;
     if (!coloring->spread) coloring->spread = calloc(1, sizeof *coloring->spread);
     if (!coloring->spread) return MB_FAIL_MEMORY(error);
     for (size_t i = 0; i < points->count; i++)
@@ -191,15 +197,13 @@ static void fill_map(ball_coloring *coloring) {
 }
 
 /* A named map has matplotlib's steps. Halves keep the widest range finite. */
-static void paint_numbers(const ball_coloring *coloring, mb_points *points) {
+mb_color mb_coloring_of_number(const ball_coloring *coloring, double value) {
     const color_scheme *scheme = &coloring->settings->color_map;
     const double low = coloring->low / 2, span = coloring->high / 2 - low;
-    for (size_t i = 0; i < points->count; i++) {
-        const double place = span > 0 ? (points->attribute[i] / 2 - low) / span : 0.5;
-        points->colors[i] = scheme->name == LISTED
-                                ? mb_color_along(scheme->colors, scheme->count, place)
-                                : coloring->map[(int)MB_CLAMP(place * MAP_STEPS, 0, MAP_STEPS - 1)];
-    }
+    const double place = span > 0 ? (value / 2 - low) / span : 0.5;
+    return scheme->name == LISTED
+               ? mb_color_along(scheme->colors, scheme->count, place)
+               : coloring->map[(int)MB_CLAMP(place * MAP_STEPS, 0, MAP_STEPS - 1)];
 }
 
 static void report_range(const ball_coloring *coloring) {
@@ -207,8 +211,9 @@ static void report_range(const ball_coloring *coloring) {
     const double low = coloring->low, high = coloring->high;
     const double lost = high > low ? log10(fmax(fabs(low), fabs(high)) / (high - low)) : 0;
     const int digits = (int)MB_CLAMP(lost + 5, 6, 17);
+    const char *remark = coloring->under || coloring->over ? ", without the wildest values" : "";
     mb_note(settings, "colouring by %.100s from %.*g to %.*g%s%s", settings->color_by, digits, low,
-            digits, high, coloring->under || coloring->over ? ", without the wildest values" : "",
+            digits, high, coloring->is_forecast ? ", as the motion should give" : remark,
             given(settings, OPTION_COLOR_RANGE) ? "" : "; --color-range sets another range");
 }
 
@@ -243,7 +248,8 @@ void mb_coloring_settle(ball_coloring *coloring) {
 void mb_coloring_paint(const ball_coloring *coloring, mb_points *points) {
     if (!points->attribute) return;
     if (coloring->kind == COLORS_OF_NUMBERS)
-        paint_numbers(coloring, points);
+        for (size_t i = 0; i < points->count; i++)
+            points->colors[i] = mb_coloring_of_number(coloring, points->attribute[i]);
     else
         paint_categories(coloring, points);
     free(points->attribute);

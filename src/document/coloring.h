@@ -28,6 +28,8 @@ typedef struct ball_coloring {
     double low, high;
     bool under, over;        /* some value lies past that end */
     mb_color map[MAP_STEPS]; /* from `low` to `high` */
+    mb_velocity_part velocity_part;
+    bool is_forecast; /* the range is for the speeds that are to come */
 
     color_category *categories; /* in order of their names */
     size_t category_count;
@@ -47,6 +49,8 @@ bool mb_coloring_needs_all_frames(const ball_coloring *coloring);
 
 /* Chooses the range or the categories' colours, from the frames that it has met. */
 void mb_coloring_settle(ball_coloring *coloring);
+
+mb_color mb_coloring_of_number(const ball_coloring *coloring, double value);
 
 /* Replaces the points' attribute, if they have one, by colours. */
 void mb_coloring_paint(const ball_coloring *coloring, mb_points *points);

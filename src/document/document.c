@@ -15,6 +15,7 @@
 #include "document/resolve.h"
 #include "document/run.h"
 #include "document/source.h"
+#include "document/speeds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,10 +83,11 @@ static mb_status load(mb_document *document, mb_error *error) {
     MB_TRY(mb_resolve_motion(document, error));
     MB_TRY(mb_resolve_field(document, error));
     MB_TRY(mb_resolve_picture(document, error));
+    const bool has_new_range = mb_speeds_forecast(document);
     MB_TRY(mb_legend_resolve(document, error));
     document->own->first_field = document->field;
     document->scale = measure_scale(document);
-    if (settings->loop) MB_TRY(mb_document_restart(document, error));
+    if (settings->loop || has_new_range) MB_TRY(mb_document_restart(document, error));
     return mb_framing_is_fixed(document) ? mb_framing_apply(document, error) : MB_OK;
 }
 

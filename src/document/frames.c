@@ -9,6 +9,7 @@
 #include "document/points.h"
 #include "document/run.h"
 #include "document/source.h"
+#include "document/speeds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -111,8 +112,10 @@ mb_status mb_frames_load(mb_document *document, uint64_t frame, mb_error *error)
                                 &document->own->bulk, error));
     mb_points generated = document->points;
     generated.count -= document->own->source.added.points.count;
-    if (document->own->settings.loop && document->generated)
+    if (document->own->settings.loop && document->generated) {
         mb_generate_loop(&document->own->settings, frame, document->period, &generated);
+        mb_speeds_paint(&document->own->source.coloring, &generated);
+    }
     document->frame = frame;
     document->group_count = document->points.group_count;
     return mb_frames_pose(document, mb_run_time(document, frame), error);
@@ -186,7 +189,7 @@ static mb_status step_to(mb_document *document, uint64_t frame, mb_error *error)
             MB_TRY(mb_tell_progress(&document->own->settings, "moving", document->frame - first,
                                     frame - first, error));
     }
-    return MB_OK;
+    return frame > first ? mb_document_repaint(document, error) : MB_OK;
 }
 
 /* In a loop, the balls that move by themselves start again too. */

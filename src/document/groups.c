@@ -40,7 +40,7 @@ static void name_after_file(group_table *table, size_t index, const char *path) 
         (void)snprintf(name, MB_NAME_SIZE, "%.*s_%d", length, stem, number);
 }
 
-static bool is_added(const group_table *table, size_t index) {
+bool mb_group_is_added(const group_table *table, size_t index) {
     return index >= table->first_added && index < table->first_added + table->added_count;
 }
 
@@ -48,7 +48,7 @@ static void describe_group(group_table *table, size_t index) {
     const document_settings *settings = table->settings;
     mb_group *group = &table->groups[index];
     const bool from_file = settings->input_count > 0 && strcmp(settings->inputs[0], "-") != 0;
-    if (is_added(table, index))
+    if (mb_group_is_added(table, index))
         name_after_file(table, index, settings->with.paths[index - table->first_added]);
     else if (!*table->labels[index])
         name_after_file(table, index, from_file ? settings->inputs[0] : "balls");
@@ -98,7 +98,7 @@ void mb_groups_make_neutral(group_table *table, size_t index) {
 static size_t find_label(const group_table *table, const char *label) {
     size_t index = 0;
     while (index < table->count &&
-           (is_added(table, index) || strcmp(table->labels[index], label) != 0))
+           (mb_group_is_added(table, index) || strcmp(table->labels[index], label) != 0))
         index++;
     return index;
 }

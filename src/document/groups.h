@@ -21,6 +21,9 @@ mb_status mb_groups_meet(group_table *table, const mb_points *points, const char
 /* Adds the files of --with, and gives out the numbers, names and colours. */
 mb_status mb_groups_settle(group_table *table, mb_error *error);
 
+/* Whether it is a file of --with. */
+bool mb_group_is_added(const group_table *table, size_t index);
+
 /* Gives a group grey for the colour that was chosen for it, so that it stays in the background. */
 void mb_groups_make_neutral(group_table *table, size_t index);
 

@@ -140,6 +140,9 @@ mb_status mb_points_check_arrays(const mb_points *points, mb_error *error) {
     if (points->group_count > MB_MAX_GROUPS)
         return MB_FAIL(error, MB_ERROR_LIMIT, "%zu groups are past the limit of %d",
                        points->group_count, MB_MAX_GROUPS);
+    if ((unsigned)points->velocity_part > MB_VELOCITY_LENGTH)
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "a velocity has no part %d",
+                       points->velocity_part);
     if (points->shapes && points->dims != 2 && points->dims != 3)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "shapes need two or three dimensions");
     for (size_t i = 0; i < points->key_count; i++)
@@ -212,6 +215,7 @@ mb_status mb_points_copy(const mb_points *points, mb_points *copy, mb_error *err
     copy->shapes = copy_of(points->shapes, count * sizeof(mb_shape), &enough);
     copy_attributes(points, copy, &enough);
     copy->shape_line = points->shape_line;
+    copy->velocity_part = points->velocity_part;
     copy->groups = copy_of(points->groups, count, &enough);
     copy->fixed = copy_of(points->fixed, count * sizeof(bool), &enough);
     copy->group_count = points->group_count;

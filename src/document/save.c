@@ -2,9 +2,11 @@
 #include "core/error.h"
 #include "core/numbers.h"
 #include "core/styles.h"
+#include "core/velocity.h"
 #include "document/framing.h"
 #include "document/options.h"
 #include "document/run.h"
+#include "document/speeds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -136,6 +138,20 @@ static void save_motion(const mb_document *document, document_settings *saved) {
     keep_if(saved, OPTION_BOUNCE, motion->bounce != 1);
 }
 
+/* Other colours stay with their balls. These must go on changing, unless they would then take over
+ * the balls of --with. */
+static void save_coloring(const mb_document *document, document_settings *saved) {
+    const ball_coloring *coloring = &document->own->source.coloring;
+    const bool goes_on = mb_speeds_gain(document) && saved->with.count == 0;
+    *saved->color_by = '\0';
+    mb_append_text(saved->color_by, sizeof saved->color_by, "%s",
+                   mb_velocity_part_name(coloring->velocity_part));
+    saved->color_range = (number_list){2, {coloring->low, coloring->high}};
+    keep_if(saved, OPTION_COLOR_BY, goes_on);
+    keep_if(saved, OPTION_COLOR_RANGE, goes_on && coloring->low < coloring->high);
+    keep_if(saved, OPTION_COLOR_MAP, goes_on && given(saved, OPTION_COLOR_MAP));
+}
+
 /* Keys keep their times, and the file starts at this frame. Where that would move other balls a
  * second time, the keys come that much earlier instead: this returns by how many seconds. */
 static double save_time(const mb_document *document, document_settings *saved) {
@@ -168,10 +184,10 @@ static mb_status write_earlier(mb_output *output, mb_points points, double secon
 
 /* The options that have done their work on the balls, or that concern only one run. */
 static bool is_spent(option_id option) {
-    static const option_id spent[] = {
-        OPTION_DEVICE, OPTION_RANDOM,   OPTION_SEED,      OPTION_RADIUS,      OPTION_RADIUS_SCALE,
-        OPTION_COLOR,  OPTION_COLOR_BY, OPTION_COLOR_MAP, OPTION_COLOR_RANGE, OPTION_FRAMES,
-        OPTION_SELECT, OPTION_GROUP_BY, OPTION_WITH,      OPTION_PRESET};
+    static const option_id spent[] = {OPTION_DEVICE, OPTION_RANDOM,       OPTION_SEED,
+                                      OPTION_RADIUS, OPTION_RADIUS_SCALE, OPTION_COLOR,
+                                      OPTION_FRAMES, OPTION_SELECT,       OPTION_GROUP_BY,
+                                      OPTION_WITH,   OPTION_PRESET};
     for (size_t i = 0; i < MB_LENGTH(spent); i++)
         if (spent[i] == option) return true;
     return mb_option_table[option].caller_only;
@@ -188,6 +204,7 @@ mb_status mb_document_save(const mb_document *document, mb_output *output, mb_er
     save_framing(document, saved);
     save_cut(&document->cut, saved);
     save_motion(document, saved);
+    save_coloring(document, saved);
     keep_if(saved, OPTION_PERIOD, false);
     const double earlier = save_time(document, saved);
     mb_scene_options scene = {.options = snapshot->options,
@@ -231,6 +248,7 @@ static void keep_only_changes(const mb_document *document, document_settings *sa
                    {OPTION_PERIOD, (settings->loop && document->generated) || settings->turntable},
                    {OPTION_SLICE, given(saved, OPTION_THROUGH) && given(saved, OPTION_SLICE)},
                    {OPTION_THROUGH, given(saved, OPTION_THROUGH)},
+                   {OPTION_COLOR_RANGE, document->own->source.coloring.is_forecast},
                    {OPTION_SIZE, true},
                    {OPTION_VIEW, document->picture.dims == 2},
                    {OPTION_CAMERA, document->picture.dims == 3},
@@ -259,6 +277,8 @@ mb_status mb_document_list_options(const mb_document *document,
     saved->start = document->frame;
     saved->period = document->period;
     saved->dims = document->own->settings.dims;
+    const ball_coloring *coloring = &document->own->source.coloring;
+    saved->color_range = (number_list){2, {coloring->low, coloring->high}};
     keep_only_changes(document, saved);
     for (option_id i = 0; i < OPTION_COUNT; i++) {
         const char *name = mb_option_table[i].name;

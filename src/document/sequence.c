@@ -44,6 +44,7 @@ mb_status mb_sequence_open(document_settings *settings, const char *text, file_s
                  .group_by = given(settings, OPTION_GROUP_BY) ? settings->group_by : NULL,
                  .categorical = settings->color_map.name == MAP_CATEGORICAL,
                  .text = text,
+                 .at_rest = moves_as_liquid(settings) || given(settings, OPTION_GRAVITY),
                  .without_water = leaves_out_water(settings)},
         .ends = calloc(settings->input_count, sizeof(size_t))};
     if (!sequence->ends) return MB_FAIL_MEMORY(error);

@@ -1,8 +1,9 @@
 /* What a document keeps to itself. Its files call each other in one direction:
  *
- *     document, report, save → framing, meshing, empty → frames, fit → resolve, run → looks, liquid
- *              → source → sequence, additions, generate → coloring, groups, survey, keyframes
- *              → cut, defaults → settings → values → options */
+ *     document, report, save → framing, meshing, empty → frames, fit → resolve, run, speeds
+ *              → looks, liquid → source → sequence, additions, generate
+ *              → coloring, groups, survey, keyframes → cut, defaults → settings → values → options
+ */
 #ifndef MB_DOCUMENT_STATE_H
 #define MB_DOCUMENT_STATE_H
 
@@ -20,7 +21,8 @@ typedef struct mb_document_state {
     mb_style group_styles[MB_MAX_GROUPS];
     mb_matter matters[MB_MAX_GROUPS]; /* the motion points to these two */
     mb_force jets[MB_MAX_FORCES];
-    bool *fixed; /* of the document's balls, where `points` has any */
+    bool *fixed;   /* of the document's balls, where `points` has any */
+    bool repaints; /* a motion has changed what the balls are coloured by */
     mb_field first_field;
     camera_fit fit;
     mb_camera first_camera; /* of --turntable, at frame 0 */

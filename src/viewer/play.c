@@ -65,11 +65,15 @@ mb_status play_advance(viewer_stage *stage, viewer_pointer *pointer, viewer_over
     stage->played_at = runs ? now : 0;
     overlay->hint_left -= seconds;
     if (seconds > 0) play_frames(stage, overlay, seconds);
-    if (flows(document)) return liquid_advance(stage, pointer, overlay, seconds, step, error);
+    if (flows(document)) {
+        TRY(liquid_advance(stage, pointer, overlay, seconds, step, error));
+        return seconds > 0 ? mb_document_repaint(stage->document, error) : MB_OK;
+    }
     if (plays_frames(document) || !document->moves) seconds = 0;
 
     TRY(gravity_drag(stage, seconds, error));
     TRY(tool_spawn(stage, pointer, overlay, now, seconds, error));
+    if (seconds > 0) TRY(mb_document_repaint(stage->document, error));
     mb_ball cursor;
     const bool has_cursor = tool_cursor_ball(stage, pointer, &cursor);
 

@@ -1,10 +1,13 @@
 """Liquid motion from the command line: files, options, obstacles and presets."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+from results import block, columns, table
+from results import dumped as dumped_rows
 
 PRESETS = sorted((Path(__file__).parents[2] / "presets").glob("*.json"))
 WATER = {"position": [0.5, 0.5], "radius": 0.5, "repeat": [10, 10]}
@@ -102,3 +105,50 @@ def test_a_liquid_has_at_most_three_dimensions(metaballs):
     name = metaballs.write("many.json", "[[0, 0, 0, 0], [1, 1, 1, 1]]")
     line = metaballs.fails(2, "render", name, "--motion", "liquid", "-o", "out.png")
     assert "two or three dimensions" in line
+
+
+def grey_speeds(rows, result):
+    """The speeds that a map from black to white shows."""
+    high = float(re.search(r"from 0 to ([\d.]+)", result.stderr)[1])
+    return rows["red"] / 255 * high, high
+
+
+@pytest.mark.parametrize("motion", ["liquid", "bounce"])
+def test_colours_follow_the_speed_and_leave_the_motion_alone(metaballs, motion):
+    name = metaballs.write("dam.csv", table("x,y", 100 * block(10, 2) + 0.7))
+    tank = [name, "--motion", motion, "--gravity", "0,-100", "--bounds", "0,0,30,20"]
+    by_speed = [*tank, "--color-by", "speed", "--color-map", "#000000,#ffffff"]
+    result = metaballs("dump", *by_speed, "--frames", 21, "-o", "whole_%02d.csv")
+    metaballs("dump", *by_speed, "--start", 20, "-o", "part.csv")
+    assert metaballs.files()["part.csv"] == metaballs.files()["whole_20.csv"]
+    rows = np.genfromtxt(metaballs.folder / "part.csv", delimiter=",", names=True)
+    shown, high = grey_speeds(rows, result)
+    assert high == 45  # of a fall from 9.8
+    assert shown == pytest.approx(np.minimum(np.hypot(rows["vx"], rows["vy"]), high), abs=0.1)
+    assert shown.max() > high / 2
+    metaballs("dump", *by_speed, "-o", "saved.json")
+    assert np.array_equal(dumped_rows(metaballs, "saved.json", "--start", 20), rows)
+    plain = dumped_rows(metaballs, *tank, "--start", 20)
+    assert np.array_equal(columns(plain, "x", "y"), columns(rows, "x", "y"))
+
+
+def test_a_part_of_the_velocity_follows_under_the_files_name_and_axes(metaballs):
+    name = metaballs.write("a.csv", "x,y,z,r,Vel:0,Vel:1,Vel:2\n0,0,8,1,1,0,0\n")
+    post = metaballs.write("post.csv", "x,y,z,r,color\n3,0,8,1,#ff0000\n")
+    falls = [name, "--with", post, "--gravity", "0,0,-4", "--bounds", "0,0,0,9,0,9"]
+    by_part = ["--slice", "z,x", "--color-by", "Vel:2", "--color-map", "#000000,#ffffff"]
+    rows = dumped_rows(metaballs, *falls, *by_part, "--start", 60)
+    assert columns(rows, "red", "green").tolist() == [[64, 64], [255, 0]]  # -4, from -8 to 8
+
+
+def test_colours_follow_the_speed_in_a_loop(metaballs):
+    loop = ["--loop", "--color-by", "speed", "--color-map", "#000000,#ffffff", "--start", 40]
+    result = metaballs("dump", *loop)
+    rows = dumped_rows(metaballs, *loop)
+    shown, high = grey_speeds(rows, result)
+    speeds = np.minimum(np.hypot(rows["vx"], rows["vy"]), high)
+    assert shown == pytest.approx(speeds, abs=high / 255)
+
+
+def test_dump_refuses_a_liquid_that_does_not_fit(metaballs):
+    assert "hold 81" in metaballs.fails(1, "dump", scene(metaballs, WATER), "--bounds", "0,0,9,9")

@@ -38,6 +38,13 @@ def test_the_pointer_pulls_and_pours_and_the_window_pushes(view, tmp_path):
     assert "motion" not in json.loads((tmp_path / "metaballs-001.json").read_text())
 
 
+def test_colours_follow_the_speed(view, tmp_path):
+    (tmp_path / "tank.json").write_text(json.dumps({**TANK, "bounds": [0, -100, 40, 30]}))
+    view_all = ["--view", "0,-100,40,30", "--gravity", "0,-5", "--background", "#000000"]
+    viewer = view("tank.json", *view_all, "--color-by", "speed", "--color-map", "#0000ff,#ff0000")
+    viewer.until(lambda: (viewer.pixels()[:, :, 0] - viewer.pixels()[:, :, 2]).max() > 50)
+
+
 def test_keys_switch_the_demo_to_a_liquid_and_back(view):
     viewer = view("--surface", "blobs", "--style", "flat")
     viewer.keys("l")

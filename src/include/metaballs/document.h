@@ -235,6 +235,10 @@ MB_API void mb_document_set_style(mb_document *document, mb_style style);
  * them at this time. */
 MB_API mb_status mb_document_pose(mb_document *document, double seconds, mb_error *error);
 
+/* For the same caller: if "color-by" is the speed or a part of the velocity, colours the scene's
+ * balls by it as they now stand. */
+MB_API mb_status mb_document_repaint(mb_document *document, mb_error *error);
+
 /* Changes the option "radius-scale", for this frame and all others. */
 MB_API mb_status mb_document_set_radius_scale(mb_document *document, double scale, mb_error *error);
 

@@ -64,6 +64,15 @@ typedef struct mb_key {
     double values[MB_MAX_DIMS];
 } mb_key;
 
+/* What an attribute takes of the velocity. */
+typedef enum mb_velocity_part {
+    MB_VELOCITY_NONE,
+    MB_VELOCITY_X,
+    MB_VELOCITY_Y,
+    MB_VELOCITY_Z,
+    MB_VELOCITY_LENGTH
+} mb_velocity_part;
+
 /* Every array but `positions` is NULL where the file has no such thing. Where only some balls of a
  * scene file give a value, the others have NAN as radius or weight, and alpha 0 in their colour.
  * Every other number is finite, and no radius is negative. */
@@ -95,7 +104,8 @@ typedef struct mb_points {
      * point that has no name. The list and its text are one allocation. */
     const char **attribute_names;
     size_t attribute_name_count;
-    bool *fixed; /* as in mb_ball_arrays */
+    bool *fixed;                    /* as in mb_ball_arrays */
+    mb_velocity_part velocity_part; /* that `attribute` is */
 } mb_points;
 
 /* Frees the arrays of points that mb_reader_read filled, and zeroes the struct. */
@@ -147,6 +157,8 @@ typedef struct mb_reader_desc {
     const char *group_by;
     /* The text of a file, to read in its place. The path then only names it in messages. */
     const char *text;
+    /* Points without velocities are at rest, so asking for their speed is no error. */
+    bool at_rest;
 } mb_reader_desc;
 
 /* An option in the command line's syntax, without its dashes: {"view", "-4,-3,4,3"},

@@ -1,5 +1,6 @@
 /* Keeps the columns that are asked for by name, and hands them out as attributes. */
 #include "core/numbers.h"
+#include "core/velocity.h"
 #include "io/points.h"
 #include "io/read/reader.h"
 
@@ -172,16 +173,23 @@ static bool is_single(const mb_column *column) {
     return column->type.kind == 'f' && column->type.size <= sizeof(float);
 }
 
+static mb_status copy_velocity_part(mb_reader *reader, mb_velocity_part part,
+                                    mb_attribute *attribute) {
+    const mb_points *points = &reader->points;
+    MB_TRY(allocate_values(reader, attribute, 1));
+    for (size_t i = 0; points->velocities && i < points->count; i++)
+        attribute->values[i] = mb_velocity_measure(&points->velocities[3 * i], part);
+    return MB_OK;
+}
+
 /* The radius, the weight, the velocity and the group need no column of that name. */
 static mb_status derive(mb_reader *reader, mb_text name, const char *purpose,
                         mb_attribute *attribute) {
     const mb_points *points = &reader->points;
-    const bool speed = mb_text_is(name, "speed");
-    if ((speed || mb_text_is(name, "velocity")) && reader->columns.has[MB_ROLE_VELOCITY]) {
-        MB_TRY(copy_floats(reader, points->velocities, 3, attribute));
-        if (speed) keep_lengths(attribute, points->count);
-        return MB_OK;
-    }
+    const mb_velocity_part part = mb_velocity_part_named(attribute->name);
+    if (part && (reader->columns.has[MB_ROLE_VELOCITY] || reader->columns.wanted.at_rest))
+        return mb_text_is(name, "velocity") ? copy_floats(reader, points->velocities, 3, attribute)
+                                            : copy_velocity_part(reader, part, attribute);
     if (mb_text_is(name, "radius") && points->radii)
         return copy_floats(reader, points->radii, 1, attribute);
     if (mb_text_is(name, "weight") && points->weights)
@@ -189,8 +197,8 @@ static mb_status derive(mb_reader *reader, mb_text name, const char *purpose,
     if (mb_text_is(name, "group") && points->groups) return copy_groups(reader, attribute);
     if (!points->count) return allocate_values(reader, attribute, 1); /* it may have no arrays */
     return MB_BAD_FILE(&reader->source, "no %s '%.*s' %s; the file has %s",
-                       speed ? "velocity, and so no" : "attribute", MB_QUOTED(name), purpose,
-                       mb_columns_list(&reader->columns).text);
+                       mb_text_is(name, "speed") ? "velocity, and so no" : "attribute",
+                       MB_QUOTED(name), purpose, mb_columns_list(&reader->columns).text);
 }
 
 mb_status mb_fetch_attribute(mb_reader *reader, mb_text name, const char *purpose,
@@ -222,6 +230,14 @@ double mb_attribute_size(const mb_attribute *attribute, size_t index) {
 
 /* ---- Finishing ---- */
 
+static mb_velocity_part velocity_part_of(const mb_columns *columns, const char *name) {
+    const mb_column_set found = mb_columns_find(columns, mb_text_of(name));
+    if (!found.count || found.items[0]->role != MB_ROLE_VELOCITY)
+        return mb_velocity_part_named(name);
+    return found.count > 1 ? MB_VELOCITY_LENGTH
+                           : (mb_velocity_part)(MB_VELOCITY_X + found.items[0]->component);
+}
+
 static mb_status fetch_attribute_to_map(mb_reader *reader) {
     mb_points *points = &reader->points;
     mb_attribute found;
@@ -233,6 +249,7 @@ static mb_status fetch_attribute_to_map(mb_reader *reader) {
     points->attribute_name_count = found.name_count;
     MB_TRY(status);
     keep_lengths(&found, points->count);
+    points->velocity_part = velocity_part_of(&reader->columns, reader->columns.wanted.attribute);
     for (size_t i = 0; i < points->count; i++)
         if (isnan(points->attribute[i]))
             points->attribute[i] = found.names ? -1 : 0; /* it has none */
