@@ -63,6 +63,37 @@ static box core_of(const cloud *points) {
     return core;
 }
 
+/* An axis at a time, so that its bounds stay in registers, over points that stay in the cache. */
+static box box_of_all(const cloud *points) {
+    enum { CACHED = 512 };
+    const mb_array positions = points->positions;
+    box all;
+    for (int axis = 0; axis < points->dims; axis++)
+        all.low[axis] = all.high[axis] = mb_array_get(&positions, 0, axis, 0);
+    for (size_t first = 0; first < points->count; first += CACHED) {
+        const size_t end = MB_MIN(first + CACHED, points->count);
+        for (int axis = 0; axis < points->dims; axis++) {
+            double low = all.low[axis], high = all.high[axis];
+            for (size_t i = first; i < end; i++) {
+                const double value = mb_array_get(&positions, i, axis, 0);
+                low = MB_MIN(value, low);
+                high = MB_MAX(value, high);
+            }
+            all.low[axis] = low;
+            all.high[axis] = high;
+        }
+    }
+    return all;
+}
+
+static bool is_within(const box *inner, const box *outer, double gap, int dims) {
+    bool holds = true;
+    for (int axis = 0; axis < dims; axis++)
+        holds &= inner->low[axis] >= outer->low[axis] - gap &&
+                 inner->high[axis] <= outer->high[axis] + gap;
+    return holds;
+}
+
 /* Makes `around` the box of the points within `gap` of it. Returns how many are not. */
 static size_t grow(const cloud *points, double gap, box *around) {
     const box before = *around;
@@ -91,29 +122,28 @@ static double width_of(const box *around, int dims) {
     return width;
 }
 
-/* Returns how many points it leaves out. */
-static size_t grow_from_core(const cloud *points, double least_width, box *bulk) {
-    *bulk = core_of(points);
+/* Starts with the box of all the points. Returns how many it leaves out. */
+static size_t shrink_to_bulk(const cloud *points, double least_width, box *bulk) {
+    box grown = core_of(points);
     size_t outside = points->count;
     const double widths = points->count < HAND_PLACED ? hand_placed_gap_widths : gap_widths;
-    for (int growth = 0; outside > 0 && growth < MAX_GROWTHS; growth++) {
+    for (int growth = 0; growth < MAX_GROWTHS; growth++) {
+        const double gap = widths * fmax(width_of(&grown, points->dims), least_width);
+        if (is_within(bulk, &grown, gap, points->dims)) return 0;
         const size_t before = outside;
-        outside = grow(points, widths * fmax(width_of(bulk, points->dims), least_width), bulk);
+        outside = grow(points, gap, &grown);
         if (outside == before) break;
     }
+    if (outside > most_strays(points->count)) return 0;
+    *bulk = grown;
     return outside;
 }
 
 size_t mb_find_array_bulk(const mb_array *positions, size_t count, int dims, double least_width,
                           double *low, double *high) {
     const cloud points = {*positions, count, MB_CLAMP(dims, 0, MB_MAX_DIMS)};
-    box bulk = {{0}, {0}};
-    size_t strays = count ? grow_from_core(&points, least_width, &bulk) : 0;
-    if (strays > most_strays(count)) {
-        for (int axis = 0; axis < points.dims; axis++)
-            bulk.low[axis] = bulk.high[axis] = mb_array_get(positions, 0, axis, 0);
-        strays = grow(&points, INFINITY, &bulk);
-    }
+    box bulk = count ? box_of_all(&points) : (box){{0}, {0}};
+    const size_t strays = count ? shrink_to_bulk(&points, least_width, &bulk) : 0;
     for (int axis = 0; axis < points.dims; axis++) {
         low[axis] = bulk.low[axis];
         high[axis] = bulk.high[axis];

@@ -1,56 +1,69 @@
 #include "engine/packing.h"
 
 #include "core/arrays.h"
-#include "core/box.h"
 #include "core/element.h"
 #include "core/numbers.h"
+#include "core/parallel.h"
 #include "motion/fixed.h"
+
+#include <float.h>
+#include <stdatomic.h>
 
 _Static_assert(sizeof(mb_device_ball) == 2 * sizeof(mb_texel_bits), "a place, then a look");
 
 /* A centre that a float misses by less than this share of the radius keeps no remainder. */
 static const double harmless_rounding = 1.0 / 8192;
 
-/* Arrays are read a column of so many numbers at a time, in loops that the compiler vectorizes. */
-enum { BLOCK = 256 };
+/* Balls that a thread takes at a time, and that stay in its cache from one property to the next. */
+enum { STEP = 1 << 13 };
 
-static void read_column(const mb_array *array, size_t first, size_t count, int index,
-                        double fallback, double *column) {
-    const mb_array from = *array; /* which `column` cannot then overlap */
-    for (size_t i = 0; i < count; i++) column[i] = mb_array_get(&from, first + i, index, fallback);
-}
+typedef struct property {
+    const char *name;
+    mb_array array;
+    int numbers;
+    double least;
+} property;
 
-/* The first of `count` items that has a number out of range, or `count`. */
-static size_t first_out_of_range(mb_array array, size_t count, int numbers, double least) {
-    for (size_t item = 0; array.first && item < count; item++) {
-        for (int i = 0; i < numbers; i++) {
-            const double number = mb_array_get(&array, item, i, 0);
-            if (!(number >= least && number <= MB_MAX_NUMBER)) return item;
+enum { PROPERTIES = 5 };
+
+/* The first item up to `end` that has a number out of range, or `end`. */
+static size_t first_out_of_range(property of, size_t first, size_t end) {
+    for (size_t item = first; of.array.first && item < end; item++) {
+        for (int i = 0; i < of.numbers; i++) {
+            const double number = mb_array_get(&of.array, item, i, 0);
+            if (!(number >= of.least && number <= MB_MAX_NUMBER)) return item;
         }
     }
-    return count;
+    return end;
+}
+
+typedef struct checking {
+    const property *properties;
+    atomic_bool has_fault;
+} checking;
+
+static void check_range(void *pointer, size_t first, size_t end) {
+    checking *job = pointer;
+    for (size_t i = 0; i < PROPERTIES; i++)
+        if (first_out_of_range(job->properties[i], first, end) < end) job->has_fault = true;
 }
 
 static mb_status check_numbers(const mb_ball_arrays *balls, mb_error *error) {
     const int dims = mb_dims_of_balls(balls);
-    const struct {
-        const char *name;
-        mb_array array;
-        int numbers;
-        double least;
-    } properties[] = {{"position", balls->positions, dims, -MB_MAX_NUMBER},
-                      {"velocity", balls->velocities, dims, -MB_MAX_NUMBER},
-                      {"radius", balls->radii, 1, 0},
-                      {"weight", balls->weights, 1, -MB_MAX_NUMBER},
-                      {"offset", balls->offsets, 1, -MB_MAX_NUMBER}};
+    const property properties[PROPERTIES] = {{"position", balls->positions, dims, -MB_MAX_NUMBER},
+                                             {"velocity", balls->velocities, dims, -MB_MAX_NUMBER},
+                                             {"radius", balls->radii, 1, 0},
+                                             {"weight", balls->weights, 1, -MB_MAX_NUMBER},
+                                             {"offset", balls->offsets, 1, -MB_MAX_NUMBER}};
+    checking job = {properties, false};
+    mb_parallel(check_range, &job, balls->count, STEP);
+    if (!job.has_fault) return MB_OK;
     size_t bad = balls->count, which = 0;
-    for (size_t i = 0; i < sizeof properties / sizeof *properties; i++) {
-        const size_t found = first_out_of_range(properties[i].array, bad, properties[i].numbers,
-                                                properties[i].least);
+    for (size_t i = 0; i < PROPERTIES; i++) {
+        const size_t found = first_out_of_range(properties[i], 0, bad);
         if (found < bad) which = i;
         bad = found;
     }
-    if (bad == balls->count) return MB_OK;
     if (properties[which].least == 0 && mb_array_get(&balls->radii, bad, 0, 1) < 0)
         return MB_FAIL(error, MB_ERROR_ARGUMENT, "the radius of ball %zu is negative", bad);
     return MB_FAIL(error, MB_ERROR_ARGUMENT, "the %s of ball %zu is not finite or past %g",
@@ -123,81 +136,84 @@ static unsigned pack_shape(mb_shape shape, mb_packed to, size_t slot) {
     return mb_shape_is_plain(&shape) ? 0 : MB_SHAPE_PLANES;
 }
 
-static void pack_looks(const mb_ball_arrays *balls, size_t first, size_t count, mb_packed to) {
-    double weights[BLOCK], offsets[BLOCK];
-    read_column(&balls->weights, first, count, 0, 1, weights);
-    read_column(&balls->offsets, first, count, 0, 0, offsets);
-    for (size_t i = 0; i < count; i++) {
-        const mb_device_ball ball = {.weight = (float)weights[i],
-                                     .color = color_at(balls, first + i),
-                                     .group = group_at(balls, first + i),
-                                     .offset = (float)offsets[i]};
-        memcpy(texel_of(to, MB_PLANE_LOOK, i), (const char *)&ball + sizeof(mb_texel_bits),
-               sizeof(mb_texel_bits));
-    }
+static void pack_look(const mb_ball_arrays *balls, size_t index, float *look) {
+    const mb_color color = color_at(balls, index);
+    const uint32_t group = group_at(balls, index);
+    look[0] = (float)mb_array_get(&balls->weights, index, 0, 1);
+    memcpy(&look[1], &color, sizeof color);
+    look[2] = (float)mb_array_get(&balls->offsets, index, 0, 0);
+    memcpy(&look[3], &group, sizeof group);
 }
 
-static unsigned pack_velocities(const mb_ball_arrays *balls, size_t first, size_t count,
-                                mb_packed to) {
-    mb_texel_bits *velocities = &to.texels[MB_PLANE_VELOCITY * to.plane_texels];
-    memset(velocities, 0, count * sizeof *velocities);
-    bool is_used = false;
-    double column[BLOCK];
-    for (int axis = 0; balls->velocities.first && axis < mb_dims_of_balls(balls); axis++) {
-        read_column(&balls->velocities, first, count, axis, 0, column);
-        for (size_t i = 0; i < count; i++) {
-            velocities[i][axis] = (float)column[i];
-            is_used |= velocities[i][axis] != 0;
-        }
-    }
-    for (size_t i = 0; balls->fixed && i < count; i++) {
-        if (!mb_ball_is_fixed(balls, first + i)) continue;
-        velocities[i][3] = FIXED_MARK;
-        is_used = true;
-    }
-    return is_used ? 1 << MB_PLANE_VELOCITY : 0;
-}
-
-/* Packs the centres and radii, with the shapes, on which it depends what rounding is harmless. */
-static unsigned pack_places(const mb_ball_arrays *balls, size_t first, size_t count,
-                            const double *origin, mb_packed to) {
-    mb_texel_bits *places = &to.texels[MB_PLANE_PLACE * to.plane_texels];
-    mb_texel_bits *remainders = &to.texels[MB_PLANE_REMAINDER * to.plane_texels];
-    memset(remainders, 0, count * sizeof *remainders);
-    unsigned planes = 0;
-    double thicknesses[BLOCK], column[BLOCK];
-    read_column(&balls->radii, first, count, 0, 1, thicknesses);
-    for (size_t i = 0; i < count; i++) places[i][3] = (float)thicknesses[i];
-    for (size_t i = 0; (to.planes & MB_SHAPE_PLANES) && i < count; i++) {
-        const mb_shape shape = mb_array_shape(balls, first + i);
-        planes |= pack_shape(shape, to, i);
-        thicknesses[i] = mb_thickness(&shape, places[i][3]);
-    }
+/* Returns whether the plane has a use. */
+static bool pack_velocity(const mb_ball_arrays *balls, size_t index, float *velocity) {
+    bool is_used = mb_ball_is_fixed(balls, index);
+    velocity[3] = is_used ? FIXED_MARK : 0;
     for (int axis = 0; axis < 3; axis++) {
-        const mb_array none = {0};
-        read_column(axis < mb_dims_of_balls(balls) ? &balls->positions : &none, first, count, axis,
-                    0, column);
-        for (size_t i = 0; i < count; i++) {
-            const double place = column[i] - origin[axis], missed = mb_float_remainder(place);
-            places[i][axis] = (float)place;
-            if (fabs(missed) <= harmless_rounding * thicknesses[i]) continue;
-            remainders[i][axis] = (float)missed;
-            planes |= 1 << MB_PLANE_REMAINDER;
-        }
+        const float speed =
+            axis < balls->dims ? (float)mb_array_get(&balls->velocities, index, axis, 0) : 0;
+        velocity[axis] = speed;
+        is_used |= speed != 0;
     }
-    return planes;
+    return is_used;
+}
+
+/* Returns whether the centre keeps a remainder. */
+static bool pack_centre(const mb_ball_arrays *balls, size_t index, const double *origin,
+                        double thickness, float *place, float *remainder) {
+    bool has_remainder = false;
+    memset(remainder, 0, sizeof(mb_texel_bits));
+    for (int axis = 0; axis < 3; axis++) {
+        const double given =
+            axis < balls->dims ? mb_array_get(&balls->positions, index, axis, 0) : 0;
+        const double exact = given - origin[axis], missed = mb_float_remainder(exact);
+        place[axis] = (float)exact;
+        if (fabs(missed) <= harmless_rounding * thickness) continue;
+        remainder[axis] = (float)missed;
+        has_remainder = true;
+    }
+    return has_remainder;
+}
+
+typedef struct packing {
+    const mb_ball_arrays *balls;
+    size_t first;
+    const double *origin;
+    mb_packed to;
+    atomic_uint planes;
+} packing;
+
+static void pack_range(void *pointer, size_t first, size_t end) {
+    packing *job = pointer;
+    /* Copies, which the texels cannot then overlap. */
+    mb_ball_arrays balls = *job->balls;
+    balls.dims = mb_dims_of_balls(&balls);
+    const mb_packed to = job->to;
+    unsigned planes = 0;
+    for (size_t slot = first, index = job->first + first; slot < end; slot++, index++) {
+        float *place = texel_of(to, MB_PLANE_PLACE, slot);
+        double thickness = mb_array_get(&balls.radii, index, 0, 1);
+        place[3] = (float)thickness;
+        if (to.planes & MB_SHAPE_PLANES) {
+            const mb_shape shape = mb_array_shape(job->balls, index);
+            planes |= pack_shape(shape, job->to, slot);
+            thickness = mb_thickness(&shape, place[3]);
+        }
+        if (pack_centre(&balls, index, job->origin, thickness, place,
+                        texel_of(to, MB_PLANE_REMAINDER, slot)))
+            planes |= 1 << MB_PLANE_REMAINDER;
+        if (pack_velocity(&balls, index, texel_of(to, MB_PLANE_VELOCITY, slot)))
+            planes |= 1 << MB_PLANE_VELOCITY;
+        pack_look(&balls, index, texel_of(to, MB_PLANE_LOOK, slot));
+    }
+    job->planes |= planes;
 }
 
 unsigned mb_pack_balls(const mb_ball_arrays *balls, size_t first, size_t count,
                        const double *origin, mb_packed to) {
-    unsigned planes = MB_BASIC_PLANES;
-    for (size_t done = 0; done < count; done += BLOCK, to.texels += BLOCK) {
-        const size_t some = MB_MIN(count - done, BLOCK);
-        planes |= pack_places(balls, first + done, some, origin, to);
-        planes |= pack_velocities(balls, first + done, some, to);
-        pack_looks(balls, first + done, some, to);
-    }
-    return planes;
+    packing job = {balls, first, origin, to, MB_BASIC_PLANES};
+    mb_parallel(pack_range, &job, count, STEP);
+    return job.planes;
 }
 
 size_t mb_packed_run(mb_packed from, size_t slot, size_t count) {
@@ -214,10 +230,16 @@ size_t mb_packed_run(mb_packed from, size_t slot, size_t count) {
     return end - slot;
 }
 
-mb_box mb_packed_box(mb_packed from, size_t count, mb_box box) {
-    for (size_t slot = 0; slot < count; slot++)
-        mb_box_take_in(&box, texel_of(from, MB_PLANE_PLACE, slot));
-    return box;
+mb_box mb_packed_box(mb_packed from, size_t count) {
+    mb_texel_bits low = {FLT_MAX, FLT_MAX, FLT_MAX}, high = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (size_t slot = 0; slot < count; slot++) {
+        const float *place = texel_of(from, MB_PLANE_PLACE, slot);
+        for (int axis = 0; axis < 3; axis++) {
+            low[axis] = MB_MIN(low[axis], place[axis]);
+            high[axis] = MB_MAX(high[axis], place[axis]);
+        }
+    }
+    return (mb_box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
 
 mb_device_ball mb_packed_ball(mb_packed from, size_t slot) {

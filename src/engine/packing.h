@@ -35,8 +35,8 @@ void mb_pack_color(mb_color color, mb_packed to, size_t slot);
 /* How many of `count` balls, from `slot` on, are known to differ only in place and velocity. */
 size_t mb_packed_run(mb_packed from, size_t slot, size_t count);
 
-/* Widens a box to hold the centres. */
-mb_box mb_packed_box(mb_packed from, size_t count, mb_box box);
+/* Around the centres. */
+mb_box mb_packed_box(mb_packed from, size_t count);
 
 mb_device_ball mb_packed_ball(mb_packed from, size_t slot);
 mb_shape mb_packed_shape(mb_packed from, size_t slot);

@@ -1,5 +1,6 @@
 /* Carries balls between the host and the scene's planes. */
 #include "core/arrays.h"
+#include "core/box.h"
 #include "core/numbers.h"
 #include "engine/packing.h"
 #include "engine/work.h"
@@ -39,8 +40,9 @@ static void pack(mb_scene *scene, size_t first, const mb_ball_arrays *balls, siz
         run = mb_packed_run(to, i, count);
         note_run(scene, first + i, run, to, i);
     }
-    scene->centres = mb_packed_box(to, count, scene->centres);
-    scene->bulk = mb_packed_box(to, count, scene->bulk);
+    const mb_box centres = mb_packed_box(to, count);
+    scene->centres = mb_box_around(scene->centres, centres);
+    scene->bulk = mb_box_around(scene->bulk, centres);
     scene->liquid_radius = 0;
     scene->planes.used = MB_MAX(scene->planes.used, seen->count);
     mb_scene_changed(scene);
