@@ -1,47 +1,80 @@
 #include "geom/collapse.h"
 
+#include "core/list.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* Under this, a triangle's own normal is mostly rounding. */
 static const double vague_sine2 = 1e-3;
 
+enum { CORNERS_AT_ONCE = 1 << 16 };
+
 bool mb_fans_create(mb_fans *fans, mb_mesh *mesh) {
     *fans = (mb_fans){mesh, malloc((mesh->vertex_count + 1) * sizeof *fans->first),
-                      malloc((3 * mesh->triangle_count + 1) * sizeof *fans->next)};
+                      malloc((3 * mesh->triangle_count + 1) * sizeof *fans->next), NULL};
     return fans->first && fans->next;
 }
 
 void mb_fans_free(mb_fans *fans) {
     free(fans->first);
     free(fans->next);
+    free(fans->corners);
 }
 
-void mb_fans_link(mb_fans *fans) {
+static uint32_t corner_of(const mb_fans *fans, uint32_t link) {
+    return fans->corners ? fans->corners[link] : link;
+}
+
+static void attach(const mb_fans *fans, uint32_t link, uint32_t vertex) {
+    fans->next[link] = fans->first[vertex];
+    fans->first[vertex] = link;
+}
+
+void mb_fans_link_all(mb_fans *fans) {
     const mb_mesh *mesh = fans->mesh;
     memset(fans->first, 0xff, mesh->vertex_count * sizeof *fans->first);
-    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
-        const uint32_t vertex = mesh->indices[corner];
-        fans->next[corner] = fans->first[vertex];
-        fans->first[vertex] = corner;
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++)
+        attach(fans, corner, mesh->indices[corner]);
+}
+
+bool mb_fans_link_wanted(mb_fans *fans) {
+    const uint32_t *indices = fans->mesh->indices;
+    uint32_t *first = fans->first;
+    const size_t all = 3 * fans->mesh->triangle_count;
+    free(fans->corners);
+    free(fans->next);
+    fans->corners = fans->next = NULL;
+    mb_list linked = {0};
+    for (size_t corner = 0; corner < all;) {
+        if (!mb_list_reserve(&linked, CORNERS_AT_ONCE, sizeof(uint32_t))) return false;
+        uint32_t *corners = fans->corners = linked.items;
+        size_t count = linked.count;
+        for (const size_t end = MB_MIN(corner + CORNERS_AT_ONCE, all); corner < end; corner++) {
+            corners[count] = (uint32_t)corner;
+            count += first[indices[corner]] == MB_WANTED;
+        }
+        linked.count = count;
     }
+    fans->next = malloc((linked.count + 1) * sizeof *fans->next);
+    if (!fans->next) return false;
+    for (size_t vertex = 0, count = fans->mesh->vertex_count; vertex < count; vertex++)
+        first[vertex] =
+            first[vertex] == MB_WANTED || first[vertex] == MB_NO_LINK ? MB_NO_LINK : MB_UNLINKED;
+    for (uint32_t link = 0; link < linked.count; link++)
+        attach(fans, link, indices[fans->corners[link]]);
+    return true;
 }
 
 static uint32_t *triangle_of(const mb_fans *fans, uint32_t corner) {
     return &fans->mesh->indices[corner - corner % 3];
 }
 
-/* The first corner from this one on whose triangle is still there. */
-static uint32_t live_from(const mb_fans *fans, uint32_t corner) {
-    while (corner != MB_NO_CORNER && mb_triangle_is_gone(triangle_of(fans, corner)))
-        corner = fans->next[corner];
-    return corner;
-}
-
 bool mb_ring_around(const mb_fans *fans, uint32_t vertex, mb_ring *ring) {
+    if (fans->first[vertex] == MB_UNLINKED) return false;
     uint32_t count = 0;
-    for (uint32_t corner = fans->first[vertex]; corner != MB_NO_CORNER;
-         corner = fans->next[corner]) {
+    for (uint32_t link = fans->first[vertex]; link != MB_NO_LINK; link = fans->next[link]) {
+        const uint32_t corner = corner_of(fans, link);
         const uint32_t *triangle = triangle_of(fans, corner), place = corner % 3;
         if (count == MB_MOST_NEIGHBORS) return false;
         ring->second[count] = triangle[place == 2 ? 0 : place + 1];
@@ -110,17 +143,17 @@ bool mb_can_collapse(const mb_ring ends[2]) {
 }
 
 void mb_collapse(mb_fans *fans, uint32_t from, uint32_t onto) {
-    for (uint32_t corner = live_from(fans, fans->first[from]), next; corner != MB_NO_CORNER;
-         corner = next) {
-        next = live_from(fans, fans->next[corner]);
+    for (uint32_t link = fans->first[from], next; link != MB_NO_LINK; link = next) {
+        next = fans->next[link];
+        const uint32_t corner = corner_of(fans, link);
         uint32_t *triangle = triangle_of(fans, corner);
+        if (mb_triangle_is_gone(triangle)) continue;
         if (triangle[0] == onto || triangle[1] == onto || triangle[2] == onto) {
             triangle[0] = triangle[1] = triangle[2] = from;
             continue;
         }
         fans->mesh->indices[corner] = onto;
-        fans->next[corner] = fans->first[onto];
-        fans->first[onto] = corner;
+        attach(fans, link, onto);
     }
-    fans->first[from] = MB_NO_CORNER;
+    fans->first[from] = MB_NO_LINK;
 }

@@ -8,22 +8,31 @@
 #include "core/vertices.h"
 #include "geom/compact.h"
 
-/* The triangles around each vertex, as linked lists of their corners. A corner is an index into the
+/* The triangles around vertices, as linked lists of their corners. A corner is an index into the
  * mesh's `indices`. */
 typedef struct mb_fans {
     mb_mesh *mesh;
-    uint32_t *first; /* of each vertex; MB_NO_CORNER once it is gone */
-    uint32_t *next;  /* of each corner */
+    uint32_t *first;   /* link of each vertex; MB_NO_LINK once it is gone */
+    uint32_t *next;    /* of each link */
+    uint32_t *corners; /* of each link; NULL where every corner has the link of its own number */
 } mb_fans;
 
 /* So `first` can serve as the marks of geom/compact.h, which leaves the fans out of date. */
-#define MB_NO_CORNER MB_DROPPED
+#define MB_NO_LINK MB_DROPPED
 
-/* False when out of memory. Either way it needs mb_fans_free. */
+/* The `first` of a vertex that has no fan, and of one that is to get one. */
+#define MB_UNLINKED (MB_DROPPED - 1)
+#define MB_WANTED (MB_DROPPED - 2)
+
+/* With room for every corner. False when out of memory. Either way it needs mb_fans_free. */
 bool mb_fans_create(mb_fans *fans, mb_mesh *mesh);
-void mb_fans_free(mb_fans *fans);
+void mb_fans_link_all(mb_fans *fans);
 
-void mb_fans_link(mb_fans *fans);
+/* Gives the MB_WANTED vertices fans, and leaves the others that are not gone MB_UNLINKED. Of the
+ * arrays it needs only `first`. False when out of memory. */
+bool mb_fans_link_wanted(mb_fans *fans);
+
+void mb_fans_free(mb_fans *fans);
 
 static inline mb_vector mb_vertex_at(const mb_mesh *mesh, uint32_t vertex) {
     double position[3];
@@ -59,7 +68,7 @@ typedef struct mb_ring {
     uint32_t second[MB_MOST_NEIGHBORS], third[MB_MOST_NEIGHBORS];
 } mb_ring;
 
-/* Returns false if the vertex has too many neighbours to take part in a collapse. */
+/* Returns false if the vertex has no fan, or too many neighbours to take part in a collapse. */
 bool mb_ring_around(const mb_fans *fans, uint32_t vertex, mb_ring *ring);
 
 /* What becomes of the triangles that stay, if a vertex moves. */

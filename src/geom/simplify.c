@@ -173,7 +173,7 @@ static bool try_edge(simplifier *job, uint32_t corner) {
 
 static void run_pass(simplifier *job) {
     mb_mesh *mesh = job->fans.mesh;
-    mb_fans_link(&job->fans);
+    mb_fans_link_all(&job->fans);
     mb_parallel(price_edges, job, 3 * mesh->triangle_count, STEP);
     const size_t edges = sort_edges(job);
     size_t quota = edges / (is_coarse(job) ? COARSE_SHARE : FINE_SHARE) + 1;

@@ -46,16 +46,11 @@ static inline mb_facet facet_of(const mb_mesh *mesh, const uint32_t *corners) {
                        mb_vertex_at(mesh, corners[2]));
 }
 
-/* The first range stands for linking the fans, which one thread does meanwhile. */
 static void find_slivers(void *pointer, size_t first, size_t end) {
-    mending *job = pointer;
-    if (first == 0) {
-        mb_fans_link(&job->fans);
-        return;
-    }
+    const mending *job = pointer;
     const mb_mesh mesh = *job->fans.mesh;
     uint8_t *layers = job->layers;
-    for (size_t i = first - STEP; i < end - STEP; i++) {
+    for (size_t i = first; i < end; i++) {
         const uint32_t *corners = &mesh.indices[3 * i];
         layers[i] =
             facet_of(&mesh, corners).sine2 < sliver_sine2 ? layer_of(&mesh, corners[0]) : NO_SLIVER;
@@ -156,7 +151,7 @@ static int compare_slivers(const void *first, const void *second) {
 static bool list_slivers(mending *job) {
     const mb_mesh *mesh = job->fans.mesh;
     size_t next[NO_SLIVER + 1] = {0};
-    mb_parallel(find_slivers, job, STEP + mesh->triangle_count, STEP);
+    mb_parallel(find_slivers, job, mesh->triangle_count, STEP);
     for (size_t i = 0; i < mesh->triangle_count; i++)
         if (job->layers[i] != NO_SLIVER) next[job->layers[i]]++;
     for (size_t layer = 0; layer < LAYERS; layer++)
@@ -167,6 +162,20 @@ static bool list_slivers(mending *job) {
         if (job->layers[i] != NO_SLIVER)
             job->slivers[next[job->layers[i]]++].corners = &mesh->indices[3 * i];
     return job->slivers;
+}
+
+/* A collapse joins two corners of slivers, so no other vertex needs its fan. At first the ends of
+ * their shortest edges are enough. False when out of memory. */
+static bool link_slivers(mending *job, bool wants_tips) {
+    mb_fans *fans = &job->fans;
+    for (size_t i = 0; i < job->starts[LAYERS]; i++) {
+        const uint32_t *corners = job->slivers[i].corners;
+        if (!corners || mb_triangle_is_gone(corners)) continue;
+        const int tip = wants_tips ? -1 : corner_facing(fans->mesh, corners, 0);
+        for (int k = 0; k < 3; k++)
+            if (k != tip) fans->first[corners[k]] = MB_WANTED;
+    }
+    return mb_fans_link_wanted(fans);
 }
 
 static void sweep(mending *job, size_t layer, sliver *next, const sliver *end, bool is_last) {
@@ -186,24 +195,29 @@ static void mend_layers(void *pointer, size_t first, size_t end) {
     }
 }
 
-static void remove_slivers(mending *job) {
+/* False when out of memory, and then fewer have gone. */
+static bool remove_slivers(mending *job) {
     mb_mesh *mesh = job->fans.mesh;
     const size_t count = job->starts[LAYERS];
+    if (!link_slivers(job, false)) return false;
     mb_parallel(mend_layers, job, LAYERS, count > MANY_SLIVERS ? 1 : LAYERS);
-    for (int left = MOST_SWEEPS; left-- > 0;)
+    const bool enough = link_slivers(job, true);
+    for (int left = MOST_SWEEPS; enough && left-- > 0;)
         sweep(job, ANY_LAYER, job->slivers, job->slivers + count, left == 0);
     for (size_t layer = 0; layer <= LAYERS; layer++) mesh->volume += job->gained[layer];
     mb_mesh_drop_vertices(mesh, job->fans.first);
+    return enough;
 }
 
 mb_status mb_mesh_remove_slivers(mb_mesh *mesh, mb_error *error) {
     MB_REQUIRE(error, mesh);
     if (mesh->triangle_count == 0) return MB_OK;
-    mending job = {.layers = malloc(mesh->triangle_count)};
-    const bool enough = mb_fans_create(&job.fans, mesh) && job.layers && list_slivers(&job);
-    if (enough) remove_slivers(&job);
+    mending job = {.fans.mesh = mesh, .layers = malloc(mesh->triangle_count)};
+    bool enough = job.layers && list_slivers(&job);
+    free(job.layers);
+    job.fans.first = enough ? calloc(mesh->vertex_count, sizeof *job.fans.first) : NULL;
+    enough = job.fans.first && remove_slivers(&job);
     mb_fans_free(&job.fans);
     free(job.slivers);
-    free(job.layers);
     return enough ? MB_OK : MB_FAIL_MEMORY(error);
 }
