@@ -49,11 +49,13 @@ SHARED_STRUCT(GridInfo) {
     ivec4 key_steps; /* what a step along y, along z and in level adds to a key, from .y on */
     int key_mask;
     int min_level, max_level;
+    int carving_level; /* no ball of negative weight is filed lower; 0 if they go by size alone */
     uint thin_levels, sparse_levels; /* a level's bit in either doubles the width of its rows */
     float max_support;
-    float margin; /* from a grid point to the far corners of its cubes */
+    float lower_support; /* the same of the levels under the carving one, or else of all */
+    float margin;        /* from a grid point to the far corners of its cubes */
 };
-SHARED_SIZE(GridInfo, 124)
+SHARED_SIZE(GridInfo, 132)
 
 SHARED_STRUCT(WalkPush) {
     Round round;

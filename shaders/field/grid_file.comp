@@ -7,6 +7,7 @@
 
 CONSTANT(bool, SORTED) = false;
 CONSTANT(bool, HAS_EXTRAS) = true;
+CONSTANT(bool, LIFTS_CARVERS) = false;
 
 WRITES(uvec2, pairs);
 WRITES(vec4, places);
@@ -29,10 +30,11 @@ void main() {
     float reach = min(KERNEL == KERNEL_INVERSE_SQUARE ? near : support, grid.max_support);
     float needed = (reach + grid.margin) * (2.0 / BRICK_SIDE);
     int level = clamp((floatBitsToInt(needed) >> 23) - 126, grid.min_level, grid.max_level);
+    Look look = load_look(index);
+    if (LIFTS_CARVERS && look.amplitude < 0.0) level = max(level, grid.carving_level);
     if (slot >= scene.count) return;
 
     if (SORTED) {
-        Look look = load_look(index);
         imageStore(places, slot, vec4(centre, look.amplitude));
         vec2 terms = vec2(1.0 / support, squared(look.offset * grid.shift.w / support));
         // Walks fill their turns with whatever follows, and its shape must be a sound one.

@@ -48,7 +48,7 @@ vec3 near_middle;
 
 struct Walk {
     vec3 low, high;
-    float share; // of each ball's support, within which it is sure to be visited
+    float share; // of a ball's support, within which it is sure to be visited; all of a carving one's
     uint levels; // those not yet begun
     int level, power;
     float reach;
@@ -79,7 +79,9 @@ void begin_level(inout Walk walk) {
     walk.level = VARIED ? lowest_bit(int(walk.levels)) : grid.max_level;
     walk.power = row_power(walk.level);
     walk.levels = VARIED ? walk.levels & (walk.levels - 1u) : 0u;
-    walk.reach = walk.share * min(0.5 * node_side(walk.level) - grid.margin, grid.max_support);
+    bool may_carve = VARIED && grid.carving_level > 0 && walk.level >= grid.carving_level;
+    float support = may_carve ? grid.max_support : grid.lower_support;
+    walk.reach = min(0.5 * node_side(walk.level) - grid.margin, support) * (may_carve ? 1.0 : walk.share);
     vec3 least = grid.least_centre.xyz, most = grid.most_centre.xyz;
     walk.first_row = grid_cell(clamp(walk.low - walk.reach, least, most), walk.power).yz;
     walk.last_row = grid_cell(clamp(walk.high + walk.reach, least, most), walk.power).yz;

@@ -1,5 +1,5 @@
 // Proves blocks deep in a fluid inside, and estimates the work of the others for mesh_signs. Where
-// no weight is negative, the few nearest balls give a lower bound.
+// no negative ball reaches, the few nearest balls give a lower bound.
 #version 450
 #include "dispatch.glsl"
 
@@ -24,7 +24,15 @@ void add_under_spline(Element ball) {
     }
 }
 
+bool is_carved = false;
+
 void visit(Element ball) {
+    if (VARIED) {
+        vec3 middle = 0.5 * (block_low() + block_high());
+        bool reaches = least_q2(ball, middle, block_high() - middle) < 1.0;
+        is_carved = is_carved || reaches && ball.amplitude < 0.0;
+        ball.amplitude = max(ball.amplitude, 0.0);
+    }
     if (SHAPED) ball = inner_ball(ball);
     if (KERNEL == KERNEL_SPLINE) add_under_spline(ball);
     else add_ball(ball);
@@ -42,9 +50,10 @@ void main() {
     ivec3 corner = begin_block(block);
     vec3 more = vec3(0.5, 0, 0); // balls further along a row cost less than further rows
     vec3 low = block_low(), high = block_high();
-    if (CAN_PROVE) walk_box(low - more, high + more, NEAREST_SHARE, push.levels, 0, BUDGET, false);
+    if (CAN_PROVE && !walk_box(low - more, high + more, NEAREST_SHARE, push.levels, 0, BUDGET, false))
+        is_carved = grid.carving_level > 0; // by a ball that the walk did not come to
     uvec2 uncropped = uncropped_bits(corner);
-    bool is_proven = are_all_inside() || uncropped == uvec2(0);
+    bool is_proven = are_all_inside() && !is_carved || uncropped == uvec2(0);
     int work = count_box(low, high, push.levels, is_proven ? -1 : BUDGET);
     if (is_idle()) return;
     bool settled = is_proven || (work == 0 && !HAS_FAR_FIELD);

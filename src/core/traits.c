@@ -131,6 +131,7 @@ bool mb_traits_are_alike(const mb_traits *traits) {
 
 void mb_traits_assume(mb_traits *traits, const mb_ball_buffer *balls) {
     mb_traits_clear(traits);
+    traits->are_assumed = true;
     traits->max_mass = INFINITY;
     const uint32_t first = octave_of(balls->min_radius);
     const uint32_t last = octave_of(balls->max_radius);

@@ -13,6 +13,7 @@ typedef struct mb_traits {
     mb_box bulk;    /* the same without strays; it may miss some balls, so it only guides plans */
     float min_radius, max_radius;           /* of the radii above 0 */
     float bulk_min_radius, bulk_max_radius; /* the same without strays */
+    bool are_assumed;                       /* of a host's buffer */
     bool has_zero_radius;
     bool hides_balls; /* the passes see some with a radius of 0 */
     /* A shape's radius, here and to the passes, is mb_bounding_radius. */

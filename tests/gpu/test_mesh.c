@@ -216,6 +216,42 @@ static void a_packed_fluid_is_solid_and_crops_to_a_box(void **state) {
     expect(mesh_of(state, shape, (mb_mesh_desc){0.25, .crop = &crop}), 1, 8.8 * 2 * 0.03, 1e-4);
 }
 
+/* How many blocks of the last batch the sieve left to be summed. */
+static int unsettled_blocks(mb_mesher *mesher) {
+    assert_int_equal(mb_mesher_find_signs(mesher), MB_OK);
+    return *(const int *)mesher->transfer.mapped;
+}
+
+/* Of the particles' own size and of a larger one, each deep enough for the sieve to pass over. */
+static void a_few_carving_balls_leave_the_sieve_its_use(void **state) {
+    enum { SIDE = 28, COUNT = SIDE * SIDE * SIDE };
+    static mb_ball balls[COUNT + 2];
+    for (int i = 0; i < COUNT; i++) {
+        balls[i] = ball_at(0, 0, 0, 1);
+        for (int axis = 0, rest = i; axis < 3; axis++, rest /= SIDE)
+            balls[i].position[axis] = rest % SIDE;
+    }
+    balls[COUNT] = ball_at(7.2, 7.4, 7.1, 1);
+    balls[COUNT + 1] = ball_at(18.3, 18.1, 17.6, 2);
+    balls[COUNT].weight = balls[COUNT + 1].weight = -20;
+    int unsettled[2];
+    for (size_t carvers = 0; carvers < 3; carvers += 2) {
+        mb_scene *scene = make_scene(state, balls, COUNT + carvers, NULL);
+        const mb_mesh_desc desc = {.cell = 0.5, .centres = &(mb_box){{0}, {0}}};
+        mb_meshing job = mb_meshing_begin(scene, &(mb_mesher){.desc = &desc}, MB_KEEPS_NOTHING);
+        assert_int_equal(mb_meshing_count(&job, desc.cell, 0), MB_OK);
+        unsettled[carvers / 2] = unsettled_blocks(&job.mesher);
+        mb_meshing_end(&job);
+        mb_scene_destroy(scene);
+    }
+    assert_in_range(unsettled[1], unsettled[0], unsettled[0] + 600);
+    const exact shape = plain(balls, COUNT + 2);
+    mb_mesh mesh = mesh_of(state, shape, (mb_mesh_desc){.cell = 0.5});
+    assert_int_equal(mesh.piece_count, 3);
+    assert_on_surface(&mesh, &shape, 0.5);
+    mb_mesh_free(&mesh);
+}
+
 static void densities_weigh_the_balls_as_splashsurf_does(void **state) {
     static mb_ball weighed[LATTICE_BALLS];
     const exact fluid = {mb_field_like(MB_LIKE_SPLASHSURF), lattice(0.2), LATTICE_BALLS};
@@ -426,6 +462,7 @@ int main(void) {
                                        device_test(carving_leaves_a_cavity_that_faces_inward),
                                        device_test(small_droplets_can_be_dropped),
                                        device_test(a_packed_fluid_is_solid_and_crops_to_a_box),
+                                       device_test(a_few_carving_balls_leave_the_sieve_its_use),
                                        device_test(densities_weigh_the_balls_as_splashsurf_does),
                                        device_test(crowded_balls_add_up),
                                        device_test(thousands_of_endless_balls_all_count),

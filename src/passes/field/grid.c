@@ -52,6 +52,28 @@ static vec4 corner_in_cells(const double *corner, const mb_grid_place *place, do
     return (vec4){cells[0], cells[1], cells[2], 0};
 }
 
+/* Where few balls carve, files them above the level of nearly all. A walk can then meet every one
+ * of them, and yet only the nearest of the rest. */
+static void lift_carvers(GridInfo *layout, const mb_balls *balls, double cell) {
+    enum { FEW = 16 }; /* one in so many */
+    const mb_traits *traits = &balls->traits;
+    size_t all = 0, larger = 0;
+    for (int group = 0; group < MB_MAX_GROUPS; group++) all += traits->group_counts[group];
+    const size_t carvers = all - traits->positive_count;
+    if (traits->min_weight >= 0 || traits->are_assumed || carvers * FEW > all) return;
+    const struct mb_octave *end = traits->octaves + MB_OCTAVES, *octave = end - 1;
+    while (octave > traits->octaves && (larger += octave->count) * FEW <= all) octave--;
+    const int common = mb_grid_level(reach_of(balls, octave->max_radius / cell, 0), layout->margin);
+    layout->carving_level = common + 1;
+    layout->max_level = MB_MAX(layout->max_level, layout->carving_level);
+    for (; octave < end; octave++) {
+        /* The device's floats may round a ball into the level below. */
+        const double least = 0.999 * reach_of(balls, octave->min_radius / cell, 0);
+        if (octave->count && mb_grid_level(least, layout->margin) <= common)
+            layout->lower_support = (float)reach_of(balls, octave->max_radius / cell, 0);
+    }
+}
+
 void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, const mb_grid_place *place) {
     const mb_traits *traits = &balls->traits;
     const double cell = place->cell, margin = place->margin, *shift = place->shift;
@@ -67,7 +89,9 @@ void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, const mb_grid_place *
                    .min_level = mb_grid_level(is_once ? least : support, margin),
                    .max_level = mb_grid_level(support, margin),
                    .max_support = (float)support,
+                   .lower_support = (float)support,
                    .margin = (float)margin};
+    if (place->lifts_carvers) lift_carvers(&grid->layout, balls, cell);
     const double sparse = fmin((double)balls->count * SPARSE_KEYS_A_BALL, MAX_SPARSE_KEYS);
     /* Most of a liquid's particles merge, which leaves keys to spare. */
     const bool wants_spares = is_once && !mb_is_liquid(balls);
@@ -75,8 +99,9 @@ void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, const mb_grid_place *
     choose_keys(&grid->layout, most);
     grid->key_room = is_once ? (uint32_t)grid->layout.key_mask + 1 : table_size(balls->capacity);
     grid->varied = traits->min_radius < traits->max_radius || traits->max_offset > 0 ||
-                   mb_is_inverse_square(balls) || traits->has_shapes;
-    grid->mixed = traits->last_group > 0 && !mb_is_inverse_square(balls);
+                   mb_is_inverse_square(balls) || traits->has_shapes ||
+                   grid->layout.carving_level > 0;
+    grid->mixed = traits->last_group > 0;
     grid->has_extras = grid->varied || grid->mixed;
 }
 
@@ -86,6 +111,7 @@ static void record_filing(mb_batch *batch, const mb_grid *grid, const mb_balls *
     const uint32_t kernel = MB_MIN(balls->falloff.kernel, KERNEL_SEXTIC);
     mb_batch_dispatch(batch,
                       MB_DISPATCH(grid_file, .KERNEL = kernel, .SORTED = sorted,
+                                  .LIFTS_CARVERS = grid->layout.carving_level > 0,
                                   .HAS_EXTRAS = sorted && grid->has_extras, MB_BALL_INPUTS(balls),
                                   .SHAPED = sorted && balls->traits.has_shapes,
                                   .shape_rows = balls->shape_rows, .grid_block = &grid->info,

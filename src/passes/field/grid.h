@@ -31,6 +31,7 @@ typedef struct mb_grid_place {
     double cell, margin;
     double shift[3];    /* where the balls' origin lies, in cells */
     bool is_for_frames; /* then it has one level, and its memory follows from the capacity alone */
+    bool lifts_carvers; /* above the level of most balls, where few weights are negative */
 } mb_grid_place;
 
 void mb_grid_lay_out(mb_grid *grid, const mb_balls *balls, const mb_grid_place *place);

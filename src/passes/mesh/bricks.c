@@ -113,10 +113,10 @@ static mb_status bound_children(mb_mesher *mesher, int level) {
 static mb_status descend(mb_mesher *mesher, int level) {
     const size_t count = mesher->bricks.count;
     const bool is_dense = mesher->balls->traits.group_counts[mesher->group] >= count * DENSE_NODE;
-    const bool is_small = count <= FEW_NODES && mesher->keeping != MB_KEEPS_FOR_FRAMES &&
+    const bool is_small = count <= FEW_NODES && mesher->levels < 4 &&
+                          mesher->keeping != MB_KEEPS_FOR_FRAMES &&
                           !mb_is_inverse_square(mesher->balls);
-    const bool keeps_all =
-        level == 1 && mesher->levels < 4 && !mesher->desc->crop && (is_dense || is_small);
+    const bool keeps_all = level == 1 && !mesher->desc->crop && (is_dense || is_small);
     if (!keeps_all) MB_TRY(bound_children(mesher, level));
     const bool enough = mb_keys_descend(&mesher->bricks, keeps_all ? NULL : mesher->transfer.mapped,
                                         &mesher->pairs);

@@ -96,7 +96,9 @@ static void place_crop(mb_mesher *mesher, const double *base) {
 static void place_balls(mb_mesher *mesher, double cell, const double *base, const mb_box *region) {
     const mb_balls *balls = mesher->balls;
     mb_grid_place place = {.cell = cell,
-                           .margin = mesher->desc->crop ? margin_cropped : margin_uncropped};
+                           .margin = mesher->desc->crop ? margin_cropped : margin_uncropped,
+                           .lifts_carvers = !mb_is_inverse_square(balls) &&
+                                            balls->count >= mesher->gpu->tuning.mesh.least_sieved};
     /* Inverse-square balls count from a brick's middle, which may lie outside the region. */
     const double rim = mb_is_inverse_square(balls) ? BRICK_SIDE : 0;
     mb_box box;

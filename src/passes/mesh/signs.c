@@ -39,7 +39,8 @@ static bool sieve_can_prove(const mb_mesher *mesher) {
     const bool repays = balls->count >= mesher->gpu->tuning.mesh.least_sieved ||
                         mesher->keeping == MB_KEEPS_FOR_FRAMES ||
                         balls->falloff.kernel == MB_KERNEL_SPLINE;
-    return repays && !mb_is_inverse_square(balls) && balls->traits.min_weight >= 0 &&
+    return repays && !mb_is_inverse_square(balls) &&
+           (balls->traits.min_weight >= 0 || mesher->grid.layout.carving_level > 0) &&
            !mesher->is_listed;
 }
 
