@@ -65,8 +65,10 @@ SHARED_STRUCT(WalkPush) {
     int level;        /* of the nodes */
     int group, rival; /* the one that is meshed, and the one that it contests */
     int slab_vertices;
-    int fills; /* the lists, which have been counted */
+    int fills;         /* the lists, which have been counted */
+    int bricks;        /* how many each far field has */
+    int field, summed; /* the far field at hand, and the group whose balls make it */
 };
-SHARED_SIZE(WalkPush, 44)
+SHARED_SIZE(WalkPush, 56)
 
 #endif

@@ -35,8 +35,9 @@ SHARED_STRUCT(TreePush) {
     int count, level;
     int keeps_indices;
     float scale; /* from the scene's units to the tree's: a power of two */
+    int has_factors;
 };
-SHARED_SIZE(TreePush, 16)
+SHARED_SIZE(TreePush, 20)
 
 /* Thinning leaves so many balls of a run, whose standard deviation is at most so many supports. */
 #define THIN_BALLS 8

@@ -7,6 +7,7 @@
 CONSTANT(bool, SHAPED) = false;
 
 READS(uvec2, sorted);
+READS(float, factors);
 WRITES(uvec4, node_bounds);
 WRITES(uvec4, node_looks);
 PUSH(TreePush, push_block);
@@ -18,6 +19,7 @@ void main() {
     int index = int(texelFetch(sorted, clamp(place, 0, max(push.count - 1, 0))).y);
     Place ball = load_place(index);
     Look look = load_look(index);
+    if (push.has_factors != 0) look.amplitude = max(look.amplitude, 0.0) * texelFetch(factors, index).x;
     float support = ball.support * push.scale;
     vec3 centre = ball.centre * push.scale;
     // Beyond these, squares leave the range of a float.

@@ -46,6 +46,7 @@ struct Multipole {
     float radius, variance; // of the balls' centres
     Group group;
     mat3 spread;
+    uint groups; // a bit for each of the scene's that it has balls of
 };
 
 Multipole load_multipole(int count, int node) {
@@ -57,7 +58,8 @@ Multipole load_multipole(int count, int node) {
     vec4 bounds = uintBitsToFloat(bits);
     mat3 spread = spread_of(bounds, packed);
     return Multipole(bits, look, bounds.xyz, max(-bounds.w, 0.0),
-                  spread[0][0] + spread[1][1] + spread[2][2], group_of(bounds, look), spread);
+                  spread[0][0] + spread[1][1] + spread[2][2], group_of(bounds, look), spread,
+                  groups);
 }
 
 // The share of a group's term that is wrong at this distance, times the distance cubed.

@@ -9,3 +9,8 @@ mat2x4 station_weights(float offset) {
     vec4 apart = offset * unit - STATIONS, a = apart.yxxx, b = apart.zzyy, c = apart.wwwz;
     return mat2x4(a * b * c * SCALES, (a * b + a * c + b * c) * SCALES * unit);
 }
+
+// A mesh has one such field for each group, and its attributes have their own.
+int far_texel(int field, int brick, int line) {
+    return (field * push.bricks + brick) * FAR_TEXELS + line;
+}

@@ -6,11 +6,13 @@
 #include "field/grid_walk.glsl"
 
 #include "field.glsl"
+
+#include "far_values.glsl"
 #include "patches.glsl"
 
 READS(uvec4, items);
 READS(float, positions);
-READS(vec4, ball_values); // NO_VALUE where a ball has none
+READS(vec4, ball_values); // NO_VALUE where a ball has none; then the least and the greatest
 WRITES(vec4, means);
 
 const int BUDGET = 8192;
@@ -27,19 +29,15 @@ void visit(Element ball) {
     weights += shares;
 }
 
-// No tree holds the values, so without a reach every ball has its turn.
-bool walk_all(int first) {
-    int end = min(first + BUDGET, scene.count);
-    for (int number = first; number < end;) {
-        Place place = load_place(number);
-        Look look = load_look(number);
-        float inverse_support = 1.0 / max(place.support * grid.shift.w, 1e-6);
-        visit(Element(in_cells(place.centre, grid.shift.w), inverse_support,
-                      squared(look.offset * grid.shift.w * inverse_support),
-                      place.support > 0.0 ? look.amplitude : 0.0, 0u, number, true));
-        if (++number >= end) break;
+// Each number has two far fields: of the terms times its share of its range, and of the terms alone.
+void add_far_fields(int brick) {
+    vec4 shares;
+    [[unroll]] for (int k = 0; k < LATE(4); k++) {
+        shares[k] = far_field_at(push.field + 2 * k, brick, point - near_middle).w;
+        weights[k] = far_field_at(push.field + 2 * k + 1, brick, point - near_middle).w;
     }
-    return end == scene.count;
+    vec4 least = texelFetch(ball_values, scene.count), most = texelFetch(ball_values, scene.count + 1);
+    sums = least * weights + (most - least) * shares;
 }
 
 void main() {
@@ -49,11 +47,12 @@ void main() {
     walked_groups = 1u << push.group;
     [[unroll]] for (int i = 0; i < 3; i++) point[i] = texelFetch(positions, 3 * item + i).x;
     point = point / mesh.cell - vec3(mesh.base.xyz);
-    sums = saved(0, vec4(0));
-    weights = saved(1, vec4(0));
-    int first = push.round.index * BUDGET;
-    report(HAS_FAR_FIELD ? walk_all(first)
-                         : walk_box(point, point, 1.0, push.levels, first, BUDGET, true));
+    near_middle = brick_middle(edge.xyz);
+    sums = weights = vec4(0);
+    if (HAS_FAR_FIELD) add_far_fields(edge.w >> 3);
+    sums = saved(0, sums);
+    weights = saved(1, weights);
+    report(walk_box(point, point, 1.0, push.levels, push.round.index * BUDGET, BUDGET, true));
     save(0, sums);
     save(1, weights);
     if (!is_idle()) imageStore(means, item, sums / max(weights, 1e-37));

@@ -48,6 +48,7 @@ void add_multipole(Multipole pole, float share) {
 
 void main() {
     int brick = begin_item();
+    summed_groups = 1u << push.summed;
     middle = brick_middle(key_node(texelFetch(brick_keys, brick).xy) * BRICK_SIDE);
     [[unroll]] for (int i = 0; i < FAR_TEXELS; i++) sums[i] = saved(i, vec4(0));
     ivec3 state = ivec3(saved(FAR_TEXELS, vec4(mesh.tree_top, 0, 0, 0)));
@@ -69,6 +70,7 @@ void main() {
     save(FAR_TEXELS, vec4(walk.level, walk.place, walk.waiting, 0));
     [[unroll]] for (int i = 0; i < FAR_TEXELS; i++) {
         save(i, sums[i]);
-        if (!is_idle()) imageStore(far_values, brick * FAR_TEXELS + i, sums[i] * scene.threshold);
+        if (!is_idle())
+            imageStore(far_values, far_texel(push.field, brick, i), sums[i] * scene.threshold);
     }
 }

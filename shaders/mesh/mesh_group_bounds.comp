@@ -35,6 +35,7 @@ bool visit(Multipole pole) {
     vec2 bases = offsets * offsets + 1e-24;
     Element stand_in =
         Element(centre, 1.0, bases.x, opens ? 0.0 : amplitude * scene.threshold, 0u, 0, true);
+    is_rival = GROUPED && pole.groups != 1u << push.group;
     add_bounds(stand_in, blur, bases.y - bases.x);
     return opens;
 }
@@ -42,6 +43,7 @@ bool visit(Multipole pole) {
 void main() {
     int item = begin_node();
     Walk walk = Walk(mesh.tree_top, 0, 0);
+    summed_groups = ~0u;
     work = 0;
     for (bool goes_on = true; goes_on;) {
         goes_on = advance(walk, visit(multipole_at(walk)));

@@ -5,9 +5,7 @@
 
 #include "blocks.glsl"
 
-#include "far.glsl"
-
-READS(vec4, far_values);
+#include "far_values.glsl"
 
 const int BUDGET = 8192;
 
@@ -26,10 +24,7 @@ void add_far_field(int brick) {
     mat4 by_x = transpose(weights_at(xs - near_middle.x));
     mat4 by_y = weights_at(ys - near_middle.y), by_z = weights_at(zs - near_middle.z);
     [[unroll]] for (int k = 0; k < LATE(4); k++) {
-        mat4 layer;
-        [[unroll]] for (int j = 0; j < 4; j++)
-            layer[j] = texelFetch(far_values, brick * FAR_TEXELS + 4 * k + j);
-        layer = by_x * layer * by_y;
+        mat4 layer = by_x * far_layer(push.group, brick, k) * by_y;
         [[unroll]] for (int i = 0; i < 16; i++) sums[i] += layer[i & 3] * by_z[i >> 2][k];
     }
 }

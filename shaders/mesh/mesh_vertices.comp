@@ -10,8 +10,9 @@
 #include "field/grid_walk.glsl"
 
 #include "blend.glsl"
-#include "far.glsl"
 #include "field.glsl"
+
+#include "far_values.glsl"
 #include "patches.glsl"
 
 CONSTANT(bool, COLORED) = true;
@@ -19,7 +20,7 @@ CONSTANT(bool, COLORED) = true;
 READS(uvec4, items);
 // All positions, then all normals, then all colours, then the groups that may contest each.
 WRITES(uint, vertices);
-READS(vec4, far_values);
+READS(uint, brick_rivals);
 // The edges that end short of a drop, in order: see src/passes/mesh/avoid.c.
 WRITES(uvec2, trims);
 READS(uvec2, contested);
@@ -48,27 +49,15 @@ void visit(Element ball) {
         float term = ball.amplitude * kernel_value(kernel, q2);
         samples[i] += side * vec4(found.xyz * (ball.amplitude * kernel_slope(kernel, q2)), term);
         if (COLORED) colors[i] += vec4(color, 1) * color_weight(max(side, 0.0) * term, q2);
-        if (!MIXED || CONTESTS) continue;
+        if (!MIXED || CONTESTS || HAS_FAR_FIELD) continue;
         rivalry[i] += side > 0.0 ? 0.0 : max(term, 0.0);
         rivals |= uint(side == 0.0 && term > 0.0) << group_in(ball.color);
     }
 }
 
-// As a sample.
-vec4 far_field_at(int brick, vec3 point) {
-    vec3 offset = point - near_middle;
-    mat2x4 x = station_weights(offset.x), y = station_weights(offset.y);
-    mat2x4 z = station_weights(offset.z);
-    vec4 sum = vec4(0);
-    [[unroll]] for (int k = 0; k < LATE(4); k++) {
-        mat4 layer;
-        [[unroll]] for (int j = 0; j < 4; j++)
-            layer[j] = texelFetch(far_values, brick * FAR_TEXELS + 4 * k + j);
-        mat2 found = transpose(x) * (layer * y);
-        sum += vec4(found[0][1], found[1][0], found[0][0], found[0][0]) *
-               vec4(z[0][k], z[0][k], z[1][k], z[0][k]);
-    }
-    return vec4(axis_first(0.5 * sum.xyz, axis), sum.w);
+vec4 far_sample(int brick, vec3 point) {
+    vec4 far = far_field_at(push.group, brick, point - near_middle);
+    return vec4(axis_first(0.5 * far.xyz, axis), far.w);
 }
 
 // By the terms that the quintic through all three samples has beyond a cubic.
@@ -159,7 +148,7 @@ Edge begin_edge(int item) {
 bool sample_span(Edge edge, float walks, int budget) {
     [[unroll]] for (int i = 0; i < LATE(3); i++) {
         vec4 fresh = vec4(0);
-        if (HAS_FAR_FIELD) fresh = far_field_at(edge.brick, span_start + vec3(axis) * (stride * i));
+        if (HAS_FAR_FIELD) fresh = far_sample(edge.brick, span_start + vec3(axis) * (stride * i));
         samples[i] = walks > 0.0 ? saved(i, fresh) : fresh;
         colors[i] = walks > 0.0 && COLORED ? saved(3 + i, vec4(0)) : vec4(0);
     }
@@ -233,7 +222,9 @@ void main() {
     if (MIXED) save(7, vec4(rivalry, rivals));
     if (CONTESTS && state.w == 0.0) return;
     store_root(item, edge, state.x, place);
-    bool is_contested = any(greaterThan(rivalry, vec3(scene.threshold)));
-    if (MIXED && !CONTESTS)
-        imageStore(vertices, 7 * push.slab_vertices + item, uvec4(is_contested ? rivals : 0u));
+    if (!MIXED || CONTESTS) return;
+    // With a far field the walk has not met all the rivals' balls.
+    if (HAS_FAR_FIELD) rivals = texelFetch(brick_rivals, edge.brick).x;
+    else if (!any(greaterThan(rivalry, vec3(scene.threshold)))) rivals = 0u;
+    imageStore(vertices, 7 * push.slab_vertices + item, uvec4(rivals));
 }

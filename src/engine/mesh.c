@@ -220,7 +220,6 @@ static mb_status make_mesh(mb_scene *scene, const mb_mesh_desc *desc, uint32_t s
     scene->idle_mesher.filed_cell = 0;
     if (!repeats) mb_buffer_release(scene->gpu, &scene->staging); /* the mesh needs the room */
     mb_status status = assemble(&all, &job);
-    mb_scene_select_group(scene, MB_ALL_GROUPS);
     mb_archipelago_free(&all);
     if (!repeats) mb_mesher_release(scene->gpu, &scene->idle_mesher);
     if (status == MB_OK) status = sift(&all, repeats);

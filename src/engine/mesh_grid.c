@@ -11,9 +11,6 @@ mb_meshing mb_meshing_begin(mb_scene *scene, const mb_mesher *like, mb_keeping k
                                  .group = like->group, .keeping = keeping, .shown = like->shown},
                       .start = mb_now()};
     if (keeping) mb_mesher_move_memory(&job.mesher, &scene->idle_mesher);
-    /* A far field knows no groups, so each is alone. */
-    if (mb_is_inverse_square(&scene->balls) && scene->balls.traits.last_group > 0)
-        mb_scene_select_group(scene, like->group);
     return job;
 }
 

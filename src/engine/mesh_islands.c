@@ -174,16 +174,17 @@ static mb_status add_patches(mb_archipelago *all, const waiting *small) {
 static mb_status add_island(mb_archipelago *all, const mb_island *island, waiting *small) {
     const mb_roster roster = roster_of(all, island);
     const mb_ball *balls = roster.balls;
-    size_t positive = 0, in_drops = 0;
+    size_t positive = 0, in_drops = 0, rivals = 0;
     for (size_t i = 0; i < island->count; i++) {
-        positive += balls[i].radius > 0 && balls[i].weight > 0 &&
-                    mb_roster_group(&roster, i) == all->like.group;
+        const bool is_own = mb_roster_group(&roster, i) == all->like.group;
+        positive += is_own && balls[i].radius > 0 && balls[i].weight > 0;
+        rivals += !is_own;
         in_drops += all->drops.holds_ball && all->drops.holds_ball[roster.numbers[i]];
     }
     if (in_drops == positive || is_cropped_away(all, island)) return MB_OK;
     const mb_box region = region_of(all, island);
     mb_patch patch;
-    if (in_drops || mb_is_liquid(&all->scene->balls) || island->count > PATCH_BALLS ||
+    if (in_drops || rivals || mb_is_liquid(&all->scene->balls) || island->count > PATCH_BALLS ||
         all->islands.count < LEAST_PATCHES ||
         !mb_patch_around(&patch, &region, all->whole.mesh->origin, all->like.cell))
         return add_by_grid(all, island);

@@ -258,25 +258,50 @@ static void a_strong_small_group_hollows_a_large_one(void **state) {
     mb_mesh_free(&mesh);
 }
 
-static void random_groups_match_the_oracle(void **state) {
-    model all = {.field = mb_field_default(), .rivals = 3};
-    uint64_t seed = 16;
-    add_random(&all, &seed, 18, 6, true);
-    for (size_t i = 0; i < all.count; i++) all.groups[i] = (uint8_t)(i / 2 % 3);
-    all.balls[5].weight = -0.5F;
-    mb_mesh mesh = mesh_model(state, &all, (mb_mesh_desc){.cell = 0.08});
+static void assert_three_groups_match(void **state, model *all) {
+    all->rivals = 3;
+    for (size_t i = 0; i < all->count; i++) all->groups[i] = (uint8_t)(i / 2 % 3);
+    all->balls[5].weight = -0.5F;
+    mb_mesh mesh = mesh_model(state, all, (mb_mesh_desc){.cell = 0.08});
     for (int group = 0; group < 3; group++) {
         const mb_mesh part = group_of(&mesh, (size_t)group);
-        assert_near(part.volume, counted_volume(&all, group, 6), 0.04 * part.volume);
+        assert_near(part.volume, counted_volume(all, group, 6), 0.04 * part.volume);
         size_t checked = 0, astray = 0;
         for (size_t v = 0; v < part.vertex_count; v += 23, checked++) {
             double point[3];
             vertex_position(&part, v, point);
-            astray += fabs(depth_at(&all, group, point)) > 3e-3 * all.field.threshold;
+            astray += fabs(depth_at(all, group, point)) > 3e-3 * all->field.threshold;
         }
         assert_true(checked > 100 && astray == 0);
         free(part.indices);
     }
+    mb_mesh_free(&mesh);
+}
+
+static void random_groups_match_the_oracle(void **state) {
+    model all = {.field = mb_field_default()};
+    uint64_t seed = 16;
+    add_random(&all, &seed, 18, 6, true);
+    assert_three_groups_match(state, &all);
+}
+
+static void groups_without_a_reach_end_at_their_walls(void **state) {
+    model all = {.field = mb_field_default()};
+    all.field.kernel = MB_KERNEL_INVERSE_SQUARE;
+    uint64_t seed = 16;
+    add_random(&all, &seed, 18, 6, false);
+    memset(all.shapes, 0, sizeof all.shapes);
+    assert_three_groups_match(state, &all);
+}
+
+/* So many islands would be meshed as patches, which know one group alone. */
+static void stray_groups_end_at_their_walls(void **state) {
+    model all = {.field = mb_field_default()};
+    for (int i = 0; i < 15; i++) add_to_group(&all, ball_at(1e6 * (i + 1), 0, 0, 1), 2);
+    for (uint8_t i = 0; i < 4; i++)
+        add_to_group(&all, ball_at(i % 2 - 0.51, i < 2 ? 0 : 1e6, 0, 1), i % 2);
+    mb_mesh mesh = mesh_model(state, &all, (mb_mesh_desc){.cell = 0.1});
+    assert_near(mesh.volume, 19 * sphere_volume(1) - MB_PI * 2.5 / 3, 0.8);
     mb_mesh_free(&mesh);
 }
 
@@ -351,6 +376,20 @@ static void attributes_are_means_weighted_by_the_terms(void **state) {
     all = (model){.field = all.field};
     all.field.kernel = MB_KERNEL_INVERSE_SQUARE;
     for (int i = 0; i < 4; i++) add_to_group(&all, ball_at(3 * i * i, 0, 0, 1), 0);
+    assert_carries_means(state, &all, &seed);
+}
+
+/* Most of a vertex's sum comes from balls that are taken in groups. */
+static void attributes_without_a_reach_count_the_far_balls(void **state) {
+    model all = {.field = mb_field_default()};
+    all.field.kernel = MB_KERNEL_INVERSE_SQUARE;
+    uint64_t seed = 18;
+    for (size_t i = 0; i < MOST; i++) {
+        mb_ball ball = ball_at(0, 0, 0, 0.3);
+        for (int axis = 0; axis < 3; axis++) ball.position[axis] = random_between(&seed, -10, 10);
+        ball.weight = i % 9 == 4 ? -0.5F : 1;
+        add_to_group(&all, ball, i % 4 == 3);
+    }
     assert_carries_means(state, &all, &seed);
 }
 
@@ -542,9 +581,12 @@ int main(int count, char **arguments) {
         device_test(overlapping_groups_end_at_their_wall),
         device_test(a_strong_small_group_hollows_a_large_one),
         device_test(random_groups_match_the_oracle),
+        device_test(groups_without_a_reach_end_at_their_walls),
+        device_test(stray_groups_end_at_their_walls),
         device_test(groups_without_a_reach_are_each_alone),
         device_test(groups_share_a_budget_and_a_cell),
         device_test(attributes_are_means_weighted_by_the_terms),
+        device_test(attributes_without_a_reach_count_the_far_balls),
         device_test(crowds_of_groups_take_several_rounds),
         device_test(a_hosts_buffer_has_shapes_and_groups),
         device_test(densities_take_shapes_and_keep_to_groups),

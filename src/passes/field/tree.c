@@ -134,13 +134,15 @@ void mb_tree_record(mb_batch *batch, mb_tree *tree, mb_sort *sort, const mb_ball
     const mb_buffer *sorted = record_sort(batch, tree, sort, balls);
     TreePush push = {.count = mb_tree_leaf_count(balls),
                      .keeps_indices = tree->keeps_indices,
-                     .scale = (float)mb_tree_scale(balls)};
+                     .scale = (float)mb_tree_scale(balls),
+                     .has_factors = tree->factors != NULL};
     /* Only whether the kernel ends matters here, so fewer pipelines are built. */
     const int kernel = is_inverse_square ? KERNEL_INVERSE_SQUARE : KERNEL_SEXTIC;
     mb_batch_dispatch(
         batch, MB_DISPATCH(tree_leaves, .KERNEL = kernel, .SHAPED = balls->traits.has_shapes,
-                           MB_BALL_INPUTS(balls), .sorted = sorted, .node_bounds = &tree->bounds,
-                           .node_looks = &tree->looks, .push = push,
+                           MB_BALL_INPUTS(balls), .sorted = sorted,
+                           .factors = tree->factors ? tree->factors : sorted,
+                           .node_bounds = &tree->bounds, .node_looks = &tree->looks, .push = push,
                            .groups = mb_divide_up((uint32_t)push.count + 1, GROUP_SIZE)));
     if (can_thin(tree, balls)) record_thinnings(batch, tree, sort, balls);
     for (push.level = 1; push.level <= mb_tree_top_level(balls); push.level++) {

@@ -9,9 +9,10 @@
 /* 64 bytes a ball, and 16 more for inverse-square. */
 typedef struct mb_tree {
     mb_buffer bounds, looks, spreads;
-    bool keeps_indices; /* for balls that have coordinates beside it, and so must not merge */
-    bool parts_groups;  /* into subtrees of their own, as inverse-square always does */
-    bool may_thin;      /* crowds, within the accuracy, as tree_thin.comp does */
+    const mb_buffer *factors; /* if set, it holds the positive balls alone, each times its float */
+    bool keeps_indices;       /* for balls that have coordinates beside it, and so must not merge */
+    bool parts_groups;        /* into subtrees of their own, as inverse-square always does */
+    bool may_thin;            /* crowds, within the accuracy, as tree_thin.comp does */
 } mb_tree;
 
 /* The tree's units over the scene's: its unit is about the bulk's largest support. It is a power of

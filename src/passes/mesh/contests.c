@@ -13,10 +13,8 @@ static void pick(mb_mesher *mesher, size_t count, int rival) {
         if (masks[i] >> rival & 1) picked[mesher->pairs.count++] = (ivec2){0, (int)i};
 }
 
-mb_status mb_mesher_contest(mb_mesher *mesher, size_t first, size_t count, int times,
-                            mb_field_sums sums) {
+mb_status mb_mesher_contest(mb_mesher *mesher, size_t count, int times, mb_field_sums sums) {
     const size_t word = sizeof(uint32_t);
-    MB_TRY(mb_mesher_download(mesher, &mesher->results, first * word, count * word));
     mesher->words.count = mesher->pairs.count = 0;
     if (!mb_list_reserve(&mesher->words, count + 1, word) ||
         !mb_list_reserve(&mesher->pairs, count + 1, sizeof(ivec2)))

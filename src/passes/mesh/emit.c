@@ -65,7 +65,7 @@ static mb_dispatch vertices_dispatch(const mb_mesher *mesher, const mb_field_sum
                        .IN_ATLAS = mesher->is_atlas, MB_SUM_ON_GRID(mesher, sums),
                        .items = &mesher->vertex_list, .vertices = &mesher->results,
                        .far_values = &mesher->far_values, .trims = &mesher->trims,
-                       .contested = &mesher->contested);
+                       .contested = &mesher->contested, .brick_rivals = &mesher->rivals);
 }
 
 static mb_field_sums vertex_sums(const mb_mesher *mesher, size_t count) {
@@ -83,7 +83,10 @@ static mb_status emit_vertices(const slab *part, mb_mesh *mesh) {
     const bool has_colors = mesher->balls->traits.has_many_colors;
     const double all = (double)mesher->vertex_count;
     MB_TRY(mb_mesher_sum(mesher, &sums, part->before.vertices / all, (double)count / all));
-    if (mb_mesher_has_rivals(mesher)) MB_TRY(mb_mesher_contest(mesher, 7 * count, count, 1, sums));
+    if (mb_mesher_has_rivals(mesher)) {
+        MB_TRY(mb_mesher_download(mesher, &mesher->results, 7 * count * 4, count * 4));
+        MB_TRY(mb_mesher_contest(mesher, count, 1, sums));
+    }
     MB_TRY(mb_mesher_carry_attributes(mesher, first, count, mesh));
     MB_TRY(mb_mesher_download(mesher, &mesher->results, 0, count * (6U + has_colors) * 4));
     const float *numbers = mesher->transfer.mapped;

@@ -35,6 +35,11 @@ static void record_copy(mb_batch *batch, const void *job) {
     mb_batch_copy(batch, bytes->from, bytes->to, bytes->range);
 }
 
+mb_status mb_mesher_copy(mb_mesher *mesher, const mb_buffer *from, const mb_buffer *to,
+                         VkBufferCopy range) {
+    return mb_gpu_run(mesher->gpu, record_copy, &(copy){from, to, range}, NULL, mesher->error);
+}
+
 mb_status mb_mesher_reserve_transfer(mb_mesher *mesher, size_t size) {
     return mb_buffer_reserve(mesher->gpu, &mesher->transfer, mb_mesher_room(mesher, size),
                              MB_MEMORY_HOST, mesher->error);
@@ -42,8 +47,7 @@ mb_status mb_mesher_reserve_transfer(mb_mesher *mesher, size_t size) {
 
 mb_status mb_mesher_send(mb_mesher *mesher, mb_buffer *buffer, size_t size) {
     MB_TRY(mb_mesher_reserve(mesher, buffer, size));
-    const copy job = {&mesher->transfer, buffer, {0, 0, size}};
-    return mb_gpu_run(mesher->gpu, record_copy, &job, NULL, mesher->error);
+    return mb_mesher_copy(mesher, &mesher->transfer, buffer, (VkBufferCopy){0, 0, size});
 }
 
 mb_status mb_mesher_upload(mb_mesher *mesher, mb_buffer *buffer, const void *bytes, size_t size) {
@@ -55,8 +59,7 @@ mb_status mb_mesher_upload(mb_mesher *mesher, mb_buffer *buffer, const void *byt
 mb_status mb_mesher_download(mb_mesher *mesher, const mb_buffer *buffer, size_t offset,
                              size_t size) {
     MB_TRY(mb_mesher_reserve_transfer(mesher, size));
-    const copy job = {buffer, &mesher->transfer, {offset, 0, size}};
-    return mb_gpu_run(mesher->gpu, record_copy, &job, NULL, mesher->error);
+    return mb_mesher_copy(mesher, buffer, &mesher->transfer, (VkBufferCopy){offset, 0, size});
 }
 
 typedef struct sum_job {
@@ -76,6 +79,7 @@ static void record_sums(mb_batch *batch, const void *pointer) {
     mb_batch_reserve(batch, &mesher->far_values, 0);
     mb_batch_reserve(batch, &mesher->trims, 0);
     mb_batch_reserve(batch, &mesher->contested, 0);
+    mb_batch_reserve(batch, &mesher->rivals, 0);
     const mb_dispatch dispatch = job->sums.dispatch(mesher, &job->sums);
     mb_rounds_record(
         batch, &mesher->rounds,
@@ -100,6 +104,7 @@ mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, double don
     sum_job job = {mesher, *sums, &progress};
     WalkPush *push = &job.sums.push;
     push->group = mesher->group;
+    push->bricks = (int)mesher->bricks.count;
     const double item_share = share / (push->total - push->first);
     while (push->first < push->total) {
         push->count = MB_MIN(push->total - push->first,
@@ -135,7 +140,8 @@ void mb_mesher_release(mb_gpu *gpu, mb_mesher *mesher) {
         &mesher->links,     &mesher->edges,       &mesher->vertex_starts, &mesher->triangle_starts,
         &mesher->scan,      &mesher->vertex_list, &mesher->triangle_list, &mesher->results,
         &mesher->transfer,  &mesher->far_values,  &mesher->contents,      &mesher->trims,
-        &mesher->contested, &mesher->means};
+        &mesher->contested, &mesher->means,       &mesher->rivals,        &mesher->factors,
+        &mesher->far_means};
     for (size_t i = 0; i < MB_LENGTH(buffers); i++) mb_buffer_release(gpu, buffers[i]);
     for (size_t i = 0; i < MB_LENGTH(mesher->ball_values); i++)
         mb_buffer_release(gpu, &mesher->ball_values[i]);

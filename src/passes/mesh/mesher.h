@@ -57,10 +57,11 @@ typedef struct mb_mesher {
     mb_grid lists;     /* one for each brick, or each tile of an atlas */
     mb_tree tree;      /* for inverse-square */
     mb_rounds rounds;
-    mb_buffer info, keys, far_values, signs, contents, contested;
+    mb_buffer info, keys, far_values, signs, contents, rivals, contested;
     mb_buffer cube_table, links, edges, vertex_starts, triangle_starts, scan;
     mb_buffer vertex_list, triangle_list, trims, results;
     mb_buffer ball_values[MB_MAX_ATTRIBUTE_WIDTH / 4], means; /* of attributes, four at a time */
+    mb_buffer factors, far_means;                             /* for their far fields */
     mb_buffer transfer;                                       /* the host's */
     mb_list bricks, sown[KEY_LEVELS];                         /* of keys */
     mb_list tallies;      /* of each BRICKS_A_TALLY crossed bricks */
@@ -70,6 +71,10 @@ typedef struct mb_mesher {
 /* Whether it sees other groups too, and ends at their walls. */
 static inline bool mb_mesher_has_rivals(const mb_mesher *mesher) {
     return mesher->grid.mixed && !mesher->is_atlas;
+}
+
+static inline bool mb_mesher_has_far_field(const mb_mesher *mesher) {
+    return mb_is_inverse_square(mesher->balls) && !mesher->is_atlas;
 }
 
 /* The grid point that all islands and frames count from. The description must have `centres`. */
@@ -115,9 +120,6 @@ size_t mb_room_to_keep(size_t size);
 /* `caps` is the crop box as vertices are given, and `base` as in the layout. */
 void mb_place_crop(MeshInfo *layout, const mb_box *caps, double cell, const double *base);
 
-/* The balls' mean, in linear light. */
-vec4 mb_fill_color(const mb_balls *balls);
-
 /* A shader that includes field.glsl, run once for each item. */
 typedef struct mb_field_sums {
     /* Its inputs. It adds to MB_SUM_ON_GRID or MB_SUM_ON_TREE. */
@@ -125,7 +127,7 @@ typedef struct mb_field_sums {
     uint32_t saved_texels;   /* an item, between rounds; 0 if it always finishes in one */
     bool is_long;            /* for every item */
     bool contests;           /* against the push's rival */
-    const mb_buffer *values; /* for mesh_attributes.comp */
+    const mb_buffer *values; /* that mesh_attributes.comp reads, or mesh_far.comp writes */
     const mb_buffer *blocks; /* for a shader that includes blocks.glsl */
     WalkPush push;
 } mb_field_sums;
@@ -140,17 +142,24 @@ typedef struct mb_field_sums {
         .LISTED = (mesher)->is_listed, MB_SHAPE_INPUTS((mesher)->balls),                           \
         MB_GRID_WALK_INPUTS((mesher)->is_listed ? &(mesher)->lists : &(mesher)->grid)
 #define MB_SUM_ON_TREE(mesher, sums)                                                               \
-    MB_SUM_FOR_MESH(mesher, sums), MB_GRID_INPUTS(&(mesher)->grid), MB_TREE_INPUTS(&(mesher)->tree)
+    MB_SUM_FOR_MESH(mesher, sums), MB_GRID_INPUTS(&(mesher)->grid),                                \
+        MB_TREE_INPUTS(&(mesher)->tree), .GROUPED = (mesher)->grid.mixed
 
 /* Takes as many dispatches as the watchdog and the loop cap need. For the progress, `done` of the
  * stage came before, and this is a further `share`. */
 mb_status mb_mesher_sum(mb_mesher *mesher, const mb_field_sums *sums, double done, double share);
 mb_status mb_mesher_expect_sum(mb_mesher *mesher, mb_field_sums sums);
 
-/* `results` has a mask of rivals for each of `count` things, from word `first` on. For each rival,
- * this lists its things in `contested`, and runs the sums as a contest, so many times a thing. */
-mb_status mb_mesher_contest(mb_mesher *mesher, size_t first, size_t count, int times,
-                            mb_field_sums sums);
+/* What one far field takes, for all bricks. */
+VkDeviceSize mb_mesher_far_bytes(const mb_mesher *mesher);
+
+/* Sums a group's balls in the tree into one of the far fields in `to`. The progress is as above. */
+mb_status mb_mesher_sum_far(mb_mesher *mesher, int group, const mb_buffer *to, int field,
+                            double done, double share);
+
+/* `transfer` has a mask of rivals for each of `count` things. For each rival, this lists its things
+ * in `contested`, and runs the sums as a contest, so many times a thing. */
+mb_status mb_mesher_contest(mb_mesher *mesher, size_t count, int times, mb_field_sums sums);
 
 /* Gives the attributes' means to the slab of `count` vertices in `results`, which go into the mesh
  * from `first` on. */
@@ -163,6 +172,8 @@ void mb_mesher_record_cubes(mb_batch *batch, const mb_mesher *mesher, uint32_t t
 
 size_t mb_mesher_room(const mb_mesher *mesher, size_t size);
 mb_status mb_mesher_reserve(mb_mesher *mesher, mb_buffer *buffer, VkDeviceSize size);
+mb_status mb_mesher_copy(mb_mesher *mesher, const mb_buffer *from, const mb_buffer *to,
+                         VkBufferCopy range);
 mb_status mb_mesher_upload(mb_mesher *mesher, mb_buffer *buffer, const void *bytes, size_t size);
 
 /* An upload in two steps, for bytes that are made in `transfer`. */

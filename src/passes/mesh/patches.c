@@ -169,7 +169,8 @@ static mb_status upload_atlas(atlas *sheet, mb_mesher *mesher) {
     grid->varied = true;
     grid->layout = (GridInfo){.key_steps = {1, side, side * side, sheet->tile_bits},
                               .key_mask = (int)lists[TILES].count - 1};
-    mesher->layout = (MeshInfo){.fill_color = mb_fill_color(mesher->balls), .cell = 1};
+    mesher->layout = (MeshInfo){
+        .fill_color = mb_group_color(&mesher->balls->traits, sheet->job->like->group), .cell = 1};
     MB_TRY(mb_mesher_upload(mesher, &grid->info, &grid->layout, sizeof grid->layout));
     MB_TRY(mb_mesher_upload(mesher, &mesher->info, &mesher->layout, sizeof mesher->layout));
     MB_TRY(upload_list(mesher, &grid->starts, &lists[STARTS], sizeof(uint32_t)));

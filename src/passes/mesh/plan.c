@@ -55,13 +55,6 @@ static void place_origin(mb_mesher *mesher, const mb_box *region) {
     }
 }
 
-vec4 mb_fill_color(const mb_balls *balls) {
-    double mean[3];
-    for (int axis = 0; axis < 3; axis++)
-        mean[axis] = balls->traits.color_sum[axis] / balls->traits.positive_count;
-    return vec4_of(mean);
-}
-
 /* The grid points nearest to each face of the crop box move to just within it, so that the caps'
  * rims are sharp. */
 void mb_place_crop(MeshInfo *layout, const mb_box *caps, double cell, const double *base) {
@@ -114,9 +107,6 @@ static void place_balls(mb_mesher *mesher, double cell, const double *base, cons
     grid->has_extras |= balls->traits.has_many_colors || mesher->desc->attribute_count;
     grid->layout.low = vec4_of(box.low);
     grid->layout.high = vec4_of(box.high);
-    mesher->layout.tree_unit = (float)(grid->layout.shift.w / mb_tree_scale(balls));
-    mesher->layout.tree_leaves = mb_tree_leaf_count(balls);
-    mesher->layout.tree_top = mb_tree_top_level(balls);
 }
 
 /* Vertices must stay apart as floats, whose step is at most 2^-23 of their size: as they are given,
@@ -156,9 +146,12 @@ bool mb_mesher_plan(mb_mesher *mesher, double cell) {
     mesher->side = fmax(mesher->width + 2 * (mesher->range + 4 * BRICK_SIDE), furthest / 2);
     if (mesher->side > MB_MAX_MESH_SIDE) return true;
     mesher->layout = (MeshInfo){.base = ivec4_of(base),
-                                .fill_color = mb_fill_color(balls),
+                                .fill_color = mb_group_color(traits, mesher->group),
                                 .cell = (float)cell,
-                                .clearance = (float)choose_clearance(mesher, &region, furthest)};
+                                .clearance = (float)choose_clearance(mesher, &region, furthest),
+                                .tree_unit = (float)(1 / cell / mb_tree_scale(balls)),
+                                .tree_leaves = mb_tree_leaf_count(balls),
+                                .tree_top = mb_tree_top_level(balls)};
     place_crop(mesher, base);
     place_balls(mesher, cell, base, &region);
     return true;

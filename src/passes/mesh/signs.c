@@ -9,7 +9,7 @@
 
 static mb_dispatch far_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
     return MB_DISPATCH(mesh_far, MB_SUM_ON_TREE(mesher, sums), .brick_keys = &mesher->keys,
-                       .far_values = &mesher->far_values);
+                       .far_values = sums->values);
 }
 
 static mb_field_sums far_sums(const mb_mesher *mesher) {
@@ -19,18 +19,32 @@ static mb_field_sums far_sums(const mb_mesher *mesher) {
                            .push = {.total = (int)mesher->bricks.count}};
 }
 
-static mb_status sum_far_field(mb_mesher *mesher, double share) {
-    const size_t count = mesher->bricks.count;
-    const mb_field_sums sums = far_sums(mesher);
-    MB_TRY(mb_mesher_reserve(mesher, &mesher->far_values, count * FAR_TEXELS * sizeof(vec4)));
-    MB_TRY(mb_mesher_sum(mesher, &sums, 0, share));
-    if (!mesher->keeping) mb_tree_release(mesher->gpu, &mesher->tree);
+VkDeviceSize mb_mesher_far_bytes(const mb_mesher *mesher) {
+    return mesher->bricks.count * FAR_TEXELS * sizeof(vec4);
+}
+
+mb_status mb_mesher_sum_far(mb_mesher *mesher, int group, const mb_buffer *to, int field,
+                            double done, double share) {
+    const bool was_crowded = mesher->crowded;
+    mb_field_sums sums = far_sums(mesher);
+    sums.values = to;
+    sums.push.field = field;
+    sums.push.summed = group;
     mesher->crowded = false; /* a long walk of the tree says nothing of the near balls */
+    MB_TRY(mb_mesher_sum(mesher, &sums, done, share));
+    mesher->crowded = was_crowded;
     return MB_OK;
 }
 
-static bool has_far_field(const mb_mesher *mesher) {
-    return mb_is_inverse_square(mesher->balls) && !mesher->is_atlas;
+/* The rivals' too, for the contests. */
+static mb_status sum_far_fields(mb_mesher *mesher, double share) {
+    const uint32_t groups = mesher->balls->traits.last_group + 1;
+    MB_TRY(mb_mesher_reserve(mesher, &mesher->far_values, groups * mb_mesher_far_bytes(mesher)));
+    for (int group = 0; group < (int)groups; group++)
+        MB_TRY(mb_mesher_sum_far(mesher, group, &mesher->far_values, group, share * group / groups,
+                                 share / groups));
+    if (!mesher->keeping) mb_tree_release(mesher->gpu, &mesher->tree);
+    return MB_OK;
 }
 
 /* A list has no nearest balls. The spline is dear to sum, and its proof is quick to load. */
@@ -115,8 +129,8 @@ static void record_no_contents(mb_batch *batch, const void *job) {
 
 mb_status mb_mesher_find_signs(mb_mesher *mesher) {
     const size_t count = mesher->bricks.count;
-    const double far_share = has_far_field(mesher) ? 0.5 : 0;
-    if (far_share > 0) MB_TRY(sum_far_field(mesher, far_share));
+    const double far_share = mb_mesher_has_far_field(mesher) ? 0.5 : 0;
+    if (far_share > 0) MB_TRY(sum_far_fields(mesher, far_share));
     MB_TRY(mb_mesher_reserve(mesher, &mesher->signs, count * BRICK_WORDS * sizeof(uint32_t)));
     MB_TRY(mb_mesher_reserve(mesher, &mesher->contents, count * sizeof(ivec2)));
     MB_TRY(mb_gpu_run(mesher->gpu, record_no_contents, &mesher->contents, NULL, mesher->error));
@@ -128,7 +142,8 @@ mb_status mb_mesher_find_signs(mb_mesher *mesher) {
 
 static mb_dispatch rivals_dispatch(const mb_mesher *mesher, const mb_field_sums *sums) {
     return MB_DISPATCH(mesh_rivals, MB_SUM_ON_GRID(mesher, sums), .brick_keys = &mesher->keys,
-                       .contents = &mesher->contents, .rivals = &mesher->results);
+                       .contents = &mesher->contents, .far_values = &mesher->far_values,
+                       .rivals = &mesher->rivals);
 }
 
 static mb_field_sums rival_sums(const mb_mesher *mesher) {
@@ -141,14 +156,14 @@ mb_status mb_mesher_yield_points(mb_mesher *mesher) {
     const size_t count = mesher->bricks.count;
     if (!mb_mesher_has_rivals(mesher) || !count) return MB_OK;
     const mb_field_sums rivals = rival_sums(mesher);
-    MB_TRY(mb_mesher_reserve(mesher, &mesher->results, count * sizeof(uint32_t)));
+    MB_TRY(mb_mesher_reserve(mesher, &mesher->rivals, count * sizeof(uint32_t)));
     MB_TRY(mb_mesher_sum(mesher, &rivals, 1, 0));
-    return mb_mesher_contest(mesher, 0, count, BRICK_BLOCKS,
-                             sign_sums(mesher, &mesher->contested, 0));
+    MB_TRY(mb_mesher_download(mesher, &mesher->rivals, 0, count * sizeof(uint32_t)));
+    return mb_mesher_contest(mesher, count, BRICK_BLOCKS, sign_sums(mesher, &mesher->contested, 0));
 }
 
 mb_status mb_mesher_expect_signs(mb_mesher *mesher) {
-    if (has_far_field(mesher)) MB_TRY(mb_mesher_expect_sum(mesher, far_sums(mesher)));
+    if (mb_mesher_has_far_field(mesher)) MB_TRY(mb_mesher_expect_sum(mesher, far_sums(mesher)));
     if (mb_mesher_has_rivals(mesher)) {
         mb_field_sums contest = sign_sums(mesher, &mesher->contested, 0);
         contest.contests = true;
