@@ -206,6 +206,13 @@ mb_color mb_coloring_of_number(const ball_coloring *coloring, double value) {
                : coloring->map[(int)MB_CLAMP(place * MAP_STEPS, 0, MAP_STEPS - 1)];
 }
 
+/* An obstacle would vanish beside still liquid, and its keys give it no velocity to show. */
+static void paint_numbers(const ball_coloring *coloring, mb_points *points) {
+    for (size_t i = 0; i < points->count; i++)
+        if (!coloring->velocity_part || !mb_point_is_fixed(points, i))
+            points->colors[i] = mb_coloring_of_number(coloring, points->attribute[i]);
+}
+
 static void report_range(const ball_coloring *coloring) {
     const document_settings *settings = coloring->settings;
     const double low = coloring->low, high = coloring->high;
@@ -248,8 +255,7 @@ void mb_coloring_settle(ball_coloring *coloring) {
 void mb_coloring_paint(const ball_coloring *coloring, mb_points *points) {
     if (!points->attribute) return;
     if (coloring->kind == COLORS_OF_NUMBERS)
-        for (size_t i = 0; i < points->count; i++)
-            points->colors[i] = mb_coloring_of_number(coloring, points->attribute[i]);
+        paint_numbers(coloring, points);
     else
         paint_categories(coloring, points);
     free(points->attribute);

@@ -85,12 +85,18 @@ void mb_speeds_paint(const ball_coloring *coloring, mb_points *points) {
             coloring, mb_velocity_measure(&points->velocities[3 * i], coloring->velocity_part));
 }
 
-/* The balls of --with keep their own, by an alpha of 0. */
+/* Obstacles and the balls of --with do. */
+static bool keeps_color(const mb_document *document, size_t index) {
+    const mb_points *points = &document->points;
+    if (index >= points->count) return false;
+    return mb_point_is_fixed(points, index) ||
+           (points->groups &&
+            mb_group_is_added(&document->own->source.groups, points->groups[index]));
+}
+
 static mb_color color_of_ball(const mb_document *document, size_t index, const mb_ball *ball) {
     const document_source *source = &document->own->source;
-    if (document->points.groups && index < document->points.count &&
-        mb_group_is_added(&source->groups, document->points.groups[index]))
-        return (mb_color){0};
+    if (keeps_color(document, index)) return (mb_color){0};
     float velocity[3];
     for (int i = 0; i < 3; i++) velocity[document->cut.axes[i]] = ball->velocity[i];
     return mb_coloring_of_number(&source->coloring,

@@ -62,6 +62,7 @@ static void write_csv_header(mb_output *output, const mb_points *points) {
     mb_output_write(output, "vx,vy,vz,", 3 * (size_t)MB_MIN(dims, 3));
     mb_output_text(output, "red,green,blue");
     if (points->shapes) mb_write_shape_header(output, dims);
+    if (points->fixed) mb_output_text(output, ",fixed");
     mb_output_text(output, points->groups ? ",group\n" : "\n");
 }
 
@@ -81,6 +82,7 @@ static void write_csv_row(mb_output *output, const mb_points *points, size_t i) 
         mb_output_integer(output, channels[channel]);
     }
     if (points->shapes) mb_write_shape_cells(output, &points->shapes[i], points->dims);
+    if (points->fixed) mb_output_text(output, points->fixed[i] ? ",1" : ",0");
     if (points->groups) write_name_cell(output, points->group_names[points->groups[i]]);
     mb_output_write(output, "\n", 1);
 }

@@ -152,3 +152,15 @@ def test_colours_follow_the_speed_in_a_loop(metaballs):
 
 def test_dump_refuses_a_liquid_that_does_not_fit(metaballs):
     assert "hold 81" in metaballs.fails(1, "dump", scene(metaballs, WATER), "--bounds", "0,0,9,9")
+
+
+def test_obstacles_keep_their_colour_and_read_back_from_a_table(metaballs):
+    bar = {"position": [12, 2], "radius": 0.3, "box": [0, 2], "fixed": True, "color": "#ff0000"}
+    name = metaballs.write("a.json", json.dumps({"version": 1, "balls": [WATER, bar]}))
+    tank = ["--motion", "liquid", "--gravity", "0,-100", "--bounds", "0,0,30,20"]
+    metaballs("dump", name, "-o", "a.csv")
+    by_speed = [*tank, "--color-by", "speed", "--start", 9]
+    rows = dumped_rows(metaballs, "a.csv", *by_speed)
+    assert np.array_equal(rows, dumped_rows(metaballs, name, *by_speed))
+    assert columns(rows, "x", "y", "red", "green", "fixed")[-1].tolist() == [12, 2, 255, 0, 1]
+    assert rows["fixed"].sum() == 1

@@ -305,8 +305,8 @@ MB_API mb_status mb_make_absolute(char *path, size_t size, mb_error *error);
 MB_API void mb_write_npy_header(mb_output *output, uint32_t width, uint32_t height);
 
 /* A header, then a row a point. Missing weights are 1, velocities 0 and colours MB_DEFAULT_COLOR.
- * Shapes and groups get columns where there are any; keys do not. Errors: MB_ERROR_ARGUMENT unless
- * every point has a radius. */
+ * Shapes, obstacles and groups get columns where there are any; keys do not. Errors:
+ * MB_ERROR_ARGUMENT unless every point has a radius. */
 MB_API mb_status mb_write_csv(mb_output *output, const mb_points *points, mb_error *error);
 
 /* A version 1 scene file; `options` may be NULL. Errors: MB_ERROR_ARGUMENT for text that is not

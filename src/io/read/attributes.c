@@ -26,17 +26,20 @@ static bool wants_all(const mb_columns *columns) {
     return columns->wanted.attributes && !strcmp(columns->wanted.attributes, "*");
 }
 
-/* A particle file's column "group" may mean anything. Beside all that dump writes it is ours. */
-static bool is_dump(const mb_columns *columns) {
-    const mb_column_set found = mb_columns_find(columns, mb_text_of("group"));
-    return columns->takes_shapes && columns->has[MB_ROLE_RADIUS] && columns->has[MB_ROLE_WEIGHT] &&
-           columns->has[MB_ROLE_VELOCITY] && columns->has[MB_ROLE_CHANNEL] && found.count == 1 &&
-           !strcmp(found.items[0]->key, "group");
+/* A particle file's columns "group" and "fixed" may mean anything. Beside all that dump writes they
+ * are ours. */
+static mb_column *dumped_column(const mb_columns *columns, const char *name) {
+    const mb_column_set found = mb_columns_find(columns, mb_text_of(name));
+    const bool is_dump = columns->takes_shapes && columns->has[MB_ROLE_RADIUS] &&
+                         columns->has[MB_ROLE_WEIGHT] && columns->has[MB_ROLE_VELOCITY] &&
+                         columns->has[MB_ROLE_CHANNEL];
+    return is_dump && found.count == 1 && !strcmp(found.items[0]->key, name) ? found.items[0]
+                                                                             : NULL;
 }
 
 const char *mb_grouping_attribute(const mb_columns *columns) {
     if (columns->wanted.group_by) return columns->wanted.group_by;
-    return is_dump(columns) ? "group" : NULL;
+    return dumped_column(columns, "group") ? "group" : NULL;
 }
 
 void mb_keep_wanted(mb_reader *reader) {
@@ -46,6 +49,7 @@ void mb_keep_wanted(mb_reader *reader) {
         mb_keep_attribute(columns, mb_text_of(wanted->attribute), !wanted->categorical);
     const char *grouping = mb_grouping_attribute(columns);
     if (grouping) mb_keep_attribute(columns, mb_text_of(grouping), false);
+    if (dumped_column(columns, "fixed")) mb_keep_attribute(columns, mb_text_of("fixed"), false);
     for (mb_text rest = mb_text_of(wanted->attributes ? wanted->attributes : ""); rest.length;)
         mb_keep_attribute(columns, mb_trim(mb_next_item(&rest, ',')), false);
     for (size_t i = 0; i < columns->count; i++) {
@@ -299,6 +303,18 @@ static mb_status fetch_attributes(mb_reader *reader) {
     return MB_OK;
 }
 
+static mb_status fetch_obstacles(mb_reader *reader) {
+    mb_points *points = &reader->points;
+    const mb_column *column = dumped_column(&reader->columns, "fixed");
+    for (size_t i = 0; column && !column->names && i < points->count; i++) {
+        if (column->values[i] != 1) continue;
+        if (!points->fixed) points->fixed = calloc(points->count, sizeof(bool));
+        if (!points->fixed) return MB_FAIL_MEMORY(reader->source.error);
+        points->fixed[i] = true;
+    }
+    return MB_OK;
+}
+
 /* Moves the items of the points that stay to the front, and counts them. */
 static size_t compact(const mb_reader *reader, void *array, size_t size) {
     size_t kept = 0;
@@ -370,6 +386,7 @@ mb_status mb_finish_points(mb_reader *reader) {
     mb_points *points = &reader->points;
     if (reader->columns.wanted.attribute) MB_TRY(fetch_attribute_to_map(reader));
     if (reader->columns.wanted.attributes) MB_TRY(fetch_attributes(reader));
+    MB_TRY(fetch_obstacles(reader));
     if (reader->dropped) remove_dropped(reader);
     if (points->shapes) drop_plain_shapes(points);
     for (size_t i = 0; i < points->attribute_count; i++)
