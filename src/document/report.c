@@ -187,6 +187,24 @@ static void report_strays(const mb_document *document) {
             document->cut.shown == 2 ? "--view sets" : "--camera and --look-at set");
 }
 
+/* A view and a size that come from one place are taken to be meant. */
+static void report_stretch(const mb_document *document) {
+    const document_settings *settings = &document->own->settings;
+    if (document->cut.shown != 2 || !given(settings, OPTION_VIEW) ||
+        settings->origins[OPTION_VIEW] == settings->origins[OPTION_SIZE] ||
+        is_for(settings, MB_PURPOSE_VALUES))
+        return;
+    const mb_picture *picture = &document->picture;
+    const mb_view *view = &picture->view;
+    const double aspect = fabs((view->right - view->left) / (view->top - view->bottom));
+    const double stretch = picture->width / (aspect * picture->height);
+    if (fabs(log(stretch)) < 0.02) return;
+    mb_note(settings, "%ux%u stretches the view %.3g times in %s; --size %.0fx%.0f has its shape",
+            picture->width, picture->height, fmax(stretch, 1 / stretch),
+            stretch > 1 ? "width" : "height", fmax(picture->width / fmax(stretch, 1), 1),
+            fmax(picture->height * fmin(stretch, 1), 1));
+}
+
 static void report_left_out(const mb_document *document) {
     const document_settings *settings = &document->own->settings;
     const document_source *source = &document->own->source;
@@ -254,4 +272,5 @@ void mb_document_report(const mb_document *document) {
         mb_note(settings, "the picture is too small for the legend, which is left out");
     report_cut(document);
     report_strays(document);
+    report_stretch(document);
 }

@@ -109,3 +109,12 @@ def test_only_typed_options_get_a_note(metaballs):
     assert metaballs("dump", "a.json").stderr == ""
     assert metaballs("dump", "a.json", "--cell", 1, "-q").stderr == ""
     assert "--size has no effect" in metaballs("devices", "--size", "4x4").stderr
+
+
+def test_a_size_that_stretches_a_files_view_gets_a_note(metaballs):
+    ball = '"balls": [{"position": [0, 0], "radius": 1}]'
+    metaballs.write("a.json", f'{{"version": 1, "view": [-2, -2, 2, 2], {ball}}}')
+    render = ["render", "a.json", "-o", "a.png"]
+    assert "1.78 times in width; --size 27x27" in metaballs(*render, *SIZE).stderr
+    assert metaballs(*render, "--size", "27x27").stderr == ""
+    assert metaballs(*render, *SIZE, "--view", "-2,-2,2,2").stderr == ""
