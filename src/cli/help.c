@@ -25,7 +25,7 @@ const help_example help_examples[] = {
     {"Write numbered frames of a million balls",
      "render --random 1000000 --frames 60 -o frame_%04d.png"},
     {"Circle a molecule", "render protein.pdb --turntable -o protein.webm"},
-    {"Mesh each frame of a fluid", "mesh fluid_*.vtk --radius 0.025 -o surface_%04d.ply"},
+    {"Mesh each frame of a fluid", "mesh fluid_*.vtk -o surface_%04d.ply"},
     {NULL, NULL},
 };
 

@@ -1,6 +1,7 @@
 /* What a file holds, so that a user sees what to select and to colour by. */
 #include "cli/commands.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,7 +63,10 @@ static mb_status print_attribute(const mb_attribute *attribute, size_t count, mb
     print_label("  ", attribute->name);
     if (attribute->names) return print_names(attribute, count, error);
     if (attribute->components > 1) printf("%zu components, length ", attribute->components);
-    print_range(attribute->low, attribute->high);
+    if (attribute->components > 1 && attribute->high < FLT_MAX) /* roots have endless digits */
+        print_range((float)attribute->low, (float)attribute->high);
+    else
+        print_range(attribute->low, attribute->high);
     return MB_OK;
 }
 
