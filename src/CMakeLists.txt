@@ -1,13 +1,18 @@
-set(system system/$<IF:$<PLATFORM_ID:Windows>,windows,posix>.c)
+if(WIN32)
+  set(system system/windows)
+else()
+  set(system system/posix)
+endif()
 
 # Each library and program takes its own hidden copy of these.
-add_library(metaballs_common OBJECT core/error.c ${system})
+add_library(metaballs_common OBJECT core/error.c)
 mb_configure_target(metaballs_common)
+mb_add_folders(metaballs_common ${system})
 
 # The unit tests link these objects, to reach what the library hides.
-add_library(metaballs_objects OBJECT ${system})
+add_library(metaballs_objects OBJECT)
 mb_configure_target(metaballs_objects)
-mb_add_folders(metaballs_objects core geom gpu passes/field passes/motion passes/surface passes/picture passes/rays passes/mesh engine)
+mb_add_folders(metaballs_objects ${system} core geom gpu passes/field passes/motion passes/surface passes/picture passes/rays passes/mesh engine)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*.comp)
 mb_embed_shaders(metaballs_objects ${shaders})
 target_include_directories(metaballs_objects PRIVATE ${PROJECT_SOURCE_DIR}/shaders)

@@ -1,5 +1,6 @@
-/* All that the libraries and the program need of the operating system beyond C. posix.c and
- * windows.c each give the whole of it. A function that returns an int gives 0 or an errno value. */
+/* All that the libraries and the program need of the operating system beyond C. The folders posix
+ * and windows each give the whole of it. A function that returns an int gives 0 or an errno
+ * value. */
 #ifndef MB_SYSTEM_SYSTEM_H
 #define MB_SYSTEM_SYSTEM_H
 

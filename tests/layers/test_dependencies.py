@@ -20,6 +20,8 @@ PASS = {"core", "gpu", "passes", "passes/field"}
 ALLOWED = {
     "include/metaballs": set(),
     "system": set(),
+    "system/posix": set(),
+    "system/windows": set(),
     "core": set(),
     "geom": {"core"},
     "gpu": {"core"},
@@ -53,7 +55,7 @@ def forbidden_includes(folder, text):
     for name in re.findall(r'^\s*#\s*include\s*["<](.+?)[">]', text, re.MULTILINE):
         if folder in WITHOUT_VULKAN and re.match("vulkan/|metaballs/embed.h", name):
             yield name
-        if folder != "system" and re.match(SYSTEM_HEADER, name):
+        if not folder.startswith("system") and re.match(SYSTEM_HEADER, name):
             yield name
         for path in SOURCES / folder / name, SOURCES / name:
             if path.is_file():
