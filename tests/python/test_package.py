@@ -125,6 +125,28 @@ def test_update_keeps_shapes_groups_and_keys():
         scene.update([[0, 0]])
 
 
+def test_colours_follow_the_velocities_that_update_gives():
+    Path("a.csv").write_text("x,y,r,vx,vy\n0,0,1,1,0\n9,0,1,2,0\n")
+    look = {"color_by": "speed", "style": "flat", "size": (32, 16)}
+    scene = metaballs.load("a.csv", **look)
+    positions, velocity = [[0, 0], [9, 0]], [[0, 2], [1, 0]]
+    scene.update(positions, velocity=velocity)
+    expected = metaballs.Scene(positions, 1, velocity=velocity, **look).render()
+    assert np.array_equal(scene.render(), expected)
+
+
+def test_a_film_takes_each_step_once(caplog):
+    def falling():
+        return metaballs.Scene([[0, 9], [2, 5]], gravity=(0, -99), style="flat", size=(32, 16))
+
+    scene = falling()
+    with caplog.at_level("INFO", "metaballs"):
+        frames = [scene.render(start=k) for k in (0, 5, 9, 5)]
+    assert caplog.text.count("using radius") == 2  # it was opened again only to go back
+    assert np.array_equal(frames[2], falling().render(start=9))
+    assert np.array_equal(frames[1], frames[3]) and not np.array_equal(frames[1], frames[2])
+
+
 def test_frames_of_a_sequence():
     scene = metaballs.load([write(np.array([[k, 0.0]]), f"f{k}.csv") for k in range(3)], radius=0.3)
     os.chdir("/")

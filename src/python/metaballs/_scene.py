@@ -34,6 +34,12 @@ Source = Balls | tuple[str, ...]
 
 # They pick from a file's columns, which new positions do not have.
 _FOR_FILES = {"columns", "select", "group_by", "attributes", "color_by"}
+_VELOCITY_PARTS = {
+    lib.MB_VELOCITY_X: "vx",
+    lib.MB_VELOCITY_Y: "vy",
+    lib.MB_VELOCITY_Z: "vz",
+    lib.MB_VELOCITY_LENGTH: "speed",
+}
 
 
 def _open(source: Source, options: Options, purpose: int) -> Any:
@@ -120,7 +126,7 @@ class Scene:
         moved = places("positions", positions, self._dims)
         source, options = self._source, self._options
         if not isinstance(source, Balls):
-            source, options = _taken_from_files(source, options, len(moved))
+            source, options = _taken_from_files(source, options, len(moved), "velocity" in changes)
         properties = {
             name: _for_count(name, array, len(source.positions), len(moved))
             for name, array in source.properties.items()
@@ -142,8 +148,10 @@ class Scene:
         key, start = _rest_and_start(spelled)
         known, document = self._documents.get(purpose, (None, None))
         if document and known == key and source is self._source and start.isdecimal():
-            if int(start) == document.run_start or int(start) < document.frame_count:
-                return document, int(start)
+            frame = int(start)
+            goes_on = document.scene and 0 <= frame - document.frame <= document.period
+            if goes_on or frame == document.run_start or frame < document.frame_count:
+                return document, frame
         document = _open(source, spelled, purpose)
         if purpose != lib.MB_PURPOSE_SAMPLES or document.run_start > 0:
             call(lib.mb_document_attach, document, _context_of(document))
@@ -307,7 +315,7 @@ def _for_count(name: str, array: NDArray[Any], old: int, new: int) -> NDArray[An
 
 
 def _taken_from_files(
-    paths: tuple[str, ...], options: Mapping[str, Any], count: int
+    paths: tuple[str, ...], options: Mapping[str, Any], count: int, gets_velocities: bool
 ) -> tuple[Balls, dict[str, Any]]:
     """A loaded scene as arrays. Its colours and velocities last only as long as its count."""
     document = _first_look(paths, {**options, "with": None, "with_": None, "radius_scale": 1})
@@ -316,12 +324,15 @@ def _taken_from_files(
         "radius": view(points.radii, np.float32, points.count).copy(),
         "weight": view(points.weights, np.float32, points.count).copy(),
     }
+    velocities = view(points.velocities, np.float32, points.count, 3)
     if count == points.count:
         properties["color"] = view(points.colors, np.uint8, count, 4).copy()
-        properties["velocity"] = view(points.velocities, np.float32, count, 3).copy()
+        properties["velocity"] = velocities.copy()
     spent = _FOR_FILES | ({"start"} if document.frame_count > 1 else set())
     kept = {name: value for name, value in options.items() if name not in spent}
     kept.setdefault("surface", _surface_of(document))
+    if points.velocity_part and (gets_velocities or (count == points.count and velocities.any())):
+        kept["color_by"] = _VELOCITY_PARTS[points.velocity_part]
     if document.scene_file:
         kept.setdefault("settings", paths[0])
     return Balls(
