@@ -10,6 +10,7 @@
 #include "document/liquid.h"
 #include "document/looks.h"
 #include "document/meshing.h"
+#include "document/motion.h"
 #include "document/options.h"
 #include "document/points.h"
 #include "document/resolve.h"
@@ -80,7 +81,7 @@ static mb_status load(mb_document *document, mb_error *error) {
     document->fills_picture =
         document->generated && document->cut.range.dims == 2 && document->cut.axes[0] == 0;
     MB_TRY(mb_frames_cut(document, error));
-    MB_TRY(mb_resolve_motion(document, error));
+    MB_TRY(mb_motion_resolve(document, error));
     MB_TRY(mb_resolve_field(document, error));
     MB_TRY(mb_resolve_picture(document, error));
     const bool has_new_range = mb_speeds_forecast(document);

@@ -7,7 +7,7 @@
 #include "document/keyframes.h"
 #include "document/legend.h"
 #include "document/looks.h"
-#include "document/resolve.h"
+#include "document/motion.h"
 #include "document/run.h"
 #include "document/source.h"
 

@@ -56,13 +56,13 @@ static void direction(int dims, double turn, double height, double unit[3]) {
     unit[1] = across * sin(2 * MB_PI * turn);
 }
 
-int mb_generated_dims(const document_settings *settings) {
+static int generated_dims(const document_settings *settings) {
     if (given(settings, OPTION_DIMS)) return settings->dims == 3 ? 3 : 2;
     return mb_wants_camera(settings) || is_for(settings, MB_PURPOSE_MESH) ? 3 : 2;
 }
 
 mb_box mb_generated_box(const document_settings *settings) {
-    if (mb_generated_dims(settings) == 3) return (mb_box){{-10, -5, -4}, {10, 5, 4}};
+    if (generated_dims(settings) == 3) return (mb_box){{-10, -5, -4}, {10, 5, 4}};
     return (mb_box){.high = {settings->size[0], settings->size[1]}};
 }
 
@@ -89,7 +89,7 @@ static double coverage(const scene_plan *plan, double bodies) {
 
 static scene_plan make_plan(const document_settings *settings) {
     scene_plan plan = {.settings = settings,
-                       .dims = mb_generated_dims(settings),
+                       .dims = generated_dims(settings),
                        .one_size =
                            settings->like == MB_LIKE_SPLASHSURF || moves_as_liquid(settings),
                        .box = mb_generated_box(settings),

@@ -4,9 +4,6 @@
 
 #include "document/settings.h"
 
-/* 2 or 3. */
-int mb_generated_dims(const document_settings *settings);
-
 /* Where the balls start. In 2D it is the picture, at one unit a pixel. */
 mb_box mb_generated_box(const document_settings *settings);
 

@@ -1,4 +1,4 @@
-/* Turns settings into the library's descriptors. */
+/* Turns settings into the library's field and picture. */
 #ifndef MB_DOCUMENT_RESOLVE_H
 #define MB_DOCUMENT_RESOLVE_H
 
@@ -6,11 +6,6 @@
 
 /* Each sets and checks the document's member of its name. */
 mb_status mb_resolve_field(mb_document *document, mb_error *error);
-mb_status mb_resolve_motion(mb_document *document, mb_error *error);
 mb_status mb_resolve_picture(mb_document *document, mb_error *error);
-
-static inline bool document_travels(const mb_document *document) {
-    return document->own->travels[0] || document->own->travels[1] || document->own->travels[2];
-}
 
 #endif

@@ -1,9 +1,9 @@
 /* What a document keeps to itself. Its files call each other in one direction:
  *
- *     document, report, save → framing, meshing, empty → frames, fit → resolve, run, speeds
- *              → looks, liquid → source → sequence, additions, generate
- *              → coloring, groups, survey, keyframes → cut, defaults → settings → values → options
- */
+ *     document, report, save → needs → framing, meshing, empty → frames, fit
+ *              → resolve, motion, run, speeds → looks, liquid → source
+ *              → sequence, additions, generate → coloring, groups, survey, keyframes
+ *              → cut, defaults → settings → values → options */
 #ifndef MB_DOCUMENT_STATE_H
 #define MB_DOCUMENT_STATE_H
 

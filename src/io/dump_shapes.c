@@ -1,29 +1,9 @@
 #include "io/dump_shapes.h"
 
 #include "core/posing.h"
+#include "io/dump_values.h"
 #include "io/points.h"
 #include "io/text.h"
-
-static void write_floats(mb_output *output, const float *values, int count, const char *between) {
-    for (int i = 0; i < count; i++) {
-        if (i) mb_output_text(output, between);
-        mb_output_float(output, values[i]);
-    }
-}
-
-void mb_write_shape_header(mb_output *output, int dims) {
-    mb_output_text(output, dims == 2 ? ",box_x,box_y,scale_x,scale_y"
-                                     : ",box_x,box_y,box_z,scale_x,scale_y,scale_z");
-    mb_output_text(output, ",rotation_w,rotation_x,rotation_y,rotation_z");
-}
-
-void mb_write_shape_cells(mb_output *output, const mb_shape *shape, int dims) {
-    const float *const parts[] = {shape->box, shape->scale, shape->rotation};
-    for (size_t i = 0; i < MB_LENGTH(parts); i++) {
-        mb_output_text(output, ",");
-        write_floats(output, parts[i], parts[i] == shape->rotation ? 4 : dims, ",");
-    }
-}
 
 static void write_name(mb_output *output, const char *name) {
     mb_output_text(output, ", \"");
@@ -42,7 +22,7 @@ static void write_unless_plain(mb_output *output, const char *name, const float 
     if (are_equal(values, plain, count)) return;
     write_name(output, name);
     mb_output_text(output, "[");
-    write_floats(output, values, count, ", ");
+    mb_dump_floats(output, values, count, ", ");
     mb_output_text(output, "]");
 }
 

@@ -133,6 +133,11 @@ double mb_attribute_size(const mb_attribute *attribute, size_t index);
 /* Gives the points the attributes that were asked for, and removes the dropped points. */
 mb_status mb_finish_points(mb_reader *reader);
 
+/* ---- dropping.c ---- */
+
+/* Removes the dropped points, and the shapes if all that stay are plain balls. */
+void mb_compact_points(mb_reader *reader);
+
 /* ---- groups.c ---- */
 
 /* Puts the last point in a group, or for "" among those that name none. */

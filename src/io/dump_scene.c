@@ -1,105 +1,13 @@
-/* Points as CSV or as a scene file, in forms that read back the same. */
+/* Points as a scene file that reads back the same. */
 #include "core/error.h"
 #include "core/numbers.h"
 #include "io/dump_shapes.h"
+#include "io/dump_values.h"
 #include "io/points.h"
 #include "io/text.h"
 
 #include <errno.h>
 #include <jansson.h>
-
-static bool has(const float *values, size_t i) {
-    return values && !isnan(values[i]);
-}
-
-static bool has_color(const mb_points *points, size_t i) {
-    return points->colors && points->colors[i].alpha;
-}
-
-static void write_position(mb_output *output, const mb_points *points, size_t i, mb_text between) {
-    const size_t dims = (size_t)points->dims;
-    for (size_t axis = 0; axis < dims; axis++) {
-        if (axis) mb_output_write(output, between.start, between.length);
-        mb_output_double(output, points->positions[i * dims + axis]);
-    }
-}
-
-static void write_velocity(mb_output *output, const mb_points *points, size_t i, mb_text between) {
-    for (int axis = 0; axis < MB_MIN(points->dims, 3); axis++) {
-        if (axis) mb_output_write(output, between.start, between.length);
-        mb_output_float(output, points->velocities ? points->velocities[i * 3 + (size_t)axis] : 0);
-    }
-}
-
-/* ---- CSV ---- */
-
-/* A quote in front keeps a name from being taken for a formula, a number or a missing value. */
-static void write_name_cell(mb_output *output, const char *name) {
-    const mb_text text = mb_text_of(name);
-    uint64_t count;
-    const bool word = (mb_is_letter(*name) || (uint8_t)*name >= 0x80) &&
-                      !mb_text_in(text, "NA N/A null nan inf infinity");
-    const bool whole =
-        mb_parse_count(text, &count) && count < 1000000 && (*name != '0' || !name[1]);
-    mb_output_text(output, word || whole ? ",\"" : ",\"'");
-    for (; *name; name++)
-        mb_output_write(output, *name == '"' ? "\"\"" : name, *name == '"' ? 2 : 1);
-    mb_output_text(output, "\"");
-}
-
-static void write_csv_header(mb_output *output, const mb_points *points) {
-    const int dims = points->dims;
-    if (dims == 2 || dims == 3) {
-        mb_output_text(output, dims == 2 ? "x,y," : "x,y,z,");
-    } else {
-        for (int axis = 1; axis <= dims; axis++) {
-            mb_output_text(output, "x");
-            mb_output_integer(output, (uint64_t)axis);
-            mb_output_text(output, ",");
-        }
-    }
-    mb_output_text(output, "radius,weight,");
-    mb_output_write(output, "vx,vy,vz,", 3 * (size_t)MB_MIN(dims, 3));
-    mb_output_text(output, "red,green,blue");
-    if (points->shapes) mb_write_shape_header(output, dims);
-    if (points->fixed) mb_output_text(output, ",fixed");
-    mb_output_text(output, points->groups ? ",group\n" : "\n");
-}
-
-static void write_csv_row(mb_output *output, const mb_points *points, size_t i) {
-    const mb_text comma = {",", 1};
-    write_position(output, points, i, comma);
-    mb_output_write(output, ",", 1);
-    mb_output_float(output, points->radii[i]);
-    mb_output_write(output, ",", 1);
-    mb_output_float(output, has(points->weights, i) ? points->weights[i] : 1);
-    mb_output_write(output, ",", 1);
-    write_velocity(output, points, i, comma);
-    const mb_color color = has_color(points, i) ? points->colors[i] : (mb_color)MB_DEFAULT_COLOR;
-    const uint8_t channels[] = {color.red, color.green, color.blue};
-    for (size_t channel = 0; channel < MB_LENGTH(channels); channel++) {
-        mb_output_write(output, ",", 1);
-        mb_output_integer(output, channels[channel]);
-    }
-    if (points->shapes) mb_write_shape_cells(output, &points->shapes[i], points->dims);
-    if (points->fixed) mb_output_text(output, points->fixed[i] ? ",1" : ",0");
-    if (points->groups) write_name_cell(output, points->group_names[points->groups[i]]);
-    mb_output_write(output, "\n", 1);
-}
-
-mb_status mb_write_csv(mb_output *output, const mb_points *points, mb_error *error) {
-    MB_REQUIRE(error, output);
-    MB_TRY(mb_points_check(points, error));
-    for (size_t i = 0; i < points->count; i++)
-        if (!has(points->radii, i))
-            return MB_FAIL(error, MB_ERROR_ARGUMENT, "point %zu has no radius", i);
-    write_csv_header(output, points);
-    for (size_t i = 0; i < points->count && mb_output_check(output, NULL) == MB_OK; i++)
-        write_csv_row(output, points, i);
-    return mb_output_check(output, error);
-}
-
-/* ---- Scene files ---- */
 
 static int on_json(const char *bytes, size_t size, void *output) {
     mb_output_write(output, bytes, size);
@@ -204,20 +112,20 @@ static mb_status write_ball(mb_output *output, const mb_points *points, size_t i
                             mb_error *error) {
     const mb_text comma = {", ", 2};
     mb_output_text(output, "{\"position\": [");
-    write_position(output, points, i, comma);
+    mb_dump_position(output, points, i, comma);
     mb_output_text(output, "]");
-    if (has(points->radii, i)) {
+    if (mb_dump_has(points->radii, i)) {
         mb_output_text(output, ", \"radius\": ");
         mb_output_float(output, points->radii[i]);
     }
-    if (has(points->weights, i)) {
+    if (mb_dump_has(points->weights, i)) {
         mb_output_text(output, ", \"weight\": ");
         mb_output_float(output, points->weights[i]);
     }
-    if (has_color(points, i)) write_color(output, ", ", points->colors[i]);
+    if (mb_dump_has_color(points, i)) write_color(output, ", ", points->colors[i]);
     if (points->velocities) {
         mb_output_text(output, ", \"velocity\": [");
-        write_velocity(output, points, i, comma);
+        mb_dump_velocity(output, points, i, comma);
         mb_output_text(output, "]");
     }
     if (points->groups && *points->group_names[points->groups[i]]) {
