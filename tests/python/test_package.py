@@ -202,3 +202,17 @@ def test_ctrl_c_stops_a_long_call():
         while True:
             scene.render(size=(4000, 4000))
     assert time.monotonic() - began < 20 and scene.render(size=(8, 8)).any()
+
+
+def test_an_array_gives_the_groups():
+    positions = lattice(5, 2)
+    phase = (positions[:, 0] > 0.15).astype(int)
+    write(positions, phase=phase)
+    wanted = metaballs.load("a.csv", group_by="phase").render(size=(80, 45))
+    for labels in phase, np.array(["oil", "water"], object)[phase]:
+        scene = metaballs.Scene(positions, group_by=labels)
+        scene.update(positions)
+        assert np.array_equal(scene.render(size=(80, 45)), wanted)
+    assert not np.array_equal(scene.render(size=(80, 45), group_by=None), wanted)
+    with pytest.raises(ValueError, match="limit of 16"):
+        metaballs.Scene(positions, group_by=np.arange(25))

@@ -73,14 +73,36 @@ def _velocities(values: ArrayLike) -> Array:
     return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, 3 - array.shape[-1])])
 
 
+def _labels(name: str, values: ArrayLike) -> Array:
+    """Numbers or names. pandas and MDAnalysis hold names as objects."""
+    array = np.array(values)
+    if array.dtype.kind == "O" and all(isinstance(each, str) for each in array.flat):
+        array = array.astype(str)
+    return array if array.dtype.kind == "U" else numbers(name, array)
+
+
+def _add_groups(points: Any, labels: Array, kept: list[Any]) -> None:
+    distinct, places = np.unique(labels, return_inverse=True)
+    if len(distinct) > lib.MB_MAX_GROUPS:
+        raise ValueError(
+            f"group_by has {len(distinct)} values, past the limit of {lib.MB_MAX_GROUPS} groups"
+        )
+    for i, label in enumerate(distinct):
+        name = (label if isinstance(label, str) else f"{label:.15g}").encode()
+        if len(name) >= lib.MB_NAME_SIZE - 1:
+            raise ValueError(f"a group's name is past the limit of {lib.MB_NAME_SIZE - 2} bytes")
+        points.group_names[i] = name
+    kept.append(ffi.from_buffer("uint8_t[]", places.astype(np.uint8)))
+    points.groups, points.group_count = kept[-1], len(distinct)
+
+
 def ball_property(name: str, values: ArrayLike) -> Array:
     if name == "color":
         return _colors(values)
     if name == "velocity":
         return _velocities(values)
-    if name == "color_by":
-        names = np.array(values)
-        return names if names.dtype.kind == "U" else numbers(name, values)
+    if name in ("color_by", "group_by"):
+        return _labels(name, values)
     return numbers(name, values, np.float32)
 
 
@@ -140,6 +162,8 @@ class Balls:
             if name in self.properties:
                 array = _spread(name, self.properties[name], count, *shape)
                 setattr(points, member, keep(ffi.from_buffer(kind, array)))
+        if "group_by" in self.properties:
+            _add_groups(points, _spread("group_by", self.properties["group_by"], count), kept)
         if "color_by" in self.properties:
             values = _spread("color_by", self.properties["color_by"], count)
             if values.dtype.kind == "U":

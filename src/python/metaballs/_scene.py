@@ -278,7 +278,14 @@ def _changed(
     options = {**options, **changes}
     if isinstance(source, Balls):
         properties, attributes = dict(source.properties), source.attributes
-        for name in changes.keys() & {"radius", "weight", "color", "velocity", "color_by"}:
+        for name in changes.keys() & {
+            "radius",
+            "weight",
+            "color",
+            "velocity",
+            "color_by",
+            "group_by",
+        }:
             value = changes[name]
             properties.pop(name, None)
             is_option = name not in ("weight", "velocity") and (
