@@ -14,7 +14,7 @@ typedef struct added_file {
     size_t group;
     mb_reader *reader;
     mb_points points;
-    double default_radius;
+    mb_spacing spacing;
 } added_file;
 
 static mb_status read_file(const document_settings *settings, added_file *file, mb_error *error) {
@@ -62,9 +62,8 @@ static mb_status size_balls(const document_settings *settings, added_file *file,
     for (size_t i = 0; i < points->count && given(settings, OPTION_RADIUS); i++)
         if (!designed || isnan(points->radii[i])) points->radii[i] = (float)settings->radius;
     *bulk = mb_bulk_find(points, designed);
-    if (bulk->unsized) MB_TRY(mb_default_radius(settings, points, &file->default_radius, error));
-    mb_fill_in_sizes(settings, points, file->default_radius);
-    return MB_OK;
+    if (bulk->unsized) MB_TRY(mb_default_spacing(settings, points, &file->spacing, error));
+    return mb_fill_in_sizes(settings, file->spacing, points, error);
 }
 
 /* From below and from the sides. It may be open at the top. */
@@ -110,7 +109,7 @@ mb_status mb_additions_read(group_table *table, const frame_bulk *input, int dim
     for (size_t i = 0; i < with->count && status == MB_OK; i++) {
         added_file file = {.path = with->paths[i], .group = table->first_added + i};
         status = add_file(table, input, &file, added, error);
-        added->default_radii[i] = file.default_radius;
+        added->default_radii[i] = file.spacing.radius;
         mb_points_free(&file.points);
         mb_reader_close(file.reader);
     }

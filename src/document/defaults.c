@@ -4,6 +4,7 @@
 #include "core/numbers.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MOST_BLOBS = 100 }; /* that a file of bare points is taken to mean */
 
@@ -60,13 +61,16 @@ double mb_radius_per_shown_radius(const document_settings *settings) {
     return settings->like == MB_LIKE_NONE ? 1 : 1.8;
 }
 
-mb_status mb_default_radius(const document_settings *settings, const mb_points *points,
-                            double *radius, mb_error *error) {
-    double shown = 0;
-    MB_TRY(mb_points_default_radius(points, &shown, error));
+mb_status mb_default_spacing(const document_settings *settings, const mb_points *points,
+                             mb_spacing *spacing, mb_error *error) {
+    MB_TRY(mb_points_spacing(points, spacing, error));
+    /* A liquid's motion parts repeats, and so has a use for them. */
+    if (settings->surface != MB_SURFACE_LIQUID || moves_as_liquid(settings))
+        spacing->repeat_distance = 0;
+    const double shown = spacing->radius;
     /* Rounded as it is reported, so that --radius with that number gives the same picture. */
     const double step = pow(10, floor(log10(shown)) - 2);
-    *radius = step * round(shown * mb_radius_per_shown_radius(settings) / step);
+    spacing->radius = step * round(shown * mb_radius_per_shown_radius(settings) / step);
     return MB_OK;
 }
 
@@ -75,10 +79,23 @@ float mb_default_weight(const document_settings *settings) {
     return settings->like == MB_LIKE_BLENDER || settings->like == MB_LIKE_POVRAY ? 2 : 1;
 }
 
-void mb_fill_in_sizes(const document_settings *settings, mb_points *points, double default_radius) {
+static mb_status mute_repeats(mb_points *points, double distance, mb_error *error) {
+    bool *repeats = malloc((points->count + 1) * sizeof *repeats);
+    if (!repeats) return MB_FAIL_MEMORY(error);
+    const mb_status status = mb_points_find_repeats(points, distance, repeats, error);
+    for (size_t i = 0; status == MB_OK && i < points->count; i++)
+        if (repeats[i] && isnan(points->radii[i])) points->radii[i] = 0;
+    free(repeats);
+    return status;
+}
+
+mb_status mb_fill_in_sizes(const document_settings *settings, mb_spacing spacing, mb_points *points,
+                           mb_error *error) {
+    if (spacing.repeat_distance > 0) MB_TRY(mute_repeats(points, spacing.repeat_distance, error));
     const float weight = mb_default_weight(settings);
     for (size_t i = 0; i < points->count; i++) {
-        if (isnan(points->radii[i])) points->radii[i] = (float)default_radius;
+        if (isnan(points->radii[i])) points->radii[i] = (float)spacing.radius;
         if (isnan(points->weights[i])) points->weights[i] = weight;
     }
+    return MB_OK;
 }

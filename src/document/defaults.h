@@ -10,14 +10,16 @@ mb_field mb_choose_field(const document_settings *settings, bool generated_2d, b
 /* Blender's and POV-Ray's radius is where the field ends, well beyond the surface. */
 double mb_radius_per_shown_radius(const document_settings *settings);
 
-/* From the points' spacing. */
-mb_status mb_default_radius(const document_settings *settings, const mb_points *points,
-                            double *radius, mb_error *error);
+/* Gives the radius that suits the surface. A liquid would swell by each repeated point, so only
+ * there does `repeat_distance` stay above 0. */
+mb_status mb_default_spacing(const document_settings *settings, const mb_points *points,
+                             mb_spacing *spacing, mb_error *error);
 
 float mb_default_weight(const document_settings *settings);
 
-/* Replaces the radii and weights that are NAN. */
-void mb_fill_in_sizes(const document_settings *settings, mb_points *points, double default_radius);
+/* Replaces the radii and weights that are NAN. A repeat gets radius 0. */
+mb_status mb_fill_in_sizes(const document_settings *settings, mb_spacing spacing, mb_points *points,
+                           mb_error *error);
 
 /* Makes the default surface a liquid if these are a simulation's particles. They are a particle
  * file's fullest frame, with NAN for the sizes that it lacks. */

@@ -93,14 +93,14 @@ void mb_document_report(const mb_document *document) {
     const document_source *source = &document->own->source;
     report_left_out(document);
     if (document->field.surface == MB_SURFACE_LIQUID && !given(settings, OPTION_SURFACE) &&
-        source->default_radius > 0)
+        source->spacing.radius > 0)
         mb_note(settings,
                 "using radius %g, from the balls' spacing, for a liquid; --surface liquid --radius "
                 "R sets another, and --surface blobs shows the balls",
-                source->default_radius);
-    else if (source->default_radius > 0)
+                source->spacing.radius);
+    else if (source->spacing.radius > 0)
         mb_note(settings, "using radius %g, from the balls' spacing; --radius sets another",
-                source->default_radius);
+                source->spacing.radius);
     report_groups(document);
     if (mb_needs_colors(document)) mb_coloring_report(&source->coloring);
     /* Pictures and meshes say so when they come out empty. */

@@ -46,7 +46,7 @@ mb_status mb_resolve_field(mb_document *document, mb_error *error) {
     document->field.dims = mb_cut_is_flat(&document->cut) ? 2 : 3;
     /* The particles of --with may be the commoner. */
     if (document->field.surface == MB_SURFACE_LIQUID && settings->with.count > 0)
-        document->field.spacing = 2 * document->own->source.default_radius * settings->radius_scale;
+        document->field.spacing = 2 * document->own->source.spacing.radius * settings->radius_scale;
     MB_TRY(check_surface(document, error));
     const bool tabled = document->field.kernel == MB_KERNEL_TABLE;
     if (tabled && settings->table_count == 0) {

@@ -89,7 +89,7 @@ static mb_status read_bare(document_source *source, size_t frame, mb_points *poi
 /* Until the default radius is known, it stands as 0. */
 static mb_status complete(const document_source *source, mb_points *points, mb_error *error) {
     const document_settings *settings = source->settings;
-    mb_fill_in_sizes(settings, points, source->default_radius);
+    MB_TRY(mb_fill_in_sizes(settings, source->spacing, points, error));
     for (size_t i = 0; i < points->count && given(settings, OPTION_COLOR); i++)
         points->colors[i] = settings->color;
     if (given(settings, OPTION_COLOR_BY) && !points->attribute && points->count > 0)
@@ -143,7 +143,7 @@ static mb_status survey_later_frames(document_source *source, mb_error *error) {
 static mb_status take_defaults(document_source *source, const mb_points *points, mb_error *error) {
     if (!source->generated && !source->files.scene_file && source->survey.largest_radius == 0)
         mb_choose_surface(source->settings, points);
-    return mb_default_radius(source->settings, points, &source->default_radius, error);
+    return mb_default_spacing(source->settings, points, &source->spacing, error);
 }
 
 /* An emitter's first frames say little of the spacing, so the fullest one decides for all. */
@@ -155,7 +155,7 @@ static mb_status settle_default_radius(document_source *source, mb_error *error)
     frame_bulk bulk;
     mb_status status = read_bare(source, fullest.frame, &points, &bulk, error);
     if (status == MB_OK) status = take_defaults(source, &points, error);
-    if (status == MB_OK) mb_survey_add_default_radius(&source->survey, source->default_radius);
+    if (status == MB_OK) mb_survey_add_default_radius(&source->survey, source->spacing.radius);
     mb_points_free(&points);
     return status;
 }
@@ -165,7 +165,7 @@ mb_status mb_input_source_read(document_source *source, size_t frame, mb_points 
     mb_points read = {0};
     frame_bulk found;
     mb_status status = read_bare(source, frame, &read, &found, error);
-    if (status == MB_OK && found.unsized && source->default_radius == 0)
+    if (status == MB_OK && found.unsized && source->spacing.radius == 0)
         status = settle_default_radius(source, error);
     if (status == MB_OK) status = complete(source, &read, error);
     if (status == MB_OK) status = finish(source, &read, &found, error);

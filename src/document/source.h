@@ -13,8 +13,8 @@ typedef struct document_source {
     bool lacks_velocities; /* in some frame */
     bool generated;
     size_t frame_count;
-    double default_radius; /* 0 where no ball needs it */
-    frame_survey survey;   /* of all frames, unless the options leave them nothing to decide */
+    mb_spacing spacing;  /* zeros where no ball needs the default radius */
+    frame_survey survey; /* of all frames, unless the options leave them nothing to decide */
     size_t most_water, most_no_returns, most_unselected; /* left out of a frame that was read */
     size_t surveyed;                                     /* how many */
     group_table groups;

@@ -247,13 +247,14 @@ static double repeat_tolerance(const mb_cloud *points, const survey *first) {
     return repeats > first->count / 64 ? fmin(4 * sqrt(farthest), sqrt(spacing) / 8) : 0;
 }
 
-static mb_status find_spacing(mb_cloud *points, double *spacing, mb_error *error) {
+static mb_status find_spacing(mb_cloud *points, double *spacing, double *tolerance,
+                              mb_error *error) {
     MB_TRY(mb_remove_strays(points, error));
     survey found;
     measure(points, 0, &found);
-    const double tolerance = repeat_tolerance(points, &found);
-    if (tolerance > 0) {
-        MB_TRY(mb_remove_repeats(points, tolerance, error));
+    *tolerance = repeat_tolerance(points, &found);
+    if (*tolerance > 0) {
+        MB_TRY(mb_remove_repeats(points, *tolerance, error));
         MB_TRY(mb_remove_strays(points, error));
         measure(points, 0, &found);
     }
@@ -261,16 +262,25 @@ static mb_status find_spacing(mb_cloud *points, double *spacing, mb_error *error
     return mb_correct_spacing(points, spacing, error);
 }
 
-mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error) {
+mb_status mb_points_spacing(const mb_points *points, mb_spacing *found, mb_error *error) {
     MB_REQUIRE(error, points);
-    MB_REQUIRE(error, radius);
-    *radius = 1;
+    MB_REQUIRE(error, found);
+    *found = (mb_spacing){.radius = 1};
     if (points->count < 2) return MB_OK;
     MB_TRY(mb_points_check(points, error));
     mb_cloud cloud = {points->positions, points->count, (size_t)points->dims, NULL};
     double spacing = INFINITY;
-    const mb_status status = find_spacing(&cloud, &spacing, error);
+    const mb_status status = find_spacing(&cloud, &spacing, &found->repeat_distance, error);
     free(cloud.copy);
-    if (isfinite(spacing)) *radius = MB_CLAMP(MB_RADIUS_PER_SPACING * spacing, FLT_MIN, FLT_MAX);
+    if (isfinite(spacing))
+        found->radius = MB_CLAMP(MB_RADIUS_PER_SPACING * spacing, FLT_MIN, FLT_MAX);
+    return status;
+}
+
+mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error) {
+    MB_REQUIRE(error, radius);
+    mb_spacing found = {.radius = 1};
+    const mb_status status = mb_points_spacing(points, &found, error);
+    *radius = found.radius;
     return status;
 }

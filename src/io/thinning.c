@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "io/points.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,9 +40,10 @@ mb_status mb_remove_strays(mb_cloud *cloud, mb_error *error) {
     return MB_OK;
 }
 
-/* The kept points by their cells, in open addressing. A slot holds a point's place plus 1. */
+/* The points that repeat none, by their cells, in open addressing. A slot holds an index plus 1. */
 typedef struct grid {
     const mb_cloud *cloud;
+    const uint8_t *groups;
     double tolerance;
     uint32_t *slots;
     size_t mask;
@@ -66,44 +68,71 @@ static size_t first_slot(const grid *cells, const double *point, unsigned crossi
     return (size_t)hash & cells->mask;
 }
 
-/* Otherwise `slot` ends at a free one, or at the last that was tried. */
-static bool finds_twin(const grid *cells, const double *point, size_t *slot) {
+static bool are_twins(const grid *cells, size_t index, size_t other) {
     const size_t dims = cells->cloud->dims;
+    const double *positions = cells->cloud->positions;
+    for (size_t axis = 0; axis < dims; axis++)
+        if (fabs(positions[index * dims + axis] - positions[other * dims + axis]) >
+            cells->tolerance)
+            return false;
+    return !cells->groups || cells->groups[index] == cells->groups[other];
+}
+
+/* Otherwise `slot` ends at a free one, or at the last that was tried. */
+static bool finds_twin(const grid *cells, size_t index, size_t *slot) {
     for (int step = 0; cells->slots[*slot] && step < MAX_STEPS; step++) {
-        const double *other = cells->cloud->copy + (cells->slots[*slot] - 1) * dims;
-        size_t axis = 0;
-        while (axis < dims && fabs(point[axis] - other[axis]) <= cells->tolerance) axis++;
-        if (axis == dims) return true;
+        if (are_twins(cells, index, cells->slots[*slot] - 1)) return true;
         *slot = (*slot + 1) & cells->mask;
     }
     return false;
 }
 
-/* Files the point under `place`, unless it repeats one. */
-static bool is_new(grid *cells, const double *point, size_t place) {
+/* Files the point, unless it repeats one. */
+static bool is_new(grid *cells, size_t index) {
+    const double *point = cells->cloud->positions + index * cells->cloud->dims;
     int walls;
     size_t own = first_slot(cells, point, 0, &walls);
-    if (finds_twin(cells, point, &own)) return false;
+    if (finds_twin(cells, index, &own)) return false;
     for (unsigned crossings = 1; crossings < 1U << walls; crossings++) {
         size_t slot = first_slot(cells, point, crossings, &walls);
-        if (finds_twin(cells, point, &slot)) return false;
+        if (finds_twin(cells, index, &slot)) return false;
     }
-    cells->slots[own] = (uint32_t)place + 1;
+    cells->slots[own] = (uint32_t)index + 1;
     return true;
+}
+
+static mb_status find_repeats(const mb_cloud *cloud, const uint8_t *groups, double tolerance,
+                              bool *repeats, mb_error *error) {
+    size_t slot_count = 16;
+    while (slot_count < 2 * cloud->count) slot_count *= 2;
+    grid cells = {cloud, groups, tolerance, calloc(slot_count, sizeof(uint32_t)), slot_count - 1};
+    if (!cells.slots) return MB_FAIL_MEMORY(error);
+    for (size_t i = 0; i < cloud->count; i++) repeats[i] = !is_new(&cells, i);
+    free(cells.slots);
+    return MB_OK;
 }
 
 mb_status mb_remove_repeats(mb_cloud *cloud, double tolerance, mb_error *error) {
     MB_TRY(make_copy(cloud, error));
-    size_t slot_count = 16;
-    while (slot_count < 2 * cloud->count) slot_count *= 2;
-    grid cells = {cloud, tolerance, calloc(slot_count, sizeof(uint32_t)), slot_count - 1};
-    if (!cells.slots) return MB_FAIL_MEMORY(error);
+    bool *repeats = malloc(cloud->count * sizeof *repeats);
+    if (!repeats) return MB_FAIL_MEMORY(error);
+    const mb_status status = find_repeats(cloud, NULL, tolerance, repeats, error);
     size_t kept = 0;
-    for (size_t i = 0; i < cloud->count; i++) {
-        const double *point = cloud->positions + i * cloud->dims;
-        if (is_new(&cells, point, kept)) keep(cloud, point, kept++);
-    }
-    free(cells.slots);
-    *cloud = (mb_cloud){cloud->copy, kept, cloud->dims, cloud->copy};
-    return MB_OK;
+    for (size_t i = 0; status == MB_OK && i < cloud->count; i++)
+        if (!repeats[i]) keep(cloud, cloud->positions + i * cloud->dims, kept++);
+    free(repeats);
+    if (status == MB_OK) *cloud = (mb_cloud){cloud->copy, kept, cloud->dims, cloud->copy};
+    return status;
+}
+
+mb_status mb_points_find_repeats(const mb_points *points, double distance, bool *repeats,
+                                 mb_error *error) {
+    MB_REQUIRE(error, points);
+    if (points->count == 0) return MB_OK;
+    MB_REQUIRE(error, repeats);
+    if (!(distance > 0 && isfinite(distance)))
+        return MB_FAIL(error, MB_ERROR_ARGUMENT, "the repeats' distance must be above 0");
+    MB_TRY(mb_points_check(points, error));
+    const mb_cloud cloud = {points->positions, points->count, (size_t)points->dims, NULL};
+    return find_repeats(&cloud, points->groups, distance, repeats, error);
 }

@@ -283,3 +283,25 @@ def test_spheres_draw_as_their_union(metaballs):
     nearest = radii_from_grains(np.stack([x, y, 0 * x], axis=-1)).min(axis=-1)
     differs = (np.load(metaballs.folder / "a.npy") > 1) != (nearest < 1)
     assert (np.abs(nearest[differs] - 1) < 0.001).all()
+
+
+def test_repeated_points_do_not_swell_the_default_liquid(metaballs):
+    points = lattice(6, 6, 6, jitter=0.1)
+    once = sampled(metaballs, points + 0.4, saved(metaballs, points))
+    for repeats in points.astype("f4"), points[:70]:
+        name = saved(metaballs, np.vstack([points, repeats]))
+        assert np.allclose(sampled(metaballs, points + 0.4, name), once, atol=0.002)
+    counts = [
+        len(meshed(metaballs, saved(metaballs, np.tile(points, (n, 1))))[0].triangles)
+        for n in (1, 3)
+    ]
+    assert counts[0] == counts[1]
+
+
+def test_points_of_two_groups_are_no_repeats(metaballs):
+    points = lattice(6, 6, 6, jitter=0.1)
+    rows = np.c_[np.vstack([points, points]), np.repeat([1, 2], len(points))]
+    name = metaballs.write("a.csv", table("x,y,z,phase", rows))
+    assert (dumped(metaballs, name, "--surface", "liquid")["radius"] > 0).sum() == len(points)
+    phases = dumped(metaballs, name, "--surface", "liquid", "--group-by", "phase")
+    assert phases["radius"].all() and dumped(metaballs, name)["radius"].all()

@@ -117,6 +117,18 @@ MB_API void mb_points_free(mb_points *points);
  * two distinct points. Far strays and repeats of a point do not change it. */
 MB_API mb_status mb_points_default_radius(const mb_points *points, double *radius, mb_error *error);
 
+typedef struct mb_spacing {
+    double radius;          /* as above */
+    double repeat_distance; /* for mb_points_find_repeats; 0 if too few points repeat to matter */
+} mb_spacing;
+
+MB_API mb_status mb_points_spacing(const mb_points *points, mb_spacing *found, mb_error *error);
+
+/* Sets `repeats[i]` to whether point i is within `distance`, on every axis, of an earlier point of
+ * its group that is no repeat. Errors: MB_ERROR_ARGUMENT unless the distance is above 0. */
+MB_API mb_status mb_points_find_repeats(const mb_points *points, double distance, bool *repeats,
+                                        mb_error *error);
+
 /* Keeps the points that meet the conditions, as mb_reader_desc.select has them, on their axes,
  * radius, weight or speed. It changes nothing on failure. Errors: as mb_reader_read. */
 MB_API mb_status mb_points_select(mb_points *points, const char *select, mb_error *error);
