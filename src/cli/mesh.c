@@ -23,21 +23,24 @@ typedef struct meshing {
     const output_plan *outputs;
     uint64_t done;
     double frame_began; /* seconds */
+    bool told_of_attributes,
+        told_of_floats; /* each is said once, at the first frame that it fits */
 } meshing;
 
-static void report_stl_precision(const meshing *task, const mb_mesh *mesh) {
+static void report_stl_precision(meshing *task, const mb_mesh *mesh) {
     double distance = 0;
     for (size_t i = 0; i < 3 * mesh->vertex_count; i++)
         if (mesh->origin[i % 3] != 0 || mesh->precise_positions)
             distance = fmax(distance, fabs(mesh->origin[i % 3] + mesh->positions[i]));
-    if (distance > MB_FLOAT_CELLS * mesh->cell)
+    task->told_of_floats = distance > MB_FLOAT_CELLS * mesh->cell;
+    if (task->told_of_floats)
         note(task->console,
              "STL has only floats, whose precision this far from the origin is %.2g, so triangles "
              "may collapse or stretch; .ply, .obj and .glb keep every digit",
              ldexp(1, ilogb(distance) - 23));
 }
 
-static void report(const meshing *task, const mb_mesh *mesh) {
+static void report(meshing *task, const mb_mesh *mesh) {
     char frame[32] = "";
     if (name_span(task->outputs->pattern) != MB_SPAN_STILL)
         (void)snprintf(frame, sizeof frame, "frame %" PRIu64 ": ",
@@ -47,10 +50,12 @@ static void report(const meshing *task, const mb_mesh *mesh) {
          frame, mesh->vertex_count, mesh->triangle_count, mesh->piece_count,
          mesh->piece_count == 1 ? "" : "s", mesh->volume, seconds_now() - task->frame_began,
          mesh->timing.frame_ms / 1000);
-    if (mesh->attribute_count && (task->format == OBJ || task->format == STL) && task->done == 0)
+    if (mesh->attribute_count && (task->format == OBJ || task->format == STL) &&
+        !task->told_of_attributes)
         note(task->console, "--attributes has no effect: %s holds none; .ply, .glb and .vtu do",
              extensions[task->format]);
-    if (task->format == STL && task->done == 0) report_stl_precision(task, mesh);
+    task->told_of_attributes = true;
+    if (task->format == STL && !task->told_of_floats) report_stl_precision(task, mesh);
 }
 
 static mb_status write_frame(meshing *task, mb_error *error) {

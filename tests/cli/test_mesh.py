@@ -74,6 +74,14 @@ def test_an_stl_keeps_a_far_drop_closed(metaballs):
     assert "2 pieces" in summary and "STL has only floats" in summary
 
 
+def test_a_later_frame_that_an_stl_cannot_hold_gets_one_note(metaballs):
+    names = [
+        metaballs.write(f"{i}.csv", f"x,y,z,r\n{x},0,0,1\n") for i, x in enumerate((0, 1e6, 1e6))
+    ]
+    notes = metaballs("mesh", *names, "--cell", 0.25, "-o", "%s.stl").stderr
+    assert notes.count("STL has only floats") == 1
+
+
 def test_floats_hold_a_mesh_some_way_from_the_origin(metaballs):
     source = balls(metaballs, [9000, 0, 0, 1.25])  # through grid points
     mesh, summary = meshed(metaballs, source, "--cell", 0.25, name="out.stl")
