@@ -1,3 +1,4 @@
+/* Opens, attaches and closes a document. `load` shows the order in which its parts are settled. */
 #include "document/state.h"
 
 #include "core/error.h"

@@ -1,3 +1,4 @@
+/* Makes a legend from its description. legend_layout.c places its parts. */
 #include "core/error.h"
 #include "core/numbers.h"
 #include "io/legend_layout.h"
