@@ -53,8 +53,9 @@ SHARED_STRUCT(ThinPush) {
     int members;         /* of a run, for each ball that is left: a power of two */
     float cross_section; /* at most, of all the centres' box */
     int has_many_colors;
+    float unseen_shift; /* as in mb_tree */
 };
-SHARED_SIZE(ThinPush, 16)
+SHARED_SIZE(ThinPush, 20)
 
 /* Nodes a round: few enough for a GPU's watchdog, and for a float to hold their sum. */
 #define SAMPLE_WORK 8192

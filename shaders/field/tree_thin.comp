@@ -15,6 +15,7 @@ ThinPush push;
 
 // In thresholds: what the merging of all the runs at a point may add to the error of F.
 const float ALLOWED_ERROR = 7e-4;
+const float MOST_UNSEEN_ERROR = 0.05; // more would show in the normals and the shadows
 
 // Sums weighted by the amplitudes. Places are in supports, from the run's first ball.
 struct Moments {
@@ -47,15 +48,18 @@ mat3 root_of(mat3 m) {
     return mat3(first, 0, second, 0, 0, sqrt(m[2][2] - squared(first.z) - squared(second.y)));
 }
 
-// An estimate. The error comes from the runs that the support's edge cuts, where the kernel is least
-// smooth: part of it adds up over them, and part is random. `spread` is along one axis.
-float merging_error(float mass, float spread, float support) {
+// By an estimate. The error comes from the runs that the support's edge cuts, where the kernel is
+// least smooth: part of it adds up over them, and part is random. `spread` is along one axis.
+bool is_accurate(float mass, float spread, float support) {
     float at_edge = abs(mass) * kernel_value(kernel, squared(1.0 - spread)) + 1e-20;
     // How far the edge reaches into a deep crowd of such runs before F is 1.
     float depth = spread * pow(130.0 * spread / at_edge, 0.2);
     float area = min(6.28 * depth, push.cross_section / squared(support));
     float runs = max(area / (12.0 * squared(spread)), 1.0);
-    return at_edge * (runs / 17.0 + 2.0 * sqrt(runs));
+    float error = at_edge * (runs / 17.0 + 2.0 * sqrt(runs));
+    // There F grows as the fifth power of the depth, or in a sheet as the fourth.
+    float unseen_error = 4.0 * push.unseen_shift / (depth * support);
+    return error < clamp(unseen_error, ALLOWED_ERROR, MOST_UNSEEN_ERROR);
 }
 
 struct Merger {
@@ -90,11 +94,12 @@ Merger plan_merger(int first, int end, Element leader) {
     mat3 slack = mat3(1e-4 * squared(spread)); // for a sheet or a line
     mat3 stretch = root_of(wanted + slack) * inverse(root_of(covariance_of(eighths) + slack));
     mat3 change = stretch - mat3(1);
-    bool is_gentle = trace_of(transpose(change) * change) < 1.0;
+    // Eighths that lie in one plane cannot be spread across it.
+    bool is_gentle = trace_of(transpose(change) * change) < 16.0;
     bool is_small = spread * max(1.0, 0.27 * kernel.steepness) < MAX_THIN_SPREAD;
-    float error = merging_error(balls.mass, spread, uintBitsToFloat(bounds.w));
-    return Merger(all(bvec4(are_alike, is_gentle, is_small, error < ALLOWED_ERROR)),
-                  balls.first / balls.mass, stretch);
+    bool is_near = is_accurate(balls.mass, spread, uintBitsToFloat(bounds.w));
+    return Merger(all(bvec4(are_alike, is_gentle, is_small, is_near)), balls.first / balls.mass,
+                  stretch);
 }
 
 void store_leaf(int leaf, uvec4 bounds, uvec4 look) {

@@ -10,7 +10,7 @@ CONSTANT(bool, WRITES_EVERY_NODE) = false;
 // A run is some nodes in a row that are balls or empty. An entry stands for up to four runs of one
 // length, side by side: it has a bit for each, and above those twice the first node plus the length,
 // which is a power of two that divides it.
-const int LIST_CAPACITY = 192;
+CONSTANT(int, LIST_CAPACITY) = USUAL_LIST;
 int list[LIST_CAPACITY + 1];
 int list_size; // past the capacity if they did not fit
 
@@ -18,7 +18,7 @@ int list_size; // past the capacity if they did not fit
 const int SHORT_LIST = 12;
 
 // A walk that goes on too long counts as a list that does not fit.
-const int MAX_WALK = INVERSE_SQUARE ? (GROUPED ? 16384 : 8192) : 2048;
+const int MAX_WALK = INVERSE_SQUARE ? (GROUPED ? 16384 : 8192) : 4096;
 
 bool list_fits() {
     return list_size <= LIST_CAPACITY;

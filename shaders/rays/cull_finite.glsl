@@ -12,6 +12,12 @@ struct Overlap {
     float width;     // of the beam there
 };
 
+// Of a ball around the supports in a box. They leave its corners empty, which in a crowd that lies
+// closer together than it reaches is most of the box.
+float radius_of_box(vec3 half_size) {
+    return 1.0001 * (length(half_size - frame.least_support) + frame.least_support);
+}
+
 // The node is widened by the beam's width at its far side, and the beam's axis tested against that.
 Overlap overlap_with(uvec4 bounds, Beam beam, vec3 inverse_direction, float limit) {
     vec3 to_centre = uintBitsToFloat(bounds.xyz) - beam.origin, half_size = half_size_of(bounds);
@@ -23,8 +29,9 @@ Overlap overlap_with(uvec4 bounds, Beam beam, vec3 inverse_direction, float limi
     vec3 entries = middles - halves, exits = middles + halves;
     vec2 box = vec2(greater(greater(entries.x, entries.y), entries.z),
                     lesser(lesser(exits.x, exits.y), exits.z));
-    vec2 sphere = sphere_crossing(to_centre, half_size.x + width, beam.direction);
-    vec2 ends = mix(box, sphere, bvec2(is_ball(bounds)));
+    float radius = mix(radius_of_box(half_size), half_size.x, is_ball(bounds));
+    vec2 sphere = sphere_crossing(to_centre, radius + width, beam.direction);
+    vec2 ends = vec2(greater(box.x, sphere.x), lesser(box.y, sphere.y));
     bool meets =
         all(bvec4(!is_empty(bounds), ends.x < ends.y, ends.x < limit, ends.y > beam.start));
     return Overlap(meets, ends.x, half_size.x, half_size.x, width);
@@ -127,9 +134,14 @@ void list_met(Visit visit, bool are_balls, inout Span span) {
     span.most_balls += count << mix(visit.first.level, 0, are_balls);
 }
 
+// After so many overflows, whole subtrees become entries.
+const int SHORTENINGS = LIST_CAPACITY > USUAL_LIST ? 2 : 1;
+
 // Lists the nearest balls ahead.
 Span list_next_span(Beam beam, Query query, StepControl control) {
-    int list_level = DIRECT ? frame.top_level : 2 * max(control.overflows - 1, 0);
+    // A list that is far too long is given up early, until the span has been shortened.
+    int room = mix(USUAL_LIST, LIST_CAPACITY, control.overflows >= SHORTENINGS);
+    int list_level = DIRECT ? frame.top_level : 2 * max(control.overflows - SHORTENINGS, 0);
     Span span = Span(NO_SURFACE, NO_SURFACE, NO_SURFACE, NO_SURFACE, 0);
     vec3 inverse_direction =
         1.0 / mix(beam.direction, vec3(1e-9), lessThan(abs(beam.direction), vec3(1e-9)));
@@ -147,10 +159,10 @@ Span list_next_span(Beam beam, Query query, StepControl control) {
             fit_span(span, overlap.meets, greater(overlap.entry, beam.start),
                      greater(length, query.least_length), overlap.thickness);
         }
-        goes_on = all(bvec3(!visit.is_last, list_fits(), work < last_turn));
+        goes_on = all(bvec3(!visit.is_last, list_size <= room, work < last_turn));
         if (!goes_on) break;
     }
-    if (work >= last_turn) list_size = LIST_CAPACITY + 1;
+    if (work >= last_turn || list_size > room) list_size = LIST_CAPACITY + 1;
     if (GROUPED) chain_list(list_level > 0);
     return span;
 }
@@ -283,7 +295,7 @@ int next_action(Beam beam, Span span, Interval interval, Query query) {
 }
 
 void adapt_step(inout StepControl control, int action, Beam beam, Span span, Interval interval) {
-    note_list(control, action == SPLIT_BEAM, list_size < LIST_CAPACITY / 5);
+    note_list(control, action == SPLIT_BEAM, list_size < USUAL_LIST / 5);
     float width = width_at(beam, span.start), length = span.end - span.start;
     float longer = mix(3.0 * control.max_step, 2.0 * length, span.most_balls > VERY_LONG_LIST);
     float shorter = max(0.25 * length, 4.0 * max(width, pixel_at(beam, span.start)));

@@ -41,6 +41,7 @@ SHARED_STRUCT(RayFrame) {
     float beam_margin; /* by which the camera's beams are wider than their rays: as the pixel is */
     float scale;
     float bulk_diameter;    /* a group of a greater radius holds strays */
+    float least_support;    /* of any ball; 0 with shapes */
     float occlusion_radius; /* in pixels */
     int pattern_side;       /* of the squares of pixels that share out the light's samples */
     int glass_groups;       /* a bit for each */
@@ -97,6 +98,9 @@ SHARED_STRUCT(EyePush) {
     int count, top_level;
 };
 SHARED_SIZE(EyePush, 24)
+
+/* Entries that a beam's list has room for, at least. */
+#define USUAL_LIST 192
 
 #define RAYS_FROM_CAMERA 0
 #define RAYS_TO_LIGHT 1

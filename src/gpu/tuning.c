@@ -50,6 +50,7 @@ mb_tuning mb_software_tuning(const mb_driver *driver) {
                  .max_work = 40000,
                  .max_rays = 16,
                  .rays_a_pass = 2,
+                 .crowded_lists = 8,
                  .path_pixels = 16,
                  .path_rounds = 400,
                  .always_in_packets = true},
@@ -81,6 +82,7 @@ mb_tuning mb_gpu_tuning(const mb_driver *driver) {
                  .max_work = 1 << 17,
                  .max_rays = 4,
                  .rays_a_pass = 1,
+                 .crowded_lists = 2,
                  .path_pixels = 4,
                  .path_rounds = 32},
         .mesh = {.slab = 1 << 20}};

@@ -51,6 +51,7 @@ typedef struct mb_tuning {
         uint32_t max_work;                 /* loop turns a round */
         uint32_t max_rays;                 /* an invocation */
         uint32_t rays_a_pass;              /* of those, which share the reading of each ball */
+        uint32_t crowded_lists;            /* times USUAL_LIST; each invocation holds one */
         uint32_t path_pixels, path_rounds; /* of glass and metal: an invocation's, and recorded */
         bool always_in_packets;            /* even rays that part ways share an invocation */
     } rays;

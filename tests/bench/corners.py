@@ -28,6 +28,8 @@ def large_radii(folder: Path) -> None:
     for radius in (0.05, 1):
         ratio = seconds(*words, "--radius", radius) / usual
         common.at_most(f"a block with --radius {radius}, over the default", ratio, 5, "x")
+    ratio = seconds(*words, "--radius", 0.2) / usual
+    common.note("  with --radius 0.2, too small to thin", f"{ratio:9.3g} x")
 
 
 def long_reach(folder: Path) -> None:

@@ -33,6 +33,7 @@ static const knob knobs[] = {
     {MEMBER(rays.rounds), "glossy", "3 8"},
     {MEMBER(rays.max_rays), "glossy", "1 2 8"},
     {MEMBER(rays.rays_a_pass), "glossy", "2 4"},
+    {MEMBER(rays.crowded_lists), "glossy", "1 4"},
     {MEMBER(rays.path_pixels), "glass", "1 2 8"},
     {MEMBER(mesh.slab), "blobs", "262144 4194304"},
     {MEMBER(mesh.least_sieved), "blobs", "100000000"},

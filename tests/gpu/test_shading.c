@@ -154,6 +154,27 @@ static void occlusion_darkens_a_crease_but_not_a_lone_ball(void **state) {
     free(without);
 }
 
+/* The tree thins these balls as far as an antialiased picture hides it. The direct sum keeps all.
+ */
+static void a_thinned_crowd_moves_under_a_quarter_pixel(void **state) {
+    enum { COUNT = 2500, ROWS = 3, QUARTER = 64 };
+    static mb_ball crowd[COUNT];
+    uint64_t seed = 5;
+    for (int i = 0; i < COUNT; i++) {
+        crowd[i] = (mb_ball){.radius = 6, .weight = 1};
+        for (int axis = 0; axis < 3; axis++) crowd[i].position[axis] = random_between(&seed, -1, 1);
+    }
+    mb_picture picture = camera_picture(WIDTH, ROWS, (mb_camera){{20, 30, 50}, .fov = 1.2});
+    picture.style = MB_STYLE_MASK;
+    mb_color *thinned = draw_balls(state, crowd, COUNT, NULL, &picture);
+    picture.method = MB_METHOD_DIRECT;
+    mb_color *whole = draw_balls(state, crowd, COUNT, NULL, &picture);
+    assert_in_range(mask_area(whole, &picture), ROWS * WIDTH / 2, ROWS * (WIDTH - 4));
+    assert_in_range(largest_difference(thinned, whole, &picture), 0, QUARTER);
+    free(thinned);
+    free(whole);
+}
+
 static void bands_and_repeats_give_the_same_bytes(void **state) {
     static mb_color whole[PIXELS], banded[PIXELS];
     const mb_picture plane = pixel_picture(WIDTH, HEIGHT);
@@ -225,6 +246,7 @@ int main(void) {
                                        device_test(inverse_square_balls_tint_their_neighbours),
                                        device_test(a_ball_out_of_view_casts_a_shadow),
                                        device_test(occlusion_darkens_a_crease_but_not_a_lone_ball),
+                                       device_test(a_thinned_crowd_moves_under_a_quarter_pixel),
                                        device_test(bands_and_repeats_give_the_same_bytes),
                                        device_test(the_default_camera_shows_the_whole_shape),
                                        device_test(bad_cameras_and_plane_styles_are_refused)};

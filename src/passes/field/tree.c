@@ -90,7 +90,7 @@ static void record_thinning(mb_batch *batch, const mb_tree *tree, const mb_sort 
     for (int axis = 0; axis < 3; axis++)
         diagonal2 += squared((box->high[axis] - box->low[axis]) * mb_tree_scale(balls));
     const ThinPush push = {(int)balls->count, (int)members, (float)fmin(diagonal2 / 2, 1e30),
-                           balls->traits.has_many_colors};
+                           balls->traits.has_many_colors, tree->unseen_shift};
     mb_batch_dispatch(
         batch, MB_DISPATCH(tree_thin, .KERNEL = balls->falloff.kernel, MB_BALL_INPUTS(balls),
                            .node_bounds = &tree->bounds, .node_looks = &tree->looks,

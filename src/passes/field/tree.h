@@ -13,6 +13,7 @@ typedef struct mb_tree {
     bool keeps_indices;       /* for balls that have coordinates beside it, and so must not merge */
     bool parts_groups;        /* into subtrees of their own, as inverse-square always does */
     bool may_thin;            /* crowds, within the accuracy, as tree_thin.comp does */
+    float unseen_shift;       /* thinning may also move the surface this far, in the tree's units */
 } mb_tree;
 
 /* The tree's units over the scene's: its unit is about the bulk's largest support. It is a power of

@@ -11,6 +11,7 @@ _Static_assert(STYLE_MASK == MB_STYLE_MASK && STYLE_MATTE == MB_STYLE_MATTE &&
 static const double key_right = -0.55, key_up = 0.62, key_back = 0.56;
 static const double key_half_width = 0.05;  /* radians; it softens the shadows */
 static const double occlusion_share = 0.08; /* of the picture's shorter side */
+static const double unseen_pixels = 0.25;
 enum {
     MAX_MARGIN_PIXELS = 1 << 20, /* on either side of a band; it limits the occlusion's radius */
     /* From this size on a penumbra is so wide that 16 points of the light would show as steps. */
@@ -150,6 +151,21 @@ double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame) {
            (frame->pixel_width / frame->scale + frame->pixel_angle * sqrt(distance2));
 }
 
+float mb_ray_unseen_shift(const mb_balls *balls, const mb_canvas *canvas, const RayFrame *frame) {
+    const mb_traits *traits = &balls->traits;
+    if (canvas->values || !canvas->picture->antialias || traits->min_weight < 0) return 0;
+    const double eye[] = {frame->eye.x, frame->eye.y, frame->eye.z};
+    double distance2 = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double place = eye[axis] / frame->scale;
+        distance2 +=
+            squared(place - MB_CLAMP(place, traits->centres.low[axis], traits->centres.high[axis]));
+    }
+    const double nearest = sqrt(distance2) - traits->max_radius * balls->falloff.support_scale;
+    return (float)(unseen_pixels *
+                   (frame->pixel_width + frame->pixel_angle * frame->scale * fmax(nearest, 0)));
+}
+
 /* Antialiasing must hear of balls that pass between the rays through the pixels' centres. With
  * inverse-square they reach those rays anyway. */
 static float beam_margin(const mb_balls *balls, const mb_canvas *canvas, const RayFrame *frame) {
@@ -168,6 +184,12 @@ static float bulk_diameter(const mb_balls *balls) {
     return (float)(sqrt(mb_vector_dot(diagonal, diagonal)) * mb_tree_scale(balls));
 }
 
+static float least_support(const mb_balls *balls) {
+    const mb_traits *traits = &balls->traits;
+    const double radius = traits->has_shapes ? 0 : fmin(traits->min_radius, traits->max_radius);
+    return (float)(radius * balls->falloff.support_scale * mb_tree_scale(balls));
+}
+
 RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
     const mb_picture *picture = canvas->picture;
     const uint32_t styles = mb_ray_styles(balls, picture);
@@ -182,7 +204,8 @@ RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas) {
                       .count = mb_tree_leaf_count(balls),
                       .top_level = mb_tree_top_level(balls),
                       .scale = (float)mb_tree_scale(balls),
-                      .bulk_diameter = bulk_diameter(balls)};
+                      .bulk_diameter = bulk_diameter(balls),
+                      .least_support = least_support(balls)};
     (picture->ortho ? set_parallel : set_pinhole)(&frame, balls, picture);
     for (int group = 0; group < MB_MAX_GROUPS; group++)
         frame.mean_colors[group] = mb_group_color(&balls->traits, group);

@@ -28,4 +28,8 @@ RayFrame mb_ray_frame(const mb_balls *balls, const mb_canvas *canvas);
 /* How many pixels the bulk's smallest ball would reach, at the bulk's farthest place. */
 double mb_ray_least_pixels(const mb_balls *balls, const RayFrame *frame);
 
+/* How far the surface may move without showing, in the tree's units: a quarter of the nearest pixel
+ * of an antialiased picture. Depths and unsmoothed pictures get 0. */
+float mb_ray_unseen_shift(const mb_balls *balls, const mb_canvas *canvas, const RayFrame *frame);
+
 #endif

@@ -38,7 +38,7 @@ static inline const mb_buffer *or_any(const mb_ray_job *j, const mb_buffer *buff
     MB_WALK_INPUTS(&(j)->pass->tree, (j)->balls),                                                  \
         .CROPS = (j)->canvas->picture->cropped,                                                    \
         .DIRECT = (j)->canvas->picture->method == MB_METHOD_DIRECT,                                \
-        .BALLS_A_TURN = mb_ray_balls_a_turn(j),                                                    \
+        .BALLS_A_TURN = mb_ray_balls_a_turn(j), .LIST_CAPACITY = mb_ray_list_capacity(j),          \
         .WRITES_EVERY_NODE = tuning_of(j)->rays.always_in_packets,                                 \
         .frame_block = &(j)->pass->frame, .round_requests = &(j)->pass->rounds.requests
 
@@ -65,6 +65,7 @@ static inline const mb_buffer *or_any(const mb_ray_job *j, const mb_buffer *buff
 /* ---- trace.c ---- */
 
 uint32_t mb_ray_balls_a_turn(const mb_ray_job *j);
+uint32_t mb_ray_list_capacity(const mb_ray_job *j);
 uint32_t mb_ray_rays_a_pass(const mb_ray_job *j);
 TracePush mb_ray_push(const mb_ray_job *j, int kind, uint32_t groups);
 

@@ -129,6 +129,7 @@ static void record_canvas(mb_ray_job j, mb_sort *sort) {
     mb_rounds_start(batch, &j.pass->rounds,
                     MB_MAX(tuning_of(&j)->rays.long_rounds, tuning_of(&j)->rays.path_rounds));
     j.pass->tree.may_thin = picture->method != MB_METHOD_DIRECT;
+    j.pass->tree.unseen_shift = mb_ray_unseen_shift(j.balls, j.canvas, &j.frame);
     if (j.canvas->pixels) reserve_for_colors(&j);
     mb_tree_record(batch, &j.pass->tree, sort, j.balls);
     if (j.canvas->pixels && picture->floor.shown && picture->style != MB_STYLE_MASK)

@@ -33,6 +33,12 @@ uint32_t mb_ray_rays_a_pass(const mb_ray_job *j) {
     return mb_ray_balls_a_turn(j) > 1 ? 1 : tuning_of(j)->rays.rays_a_pass;
 }
 
+/* Groups are chained by bytes, and inverse-square leaves its crowds to the far field. */
+uint32_t mb_ray_list_capacity(const mb_ray_job *j) {
+    const bool is_usual = j->balls->traits.last_group > 0 || mb_is_inverse_square(j->balls);
+    return USUAL_LIST * (is_usual ? 1 : tuning_of(j)->rays.crowded_lists);
+}
+
 static int max_work(const mb_ray_job *j) {
     return (int)(tuning_of(j)->rays.max_work * mb_ray_balls_a_turn(j));
 }
