@@ -38,6 +38,11 @@ foreach(constant ${constants})
   math(EXPR id "${id} + 1")
 endforeach()
 
+string(REGEX MATCHALL "RARE_CONSTANT\\(${word},${word}|RARELY\\(${word},${word}" rarities "${text}")
+list(REMOVE_DUPLICATES rarities)
+list(TRANSFORM rarities REPLACE "RARE_CONSTANT\\(${word},${word}" "inputs.\\2")
+list(TRANSFORM rarities REPLACE "RARELY\\(${word},${word}" "inputs.\\1 == \\2")
+
 set(push_size 0)
 if(text MATCHES "PUSH\\(${word},")
   set(push_size "sizeof(${CMAKE_MATCH_1})")
@@ -51,6 +56,13 @@ execute_process(COMMAND ${compile} -MD -MF ${OUTPUT}.d -MT ${OUTPUT} -o ${OUTPUT
 execute_process(COMMAND ${compile} -DSTORAGE_BUFFERS -o ${OUTPUT}.blocks COMMAND_ERROR_IS_FATAL ANY)
 file(READ ${OUTPUT}.views views)
 file(READ ${OUTPUT}.blocks blocks)
+set(usual 0)
+if(rarities)
+  execute_process(COMMAND ${compile} -DUSUAL_JOB -o ${OUTPUT}.usual COMMAND_ERROR_IS_FATAL ANY)
+  file(READ ${OUTPUT}.usual usual)
+  list(JOIN rarities " || " is_rare)
+  string(APPEND copies "    dispatch.is_usual = !(${is_rare});\n")
+endif()
 
 # The headers that the shader shares with C declare its push constants.
 string(REGEX MATCHALL "#line1\"[^\"]*\\.h\"" headers "${text}")

@@ -2,6 +2,8 @@
 // member of each name, which MB_DISPATCH fills: see cmake/compute_shader.cmake.
 //
 //     CONSTANT(bool, SPECKS) = false;   a specialization constant, int or bool
+//     RARE_CONSTANT(bool, SHAPED);      one that is 0 in most jobs
+//     RARELY(KERNEL, KERNEL_TABLE)      whether a constant has a value that it seldom has
 //     READS(vec4, places);              an array, for texelFetch; any device allows 16
 //     WRITES(uint, counts);             an array, for imageLoad, imageStore and imageAtomicAdd; 4
 //     UNIFORM(Plan, plan_block);        a struct of at most 16 KiB
@@ -10,11 +12,22 @@
 // The arrays are texel views, which a software driver reads many times faster than anything else.
 // Some devices allow those only 65,536 texels, so each shader is also built with STORAGE_BUFFERS,
 // where the same calls index storage blocks.
+//
+// A software driver optimises a shader's dead code for a long time before it drops it, on every run.
+// So a shader that declares something rare is built a third time, with USUAL_JOB, which leaves it out.
 #ifndef LIST_INTERFACE
 
 #define CONSTANT(type, name) layout(constant_id = ID_##name) const type name
 #define UNIFORM(type, name) layout(binding = SLOT_##name) uniform name##_uniform { type name; }
 #define PUSH(type, name) layout(push_constant) uniform Push { type name; }
+
+#ifdef USUAL_JOB
+#define RARE_CONSTANT(type, name) const type name = type(0)
+#define RARELY(name, value) false
+#else
+#define RARE_CONSTANT(type, name) CONSTANT(type, name) = type(0)
+#define RARELY(name, value) (name == value)
+#endif
 
 // How many things an invocation keeps in arrays. SwiftShader neither unrolls by specialization
 // constants nor indexes arrays quickly, so with storage blocks it is 1, as the tuning knows.

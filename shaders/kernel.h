@@ -37,6 +37,14 @@ SHARED_STRUCT(Kernel) {
 #endif
 };
 
+/* A shader's build for usual jobs leaves these out: see interface.glsl. */
+#ifdef VULKAN
+CONSTANT(int, KERNEL) = KERNEL_SEXTIC;
+#define IS_RARE_KERNEL(kernel, rare_kind) RARELY(KERNEL, rare_kind)
+#else
+#define IS_RARE_KERNEL(kernel, rare_kind) ((kernel).kind == (rare_kind))
+#endif
+
 /* A sample of the table, and the rise from it to the next. */
 #ifdef VULKAN
 vec2 table_entry(Kernel kernel, real step);
@@ -96,16 +104,17 @@ SHARED_FUNCTION real shifted_exp(real x, real shift) {
 #endif
 
 SHARED_FUNCTION bool is_gaussian(Kernel kernel) {
-    return kernel.kind == KERNEL_GAUSSIAN || kernel.kind == KERNEL_SHALLOW_GAUSSIAN;
+    return IS_RARE_KERNEL(kernel, KERNEL_GAUSSIAN) ||
+           IS_RARE_KERNEL(kernel, KERNEL_SHALLOW_GAUSSIAN);
 }
 
 /* The shallowest Gaussians stay near 1, so their factors are held less 1. */
 SHARED_FUNCTION real gaussian_shift(Kernel kernel) {
-    return kernel.kind == KERNEL_SHALLOW_GAUSSIAN && kernel.steepness < 0.7 ? 1.0 : 0.0;
+    return IS_RARE_KERNEL(kernel, KERNEL_SHALLOW_GAUSSIAN) && kernel.steepness < 0.7 ? 1.0 : 0.0;
 }
 
 SHARED_FUNCTION real gaussian_factor(Kernel kernel, real q2) {
-    if (kernel.kind == KERNEL_GAUSSIAN) return exp(-kernel.steepness * q2);
+    if (IS_RARE_KERNEL(kernel, KERNEL_GAUSSIAN)) return exp(-kernel.steepness * q2);
     return shifted_exp(-kernel.steepness * q2, gaussian_shift(kernel));
 }
 
@@ -117,15 +126,15 @@ SHARED_FUNCTION real kernel_column(Kernel kernel, real share) {
 
 SHARED_FUNCTION real kernel_row(Kernel kernel, real share) {
     if (kernel.kind == KERNEL_INVERSE_SQUARE || is_gaussian(kernel) ||
-        kernel.kind == KERNEL_SPLINE || kernel.kind == KERNEL_TABLE)
+        kernel.kind == KERNEL_SPLINE || IS_RARE_KERNEL(kernel, KERNEL_TABLE))
         return kernel_column(kernel, share);
     return 1.0 - share;
 }
 
 SHARED_FUNCTION real kernel_joined(Kernel kernel, real column, real row) {
     if (kernel.kind == KERNEL_INVERSE_SQUARE) return 1.0 / (column + row);
-    if (kernel.kind == KERNEL_GAUSSIAN) return fmax(column * row - kernel.tail, 0.0);
-    if (kernel.kind == KERNEL_SHALLOW_GAUSSIAN) {
+    if (IS_RARE_KERNEL(kernel, KERNEL_GAUSSIAN)) return fmax(column * row - kernel.tail, 0.0);
+    if (IS_RARE_KERNEL(kernel, KERNEL_SHALLOW_GAUSSIAN)) {
         const real shift = gaussian_shift(kernel);
         return fmax(column * (row + shift) + (shift * row - kernel.tail), 0.0);
     }
@@ -133,12 +142,12 @@ SHARED_FUNCTION real kernel_joined(Kernel kernel, real column, real row) {
         const real rest = fmax(1.0 - sqrt(column + row), 0.0);
         return 2.0 * fmin(cubed(rest), 0.5 - 3.0 * (column + row) * rest);
     }
-    if (kernel.kind == KERNEL_TABLE) {
+    if (IS_RARE_KERNEL(kernel, KERNEL_TABLE)) {
         const real place = sqrt(fmin(column + row, 1.0)) * kernel.table_steps;
         const vec2 entry = table_entry(kernel, floor(place));
         return entry.x + entry.y * (place - floor(place));
     }
-    if (kernel.kind == KERNEL_SPRITE) {
+    if (IS_RARE_KERNEL(kernel, KERNEL_SPRITE)) {
         const real root = sprite_root(fmin(row - column, SPRITE_PLATEAU));
         return row > column ? squared(squared(squared(root))) : 0.0;
     }
@@ -181,7 +190,7 @@ SHARED_FUNCTION real kernel_slope(Kernel kernel, real q2) {
     if (kernel.kind == KERNEL_QUARTIC) return -2.0 * t;
     if (kernel.kind == KERNEL_WYVILL) return -t * (10.0 / 9.0 + 4.0 / 3.0 * t);
     if (is_gaussian(kernel)) return -kernel.steepness * exp(-kernel.steepness * q2);
-    if (kernel.kind == KERNEL_TABLE)
+    if (IS_RARE_KERNEL(kernel, KERNEL_TABLE))
         return table_entry(kernel, floor(q * kernel.table_steps)).y * kernel.table_steps * 0.5 / q;
     const real first = sprite_factor(t, 0);
     const real second = sprite_factor(t, 1);

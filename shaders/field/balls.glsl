@@ -2,8 +2,6 @@
 #include "kernel.h"
 #include "field/element.glsl"
 
-CONSTANT(int, KERNEL) = KERNEL_SEXTIC;
-
 // A count that only the driver can unroll, once it has dropped all kernels but one. Unrolled
 // before, a loop holds each of them many times over: slow to load, and too much for SwiftShader.
 #define LATE(count) ((count) + 0 * KERNEL)

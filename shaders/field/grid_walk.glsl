@@ -40,7 +40,7 @@ Element inner_ball(Element ball) {
 #define SEEKS_SHAPES false
 #endif
 
-const bool INVERSE_SQUARE = KERNEL == KERNEL_INVERSE_SQUARE;
+const bool INVERSE_SQUARE = RARELY(KERNEL, KERNEL_INVERSE_SQUARE);
 const bool HAS_FAR_FIELD = INVERSE_SQUARE && !LISTED;
 
 // With a far field, a walk visits the balls near this brick's middle, whatever its box.

@@ -1,7 +1,7 @@
 // The elements' shapes, for a shader that includes balls.glsl. MB_SHAPE_INPUTS gives these.
 
 CONSTANT(bool, SHAPED) = false; // else all are plain balls, and nothing may be loaded
-CONSTANT(bool, CORED) = false;  // else any shapes are ellipsoids
+RARE_CONSTANT(bool, CORED);  // else any shapes are ellipsoids
 
 READS(vec4, shape_rows);
 

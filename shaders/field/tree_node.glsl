@@ -8,7 +8,7 @@
 // Amplitudes are in thresholds, so the surface is where the terms add up to 1.
 #include "field/tree.h"
 
-const bool INVERSE_SQUARE = KERNEL == KERNEL_INVERSE_SQUARE;
+const bool INVERSE_SQUARE = RARELY(KERNEL, KERNEL_INVERSE_SQUARE);
 
 bool is_empty(uvec4 bounds) {
     return bounds.w == 0;

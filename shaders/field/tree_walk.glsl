@@ -5,7 +5,7 @@ READS(uvec4, node_bounds);
 READS(uvec4, node_looks);
 READS(uvec4, node_spreads);
 
-CONSTANT(bool, GROUPED) = false; // else all balls are of group 0
+RARE_CONSTANT(bool, GROUPED); // else all balls are of group 0
 
 // A bit for each of the scene's groups that a sum is over. To it, nodes without those are empty.
 uint summed_groups;

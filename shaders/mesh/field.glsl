@@ -4,7 +4,7 @@
 #include "keys.glsl"
 
 // Whether the sum is the group's F less its rival's, whose zero is the wall between them.
-CONSTANT(bool, CONTESTS) = false;
+RARE_CONSTANT(bool, CONTESTS);
 
 UNIFORM(MeshInfo, mesh_block);
 

@@ -3,14 +3,14 @@
 
 CONSTANT(int, SUM_KIND) = SUM_FIELD;
 CONSTANT(int, SPECK_KIND) = SPECKS_NONE;
-CONSTANT(bool, LIFTED) = false; // some balls lie off the plane
+RARE_CONSTANT(bool, LIFTED); // some balls lie off the plane
 CONSTANT(bool, COLORS) = false;
 CONSTANT(int, CELL_KIND) = CELLS_ONE_GRID;
 CONSTANT(bool, ALIKE) = false; // all the balls have one radius and one weight
-CONSTANT(int, SHAPE_KIND) = SHAPES_NONE;
-CONSTANT(bool, SIFTS) = false; // the shapes are long and thin
-CONSTANT(bool, GROUPED) = false;
-CONSTANT(bool, HALOS) = false; // the balls are spheres, as SPHERE_HALO says
+RARE_CONSTANT(int, SHAPE_KIND);
+RARE_CONSTANT(bool, SIFTS); // the shapes are long and thin
+RARE_CONSTANT(bool, GROUPED);
+RARE_CONSTANT(bool, HALOS); // the balls are spheres, as SPHERE_HALO says
 
 const bool BLENDS = SUM_KIND != SUM_FIELD;
 const bool UNBOUNDED = KERNEL == KERNEL_INVERSE_SQUARE && !BLENDS; // the terms have no reach

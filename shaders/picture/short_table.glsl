@@ -1,7 +1,7 @@
 // A short table as a sum of ramps, which start at the support and level off at its samples. That is
 // exact, and quicker than a read for each ball at each pixel.
 
-CONSTANT(int, BENDS) = 0; // the table's steps, or 0 to read it
+RARE_CONSTANT(int, BENDS); // the table's steps, or 0 to read it
 
 float ramp_slopes[MOST_BENDS];
 

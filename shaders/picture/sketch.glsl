@@ -1,7 +1,7 @@
 // Where thousands of large balls overlap, the sum is first taken on a coarse grid. A tile deep inside
 // the shape interpolates that sketch, and only the others walk their cells.
 
-CONSTANT(bool, SKETCHED) = false;
+RARE_CONSTANT(bool, SKETCHED);
 
 READS(uint, sketch); // its values, and then its colours
 

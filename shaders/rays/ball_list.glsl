@@ -1,6 +1,6 @@
 // The list of the balls that matter to a beam over one step of its way.
 
-CONSTANT(bool, DIRECT) = false; // every ball is on every list
+RARE_CONSTANT(bool, DIRECT); // every ball is on every list
 CONSTANT(int, BALLS_A_TURN) = 1; // of a loop over the list
 UNROLLED_CONSTANT(int, RAYS_A_PASS); // which share the reading of each ball
 #define FOR_EACH_RAY(i) [[unroll]] for (int i = 0; i < RAYS_A_PASS; i++)

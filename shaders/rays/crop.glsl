@@ -1,7 +1,7 @@
 // The box of a cutaway. Rays from outside start on it, and where that is in the shape they meet a
 // cap.
 
-CONSTANT(bool, CROPS) = false;
+RARE_CONSTANT(bool, CROPS);
 
 struct Chord {
     float start, end; // both 0 if the ray misses the box

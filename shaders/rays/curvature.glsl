@@ -14,9 +14,9 @@ vec4 kernel_curvature(vec2 q2s) {
     float q2 = q2s.x;
     if (INVERSE_SQUARE) return vec4(-2, -6, 0, 0) * kernel_slope(kernel, max(q2, 1e-9));
     float inside = q2 < 1.0 ? 1.0 : 0.0;
-    if (KERNEL == KERNEL_TABLE) return inside * table_curvature(q2s);
+    if (RARELY(KERNEL, KERNEL_TABLE)) return inside * table_curvature(q2s);
     const float plateau = 1.001 - SPRITE_PLATEAU;
-    if (KERNEL == KERNEL_SPRITE)
+    if (RARELY(KERNEL, KERNEL_SPRITE))
         return inside *
                vec4(-2.0 * kernel_slope(kernel, max(q2, plateau)), 140, q2 < plateau ? 80 : 0, 0);
     // The others are convex in q2, so they curve down no more than their tangent does.

@@ -31,11 +31,9 @@ static VkResult create_layouts(const mb_gpu *gpu, mb_pipeline *pipeline) {
 
 static VkResult compile(const mb_gpu *gpu, mb_pipeline *pipeline) {
     VkDevice device = gpu->host.device;
-    const mb_spirv shader = gpu->driver.uses_storage_blocks ? pipeline->shader->with_blocks
-                                                            : pipeline->shader->with_views;
     const VkShaderModuleCreateInfo source = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                             .codeSize = shader.size,
-                                             .pCode = shader.code};
+                                             .codeSize = pipeline->spirv.size,
+                                             .pCode = pipeline->spirv.code};
     VkShaderModule module = VK_NULL_HANDLE;
     VkResult result = gpu->vk.CreateShaderModule(device, &source, NULL, &module);
     if (result) return result;
@@ -67,6 +65,11 @@ static void destroy(const mb_gpu *gpu, mb_pipeline *pipeline) {
     free(pipeline);
 }
 
+static mb_spirv spirv_for(const mb_gpu *gpu, const mb_dispatch *dispatch) {
+    if (gpu->driver.uses_storage_blocks) return dispatch->shader->with_blocks;
+    return dispatch->is_usual ? dispatch->shader->for_usual_jobs : dispatch->shader->with_views;
+}
+
 mb_status mb_pipeline_get(mb_gpu *gpu, const mb_dispatch *dispatch, const mb_pipeline **pipeline,
                           mb_error *error) {
     for (mb_pipeline *known = gpu->pipelines; known; known = known->next) {
@@ -80,6 +83,7 @@ mb_status mb_pipeline_get(mb_gpu *gpu, const mb_dispatch *dispatch, const mb_pip
     mb_pipeline *built = calloc(1, sizeof *built);
     if (!built) return MB_FAIL_MEMORY(error);
     built->shader = dispatch->shader;
+    built->spirv = spirv_for(gpu, dispatch);
     built->is_wanted = true;
     memcpy(built->constants, dispatch->constants, sizeof built->constants);
     const VkResult result = create_layouts(gpu, built);
@@ -110,8 +114,8 @@ static void compile_range(void *pointer, size_t first, size_t end) {
 
 /* The largest go first, so that the threads end together. */
 static void add_by_size(building *job, size_t count, mb_pipeline *pipeline) {
-    const size_t size = pipeline->shader->with_views.size;
-    for (; count > 0 && job->pipelines[count - 1]->shader->with_views.size < size; count--)
+    const size_t size = pipeline->spirv.size;
+    for (; count > 0 && job->pipelines[count - 1]->spirv.size < size; count--)
         job->pipelines[count] = job->pipelines[count - 1];
     job->pipelines[count] = pipeline;
 }

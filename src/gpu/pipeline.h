@@ -7,6 +7,7 @@
 typedef struct mb_pipeline {
     struct mb_pipeline *next;
     const mb_shader *shader;
+    mb_spirv spirv; /* its build for these constants and this device */
     uint32_t constants[MB_MAX_CONSTANTS];
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;

@@ -22,6 +22,7 @@ typedef struct mb_slot {
 typedef struct mb_shader {
     const char *name;
     mb_spirv with_views, with_blocks;
+    mb_spirv for_usual_jobs; /* with views, if the shader declares something rare */
     const mb_slot *slots;
     uint32_t slot_count, constant_count, push_size;
 } mb_shader;
@@ -29,6 +30,7 @@ typedef struct mb_shader {
 typedef struct mb_dispatch {
     const mb_shader *shader;
     uint32_t constants[MB_MAX_CONSTANTS];
+    bool is_usual; /* the shader has rare constants, and these are not */
     const mb_buffer *buffers[MB_MAX_BINDINGS];
     uint32_t push[MB_MAX_PUSH_BYTES / sizeof(uint32_t)];
     /* Any number: it is folded into two axes and rounded up, so shaders take their index from
