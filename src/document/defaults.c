@@ -64,9 +64,9 @@ double mb_radius_per_shown_radius(const document_settings *settings) {
 mb_status mb_default_spacing(const document_settings *settings, const mb_points *points,
                              mb_spacing *spacing, mb_error *error) {
     MB_TRY(mb_points_spacing(points, spacing, error));
-    /* A liquid's motion parts repeats, and so has a use for them. */
+    /* A liquid's motion parts repeats and crowds, and so has a use for them. */
     if (settings->surface != MB_SURFACE_LIQUID || moves_as_liquid(settings))
-        spacing->repeat_distance = 0;
+        *spacing = (mb_spacing){.radius = spacing->radius};
     const double shown = spacing->radius;
     /* Rounded as it is reported, so that --radius with that number gives the same picture. */
     const double step = pow(10, floor(log10(shown)) - 2);
@@ -89,9 +89,22 @@ static mb_status mute_repeats(mb_points *points, double distance, mb_error *erro
     return status;
 }
 
+static mb_status lighten_crowds(mb_points *points, double spacing, mb_error *error) {
+    float *shares = malloc((points->count + 1) * sizeof *shares);
+    if (!shares) return MB_FAIL_MEMORY(error);
+    const mb_status status = mb_points_share_crowds(points, spacing, shares, error);
+    for (size_t i = 0; status == MB_OK && i < points->count; i++)
+        if (isnan(points->radii[i]) && isnan(points->weights[i])) points->weights[i] = shares[i];
+    free(shares);
+    return status;
+}
+
 mb_status mb_fill_in_sizes(const document_settings *settings, mb_spacing spacing, mb_points *points,
                            mb_error *error) {
-    if (spacing.repeat_distance > 0) MB_TRY(mute_repeats(points, spacing.repeat_distance, error));
+    if (spacing.is_uneven_scan)
+        MB_TRY(lighten_crowds(points, 2 * spacing.radius, error));
+    else if (spacing.repeat_distance > 0)
+        MB_TRY(mute_repeats(points, spacing.repeat_distance, error));
     const float weight = mb_default_weight(settings);
     for (size_t i = 0; i < points->count; i++) {
         if (isnan(points->radii[i])) points->radii[i] = (float)spacing.radius;

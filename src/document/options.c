@@ -82,7 +82,7 @@ const option_row mb_option_table[OPTION_COUNT] = {
         "The sum of the balls' kernels, the liquid that they sample, or their plain union. "
         "Over 100 bare points default to liquid, unless --radius or an option below is given, "
         "and all else to blobs. One of",
-        .choices = surfaces, .section = "Field", .needs = {NEEDS_FIELD}),
+        .choices = surfaces, .section = "Field"),
     [OPTION_KERNEL] = ROW("kernel", "NAME", CHOICE, kernel,
         "The falloff. Generated 2D scenes default to inverse-square, molecules to gaussian and "
         "all else to sextic. One of", .choices = kernels,

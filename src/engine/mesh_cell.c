@@ -95,6 +95,11 @@ static double shown_radius(const mb_falloff *falloff, double weight) {
     return fmax(mb_falloff_visible_radius(falloff, weight), falloff->support_scale / 4);
 }
 
+/* A liquid is smoothed over its spacing, whatever its particles weigh. */
+static double weight_of(const mb_field *field, const mb_ball_arrays *balls, size_t index) {
+    return field->surface == MB_SURFACE_LIQUID ? 1 : mb_array_get(&balls->weights, index, 0, 1);
+}
+
 double mb_mesh_cell_for_arrays(const mb_field *field, const mb_ball_arrays *balls) {
     mb_falloff falloff;
     if (!balls || !balls->count || !balls->positions.first || mb_dims_of_balls(balls) > 3 ||
@@ -104,11 +109,12 @@ double mb_mesh_cell_for_arrays(const mb_field *field, const mb_ball_arrays *ball
     mb_box bulk = {{0}, {0}};
     (void)mb_find_array_bulk(&balls->positions, balls->count, mb_dims_of_balls(balls),
                              2 * mb_array_get(&balls->radii, middle, 0, 1), bulk.low, bulk.high);
-    const double usual = shown_radius(&falloff, mb_array_get(&balls->weights, middle, 0, 1));
+    const double usual = shown_radius(&falloff, weight_of(field, balls, middle));
     census all = {.thinnest_slender = INFINITY};
-    for (size_t i = 0; i < balls->count; i++)
-        add_to_census(&all, sizes_of(balls, i, &bulk, usual),
-                      mb_array_get(&balls->weights, i, 0, 1));
+    for (size_t i = 0; i < balls->count; i++) {
+        const double weight = weight_of(field, balls, i);
+        if (weight != 0) add_to_census(&all, sizes_of(balls, i, &bulk, usual), weight);
+    }
     if (!(all.squares > 0 && isfinite(all.squares + all.weighted))) return 1;
     const double few =
         fmax(sqrt(MB_TRIANGLE_DENSITY * 4 * MB_PI * all.squares / 2e5), all.thickest / 24);

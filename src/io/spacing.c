@@ -247,19 +247,19 @@ static double repeat_tolerance(const mb_cloud *points, const survey *first) {
     return repeats > first->count / 64 ? fmin(4 * sqrt(farthest), sqrt(spacing) / 8) : 0;
 }
 
-static mb_status find_spacing(mb_cloud *points, double *spacing, double *tolerance,
+static mb_status find_spacing(mb_cloud *points, double *spacing, mb_spacing *traits,
                               mb_error *error) {
     MB_TRY(mb_remove_strays(points, error));
     survey found;
     measure(points, 0, &found);
-    *tolerance = repeat_tolerance(points, &found);
-    if (*tolerance > 0) {
-        MB_TRY(mb_remove_repeats(points, *tolerance, error));
+    traits->repeat_distance = repeat_tolerance(points, &found);
+    if (traits->repeat_distance > 0) {
+        MB_TRY(mb_remove_repeats(points, traits->repeat_distance, error));
         MB_TRY(mb_remove_strays(points, error));
         measure(points, 0, &found);
     }
     *spacing = sqrt(found.spacing);
-    return mb_correct_spacing(points, spacing, error);
+    return mb_correct_spacing(points, spacing, &traits->is_uneven_scan, error);
 }
 
 mb_status mb_points_spacing(const mb_points *points, mb_spacing *found, mb_error *error) {
@@ -270,7 +270,7 @@ mb_status mb_points_spacing(const mb_points *points, mb_spacing *found, mb_error
     MB_TRY(mb_points_check(points, error));
     mb_cloud cloud = {points->positions, points->count, (size_t)points->dims, NULL};
     double spacing = INFINITY;
-    const mb_status status = find_spacing(&cloud, &spacing, &found->repeat_distance, error);
+    const mb_status status = find_spacing(&cloud, &spacing, found, error);
     free(cloud.copy);
     if (isfinite(spacing))
         found->radius = MB_CLAMP(MB_RADIUS_PER_SPACING * spacing, FLT_MIN, FLT_MAX);

@@ -305,3 +305,36 @@ def test_points_of_two_groups_are_no_repeats(metaballs):
     assert (dumped(metaballs, name, "--surface", "liquid")["radius"] > 0).sum() == len(points)
     phases = dumped(metaballs, name, "--surface", "liquid", "--group-by", "phase")
     assert phases["radius"].all() and dumped(metaballs, name)["radius"].all()
+
+
+def test_a_scan_raises_no_bump_where_it_crowds(metaballs):
+    down, around = np.meshgrid(np.linspace(0.04, 3.1, 30), np.arange(48) * np.pi / 24)
+    ring = np.sin(down)
+    globe = np.stack([ring * np.cos(around), np.cos(down), ring * np.sin(around)], -1)
+    mesh, _ = meshed(metaballs, saved(metaballs, 10 * globe.reshape(-1, 3)))
+    assert 10.2 < np.linalg.norm(mesh.positions, axis=1).max() < 10.8
+
+
+def test_a_scan_has_no_hole_where_it_is_sparse(metaballs):
+    around, through = np.random.default_rng(1).uniform(0, 2 * np.pi, (2, 6000))
+    ring = 2 + np.cos(through)
+    torus = np.c_[ring * np.cos(around), np.sin(through), ring * np.sin(around)]
+    between = torus[1000:] @ [[0, 0, 1], [0, 1, 0], [-1, 0, 0]]
+    assert (sampled(metaballs, between, saved(metaballs, torus)) > 1).mean() > 0.999
+
+
+def test_a_shallow_puddle_with_a_heap_keeps_its_volume(metaballs):
+    points = lattice(70, 2, 70, jitter=0.03)
+    points = points[(points[:, 1] < 0.5) | (np.hypot(*(points[:, ::2] - 35).T) < 8)]
+    assert (dumped(metaballs, saved(metaballs, points), "--surface", "liquid")["weight"] == 1).all()
+
+
+@pytest.mark.parametrize("surface", ["liquid", "blobs"])
+def test_weightless_balls_leave_the_default_cell(metaballs, surface):
+    points = lattice(20, 10, 10, jitter=0.1)
+    name = metaballs.write("a.csv", table("x,y,z,weight", np.c_[points, points[:, 0] < 9.5]))
+    words = [name, "--surface", surface, "--radius", 0.5]
+    counts = [
+        len(meshed(metaballs, *words, "--select", f"weight>{w}")[0].triangles) for w in (-1, 0)
+    ]
+    assert counts[0] < 1.6 * counts[1]

@@ -120,6 +120,7 @@ MB_API mb_status mb_points_default_radius(const mb_points *points, double *radiu
 typedef struct mb_spacing {
     double radius;          /* as above */
     double repeat_distance; /* for mb_points_find_repeats; 0 if too few points repeat to matter */
+    bool is_uneven_scan;    /* the points cover a surface in 3D, and crowd on part of it */
 } mb_spacing;
 
 MB_API mb_status mb_points_spacing(const mb_points *points, mb_spacing *found, mb_error *error);
@@ -127,6 +128,12 @@ MB_API mb_status mb_points_spacing(const mb_points *points, mb_spacing *found, m
 /* Sets `repeats[i]` to whether point i is within `distance`, on every axis, of an earlier point of
  * its group that is no repeat. Errors: MB_ERROR_ARGUMENT unless the distance is above 0. */
 MB_API mb_status mb_points_find_repeats(const mb_points *points, double distance, bool *repeats,
+                                        mb_error *error);
+
+/* Sets `shares[i]` to the weight, at most 1, that makes point i's part of its group no denser than
+ * a lattice of this spacing. Errors: MB_ERROR_ARGUMENT unless the points are 3D and the spacing is
+ * above 0. */
+MB_API mb_status mb_points_share_crowds(const mb_points *points, double spacing, float *shares,
                                         mb_error *error);
 
 /* Keeps the points that meet the conditions, as mb_reader_desc.select has them, on their axes,
