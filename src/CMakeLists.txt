@@ -5,7 +5,7 @@ else()
 endif()
 
 # Each library and program takes its own hidden copy of these.
-add_library(metaballs_common OBJECT core/error.c)
+add_library(metaballs_common OBJECT core/error.c core/parallel.c)
 mb_configure_target(metaballs_common)
 mb_add_folders(metaballs_common ${system})
 

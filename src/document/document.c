@@ -32,8 +32,8 @@ static mb_ball_scale measure_scale(const mb_document *document) {
     } else {
         for (size_t i = 0; i < document->points.count; i++)
             if (mb_bulk_holds(&document->own->bulk, &document->points, i))
-                scale.radius += document->points.radii[i] / (double)document->own->bulk.count;
-        if (scale.radius == 0) scale.radius = 1;
+                scale.radius += document->points.radii[i];
+        scale.radius = scale.radius > 0 ? scale.radius / (double)document->own->bulk.count : 1;
         const mb_box *box = &document->motion.bounds;
         scale.room =
             fmax(fmin(box->high[0] - box->low[0], box->high[1] - box->low[1]), scale.radius);

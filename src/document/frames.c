@@ -3,6 +3,7 @@
 #include "core/arrays.h"
 #include "core/error.h"
 #include "core/numbers.h"
+#include "core/parallel.h"
 #include "document/generate.h"
 #include "document/keyframes.h"
 #include "document/options.h"
@@ -17,10 +18,13 @@
 /* The steps between two updates of the progress bar, times the balls. */
 enum { BALL_STEPS_AT_ONCE = 1 << 26, LIQUID_STEPS_AT_ONCE = 1 << 18 };
 
+enum { CUT_STEP = 1 << 16 };
+
 static mb_status resize_balls(mb_document *document, size_t count, mb_error *error) {
     mb_ball *balls = realloc(document->balls, (count + 1) * sizeof *balls);
     if (!balls) return MB_FAIL_MEMORY(error);
     document->balls = balls;
+    mb_ask_for_huge_pages(balls, count * sizeof *balls);
     if (document->points.groups) {
         uint8_t *groups = realloc(document->ball_groups, count + 1);
         if (!groups) return MB_FAIL_MEMORY(error);
@@ -54,6 +58,10 @@ static void cut_form(mb_document *document, size_t index, size_t place) {
 static void cut_point(mb_document *document, size_t index, size_t place) {
     document->balls[place] = mb_cut_ball(&document->cut, &document->points, index);
     cut_form(document, index, place);
+}
+
+static void cut_range(void *document, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) cut_point(document, i, i);
 }
 
 /* Other balls, with the shapes and groups of the document's from `first` on. */
@@ -97,7 +105,7 @@ mb_status mb_frames_upload(mb_document *document, size_t count, mb_error *error)
 mb_status mb_frames_cut(mb_document *document, mb_error *error) {
     const size_t count = document->points.count;
     MB_TRY(resize_balls(document, count, error));
-    for (size_t i = 0; i < count; i++) cut_point(document, i, i);
+    mb_parallel(cut_range, document, count, CUT_STEP);
     return document->scene ? mb_frames_upload(document, count, error) : MB_OK;
 }
 
@@ -162,7 +170,7 @@ mb_status mb_document_pose(mb_document *document, double seconds, mb_error *erro
     for (size_t i = first; i < end; i++)
         mb_cut_store_ball(&document->cut, &document->balls[i], points, i);
     mb_keys_pose(points, seconds, mb_run_loop_seconds(document));
-    for (size_t i = first; i < end; i++) cut_point(document, i, i);
+    cut_range(document, first, end);
     return write_keyed_balls(document, error);
 }
 

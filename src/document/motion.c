@@ -86,7 +86,9 @@ static bool travels_along(const mb_document *document, int axis) {
         return false;
     bool travels = motion->gravity[axis] != 0 || motion->kind == MB_MOTION_LIQUID;
     const size_t given_axis = (size_t)document->cut.axes[axis];
-    if (given_axis >= (size_t)MB_MIN(document->points.dims, 3)) return travels;
+    const document_source *source = &document->own->source;
+    const bool has_velocities = !source->lacks_velocities || source->added.points.count > 0;
+    if (!has_velocities || given_axis >= (size_t)MB_MIN(document->points.dims, 3)) return travels;
     for (size_t i = 0; i < document->points.count && !travels; i++)
         travels = document->points.velocities[3 * i + given_axis] != 0 &&
                   mb_bulk_holds(&document->own->bulk, &document->points, i);

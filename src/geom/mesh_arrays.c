@@ -4,6 +4,7 @@
 #include "core/numbers.h"
 #include "core/vertices.h"
 #include "geom/boxes.h"
+#include "system/system.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ static const double fine_step = 1.0 / 1024;
 /* Keeps the old array, and clears `enough`, when out of memory. */
 static void *resized(void *array, size_t count, size_t size, bool *enough) {
     void *larger = realloc(array, (count + 1) * size);
+    mb_ask_for_huge_pages(larger, count * size);
     *enough = *enough && larger;
     return larger ? larger : array;
 }

@@ -75,7 +75,6 @@ void mb_batch_stage(mb_batch *batch, double end) {
 void mb_batch_fill(mb_batch *batch, const mb_buffer *buffer, VkDeviceSize offset, VkDeviceSize size,
                    uint32_t value) {
     if (!mb_batch_records(batch) || !size) return;
-    mb_buffer_expect_write(batch->gpu, buffer, offset, size);
     mb_batch_barrier(batch);
     batch->gpu->vk.CmdFillBuffer(batch->commands, buffer->handle, offset, size, value);
 }
@@ -83,7 +82,6 @@ void mb_batch_fill(mb_batch *batch, const mb_buffer *buffer, VkDeviceSize offset
 void mb_batch_copy(mb_batch *batch, const mb_buffer *from, const mb_buffer *to,
                    VkBufferCopy range) {
     if (!mb_batch_records(batch) || !range.size) return;
-    mb_buffer_expect_write(batch->gpu, to, range.dstOffset, range.size);
     mb_batch_barrier(batch);
     batch->gpu->vk.CmdCopyBuffer(batch->commands, from->handle, to->handle, 1, &range);
 }

@@ -3,7 +3,6 @@
 #include "core/numbers.h"
 #include "gpu/binding_set.h"
 #include "gpu/queue.h"
-#include "system/system.h"
 
 static bool is_empty(const mb_garbage *garbage) {
     return !garbage->blocks && !garbage->binding_sets;
@@ -59,12 +58,4 @@ mb_status mb_buffer_reserve(mb_gpu *gpu, mb_buffer *buffer, VkDeviceSize size, m
     *buffer =
         (mb_buffer){block->buffer, 0, size, memory == MB_MEMORY_HOST ? block->mapped : NULL, block};
     return MB_OK;
-}
-
-/* A software driver's memory is the process's own, and its one queue thread would take a fault for
- * each small page of it. */
-void mb_buffer_expect_write(const mb_gpu *gpu, const mb_buffer *buffer, VkDeviceSize offset,
-                            VkDeviceSize size) {
-    if (gpu->driver.is_software && buffer->block && buffer->block->mapped)
-        mb_ask_for_huge_pages(buffer->block->mapped + offset, (size_t)size);
 }

@@ -17,10 +17,6 @@ typedef struct mb_buffer {
 mb_status mb_buffer_reserve(mb_gpu *gpu, mb_buffer *buffer, VkDeviceSize size, mb_memory memory,
                             mb_error *error);
 
-/* A hint that all of this range is about to be written. */
-void mb_buffer_expect_write(const mb_gpu *gpu, const mb_buffer *buffer, VkDeviceSize offset,
-                            VkDeviceSize size);
-
 /* Leaves the buffer empty. Its memory goes once the host's frames in flight are done. A host's
  * buffer is only forgotten. */
 void mb_buffer_release(mb_gpu *gpu, mb_buffer *buffer);

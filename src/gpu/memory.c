@@ -1,6 +1,7 @@
 #include "gpu/memory.h"
 
 #include "core/numbers.h"
+#include "system/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,6 +85,9 @@ static VkResult add_slab(mb_gpu *gpu, uint32_t type, const request *wanted) {
     if (!result && wanted->is_mapped && kind->propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
         result = gpu->vk.MapMemory(gpu->host.device, slab->memory, 0, VK_WHOLE_SIZE, 0, &mapped);
     slab->mapped = mapped;
+    /* A software driver's memory is the process's own, which takes a fault for each page. */
+    if (gpu->driver.is_software && !slab->is_shared)
+        mb_ask_for_huge_pages(mapped, (size_t)slab->size);
     if (result) remove_slab(gpu, slab);
     gpu->memory_peak = MB_MAX(gpu->memory_peak, gpu->memory_held);
     return result;

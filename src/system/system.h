@@ -31,7 +31,7 @@ typedef struct mb_thread {
 bool mb_thread_start(mb_thread *thread);
 void mb_thread_join(mb_thread *thread);
 
-/* A hint that all of this memory is about to be written. */
+/* A hint that this memory will be written from its start on. `start` may be NULL. */
 void mb_ask_for_huge_pages(void *start, size_t size);
 
 /* From here on, large blocks go back to the system when they are freed. */

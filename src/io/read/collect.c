@@ -2,6 +2,7 @@
 #include "core/posing.h"
 #include "io/points.h"
 #include "io/read/reader.h"
+#include "system/system.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -13,6 +14,7 @@
 static void *resized(void *array, bool wanted, size_t size, bool *failed) {
     if (!wanted) return NULL;
     void *moved = realloc(array, size);
+    mb_ask_for_huge_pages(moved, size);
     *failed |= !moved;
     return moved ? moved : array;
 }

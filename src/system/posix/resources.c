@@ -44,9 +44,10 @@ void mb_thread_join(mb_thread *thread) {
 
 void mb_ask_for_huge_pages(void *start, size_t size) {
 #ifdef MADV_HUGEPAGE
-    const size_t page = 2 << 20, skipped = -(uintptr_t)start % page;
-    if (size >= 2 * page)
-        (void)madvise((char *)start + skipped, (size - skipped) / page * page, MADV_HUGEPAGE);
+    /* Advice on only part of a mapping would split it, and realloc could then not move it. */
+    const size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    if (start && size >= 4 << 20)
+        (void)madvise((char *)start - before, before + size, MADV_HUGEPAGE);
 #else
     (void)start, (void)size;
 #endif
