@@ -67,7 +67,7 @@ mb_status mb_default_spacing(const document_settings *settings, const mb_points 
     /* A liquid's motion parts repeats and crowds, and so has a use for them. */
     if (settings->surface != MB_SURFACE_LIQUID || moves_as_liquid(settings))
         *spacing = (mb_spacing){.radius = spacing->radius};
-    const double shown = spacing->radius;
+    const double shown = fmax(spacing->radius, MB_RADIUS_PER_SPACING * spacing->sparse_spacing);
     /* Rounded as it is reported, so that --radius with that number gives the same picture. */
     const double step = pow(10, floor(log10(shown)) - 2);
     spacing->radius = step * round(shown * mb_radius_per_shown_radius(settings) / step);
@@ -101,7 +101,7 @@ static mb_status lighten_crowds(mb_points *points, double spacing, mb_error *err
 
 mb_status mb_fill_in_sizes(const document_settings *settings, mb_spacing spacing, mb_points *points,
                            mb_error *error) {
-    if (spacing.is_uneven_scan)
+    if (spacing.sparse_spacing > 0)
         MB_TRY(lighten_crowds(points, 2 * spacing.radius, error));
     else if (spacing.repeat_distance > 0)
         MB_TRY(mute_repeats(points, spacing.repeat_distance, error));

@@ -35,7 +35,7 @@ typedef struct probe {
 typedef struct survey {
     const mb_cloud *cloud;
     double per_support;
-    bool is_3d, is_uneven_scan;
+    double sparse_spacing; /* as in filling.h */
     size_t count;
     probe probes[PROBES];
     uint16_t heads[1 << BUCKET_BITS], next[PROBES * MB_CORNERS + 1]; /* entries count from 1 */
@@ -140,7 +140,7 @@ static bool is_uneven_scan(const survey *s, double spacing_in_supports) {
         flat += is_flat(at);
         crowded += is_flat(at) && at->weight > crowding * usual && at->close > MOST_CLOSE;
     }
-    return s->is_3d && crowded > 0 && flat > s->count * 7 / 8;
+    return crowded > 0 && flat > s->count * 7 / 8;
 }
 
 /* The spacing that a kernel for this one finds, or 0. */
@@ -150,9 +150,8 @@ static double measure(survey *s, double spacing) {
     weigh_neighbours(s);
     const double in_volume = filling_spacing(s, 3, 0.5);
     const double on_surface = in_volume > 0 ? 0 : filling_spacing(s, 2, 0.5);
-    s->is_uneven_scan = on_surface > 0 && is_uneven_scan(s, on_surface);
-    /* Its sparse parts must close too. */
-    if (s->is_uneven_scan) return reach * spacing * filling_spacing(s, 2, 0.1);
+    const bool is_uneven = on_surface > 0 && is_uneven_scan(s, on_surface);
+    s->sparse_spacing = is_uneven ? reach * spacing * filling_spacing(s, 2, 0.1) : 0;
     return reach * spacing * (in_volume + on_surface);
 }
 
@@ -165,13 +164,12 @@ static bool spans_three_axes(const mb_cloud *cloud) {
     return axes == 7;
 }
 
-mb_status mb_correct_spacing(const mb_cloud *cloud, double *spacing, bool *is_scan,
+mb_status mb_correct_spacing(const mb_cloud *cloud, double *spacing, double *sparse_spacing,
                              mb_error *error) {
     if (cloud->dims > 3 || cloud->count < FEWEST_POINTS || !isnormal(*spacing)) return MB_OK;
     survey *s = malloc(sizeof *s);
     if (!s) return MB_FAIL_MEMORY(error);
     s->cloud = cloud;
-    s->is_3d = spans_three_axes(cloud);
     s->count = MB_MIN(cloud->count, PROBES);
     double best = *spacing, tried = best;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
@@ -182,7 +180,7 @@ mb_status mb_correct_spacing(const mb_cloud *cloud, double *spacing, bool *is_sc
         /* A narrow kernel may have seen only a probe's own bunch. */
         tried = found > 0 ? found : 2 * tried;
     }
-    *is_scan = s->is_uneven_scan;
+    if (s->sparse_spacing > 0 && spans_three_axes(cloud)) *sparse_spacing = s->sparse_spacing;
     free(s);
     if (best < least_agreeing * *spacing || best > most_agreeing * *spacing) *spacing = best;
     return MB_OK;

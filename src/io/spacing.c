@@ -259,7 +259,7 @@ static mb_status find_spacing(mb_cloud *points, double *spacing, mb_spacing *tra
         measure(points, 0, &found);
     }
     *spacing = sqrt(found.spacing);
-    return mb_correct_spacing(points, spacing, &traits->is_uneven_scan, error);
+    return mb_correct_spacing(points, spacing, &traits->sparse_spacing, error);
 }
 
 mb_status mb_points_spacing(const mb_points *points, mb_spacing *found, mb_error *error) {

@@ -137,6 +137,19 @@ static void a_scan_gives_each_point_its_share_of_the_surface(void **state) {
 /* Each of n uniform points in a unit square has 1 / n of it. In more than three dimensions the
  * neighbours decide: the median one is sqrt(ln 2 / (pi n)) away, and the shell up to 1.4 times as
  * far. */
+static void only_crowds_share_their_weight(void **state) {
+    (void)state;
+    enum { SIDE = 9, COUNT = SIDE * SIDE * SIDE, MIDDLE = COUNT / 2, COPIES = 3 };
+    static float shares[(1 + COPIES) * COUNT];
+    mb_points points = {lattice(0, SIDE, SIDE, SIDE, 2, -100), 3, .positions = positions};
+    for (int i = 0; i < COPIES; i++) points.count = lattice(points.count, SIDE, SIDE, SIDE, 2, 0.3);
+    assert_ok(mb_points_share_crowds(&points, 2, shares, &error));
+    for (int i = 0; i < COUNT; i++) assert_near(shares[i], 1, 0);
+    const double lattice_weight = 1 + 6 * pow(1 - 1 / 2.25, 3) + 12 * pow(1 - 2 / 2.25, 3);
+    assert_near(shares[COUNT + MIDDLE], 2.1 / (COPIES * lattice_weight), 1e-6);
+    assert_int_equal(mb_points_share_crowds(&points, NAN, shares, &error), MB_ERROR_ARGUMENT);
+}
+
 static void a_random_sheet_follows_the_closed_form(void **state) {
     (void)state;
     uint64_t seed = 3;
@@ -180,6 +193,7 @@ int main(void) {
         cmocka_unit_test(one_place_gives_one),
         cmocka_unit_test(uneven_seedings_give_each_point_its_share),
         cmocka_unit_test(a_scan_gives_each_point_its_share_of_the_surface),
+        cmocka_unit_test(only_crowds_share_their_weight),
         cmocka_unit_test(a_random_sheet_follows_the_closed_form),
         cmocka_unit_test(the_color_map_lightens_evenly)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -120,7 +120,8 @@ MB_API mb_status mb_points_default_radius(const mb_points *points, double *radiu
 typedef struct mb_spacing {
     double radius;          /* as above */
     double repeat_distance; /* for mb_points_find_repeats; 0 if too few points repeat to matter */
-    bool is_uneven_scan;    /* the points cover a surface in 3D, and crowd on part of it */
+    /* Of the sparsest tenth of a 3D scan that crowds on part of its surface; else 0. */
+    double sparse_spacing;
 } mb_spacing;
 
 MB_API mb_status mb_points_spacing(const mb_points *points, mb_spacing *found, mb_error *error);
@@ -169,13 +170,13 @@ typedef struct mb_reader_desc {
      * attribute or an axis, one of = != < <= > >=, and a value or, for the first two, a list. The
      * condition "all" keeps a molecule's water, as one with "resname=" does. */
     const char *select;
-    /* Leaves out a molecule's water, unless nothing else would be left. */
-    bool without_water;
-    bool categorical; /* `attribute` may mix numbers and names */
     /* An attribute of numbers or names, each of which becomes a group. */
     const char *group_by;
     /* The text of a file, to read in its place. The path then only names it in messages. */
     const char *text;
+    /* Leaves out a molecule's water, unless nothing else would be left. */
+    bool without_water;
+    bool categorical; /* `attribute` may mix numbers and names */
     /* Points without velocities are at rest, so asking for their speed is no error. */
     bool at_rest;
 } mb_reader_desc;

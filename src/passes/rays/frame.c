@@ -186,7 +186,7 @@ static float bulk_diameter(const mb_balls *balls) {
 
 static float least_support(const mb_balls *balls) {
     const mb_traits *traits = &balls->traits;
-    const double radius = traits->has_shapes ? 0 : fmin(traits->min_radius, traits->max_radius);
+    const double radius = traits->has_shapes ? 0 : fminf(traits->min_radius, traits->max_radius);
     return (float)(radius * balls->falloff.support_scale * mb_tree_scale(balls));
 }
 
