@@ -147,7 +147,7 @@ static void only_crowds_share_their_weight(void **state) {
     for (int i = 0; i < COUNT; i++) assert_near(shares[i], 1, 0);
     const double lattice_weight = 1 + 6 * pow(1 - 1 / 2.25, 3) + 12 * pow(1 - 2 / 2.25, 3);
     assert_near(shares[COUNT + MIDDLE], 2.1 / (COPIES * lattice_weight), 1e-6);
-    assert_int_equal(mb_points_share_crowds(&points, NAN, shares, &error), MB_ERROR_ARGUMENT);
+    assert_int_equal(mb_points_share_crowds(&points, NAN, shares, NULL), MB_ERROR_ARGUMENT);
 }
 
 static void a_random_sheet_follows_the_closed_form(void **state) {
