@@ -146,6 +146,6 @@ install_for_benchmark() {
     window | soak) packages+=(xvfb xdotool vulkan-validationlayers) ;;
     esac
     install_packages "${packages[@]}"
-    [[ $1 != meshes && $1 != python ]] || install_from_pypi pysplashsurf==0.14.1.0
-    [ "$1" != python ] || quietly "$venv/bin/pip" install "$root"
+    [[ $1 != meshes && $1 != python && $1 != soak ]] || install_from_pypi pysplashsurf==0.14.1.0
+    [[ $1 != python && $1 != soak ]] || quietly "$venv/bin/pip" install "$root"
 }

@@ -1,5 +1,6 @@
 """Ten minutes of spawning, pouring, resizing and switching: memory is level, validation silent."""
 
+import json
 import os
 import random
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import common
 import numpy as np
+from python import PYTHON
 
 sys.path.append(str(common.ROOT / "tests" / "window"))
 from desktop import VALIDATION, Viewer, x_server  # noqa: E402
@@ -61,7 +63,7 @@ def catch_up(viewer: Viewer, folder: Path) -> None:
 
 
 def soak(env: Mapping[str, str]) -> tuple[list[float], list[str]]:
-    """The memory after each pair of rounds, in MiB, and what the viewer printed."""
+    """The memory after each round of both scenes, in MiB, and what the viewer printed."""
     seeds, megabytes = [random.random() for _ in range(SCRIPTS)], []
     with x_server(320, 240) as display, common.scratch() as folder:
         scenes = [folder / "2d.json", folder / "3d.json"]
@@ -84,16 +86,26 @@ def soak(env: Mapping[str, str]) -> tuple[list[float], list[str]]:
             viewer.kill()
 
 
-def run() -> None:
-    common.heading(f"The viewer for {SECONDS:.0f} s, with and without the validation layer")
-    # Synchronization validation keeps a growing history of its own, so memory is read without it.
-    with ThreadPoolExecutor() as pool:
-        (megabytes, _), (_, messages) = pool.map(soak, [{}, VALIDATION])
+def soak_python() -> list[float]:
+    script = Path(__file__).parent / "package" / "endure.py"
+    return json.loads(common.run_command([PYTHON, script, SECONDS]).stdout)
 
-    # A late new pipeline is one step up, and a leak is a step in every round.
+
+def check_level(name: str, megabytes: list[float], most_growth: float) -> None:
+    """A late new pipeline is one step up, and a leak is a step in every round."""
     quarters = ", ".join(f"{np.median(part):.0f}" for part in np.array_split(megabytes, 4))
     late = np.array(megabytes[len(megabytes) // 2 :])
-    growth = np.median(late[SCRIPTS:] - late[:-SCRIPTS]) / (2 * SCRIPTS)
-    detail = f"{quarters} MiB by quarters, {growth:+.2f} MiB a round,"
-    common.check(f"memory over {2 * len(megabytes)} rounds", growth < 0.25, detail)
+    growth = np.median(late[SCRIPTS:] - late[:-SCRIPTS]) / SCRIPTS
+    detail = f"{quarters} MiB by quarters, {growth:+.3f} MiB a round,"
+    common.check(f"{name} memory over {len(megabytes)} rounds", growth < most_growth, detail)
+
+
+def run() -> None:
+    common.heading(f"The viewer, with and without validation, and Python, for {SECONDS:.0f} s")
+    # Synchronization validation keeps a growing history of its own, so memory is read without it.
+    with ThreadPoolExecutor() as pool:
+        in_python = pool.submit(soak_python)
+        (megabytes, _), (_, messages) = pool.map(soak, [{}, VALIDATION])
+    check_level("the viewer's", megabytes, 0.5)
+    check_level("Python's", in_python.result(), 0.01)
     common.check("validation is silent", not messages, "\n".join(messages[:5]))
