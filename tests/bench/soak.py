@@ -11,6 +11,7 @@ from pathlib import Path
 
 import common
 import numpy as np
+
 from python import PYTHON
 
 sys.path.append(str(common.ROOT / "tests" / "window"))
