@@ -178,3 +178,11 @@ double mb_traits_typical_radius(const mb_traits *traits) {
     }
     return area > 0 ? volume / area : 1;
 }
+
+double mb_traits_overlap(const mb_traits *traits, double support_scale) {
+    const double support = mb_traits_typical_radius(traits) * support_scale;
+    double overlap = traits->positive_count * 4 * MB_PI / 3;
+    for (int axis = 0; axis < 3; axis++)
+        overlap *= support / (traits->bulk.high[axis] - traits->bulk.low[axis] + support);
+    return overlap;
+}

@@ -80,4 +80,7 @@ void mb_traits_allow_radii(mb_traits *traits, float least, float most);
 /* The radius of the balls that make most of the picture. */
 double mb_traits_typical_radius(const mb_traits *traits);
 
+/* How many supports would cover a point, if the balls filled the bulk evenly. */
+double mb_traits_overlap(const mb_traits *traits, double support_scale);
+
 #endif

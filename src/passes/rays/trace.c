@@ -5,6 +5,7 @@
 
 enum {
     MAX_ROUNDS = 1024,
+    CROWD = 100,   /* supports over one point */
     GROUP_SIDE = 8 /* in jobs */
 };
 
@@ -33,9 +34,12 @@ uint32_t mb_ray_rays_a_pass(const mb_ray_job *j) {
     return mb_ray_balls_a_turn(j) > 1 ? 1 : tuning_of(j)->rays.rays_a_pass;
 }
 
-/* Groups are chained by bytes, and inverse-square leaves its crowds to the far field. */
+/* Long lists double the time to compile, so only a crowd gets them. Groups are chained by bytes,
+ * and inverse-square leaves its crowds to the far field. */
 uint32_t mb_ray_list_capacity(const mb_ray_job *j) {
-    const bool is_usual = j->balls->traits.last_group > 0 || mb_is_inverse_square(j->balls);
+    const mb_traits *traits = &j->balls->traits;
+    const bool is_usual = traits->last_group > 0 || mb_is_inverse_square(j->balls) ||
+                          mb_traits_overlap(traits, j->balls->falloff.support_scale) < CROWD;
     return USUAL_LIST * (is_usual ? 1 : tuning_of(j)->rays.crowded_lists);
 }
 
