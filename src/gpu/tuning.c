@@ -54,7 +54,7 @@ mb_tuning mb_software_tuning(const mb_driver *driver) {
                  .path_pixels = 16,
                  .path_rounds = 400,
                  .always_in_packets = true},
-        .mesh = {.slab = 1 << 16, .least_sieved = 20000}};
+        .mesh = {.slab = 1 << 18, .least_sieved = 20000}};
     return fit(tuning, driver);
 }
 

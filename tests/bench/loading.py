@@ -22,7 +22,7 @@ class Points(ctypes.Structure):
         ("dims", ctypes.c_int),
         ("molecule", ctypes.c_bool),
         ("positions", ctypes.POINTER(ctypes.c_double)),
-        ("others", ctypes.c_void_p * 32),
+        ("others", ctypes.c_char * 65536),  # far more than the rest of mb_points
     )
 
 
