@@ -1,5 +1,6 @@
 """The unpacked zip under Wine: what differs on Windows, and that the results do not."""
 
+import ctypes
 import json
 import os
 import re
@@ -182,15 +183,20 @@ def test_a_failing_ffmpeg_is_quoted(windows, tmp_path):
     assert said == "metaballs: ffmpeg failed: no encoder\n"
 
 
+def press_ctrl_c(process):
+    """To the first thread, since Wine crashes if one of the Linux driver's takes the signal."""
+    assert ctypes.CDLL(None).tgkill(process.pid, process.pid, signal.SIGINT) == 0
+
+
 def test_ctrl_c_stops_ffmpeg_and_leaves_the_older_file(windows, tmp_path):
     windows.write("a.mp4", "older")
     command = [windows.path, "render", *MASK, "--frames", "1000000", "-o", "a.mp4"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         try:
             while not any(path.stat().st_size for path in tmp_path.glob(".metaballs-*")):
-                assert process.poll() is None
+                assert process.poll() is None, process.stderr.read()
                 time.sleep(0.05)
-            process.send_signal(signal.SIGINT)
+            press_ctrl_c(process)
             assert process.wait(60) == STATUS_CONTROL_C_EXIT % 256
         finally:
             process.kill()
