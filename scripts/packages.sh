@@ -54,7 +54,7 @@ has_package() {
     python3-*) /usr/bin/python3 -c "import ${1#python3-}" ;;
     gcc-mingw-w64-x86-64-win32) has_command x86_64-w64-mingw32-gcc ;;
     libz-mingw-w64-dev) has_file /usr/x86_64-w64-mingw32/include/zlib.h ;;
-    wine64) has_file /usr/lib/wine/wine64 ;;
+    wine64*) has_file "/usr/lib/wine/$1" ;;
     dpkg-dev) has_command dpkg-shlibdeps ;;
     groff-base) has_command groff ;;
     librsvg2-bin) has_command rsvg-convert ;;
@@ -100,6 +100,8 @@ build_packages=(gcc libc6-dev cmake ninja-build pkgconf glslc libvulkan-dev libp
     libjansson-dev libexpat1-dev zlib1g-dev liblz4-dev libcglm-dev libglfw3-dev libstb-dev)
 gpu_test_packages=(libcmocka-dev mesa-vulkan-drivers vulkan-validationlayers)
 windows_packages=(gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev dpkg-dev)
+# Without the preloader, a process now and then finds its heap where Wine must map a page.
+wine_packages=(wine wine64 wine64-preloader)
 
 install_for_program() {
     local word packages=("${build_packages[@]}")
@@ -116,7 +118,7 @@ install_for_tests() {
         clang clang-format clang-tidy libclang-rt-dev shellcheck python3-venv ca-certificates \
         python3-pytest python3-numpy python3-pil python3-matplotlib ffmpeg parallel groff-base librsvg2-bin \
         libgl-dev libgl1-mesa-dri \
-        xvfb xdotool zsh fish g++ git file "${windows_packages[@]}" wine wine64
+        xvfb xdotool zsh fish g++ git file "${windows_packages[@]}" "${wine_packages[@]}"
     install_from_pypi ruff==0.17.8
 }
 
@@ -129,9 +131,9 @@ install_for_windows() {
 }
 
 install_for_wine() {
-    install_packages "${build_packages[@]}" "${windows_packages[@]}" wine wine64 mesa-vulkan-drivers \
-        python3-venv ca-certificates python3-pytest python3-numpy python3-pil python3-matplotlib \
-        ffmpeg parallel librsvg2-bin xvfb xdotool
+    install_packages "${build_packages[@]}" "${windows_packages[@]}" "${wine_packages[@]}" \
+        mesa-vulkan-drivers python3-venv ca-certificates python3-pytest python3-numpy python3-pil \
+        python3-matplotlib ffmpeg parallel librsvg2-bin xvfb xdotool
 }
 
 install_for_benchmark() {

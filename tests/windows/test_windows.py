@@ -175,33 +175,50 @@ def test_a_video_goes_through_ffmpeg(windows, tmp_path):
     assert "winget" in windows.fails(1, "render", "-o", "a.mp4", env={"WINEPATH": ""})
 
 
+def fake_ffmpeg(folder, body):
+    """Returns the environment that has it on the path."""
+    source = f"#include <stdio.h>\n#include <windows.h>\nint main(void) {{ {body} }}"
+    compiler = ["x86_64-w64-mingw32-gcc", "-xc", "-", "-o", folder / "ffmpeg.exe"]
+    subprocess.run(compiler, input=source, text=True, check=True)
+    return {"WINEPATH": f"Z:{folder}"}
+
+
 def test_a_failing_ffmpeg_is_quoted(windows, tmp_path):
-    source = b'#include <stdio.h>\nint main(void) { fputs("no encoder\\nmore", stderr); return 3; }'
-    compiler = ["x86_64-w64-mingw32-gcc", "-xc", "-", "-o", tmp_path / "ffmpeg.exe"]
-    subprocess.run(compiler, input=source, check=True)
-    said = windows.fails(1, "render", *MASK, "-o", "a.mp4", env={"WINEPATH": f"Z:{tmp_path}"})
+    env = fake_ffmpeg(tmp_path, r'fputs("no encoder\nmore", stderr); return 3;')
+    said = windows.fails(1, "render", *MASK, "-o", "a.mp4", env=env)
     assert said == "metaballs: ffmpeg failed: no encoder\n"
 
 
 def press_ctrl_c(process):
-    """To the first thread, since Wine crashes if one of the Linux driver's takes the signal."""
+    """Wine's handler is safe only in a thread of its own that waits, so let the program stall."""
+    status = Path(f"/proc/{process.pid}/status")  # it counts each time that the thread wakes
+    before = ""
+    while (now := status.read_text()) != before or "(sleeping)" not in now:
+        assert process.poll() is None, process.stderr.read()
+        before = now
+        time.sleep(0.5)
     assert ctypes.CDLL(None).tgkill(process.pid, process.pid, signal.SIGINT) == 0
 
 
-def test_ctrl_c_stops_ffmpeg_and_leaves_the_older_file(windows, tmp_path):
+def test_ctrl_c_stops_ffmpeg_and_leaves_the_older_file(windows, tmp_path, tmp_path_factory):
     windows.write("a.mp4", "older")
+    stalls = 'getchar(); fclose(fopen("stalled", "w")); Sleep(INFINITE);'
+    env = os.environ | fake_ffmpeg(tmp_path_factory.mktemp("programs"), stalls)
     command = [windows.path, "render", *MASK, "--frames", "1000000", "-o", "a.mp4"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=env, stderr=subprocess.PIPE, text=True
+    ) as process:
         try:
-            while not any(path.stat().st_size for path in tmp_path.glob(".metaballs-*")):
+            while not (tmp_path / "stalled").exists():
                 assert process.poll() is None, process.stderr.read()
                 time.sleep(0.05)
+            assert any(tmp_path.glob(".metaballs-*"))
             press_ctrl_c(process)
             assert process.wait(60) == STATUS_CONTROL_C_EXIT % 256
         finally:
             process.kill()
         assert process.stderr.read() == "metaballs: interrupted\n"
-    assert windows.files() == {"a.mp4": b"older"}
+    assert windows.files() == {"a.mp4": b"older", "stalled": b""}
     assert "ffmpeg" not in subprocess.check_output(["wine", "tasklist"], text=True)
 
 
