@@ -177,7 +177,7 @@ def test_a_video_goes_through_ffmpeg(windows, tmp_path):
 
 def fake_ffmpeg(folder, body):
     """Returns the environment that has it on the path."""
-    source = f"#include <stdio.h>\n#include <windows.h>\nint main(void) {{ {body} }}"
+    source = f"#include <stdio.h>\n#include <windows.h>\nint main(int n, char **words) {{{body}}}"
     compiler = ["x86_64-w64-mingw32-gcc", "-xc", "-", "-o", folder / "ffmpeg.exe"]
     subprocess.run(compiler, input=source, text=True, check=True)
     return {"WINEPATH": f"Z:{folder}"}
@@ -202,23 +202,23 @@ def press_ctrl_c(process):
 
 def test_ctrl_c_stops_ffmpeg_and_leaves_the_older_file(windows, tmp_path, tmp_path_factory):
     windows.write("a.mp4", "older")
-    stalls = 'getchar(); fclose(fopen("stalled", "w")); Sleep(INFINITE);'
+    stalls = """FILE *output = fopen(words[n - 1] + sizeof "file:" - 1, "w");
+                fputc(getchar(), output); fflush(output); Sleep(INFINITE);"""
     env = os.environ | fake_ffmpeg(tmp_path_factory.mktemp("programs"), stalls)
     command = [windows.path, "render", *MASK, "--frames", "1000000", "-o", "a.mp4"]
     with subprocess.Popen(
         command, cwd=tmp_path, env=env, stderr=subprocess.PIPE, text=True
     ) as process:
         try:
-            while not (tmp_path / "stalled").exists():
+            while not any(path.stat().st_size for path in tmp_path.glob(".metaballs-*")):
                 assert process.poll() is None, process.stderr.read()
                 time.sleep(0.05)
-            assert any(tmp_path.glob(".metaballs-*"))
             press_ctrl_c(process)
             assert process.wait(60) == STATUS_CONTROL_C_EXIT % 256
         finally:
             process.kill()
         assert process.stderr.read() == "metaballs: interrupted\n"
-    assert windows.files() == {"a.mp4": b"older", "stalled": b""}
+    assert windows.files() == {"a.mp4": b"older"}
     assert "ffmpeg" not in subprocess.check_output(["wine", "tasklist"], text=True)
 
 
